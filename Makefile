@@ -1,0 +1,35 @@
+# `make help` lists the targets. Each part keeps its rules in a build.mk.
+
+VERSION := 0.1.0
+
+PREFIX ?= /usr/local
+BUILD ?= build
+CFLAGS ?= -O2 -g
+
+# What the sources need whatever CFLAGS says. `make lint` sets WERROR.
+LANGUAGE := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
+	$(WERROR)
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -MMD -MP $(CPPFLAGS) $(CFLAGS)
+
+MAKEFLAGS += --no-builtin-rules
+.DELETE_ON_ERROR:
+.SECONDARY:
+.PHONY: all clean help
+
+all: ## Build the command and the libraries in build/
+
+include $(wildcard preload/build.mk preload/markers/build.mk \
+	analyzer/output/viewer/build.mk)
+include analyzer/build.mk
+include $(wildcard tests/build.mk tests/*/build.mk scripts/*.mk)
+
+clean: ## Remove build/
+	rm -rf $(BUILD)
+
+help: ## List these targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | \
+		expand -t 14
+	@echo 'Variables: CC, CPPFLAGS, CFLAGS, LDFLAGS, PREFIX, DESTDIR, BUILD'
+
+-include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

@@ -1,0 +1,50 @@
+#ifndef PT_BASE_MEASURE_H
+#define PT_BASE_MEASURE_H
+
+/* Times are nanoseconds and sizes are bytes, both as int64_t. */
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* A figure that was not measured. It sorts below all others. */
+#define UNKNOWN INT64_MIN
+
+/*
+ * Readers keep every figure within this magnitude (over two years, or 72 PB),
+ * so that the difference of two cannot overflow.
+ */
+#define MEASURE_LIMIT (INT64_C(1) << 56)
+
+#define MICROSECOND INT64_C(1000)
+#define MILLISECOND INT64_C(1000000)
+#define SECOND INT64_C(1000000000)
+
+static inline bool known(int64_t figure)
+{
+	return figure != UNKNOWN;
+}
+
+static inline int64_t known_or(int64_t figure, int64_t fallback)
+{
+	return known(figure) ? figure : fallback;
+}
+
+/* Sums what is known, and saturates. Start a total at UNKNOWN. */
+static inline int64_t measure_add(int64_t total, int64_t figure)
+{
+	int64_t sum;
+
+	if (!known(total) || !known(figure))
+		return known_or(total, figure);
+	if (__builtin_add_overflow(total, figure, &sum) || !known(sum))
+		return figure > 0 ? INT64_MAX : -INT64_MAX;
+	return sum;
+}
+
+/* Known only if both are. */
+static inline int64_t measure_subtract(int64_t a, int64_t b)
+{
+	return known(a) && known(b) ? measure_add(a, -b) : UNKNOWN;
+}
+
+#endif

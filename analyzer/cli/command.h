@@ -1,0 +1,59 @@
+#ifndef PT_CLI_COMMAND_H
+#define PT_CLI_COMMAND_H
+
+/*
+ * A subcommand is a table of options and a function. Parsing, --help and the
+ * shell completions all read that table.
+ */
+
+#include "base/error.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum {
+	EXIT_ERROR = 2,
+	EXIT_LAUNCH_ERROR = 125,
+};
+
+#define DEFAULT_TRACE "phasetrace.data"
+#define PREVIOUS_TRACE DEFAULT_TRACE ".old"
+
+/* Stores an option's value, which is NULL for a flag. Returns 0 or -1. */
+typedef int option_parser(void *field, const char *value, struct error *err);
+
+struct option {
+	const char *name; /* without the dashes */
+	char letter;      /* or 0 */
+	/* NULL for a flag. With `|` it lists the only values allowed. */
+	const char *value;
+	option_parser *parse;
+	size_t offset; /* of the field in the command's settings */
+	const char *help;
+};
+
+struct operands {
+	const char *const *items; /* ends with NULL */
+	size_t count;
+};
+
+struct command {
+	const char *name;
+	const char *operands; /* for the usage line */
+	const char *summary;  /* one line; NULL hides the command */
+	const char *details;  /* more for --help, already wrapped; or NULL */
+	const struct option *options; /* ends with a zeroed one */
+	bool launches; /* options end at the first operand; errors are 125 */
+
+	/* Options are stored in a copy of this. */
+	const void *defaults;
+	size_t settings_size;
+
+	/* Returns the exit status, or -1 with `err` filled. */
+	int (*run)(void *settings, struct operands operands, struct error *err);
+};
+
+/* Ends with NULL. */
+extern const struct command *commands[];
+
+#endif

@@ -1,0 +1,24 @@
+#ifndef PT_CLI_SUGGEST_H
+#define PT_CLI_SUGGEST_H
+
+/* Finds the word that a mistyped one was meant to be. */
+
+#include <stddef.h>
+
+/* Start one as `{ .typed = word }`. */
+struct suggestion {
+	const char *typed;
+	const char *best;
+	size_t best_length;
+	size_t distance;
+	char text[96];
+};
+
+/* Borrows `word`, and keeps it if it is close, and the closest so far. */
+void suggestion_offer(struct suggestion *suggestion, const char *word,
+                      size_t length);
+
+/* "; did you mean 'PREFIXWORD'?", or an empty string. */
+const char *suggestion_text(struct suggestion *suggestion, const char *prefix);
+
+#endif

@@ -1,0 +1,33 @@
+#ifndef PT_LOAD_LOAD_H
+#define PT_LOAD_LOAD_H
+
+/*
+ * Turns the files that a user names into finished runs: recognised by content,
+ * with processes classified, attachments imported and phases nested.
+ */
+
+#include "base/error.h"
+#include "model/classify.h"
+
+struct load_request {
+	const char *const *paths; /* files, folders, or "-" */
+	size_t count;
+	const struct role_rules *rules; /* or NULL */
+};
+
+/*
+ * Hands every run of every file to `sink`, in order, one at a time. Returns 0,
+ * or -1 with `err` filled.
+ */
+int load_each(const struct load_request *request, struct run_sink sink,
+              struct error *err);
+
+/*
+ * Merges the files into one run, taking from a file of several the one with the
+ * median wall time. `runs` gets the most that any file held. Returns NULL and
+ * fills `err` on failure.
+ */
+struct run *load_merged(const struct load_request *request, size_t *runs,
+                        struct error *err);
+
+#endif

@@ -1,0 +1,85 @@
+#ifndef PT_MODEL_PROCESS_H
+#define PT_MODEL_PROCESS_H
+
+#include "base/map.h"
+#include "base/measure.h"
+#include "model/role.h"
+
+/* Why a process is opaque. */
+enum barrier {
+	BARRIER_UNKNOWN,
+	BARRIER_STATIC,
+	BARRIER_PRIVILEGED,
+	BARRIER_FOREIGN,
+	BARRIER_UNREACHABLE,
+	BARRIER_NO_ROOM,
+	BARRIER_ELSEWHERE,
+};
+
+/* What few processes have, kept apart so that the others stay small. */
+struct process_extra {
+	const char *const *spawn_stack; /* function names, innermost first */
+	/* The run's counter, at the image's start and end. */
+	int64_t counter_start;
+	int64_t counter_end;
+};
+
+/*
+ * One program image. Its id is its index in the run. Figures may be UNKNOWN,
+ * except for start_ns and end_ns; strings may be NULL and are interned in the
+ * run; lists of strings end with NULL, and are empty rather than NULL.
+ */
+struct process {
+	/* A parent has a lower index. Siblings are in order of their start. */
+	uint32_t parent;
+	uint32_t first_child;
+	uint32_t next_sibling;
+	uint32_t successor; /* the child that replaced it by exec, or NONE */
+
+	const char *host;
+	const char *exe;
+	const char *invoked; /* the path given to exec: a script's own */
+	const char *cwd;
+	const char *const *argv;
+	const char *const *args; /* argv with its response files expanded */
+
+	/* Derived by classify_run(), unless the reader knew them. */
+	const char *tool;
+	const char *unit;
+
+	int64_t start_ns;
+	int64_t end_ns;
+	int64_t cpu_ns; /* user and system, of this image alone */
+	int64_t user_ns;
+	int64_t max_rss_bytes;
+	int64_t anonymous_bytes;        /* when it ended */
+	int64_t parent_rss_bytes;       /* at the spawn */
+	int64_t parent_anonymous_bytes; /* at the spawn */
+	int64_t parent_rss_end_bytes;   /* at the reap */
+	struct process_extra *extra;    /* or NULL */
+
+	int32_t pid;       /* in its own namespace, or 0 */
+	int16_t exit_code; /* or -1 */
+	uint8_t signal;    /* that killed it, or 0 */
+	uint8_t role;      /* an enum role */
+	uint8_t barrier;   /* an enum barrier */
+
+	bool forked : 1;   /* has its parent's exe, argv and tool */
+	bool in_place : 1; /* it is its parent's successor */
+	bool opaque : 1;
+	bool unfinished : 1; /* end_ns is only the last sign of the run */
+	bool orphan : 1;     /* outlived its parent, or was never waited for */
+	bool rss_is_bound : 1; /* the true peak is at most max_rss_bytes */
+	bool approximate : 1;  /* its start or end is an estimate */
+	bool truncated : 1;    /* argv lacks its tail */
+};
+
+/* No relatives, no strings and no figures: where every process starts from. */
+extern const struct process blank_process;
+
+static inline int64_t process_wall_ns(const struct process *process)
+{
+	return process->end_ns - process->start_ns;
+}
+
+#endif

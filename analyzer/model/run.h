@@ -1,0 +1,110 @@
+#ifndef PT_MODEL_RUN_H
+#define PT_MODEL_RUN_H
+
+/* One execution of a build: what every reader fills and every analysis reads.
+ */
+
+#include "base/pool.h"
+#include "base/vector.h"
+#include "model/phase.h"
+#include "model/process.h"
+
+/* A process's share of anonymous memory, until its next sample or its end. */
+struct memory_sample {
+	int64_t time_ns;
+	int64_t bytes;
+	uint32_t process;
+};
+
+/* A compiler's own profile that a preset stored in the trace. */
+struct attachment {
+	uint32_t process;
+	const char *data;
+	size_t size;
+};
+
+/* Times count from the start of the run. Figures may be UNKNOWN. */
+struct run {
+	struct pool strings;
+	struct arena arena; /* lists and details */
+
+	const char *source; /* the file that it came from */
+	const char *host;
+	const char *cwd;
+	const char *const *command; /* ends with NULL; never NULL */
+	const char *counter;        /* what counter figures count, or NULL */
+
+	/* Its start on the clocks that profiles use. */
+	int64_t unix_ns;
+	int64_t monotonic_ns;
+
+	int64_t wall_ns;
+	int64_t cpu_ns; /* the kernel's total, seen or not */
+	int64_t damaged_bytes;
+	int cores;     /* or 0 */
+	int exit_code; /* or -1 */
+	int signal;    /* or 0 */
+
+	bool traced;     /* some of it comes from a trace */
+	bool launched;   /* by `phasetrace run` */
+	bool unfinished; /* its launcher was killed, or is still at work */
+
+	VECTOR(struct process) processes;
+	VECTOR(struct thread) threads;
+	VECTOR(struct phase) phases;
+	VECTOR(struct gc_pause) gc_pauses;
+	VECTOR(struct marker) markers;
+	VECTOR(struct memory_sample) samples; /* in order of time */
+	VECTOR(struct attachment) attachments;
+	VECTOR(const char *) notes; /* sentences on what the figures lack */
+};
+
+/* Receives each run that a reader completes, and owns it from then on. */
+struct run_sink {
+	void (*take)(struct run *run, void *context);
+	void *context;
+};
+
+/* The empty list of strings. */
+extern const char *const no_strings[];
+
+/* Release the result with run_free(). */
+struct run *run_new(const char *source);
+
+/* Accepts NULL. */
+void run_free(struct run *run);
+
+/* A list that ends with NULL, of interned copies, which lives with the run. */
+const char *const *run_strings(struct run *run, const char *const *strings,
+                               size_t count);
+
+/* Adds a sentence, unless the run has the same one. */
+PRINTF_LIKE(2) void run_note(struct run *run, const char *format, ...);
+
+/* The process's extra figures, which it gains if it had none. */
+struct process_extra *run_process_extra(struct run *run, uint32_t process);
+
+/*
+ * Derives first_child, next_sibling and successor from `parent` and `in_place`.
+ * Parents must precede their children, and siblings be in order of start.
+ */
+void run_link_processes(struct run *run);
+
+static inline uint32_t process_id(const struct run *run,
+                                  const struct process *process)
+{
+	return (uint32_t)(process - run->processes.items);
+}
+
+/* NULL for NONE. */
+static inline struct process *run_process(const struct run *run, uint32_t id)
+{
+	return id == NONE ? NULL : &run->processes.items[id];
+}
+
+/* Declares `child` as a pointer to each, the successor among them. */
+#define FOR_EACH_CHILD(child, run, of)                                         \
+	for (struct process *child = run_process(run, (of)->first_child);      \
+	     child; child = run_process(run, child->next_sibling))
+
+#endif

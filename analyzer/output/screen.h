@@ -1,0 +1,43 @@
+#ifndef PT_OUTPUT_SCREEN_H
+#define PT_OUTPUT_SCREEN_H
+
+/* Text for people. Whatever is printed through a screen stays inert. */
+
+#include "base/macros.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+
+enum style {
+	STYLE_PLAIN,
+	STYLE_STRONG,
+	STYLE_FAINT,
+	STYLE_GOOD,
+	STYLE_WARNING,
+	STYLE_BAD,
+	STYLE_ACCENT,
+};
+
+struct screen {
+	FILE *out;
+	int columns;   /* 80 unless it is a terminal */
+	bool terminal; /* bars are drawn only there */
+	bool colour;   /* a terminal, and NO_COLOR is not set */
+	bool unicode;
+};
+
+struct screen screen_open(FILE *out);
+
+/* Controls (newlines too) and invalid UTF-8 are printed as escapes. */
+PRINTF_LIKE(3)
+void screen_print(const struct screen *screen, enum style style,
+                  const char *format, ...);
+
+void screen_newline(const struct screen *screen);
+
+/* Like screen_print(), but wrapped at spaces and ended. Returns its lines. */
+PRINTF_LIKE(3)
+int screen_paragraph(const struct screen *screen, enum style style,
+                     const char *format, ...);
+
+#endif

@@ -1,0 +1,37 @@
+#ifndef PT_OUTPUT_TABLE_H
+#define PT_OUTPUT_TABLE_H
+
+/* Aligned columns that fit a screen. Cells are added row by row. */
+
+#include "output/screen.h"
+
+#include <stddef.h>
+
+enum column_kind {
+	COLUMN_TEXT,   /* aligned left */
+	COLUMN_NAME,   /* the same, and shortened if the table is too wide */
+	COLUMN_FIGURE, /* aligned right */
+	COLUMN_BAR,    /* filled by table_bar(); only on a terminal */
+};
+
+struct column {
+	const char *title;
+	enum column_kind kind;
+};
+
+struct table;
+
+/* Borrows `columns`. One whose cells are all empty is not printed. */
+struct table *table_new(const struct column *columns, size_t count);
+
+/* Copies `text`. NULL is an empty cell. */
+void table_cell(struct table *table, const char *text);
+void table_styled_cell(struct table *table, enum style style, const char *text);
+
+/* `share` is from 0 to 1. */
+void table_bar(struct table *table, double share);
+
+/* Prints the table and frees it. */
+void table_finish(struct table *table, const struct screen *screen);
+
+#endif

@@ -1,0 +1,68 @@
+#ifndef PT_FORMAT_LAUNCH_RECORDS_H
+#define PT_FORMAT_LAUNCH_RECORDS_H
+
+/*
+ * What `phasetrace run` adds. It stamps these with a random id of its own, as
+ * it does the SPAWN of its command and the REAPs of that command and of the
+ * orphans it adopts. Pids are those of its namespace.
+ */
+
+#include "format/process_records.h"
+
+/*
+ * Opens a run: the records up to the next RUN_BEGIN belong to it. Its time is
+ * that of the command's SPAWN. Then: the host's name, the folder, the argv.
+ */
+struct PT_PACKED pt_run_begin {
+	struct pt_stamp stamp;
+	uint64_t unix_ns;
+	uint64_t pid_namespace;
+	uint32_t pid; /* the launcher's */
+	uint32_t cores;
+};
+
+/* Stamped with the time at which the command ended. */
+struct PT_PACKED pt_run_end {
+	struct pt_stamp stamp;
+	/* The kernel's total: all that was reaped, and orphans still alive. */
+	uint64_t cpu_ns;
+	uint32_t status; /* as from waitpid */
+};
+
+/*
+ * The sampler met a process, or found it running another program. The reader
+ * drops the sighting of an image that recorded itself. Then: the resolved
+ * file, the folder, the argv.
+ */
+struct PT_PACKED pt_sighting {
+	struct pt_stamp stamp;
+	uint64_t born_ns; /* the best estimate of when the pid came to be */
+	uint32_t pid;
+	uint32_t parent_pid;
+};
+
+enum pt_sample_flag {
+	PT_GONE = 1 << 0, /* it ended since the last round; figures are void */
+};
+
+/* Figures that were not read are PT_UNKNOWN. */
+struct PT_PACKED pt_sample {
+	uint32_t pid;
+	uint32_t anonymous_kib; /* its share: shared pages count once overall */
+	uint32_t peak_rss_kib;
+	uint32_t children_ms; /* CPU of the descendants that it reaped */
+	uint64_t cpu_ns;      /* its own, earlier images included */
+	uint8_t flags;
+};
+
+/* One round of the sampler. Then: a pt_sample for each process that changed. */
+struct PT_PACKED pt_samples {
+	struct pt_stamp stamp;
+};
+
+/* Then: a sentence for the report on something that was not seen. */
+struct PT_PACKED pt_note {
+	struct pt_stamp stamp;
+};
+
+#endif

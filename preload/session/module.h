@@ -1,0 +1,53 @@
+#ifndef PT_SESSION_MODULE_H
+#define PT_SESSION_MODULE_H
+
+/*
+ * The contract between the library and the module that holds everything
+ * opt-in: markers, presets, stacks and counters. The module is a shared object
+ * of its own, loaded with RTLD_LOCAL, and may use all of libc.
+ */
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* What the library does for the module. All of it preserves errno. */
+struct pt_host {
+	/* Announces a forked process in the trace, if it has not been yet. */
+	uint64_t (*process_id)(void);
+	/* Appends sealed records in one write. Safe in a signal handler. */
+	void (*append)(const void *records, size_t size);
+	/* CLOCK_MONOTONIC, even under a library that fakes the time. */
+	uint64_t (*now_ns)(void);
+	/* Resident memory, or PT_UNKNOWN. */
+	uint32_t (*rss_kib)(void);
+	/* One of our variables, also if hidden from the program; or NULL. */
+	const char *(*setting)(const char *name);
+	/* The process's arguments, as its main will get them. */
+	char **argv;
+};
+
+/*
+ * What the library tells the module, possibly from a signal handler, and never
+ * from a vfork child. The library saves errno around each.
+ */
+struct pt_module {
+	/* This thread is about to make the spawn with this time. */
+	void (*before_spawn)(uint64_t spawn_ns);
+	/* In the child of a fork, which must forget its parent's phases. */
+	void (*after_fork)(void);
+	/* Write out all that is buffered. An exec may fail and go on. */
+	void (*before_end)(bool exiting);
+
+	/* The functions of phasetrace.h. */
+	void (*begin)(const char *name, size_t count, const char *const *args);
+	void (*end)(void);
+	void (*gc_begin)(void);
+	void (*gc_end)(void);
+};
+
+/* The module's entry point, called once. It returns NULL to stand aside. */
+#define PT_MODULE_SYMBOL "phasetrace_module_start"
+typedef const struct pt_module *pt_module_start(const struct pt_host *host);
+
+#endif
