@@ -23,10 +23,13 @@ struct screen {
 	int columns;   /* 80 unless it is a terminal */
 	bool terminal; /* bars are drawn only there */
 	bool colour;   /* a terminal, and NO_COLOR is not set */
-	bool unicode;
+	bool unicode;  /* a terminal, in a UTF-8 locale */
 };
 
 struct screen screen_open(FILE *out);
+
+/* The same, but off a terminal nothing is shortened: for whole lists. */
+struct screen screen_unbounded(const struct screen *screen);
 
 /* Controls (newlines too) and invalid UTF-8 are printed as escapes. */
 PRINTF_LIKE(3)
@@ -34,6 +37,15 @@ void screen_print(const struct screen *screen, enum style style,
                   const char *format, ...);
 
 void screen_newline(const struct screen *screen);
+
+/* Like screen_print(), but cut to the screen's width and ended. */
+PRINTF_LIKE(3)
+void screen_line(const struct screen *screen, enum style style,
+                 const char *format, ...);
+
+/* Prints text that is inert already (see inert.h). */
+void screen_put(const struct screen *screen, enum style style,
+                const char *inert);
 
 /* Like screen_print(), but wrapped at spaces and ended. Returns its lines. */
 PRINTF_LIKE(3)

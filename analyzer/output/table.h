@@ -21,7 +21,10 @@ struct column {
 
 struct table;
 
-/* Borrows `columns`. One whose cells are all empty is not printed. */
+/*
+ * Borrows `columns`. One whose cells are all empty is not printed, nor is a
+ * table without rows.
+ */
 struct table *table_new(const struct column *columns, size_t count);
 
 /* Copies `text`. NULL is an empty cell. */
@@ -31,7 +34,7 @@ void table_styled_cell(struct table *table, enum style style, const char *text);
 /* `share` is from 0 to 1. */
 void table_bar(struct table *table, double share);
 
-/* Prints the table and frees it. */
+/* Prints the titles, if it has any, and the rows, and frees the table. */
 void table_finish(struct table *table, const struct screen *screen);
 
 #endif

@@ -1,0 +1,131 @@
+#include "output/inert.h"
+
+#include "base/utf8.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+struct code_range {
+	uint32_t first;
+	uint32_t last;
+};
+
+/* Line separators and the marks that change the direction of writing. */
+static const struct code_range disruptive[] = {
+	{ 0x80, 0x9f },     { 0x61c, 0x61c },   { 0x200e, 0x200f },
+	{ 0x2028, 0x202e }, { 0x2066, 0x2069 }, { 0 },
+};
+
+/* wcwidth() would need a locale, which costs more than the whole report. */
+static const struct code_range combining[] = {
+	{ 0x300, 0x36f },   { 0x200b, 0x200d }, { 0x20d0, 0x20ff },
+	{ 0x3099, 0x309a }, { 0xfe00, 0xfe0f }, { 0 },
+};
+
+static const struct code_range wide[] = {
+	{ 0x1100, 0x115f },   { 0x2e80, 0xa4cf },
+	{ 0xac00, 0xd7a3 },   { 0xf900, 0xfaff },
+	{ 0xfe30, 0xfe6f },   { 0xff00, 0xff60 },
+	{ 0xffe0, 0xffe6 },   { 0x1f300, 0x1faff },
+	{ 0x20000, 0x3fffd }, { 0 },
+};
+
+static bool is_among(uint32_t code, const struct code_range *ranges)
+{
+	for (; ranges->first && code >= ranges->first; ranges++) {
+		if (code <= ranges->last)
+			return true;
+	}
+	return false;
+}
+
+/* Appends one character that is not printable ASCII, and returns its length. */
+static size_t add_special(struct buffer *into, const char *text)
+{
+	uint32_t code;
+	size_t length = utf8_decode(text, &code);
+
+	if (*text == '\n')
+		buffer_add_text(into, "\\n");
+	else if (*text == '\t')
+		buffer_add_text(into, "\\t");
+	else if (length <= 1)
+		buffer_format(into, "\\x%02x", (unsigned char)*text);
+	else if (is_among(code, disruptive))
+		buffer_format(into, "\\u%04x", (unsigned)code);
+	else
+		buffer_add(into, text, length);
+	return MAX(length, 1);
+}
+
+void inert_add(struct buffer *into, const char *text)
+{
+	while (*text) {
+		const char *start = text;
+
+		while (*text >= ' ' && *text <= '~')
+			text++;
+		buffer_add(into, start, (size_t)(text - start));
+		if (*text)
+			text += add_special(into, text);
+	}
+}
+
+/* Steps over one character, and returns its width. */
+static int advance(const char **text)
+{
+	uint32_t code;
+	size_t length = utf8_decode(*text, &code);
+
+	*text += MAX(length, 1);
+	if (length <= 1)
+		return 1;
+	if (is_among(code, combining))
+		return 0;
+	return is_among(code, wide) ? 2 : 1;
+}
+
+int inert_width(const char *inert)
+{
+	int width = 0;
+
+	while (*inert)
+		width += advance(&inert);
+	return width;
+}
+
+size_t inert_head(const char *inert, int columns)
+{
+	const char *end = inert;
+
+	for (const char *next = inert; *next; end = next) {
+		columns -= advance(&next);
+		if (columns < 0)
+			break;
+	}
+	return (size_t)(end - inert);
+}
+
+const char *inert_tail(const char *inert, int columns)
+{
+	for (int width = inert_width(inert); width > columns && *inert;)
+		width -= advance(&inert);
+	return inert;
+}
+
+void inert_add_shortened(struct buffer *into, const char *inert, int columns)
+{
+	static const char gap[] = "...";
+	int kept = columns - (int)strlen(gap);
+
+	if (inert_width(inert) <= columns || kept < 2) {
+		buffer_add(into, inert, inert_head(inert, columns));
+		return;
+	}
+
+	/* A path is known by its end, and anything else by its start. */
+	int head = strchr(inert, '/') ? kept / 3 : kept - kept / 3;
+	buffer_add(into, inert, inert_head(inert, head));
+	buffer_add_text(into, gap);
+	buffer_add_text(into, inert_tail(inert, kept - head));
+}

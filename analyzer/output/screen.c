@@ -1,0 +1,163 @@
+#include "output/screen.h"
+
+#include "base/text.h"
+#include "output/inert.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum {
+	DEFAULT_COLUMNS = 80,
+	FEWEST_COLUMNS = 40,
+};
+
+static const char *const escapes[] = {
+	[STYLE_STRONG] = "\033[1m", [STYLE_FAINT] = "\033[2m",
+	[STYLE_GOOD] = "\033[32m",  [STYLE_WARNING] = "\033[33m",
+	[STYLE_BAD] = "\033[1;31m", [STYLE_ACCENT] = "\033[36m",
+};
+
+/* NULL for a variable that is unset or empty. */
+static const char *setting(const char *name)
+{
+	const char *value = getenv(name);
+	return value && *value ? value : NULL;
+}
+
+static bool locale_is_utf8(void)
+{
+	const char *locale =
+		setting("LC_ALL") ?: setting("LC_CTYPE") ?: setting("LANG");
+
+	return locale &&
+	       (strcasestr(locale, "UTF-8") || strcasestr(locale, "UTF8"));
+}
+
+struct screen screen_open(FILE *out)
+{
+	struct screen screen = { .out = out, .columns = DEFAULT_COLUMNS };
+	struct winsize size;
+
+	if (!isatty(fileno(out)))
+		return screen;
+
+	screen.terminal = true;
+	screen.colour =
+		!setting("NO_COLOR") && !text_equal(setting("TERM"), "dumb");
+	screen.unicode = locale_is_utf8();
+	if (ioctl(fileno(out), TIOCGWINSZ, &size) == 0 && size.ws_col > 0)
+		screen.columns = MAX(size.ws_col, FEWEST_COLUMNS);
+	return screen;
+}
+
+struct screen screen_unbounded(const struct screen *screen)
+{
+	struct screen unbounded = *screen;
+
+	if (!screen->terminal)
+		unbounded.columns = INT_MAX / 2;
+	return unbounded;
+}
+
+static void put_bytes(const struct screen *screen, enum style style,
+                      const char *inert, size_t size)
+{
+	bool styled = screen->colour && style != STYLE_PLAIN && size > 0;
+
+	if (styled)
+		fputs(escapes[style], screen->out);
+	fwrite(inert, 1, size, screen->out);
+	if (styled)
+		fputs("\033[0m", screen->out);
+}
+
+void screen_put(const struct screen *screen, enum style style,
+                const char *inert)
+{
+	put_bytes(screen, style, inert, strlen(inert));
+}
+
+void screen_newline(const struct screen *screen)
+{
+	putc('\n', screen->out);
+}
+
+__attribute__((format(printf, 1, 0))) static struct buffer
+format_inert(const char *format, va_list args)
+{
+	struct buffer raw = { 0 }, inert = { 0 };
+
+	buffer_vformat(&raw, format, args);
+	inert_add(&inert, buffer_text(&raw));
+	buffer_release(&raw);
+	return inert;
+}
+
+void screen_print(const struct screen *screen, enum style style,
+                  const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	struct buffer text = format_inert(format, args);
+	va_end(args);
+
+	screen_put(screen, style, buffer_text(&text));
+	buffer_release(&text);
+}
+
+void screen_line(const struct screen *screen, enum style style,
+                 const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	struct buffer text = format_inert(format, args);
+	va_end(args);
+
+	if (inert_width(buffer_text(&text)) > screen->columns) {
+		buffer_truncate(&text,
+		                inert_head(text.data, screen->columns - 3));
+		buffer_add_text(&text, "...");
+	}
+	screen_put(screen, style, buffer_text(&text));
+	screen_newline(screen);
+	buffer_release(&text);
+}
+
+/* The bytes that go on one line. A word wider than a line is broken. */
+static size_t line_length(const char *inert, int columns)
+{
+	size_t fitting = inert_head(inert, columns);
+
+	if (inert[fitting] == '\0')
+		return fitting;
+	for (size_t length = fitting; length > 0; length--) {
+		if (inert[length] == ' ')
+			return length;
+	}
+	return fitting;
+}
+
+int screen_paragraph(const struct screen *screen, enum style style,
+                     const char *format, ...)
+{
+	va_list args;
+	int lines = 0;
+
+	va_start(args, format);
+	struct buffer text = format_inert(format, args);
+	va_end(args);
+
+	for (const char *rest = buffer_text(&text); *rest; lines++) {
+		size_t length = line_length(rest, screen->columns);
+
+		put_bytes(screen, style, rest, length);
+		screen_newline(screen);
+		rest += length + strspn(rest + length, " ");
+	}
+	buffer_release(&text);
+	return lines;
+}

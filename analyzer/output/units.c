@@ -1,0 +1,106 @@
+#include "output/units.h"
+
+#include "base/macros.h"
+#include "base/measure.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+PRINTF_LIKE(1) static struct figure figure_of(const char *format, ...)
+{
+	struct figure figure;
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(figure.text, sizeof figure.text, format, args);
+	va_end(args);
+	return figure;
+}
+
+/* Three digits, whichever way the last one is rounded. */
+static struct figure three_digits(double number, const char *unit)
+{
+	int decimals = fabs(number) < 9.995 ? 2 : fabs(number) < 99.95 ? 1 : 0;
+	return figure_of("%.*f %s", decimals, number, unit);
+}
+
+static struct figure long_time(int64_t ns)
+{
+	const char *sign = ns < 0 ? "-" : "";
+	int64_t seconds = ((ns < 0 ? -ns : ns) / (SECOND / 2) + 1) / 2;
+	int64_t minutes = (seconds + 30) / 60;
+
+	if (seconds < 3600)
+		return figure_of("%s%dm %02ds", sign, (int)(seconds / 60),
+		                 (int)(seconds % 60));
+	return figure_of("%s%" PRId64 "h %02dm", sign, minutes / 60,
+	                 (int)(minutes % 60));
+}
+
+struct figure human_time(int64_t ns)
+{
+	double size = fabs((double)ns);
+
+	if (!known(ns))
+		return (struct figure){ "" };
+	if (ns == 0)
+		return (struct figure){ "0 s" };
+	if (size < 1e3)
+		return figure_of("%d ns", (int)ns);
+	if (size < 999.5e3)
+		return three_digits((double)ns / 1e3, "us");
+	if (size < 999.5e6)
+		return three_digits((double)ns / 1e6, "ms");
+	if (size < 99.95e9)
+		return three_digits((double)ns / 1e9, "s");
+	return long_time(ns);
+}
+
+struct figure human_size(int64_t bytes)
+{
+	static const char *const units[] = { "B",  "kB", "MB", "GB",
+		                             "TB", "PB", "EB" };
+	double number = (double)bytes;
+	size_t unit = 0;
+
+	if (!known(bytes))
+		return (struct figure){ "" };
+	for (; fabs(number) >= 999.5; unit++)
+		number /= 1000;
+	return figure_of("%.*f %s", unit > 0 && fabs(number) < 9.95, number,
+	                 units[unit]);
+}
+
+struct figure human_count(int64_t count)
+{
+	struct figure grouped = { "" };
+	char *next = grouped.text;
+	char digits[24];
+
+	if (!known(count))
+		return grouped;
+	if (count < 0)
+		*next++ = '-';
+
+	int length = snprintf(digits, sizeof digits, "%" PRId64,
+	                      count < 0 ? -count : count);
+	for (int i = 0; i < length; i++) {
+		if (i > 0 && (length - i) % 3 == 0)
+			*next++ = ',';
+		*next++ = digits[i];
+	}
+	return grouped;
+}
+
+struct figure human_share(int64_t part, int64_t whole)
+{
+	if (!known(part) || !known(whole) || whole <= 0)
+		return (struct figure){ "" };
+
+	double percent = 100.0 * (double)part / (double)whole;
+	if (part > 0 && percent < 0.05)
+		return (struct figure){ "<0.1%" };
+	return figure_of("%.*f%%", part != 0 && fabs(percent) < 0.95, percent);
+}
