@@ -5,7 +5,10 @@
 
 #include "base/error.h"
 
+#include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
+#include <string.h>
 
 struct input;
 
@@ -14,6 +17,22 @@ struct bytes {
 	const char *data;
 	size_t size;
 };
+
+static inline bool bytes_start(struct bytes bytes, const char *prefix)
+{
+	size_t length = strlen(prefix);
+	return bytes.size >= length && memcmp(bytes.data, prefix, length) == 0;
+}
+
+static inline bool bytes_equal(struct bytes bytes, const char *text)
+{
+	return bytes.size == strlen(text) && bytes_start(bytes, text);
+}
+
+static inline struct bytes bytes_after(struct bytes bytes, size_t count)
+{
+	return (struct bytes){ bytes.data + count, bytes.size - count };
+}
 
 /* "-" is standard input. Returns NULL and fills `err` on failure. */
 struct input *input_open(const char *path, struct error *err);
@@ -35,6 +54,18 @@ int input_peek(struct input *in, size_t wanted, struct bytes *next,
 
 /* Consumes `size` of the bytes that the last peek showed. */
 void input_skip(struct input *in, size_t size);
+
+/* How many bytes, after decoding, have been consumed. */
+uint64_t input_offset(const struct input *in);
+
+/* True once a compressed or encoded stream has ended too early. */
+bool input_cut_short(const struct input *in);
+
+/*
+ * From here on gives UTF-8 for UTF-16, and no byte order mark. Returns 0, or -1
+ * with `err` filled.
+ */
+int input_expect_text(struct input *in, struct error *err);
 
 /* Accepts NULL. */
 void input_close(struct input *in);
