@@ -1,0 +1,48 @@
+#ifndef PT_MARKERS_PHASES_H
+#define PT_MARKERS_PHASES_H
+
+/*
+ * Each thread's stack of open phases. For hooks' callbacks and the other entry
+ * points of the module. Strings are copied; overlong ones are cut.
+ */
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Names an open phase within its process. Zero names none, and is accepted. */
+typedef uint64_t phase_id;
+
+/*
+ * Begins a phase that lasts until phase_close(), whatever functions return in
+ * between. `name` needs no terminator.
+ */
+phase_id phase_open(const char *name, size_t length);
+
+/*
+ * The same, but listed however short it is, and with CPU and RSS read at its
+ * very start and end. Costs about 30 microseconds.
+ */
+phase_id phase_open_listed(const char *name, size_t length);
+
+/* Each ignores a phase that is not open on this thread. */
+void phase_add_argument(phase_id phase, const char *text, size_t length);
+void phase_set_unit(phase_id phase, const char *text, size_t length);
+
+/* Phases may end in any order. Returns false if it is not open here. */
+bool phase_close(phase_id phase);
+
+/* The last one that phase_open*() began and is open on this thread, or 0. */
+phase_id phase_innermost(void);
+
+/* Ends a phase without a trace of it, as when another thread takes it over. */
+void phase_discard(phase_id phase);
+
+/*
+ * Lists an interval on this thread that ends now and was never open on it. It
+ * has wall time and the RSS after; `rss_start_kib` may be PT_UNKNOWN.
+ */
+void phase_record(const char *name, size_t length, uint64_t start_ns,
+                  uint32_t rss_start_kib);
+
+#endif

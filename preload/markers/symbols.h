@@ -1,0 +1,50 @@
+#ifndef PT_MARKERS_SYMBOLS_H
+#define PT_MARKERS_SYMBOLS_H
+
+/*
+ * The functions of the program and its libraries, from .dynsym and .symtab.
+ * `objects` is a glob for a file's name without its folder, or NULL for all;
+ * the program itself is also called PROGRAM_OBJECT. Ours are never searched.
+ */
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define PROGRAM_OBJECT ""
+
+struct object;
+
+/* A copy stays valid until a search returns, and then only its address. */
+struct symbol {
+	const char *name;
+	void *address;
+	size_t size;
+	bool indirect; /* an IFUNC: the address is that of its resolver */
+	struct object *object;
+};
+
+/* `pattern` is the index of one that matched. May call hook_symbol(). */
+typedef void symbol_visitor(const struct symbol *symbol, size_t pattern,
+                            void *context);
+
+/*
+ * Visits the functions that match each name or glob, in one pass per object. A
+ * function can be visited twice. The .cold and .warm parts are left out.
+ */
+void symbols_each(const char *objects, const char *const *patterns,
+                  size_t count, symbol_visitor *visit, void *context);
+
+/* The first function that matches, or NULL. */
+void *symbol_find(const char *objects, const char *pattern);
+
+/* The path of the first loaded object that matches, or NULL. */
+const char *object_find(const char *objects);
+
+/*
+ * Calls `loaded` after each later dlopen has mapped its objects, perhaps before
+ * they are relocated: it may search and hook them, but not call into them.
+ * Searches made from it see the new objects only.
+ */
+void objects_watch(void (*loaded)(void));
+
+#endif
