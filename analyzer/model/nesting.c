@@ -1,0 +1,303 @@
+#include "model/nesting.h"
+
+#include "base/hash.h"
+#include "base/memory.h"
+#include "model/collections.h"
+
+/* Profiles round starts and lengths to microseconds, each on its own. */
+#define ROUNDING_NS (2 * MICROSECOND)
+
+struct span {
+	int64_t start_ns;
+	int64_t end_ns;
+	uint32_t thread;
+	uint32_t phase;
+	bool adopted; /* its reader gave it a parent */
+};
+
+struct nester {
+	struct run *run;
+	bool merged;
+	VECTOR(struct span) spans;
+};
+
+uint32_t *threads_identify(const struct run *run)
+{
+	uint32_t *firsts = ALLOCATE(uint32_t, run->threads.count);
+	struct map seen = { 0 };
+
+	for (uint32_t id = 0; id < run->threads.count; id++) {
+		const struct thread *thread = &run->threads.items[id];
+		uint64_t key = hash_combine(hash_combine(0, thread->process),
+		                            (uint64_t)thread->tid);
+
+		firsts[id] = thread->process == NONE || thread->tid <= 0
+		                     ? id
+		                     : map_get_or_put(&seen, key, id);
+	}
+	map_release(&seen);
+	return firsts;
+}
+
+struct family {
+	uint32_t first_child;
+	uint32_t next_sibling;
+};
+
+static struct family *link_families(const struct run *run)
+{
+	struct family *families = ALLOCATE(struct family, run->phases.count);
+
+	for (size_t id = 0; id < run->phases.count; id++)
+		families[id] = (struct family){ NONE, NONE };
+	for (uint32_t id = 0; id < run->phases.count; id++) {
+		uint32_t parent = run->phases.items[id].parent;
+		if (parent == NONE)
+			continue;
+		families[id].next_sibling = families[parent].first_child;
+		families[parent].first_child = id;
+	}
+	return families;
+}
+
+bool *phases_inside_own_group(const struct run *run, const uint32_t *groups,
+                              size_t count)
+{
+	const struct phase *phases = run->phases.items;
+	bool *inside = ALLOCATE(bool, run->phases.count);
+	uint32_t *depths = ALLOCATE(uint32_t, count);
+	struct family *families = link_families(run);
+
+	for (uint32_t root = 0; root < run->phases.count; root++) {
+		uint32_t at = phases[root].parent == NONE ? root : NONE;
+
+		while (at != NONE) {
+			if (groups[at] != NONE)
+				inside[at] = depths[groups[at]]++ > 0;
+
+			uint32_t next = families[at].first_child;
+			for (; next == NONE && at != NONE;
+			     at = phases[at].parent) {
+				if (groups[at] != NONE)
+					depths[groups[at]]--;
+				next = families[at].next_sibling;
+			}
+			at = next;
+		}
+	}
+	free(families);
+	free(depths);
+	return inside;
+}
+
+static bool is_in_scope(const struct nester *nester, const struct phase *phase)
+{
+	return !nester->merged || phase->process != NONE;
+}
+
+/* On each thread, a phase comes before those inside it. */
+static int compare_spans(const void *left, const void *right)
+{
+	const struct span *a = left, *b = right;
+
+	if (a->thread != b->thread)
+		return COMPARE(a->thread, b->thread);
+	if (a->start_ns != b->start_ns)
+		return COMPARE(a->start_ns, b->start_ns);
+	if (a->end_ns != b->end_ns)
+		return COMPARE(b->end_ns, a->end_ns);
+	if (a->adopted != b->adopted)
+		return COMPARE(a->adopted, b->adopted);
+	return COMPARE(b->phase, a->phase);
+}
+
+static bool is_placed_by_time(const struct phase *phase)
+{
+	return phase_is_timed(phase) && phase->thread != NONE;
+}
+
+static void gather_spans(struct nester *nester)
+{
+	const struct run *run = nester->run;
+	uint32_t *threads = threads_identify(run);
+
+	VECTOR_RESERVE(&nester->spans, run->phases.count);
+	for (uint32_t id = 0; id < run->phases.count; id++) {
+		const struct phase *phase = &run->phases.items[id];
+		if (!is_in_scope(nester, phase) || !is_placed_by_time(phase))
+			continue;
+		VECTOR_PUSH(&nester->spans,
+		            (struct span){ phase->start_ns, phase_end_ns(phase),
+		                           threads[phase->thread], id,
+		                           phase->parent != NONE });
+	}
+	free(threads);
+	VECTOR_SORT(&nester->spans, compare_spans);
+}
+
+/* `inner` starts no earlier than `outer`. */
+static bool encloses(const struct span *outer, const struct span *inner)
+{
+	int64_t shared = outer->end_ns - inner->start_ns;
+	int64_t overhang = inner->end_ns - outer->end_ns;
+
+	return outer->thread == inner->thread && shared > 0 &&
+	       overhang <= ROUNDING_NS && overhang < shared;
+}
+
+/* A reader's parent yields only to a phase from another source within it. */
+static bool takes_over(const struct phase *phases, uint32_t outer,
+                       const struct phase *phase)
+{
+	return phase->parent == NONE ||
+	       (phases[outer].thread != phase->thread &&
+	        phases[outer].wall_ns > phase->wall_ns &&
+	        phases[outer].wall_ns < phases[phase->parent].wall_ns);
+}
+
+static void find_parents(struct nester *nester)
+{
+	struct phase *phases = nester->run->phases.items;
+	bool *opened = ALLOCATE(bool, nester->run->phases.count);
+	VECTOR(const struct span *) open = { 0 };
+
+	FOR_EACH (span, &nester->spans) {
+		struct phase *phase = &phases[span->phase];
+
+		/* Only a phase whose ancestors came first may be a parent. */
+		if (phase->parent != NONE && !opened[phase->parent])
+			continue;
+		while (open.count && !encloses(*VECTOR_LAST(&open), span))
+			open.count--;
+
+		uint32_t outer =
+			open.count ? (*VECTOR_LAST(&open))->phase : NONE;
+		if (outer != NONE && takes_over(phases, outer, phase))
+			phase->parent = outer;
+		opened[span->phase] = true;
+		VECTOR_PUSH(&open, span);
+	}
+	VECTOR_RELEASE(&open);
+	free(opened);
+}
+
+/* How much of a phase its children take, and where the last of them ended. */
+struct cover {
+	int64_t total_ns;
+	int64_t until_ns;
+};
+
+static void cover_with_span(struct cover *cover, const struct phase *parent,
+                            const struct span *child)
+{
+	int64_t from = MAX(child->start_ns, cover->until_ns);
+	int64_t to = child->end_ns;
+
+	if (phase_is_timed(parent))
+		to = MIN(to, phase_end_ns(parent));
+	if (to > from) {
+		cover->total_ns += to - from;
+		cover->until_ns = to;
+	}
+}
+
+static struct cover *cover_parents(const struct nester *nester)
+{
+	const struct run *run = nester->run;
+	const struct phase *phases = run->phases.items;
+	struct cover *covers = ALLOCATE(struct cover, run->phases.count);
+
+	for (size_t id = 0; id < run->phases.count; id++)
+		covers[id].until_ns = phases[id].start_ns;
+	FOR_EACH (span, &nester->spans) {
+		uint32_t parent = phases[span->phase].parent;
+		if (parent != NONE)
+			cover_with_span(&covers[parent], &phases[parent], span);
+	}
+	FOR_EACH (phase, &run->phases) {
+		if (phase->parent == NONE || is_placed_by_time(phase))
+			continue;
+		int64_t *total = &covers[phase->parent].total_ns;
+		*total = measure_add(*total, phase->wall_ns);
+	}
+	return covers;
+}
+
+static void derive_self_times(const struct nester *nester)
+{
+	struct cover *covers = cover_parents(nester);
+	const struct cover *cover = covers;
+
+	FOR_EACH (phase, &nester->run->phases) {
+		int64_t covered_ns = cover++->total_ns;
+		if (!is_in_scope(nester, phase) || phase->overlaps ||
+		    !known(phase->wall_ns))
+			continue;
+
+		/* A reader may know of children that are not in the list. */
+		int64_t self_ns =
+			MAX(measure_subtract(phase->wall_ns, covered_ns), 0);
+		phase->self_ns =
+			MIN(known_or(phase->self_ns, self_ns), self_ns);
+	}
+	free(covers);
+}
+
+static void mark_recursion(struct run *run)
+{
+	uint32_t *names = ALLOCATE(uint32_t, run->phases.count);
+	struct map ids = { 0 };
+
+	for (size_t id = 0; id < run->phases.count; id++)
+		names[id] = map_get_or_put(
+			&ids, (uintptr_t)run->phases.items[id].name,
+			(uint32_t)ids.count);
+
+	bool *inside = phases_inside_own_group(run, names, ids.count);
+	for (size_t id = 0; id < run->phases.count; id++)
+		run->phases.items[id].recursive |= inside[id];
+	free(inside);
+	free(names);
+	map_release(&ids);
+}
+
+static void derive_gc_times(const struct nester *nester)
+{
+	struct run *run = nester->run;
+
+	if (run->gc_pauses.count == 0)
+		return;
+	collections_join(run, !nester->merged);
+
+	struct collections *collections = collections_index(run);
+	FOR_EACH (phase, &run->phases) {
+		if (is_in_scope(nester, phase) && phase_is_timed(phase) &&
+		    !known(phase->gc_ns))
+			phase->gc_ns = collections_within(
+				collections, phase->process, phase->start_ns,
+				phase_end_ns(phase));
+	}
+	free(collections);
+}
+
+static void nest(struct run *run, bool merged)
+{
+	struct nester nester = { .run = run, .merged = merged };
+
+	gather_spans(&nester);
+	find_parents(&nester);
+	derive_self_times(&nester);
+	VECTOR_RELEASE(&nester.spans);
+	mark_recursion(run);
+	derive_gc_times(&nester);
+}
+
+void phases_nest(struct run *run)
+{
+	nest(run, false);
+}
+
+void phases_nest_merged(struct run *run)
+{
+	nest(run, true);
+}

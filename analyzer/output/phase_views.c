@@ -1,0 +1,221 @@
+#include "output/phase_views.h"
+
+#include "analysis/phase_totals.h"
+#include "base/buffer.h"
+#include "output/table.h"
+#include "output/units.h"
+
+enum {
+	/* From this width on, there is room for user and idle time. */
+	WIDE_SCREEN = 120
+};
+
+void print_no_phases(const struct screen *screen)
+{
+	screen_paragraph(screen, STYLE_PLAIN,
+	                 "This run has no phases. Record some with "
+	                 "`phasetrace run --phases` or `--marker PATTERN`.");
+}
+
+void print_left_out(const struct screen *screen, size_t count, size_t top)
+{
+	if (count > top)
+		screen_line(screen, STYLE_FAINT,
+		            "and %s more; --top shows them",
+		            human_count((int64_t)(count - top)).text);
+}
+
+struct figure human_growth(int64_t bytes)
+{
+	struct figure growth = { "" };
+
+	if (known(bytes))
+		snprintf(growth.text, sizeof growth.text, "%c%.30s",
+		         bytes < 0 ? '-' : '+', human_size(llabs(bytes)).text);
+	return growth;
+}
+
+static void time_cell(struct table *table, int64_t ns)
+{
+	table_cell(table, human_time(ns).text);
+}
+
+static double share_of(int64_t part, int64_t whole)
+{
+	return part > 0 && whole > 0 ? MIN((double)part / (double)whole, 1) : 0;
+}
+
+static struct phase_total gc_row(const struct run *run)
+{
+	struct phase_total row = blank_phase_total;
+
+	row.name = "GC";
+	row.count = (int64_t)run->gc_pauses.count;
+	row.total_ns = gc_total_ns(run);
+	return row;
+}
+
+static void add_top_row(struct table *table, const struct phase_total *row,
+                        int64_t longest_ns)
+{
+	table_cell(table, row->name);
+	table_cell(table, human_count(row->count).text);
+	time_cell(table, row->total_ns);
+	time_cell(table, row->self_ns);
+	time_cell(table, measure_subtract(row->total_ns, row->gc_ns));
+	time_cell(table, known(row->total_ns) ? UNKNOWN : row->cpu_ns);
+	table_bar(table, share_of(row->total_ns, longest_ns));
+}
+
+int print_top_phases(const struct screen *screen, const struct run *run,
+                     int lines)
+{
+	static const struct column columns[] = {
+		{ "phase", COLUMN_NAME },
+		{ "count", COLUMN_FIGURE },
+		{ "total", COLUMN_FIGURE },
+		{ "self", COLUMN_FIGURE },
+		{ "GC-corrected", COLUMN_FIGURE },
+		{ "CPU", COLUMN_FIGURE },
+		{ "", COLUMN_BAR },
+	};
+	struct phase_total gc = gc_row(run);
+
+	if (lines < 2 || (run->phases.count == 0 && gc.count == 0))
+		return 0;
+
+	struct phase_totals totals = phase_totals_by_name(run);
+	struct table *table = table_new(columns, COUNT_OF(columns));
+	bool with_gc = gc.count > 0 && (lines > 2 || totals.rows.count == 0);
+	size_t shown = MIN(totals.rows.count, (size_t)(lines - 1 - with_gc));
+	int64_t longest_ns = shown ? totals.rows.items[0].total_ns : UNKNOWN;
+
+	longest_ns = MAX(longest_ns, gc.total_ns);
+	for (size_t i = 0; i < shown; i++)
+		add_top_row(table, &totals.rows.items[i], longest_ns);
+	if (with_gc)
+		add_top_row(table, &gc, longest_ns);
+	table_finish(table, screen);
+	VECTOR_RELEASE(&totals.rows);
+	return 1 + (int)shown + with_gc;
+}
+
+static void add_phase_row(struct table *table, const struct phase_total *row,
+                          enum style style, bool wide)
+{
+	table_styled_cell(table, style, row->name);
+	table_cell(table, human_count(row->count).text);
+	table_styled_cell(table, style, human_time(row->total_ns).text);
+	time_cell(table, row->self_ns);
+	time_cell(table, row->gc_ns);
+	time_cell(table, measure_subtract(row->total_ns, row->gc_ns));
+	time_cell(table, row->cpu_ns);
+	time_cell(table, wide ? row->user_ns : UNKNOWN);
+	time_cell(table, wide ? row->idle_ns : UNKNOWN);
+	table_cell(table, human_size(row->allocated_bytes).text);
+	table_cell(table, human_growth(row->rss_growth_bytes).text);
+}
+
+static struct phase_total total_row(struct phases_overall overall)
+{
+	struct phase_total row = blank_phase_total;
+
+	row.name = "total";
+	row.count = UNKNOWN;
+	row.total_ns = overall.total_ns;
+	row.gc_ns = overall.gc_ns;
+	return row;
+}
+
+static void explain_overlap(const struct screen *screen,
+                            struct phases_overall overall)
+{
+	if (overall.incomplete)
+		screen_paragraph(
+			screen, STYLE_FAINT, "%s",
+			known(overall.total_ns)
+				? "The total leaves out the passes "
+				  "that overlap and have no start time."
+				: "These passes overlap and have no "
+				  "start times, so they are not summed.");
+}
+
+void print_by_phase(const struct screen *screen, const struct run *run,
+                    size_t top)
+{
+	static const struct column columns[] = {
+		{ "phase", COLUMN_NAME },
+		{ "count", COLUMN_FIGURE },
+		{ "total", COLUMN_FIGURE },
+		{ "self", COLUMN_FIGURE },
+		{ "in GC", COLUMN_FIGURE },
+		{ "GC-corrected", COLUMN_FIGURE },
+		{ "CPU", COLUMN_FIGURE },
+		{ "user", COLUMN_FIGURE },
+		{ "idle", COLUMN_FIGURE },
+		{ "allocated", COLUMN_FIGURE },
+		{ "RSS growth", COLUMN_FIGURE },
+	};
+	struct phase_totals totals = phase_totals_by_name(run);
+	struct phases_overall overall = phases_overall(run);
+	struct phase_total gc = gc_row(run), total = total_row(overall);
+	struct table *table = table_new(columns, COUNT_OF(columns));
+	bool wide = screen->columns >= WIDE_SCREEN;
+
+	for (size_t i = 0; i < MIN(totals.rows.count, top); i++)
+		add_phase_row(table, &totals.rows.items[i], STYLE_PLAIN, wide);
+	if (gc.count > 0)
+		add_phase_row(table, &gc, STYLE_STRONG, wide);
+	if (known(total.total_ns))
+		add_phase_row(table, &total, STYLE_STRONG, wide);
+	table_finish(table, screen);
+	print_left_out(screen, totals.rows.count, top);
+	explain_overlap(screen, overall);
+	if (totals.rows.count == 0 && gc.count == 0)
+		print_no_phases(screen);
+	VECTOR_RELEASE(&totals.rows);
+}
+
+static void add_thread_row(struct table *table, const struct run *run,
+                           const struct thread_total *row, int64_t longest_ns)
+{
+	const struct process *process = run_process(run, row->process);
+	struct buffer owner = { 0 };
+
+	if (process && process->tool)
+		buffer_add_text(&owner, process->tool);
+	if (process && process->unit)
+		buffer_format(&owner, " %s", process->unit);
+	table_cell(table, row->name);
+	table_cell(table, buffer_text(&owner));
+	time_cell(table, row->run_ns);
+	table_cell(table, row->phases ? human_count(row->phases).text : NULL);
+	time_cell(table,
+	          row->phases_ns == row->run_ns ? UNKNOWN : row->phases_ns);
+	table_bar(table, share_of(row->run_ns, longest_ns));
+	buffer_release(&owner);
+}
+
+void print_by_thread(const struct screen *screen, const struct run *run,
+                     size_t top)
+{
+	static const struct column columns[] = {
+		{ "thread", COLUMN_NAME },      { "process", COLUMN_NAME },
+		{ "time", COLUMN_FIGURE },      { "phases", COLUMN_FIGURE },
+		{ "in phases", COLUMN_FIGURE }, { "", COLUMN_BAR },
+	};
+	struct thread_totals totals = thread_totals(run);
+	struct table *table = table_new(columns, COUNT_OF(columns));
+
+	for (size_t i = 0; i < MIN(totals.rows.count, top); i++)
+		add_thread_row(table, run, &totals.rows.items[i],
+		               totals.rows.items[0].run_ns);
+	table_finish(table, screen);
+	print_left_out(screen, totals.rows.count, top);
+	if (totals.rows.count == 0 && run->phases.count > 0)
+		screen_line(screen, STYLE_PLAIN,
+		            "This profile does not tell threads apart.");
+	else if (totals.rows.count == 0)
+		print_no_phases(screen);
+	VECTOR_RELEASE(&totals.rows);
+}
