@@ -1,0 +1,109 @@
+#ifndef PT_ANALYSIS_STEPS_H
+#define PT_ANALYSIS_STEPS_H
+
+/*
+ * A build as a graph. A step is what a build tool launches as one job. A group
+ * is a process that launches steps: a build tool, or a shell on the way to one.
+ */
+
+#include "model/clues.h"
+#include "model/run.h"
+
+enum {
+	/* A group that lies deeper counts as one step. */
+	MAX_GROUP_DEPTH = 64,
+};
+
+enum node_kind {
+	NODE_STEP,
+	NODE_OPEN,  /* a group's own work before its first member */
+	NODE_CLOSE, /* and after its last */
+	NODE_JOIN,  /* no work: it stands for all that it depends on */
+};
+
+struct node {
+	int64_t start_ns;
+	int64_t end_ns;
+	/* How long its launcher took to start it, once it could. */
+	int64_t lead_ns;
+	uint32_t process; /* the first of its chain; NONE for a join */
+	uint32_t group;   /* that it belongs to, opens or closes */
+	uint8_t kind;     /* an enum node_kind */
+};
+
+struct group {
+	uint32_t process; /* the image that launches; NONE for the whole run */
+	uint32_t parent;  /* NONE for the whole run, which is group 0 */
+	uint32_t open;    /* nodes */
+	uint32_t close;
+	uint32_t slots; /* where its members get their job slots, or NONE */
+	uint8_t depth;
+	bool schedules; /* it runs what is ready, rather than a script's order
+	                 */
+};
+
+/* The job slots of a build tool, which its recursive calls share. */
+struct slots {
+	uint32_t group;
+	uint32_t limit; /* NONE if there is none */
+	uint32_t most_used;
+	bool in_passes; /* like make, it walks its whole list before it returns
+	                 */
+};
+
+/* Why one node depends on another. */
+enum reason {
+	REASON_ORDER,    /* a shell or driver runs them in that order */
+	REASON_FILE,     /* it names a file that the other wrote */
+	REASON_METADATA, /* it needs only the other's crate metadata */
+	REASON_OBSERVED, /* it waited for the other while a job slot was free */
+	REASON_ASSUMED,  /* such steps usually do */
+};
+
+struct edge {
+	uint32_t from;
+	uint32_t to;
+	uint8_t reason; /* an enum reason */
+};
+
+struct step_graph {
+	VECTOR(struct node) nodes; /* in order of start, and then the joins */
+	/* Those into a node come before those out of it. */
+	VECTOR(struct edge) edges;
+	VECTOR(struct group) groups;
+	VECTOR(struct slots) slots;
+
+	/* For each process: its step, or else the node that opens its group. */
+	uint32_t *node_of;
+	/* For each node: how long it takes to its metadata. NULL without
+	 * crates. */
+	int64_t *metadata_ns;
+
+	size_t steps;
+	/* Steps of a build tool that neither name nor show what they need. */
+	size_t unexplained;
+	/* Crates whose time to metadata is an estimate. */
+	size_t guessed_metadata;
+};
+
+/* `clues` may be NULL. Release the result with step_graph_release(). */
+struct step_graph step_graph_of(const struct run *run,
+                                const struct clues *clues);
+
+void step_graph_release(struct step_graph *graph);
+
+static inline int64_t node_wall_ns(const struct node *node)
+{
+	return node->end_ns - node->start_ns;
+}
+
+/* How long after its start the edge's source lets its target go. */
+static inline int64_t edge_span_ns(const struct step_graph *graph,
+                                   const struct edge *edge)
+{
+	return edge->reason == REASON_METADATA
+	               ? graph->metadata_ns[edge->from]
+	               : node_wall_ns(&graph->nodes.items[edge->from]);
+}
+
+#endif
