@@ -3,7 +3,8 @@
 
 /*
  * Turns the files that a user names into finished runs: recognised by content,
- * with processes classified, attachments imported and phases nested.
+ * with processes classified, attachments imported and phases nested. A
+ * warning about a file, and progress on a terminal, go to stderr.
  */
 
 #include "base/error.h"
@@ -16,16 +17,16 @@ struct load_request {
 };
 
 /*
- * Hands every run of every file to `sink`, in order, one at a time. Returns 0,
- * or -1 with `err` filled.
+ * Hands every run of every file to `sink`, in order, one at a time. A folder
+ * is one run. Returns 0, or -1 with `err` filled.
  */
 int load_each(const struct load_request *request, struct run_sink sink,
               struct error *err);
 
 /*
  * Merges the files into one run, taking from a file of several the one with the
- * median wall time. `runs` gets the most that any file held. Returns NULL and
- * fills `err` on failure.
+ * median wall time. `runs`, unless NULL, gets the most that any file held.
+ * Returns NULL and fills `err` on failure.
  */
 struct run *load_merged(const struct load_request *request, size_t *runs,
                         struct error *err);

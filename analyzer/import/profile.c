@@ -1,0 +1,89 @@
+#include "import/profile.h"
+
+#include "base/buffer.h"
+#include "model/merge.h"
+
+#include <inttypes.h>
+
+struct phase *profile_add_phase(struct profile *profile, const char *name,
+                                size_t name_length)
+{
+	struct run *run = profile->run;
+	struct phase *phase = VECTOR_PUSH(&run->phases, blank_phase);
+
+	phase->name = pool_intern_bytes(&run->strings, name, name_length);
+	return phase;
+}
+
+struct phase_detail *profile_add_detail(struct profile *profile,
+                                        struct phase *phase)
+{
+	struct phase_detail *detail = arena_copy(
+		&profile->run->arena, &blank_phase_detail, sizeof *detail);
+
+	phase->detail = detail;
+	return detail;
+}
+
+uint32_t profile_thread(struct profile *profile, uint64_t key, int64_t tid)
+{
+	struct run *run = profile->run;
+	uint32_t fresh = (uint32_t)run->threads.count;
+	uint32_t id = map_get_or_put(&profile->threads, key, fresh);
+
+	if (id == fresh) {
+		const char *name = pool_format(&run->strings, "thread %" PRId64,
+		                               known_or(tid, fresh));
+		VECTOR_PUSH(&run->threads,
+		            (struct thread){ NONE, tid, name, UNKNOWN });
+	}
+	return id;
+}
+
+struct span {
+	int64_t start_ns;
+	int64_t end_ns;
+};
+
+static void cover(struct span *span, int64_t start_ns, int64_t wall_ns)
+{
+	if (!known(start_ns))
+		return;
+	span->start_ns = MIN(span->start_ns, start_ns);
+	span->end_ns = MAX(span->end_ns, measure_add(start_ns, wall_ns));
+}
+
+int64_t profile_rebase(struct profile *profile)
+{
+	struct run *run = profile->run;
+	struct run_part whole = run_whole(run);
+	struct span span = { INT64_MAX, UNKNOWN };
+
+	FOR_EACH (phase, &run->phases)
+		cover(&span, phase->start_ns, phase->wall_ns);
+	FOR_EACH (pause, &run->gc_pauses)
+		cover(&span, pause->start_ns, pause->wall_ns);
+	if (!known(span.end_ns))
+		return UNKNOWN;
+
+	int64_t wall_ns = measure_subtract(span.end_ns, span.start_ns);
+	run->wall_ns = MIN(wall_ns, MEASURE_LIMIT);
+	run_shift(run, &whole, -span.start_ns);
+	return span.start_ns;
+}
+
+void profile_warn(struct profile *profile, const char *format, ...)
+{
+	struct run *run = profile->run;
+	struct buffer text = { 0 };
+	va_list args;
+
+	if (profile->warning)
+		return;
+	va_start(args, format);
+	buffer_vformat(&text, format, args);
+	va_end(args);
+	profile->warning = pool_format(&run->strings, "%s: %s", run->source,
+	                               buffer_text(&text));
+	buffer_release(&text);
+}

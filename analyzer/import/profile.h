@@ -1,0 +1,50 @@
+#ifndef PT_IMPORT_PROFILE_H
+#define PT_IMPORT_PROFILE_H
+
+/* What an importer fills: a run without processes, and hints of its source. */
+
+#include "model/run.h"
+
+/* What may tie a profile to a process in a trace. Strings live in the run. */
+struct origin {
+	const char *tools; /* globs of those that write it, between spaces */
+	const char *unit;  /* of the phases that name none, or NULL */
+	int32_t pid;       /* or 0 */
+	bool several;      /* it tells of more than one process */
+};
+
+/*
+ * The run's unix_ns or monotonic_ns, if known, is the moment from which its
+ * start times count.
+ */
+struct profile {
+	struct run *run;
+	struct origin origin;
+	const char
+		*warning; /* the file, the place and what is missing; or NULL */
+	const char *census; /* a sentence on what it holds, or NULL */
+	struct map threads; /* by the importer's own key */
+};
+
+/* Appends a blank phase, which stays in place until the next. */
+struct phase *profile_add_phase(struct profile *profile, const char *name,
+                                size_t name_length);
+
+/* Gives the phase figures of its own, all UNKNOWN. */
+struct phase_detail *profile_add_detail(struct profile *profile,
+                                        struct phase *phase);
+
+/* Returns the id of the thread with this key, having added it if it was new. */
+uint32_t profile_thread(struct profile *profile, uint64_t key, int64_t tid);
+
+/*
+ * Makes start times count from the earliest, and sets the wall time to their
+ * span. Returns what the earliest was, or UNKNOWN if there is none.
+ */
+int64_t profile_rebase(struct profile *profile);
+
+/* Keeps the first warning only. */
+PRINTF_LIKE(2)
+void profile_warn(struct profile *profile, const char *format, ...);
+
+#endif

@@ -1,0 +1,122 @@
+#include "load/files.h"
+
+#include "base/buffer.h"
+#include "base/measure.h"
+#include "base/text.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+
+struct walk {
+	struct files *files;
+	const char *top;
+	VECTOR(const char *) pending;
+};
+
+static int64_t written_ns(const struct stat *status)
+{
+	int64_t seconds = status->st_mtim.tv_sec;
+
+	if (!S_ISREG(status->st_mode) || seconds < 0 ||
+	    seconds >= INT64_MAX / SECOND)
+		return UNKNOWN;
+	return seconds * SECOND + status->st_mtim.tv_nsec;
+}
+
+static const char *join(struct files *files, const char *folder,
+                        const char *name)
+{
+	struct buffer text = { 0 };
+
+	buffer_format(&text, "%s%s%s", folder,
+	              text_ends(folder, "/") ? "" : "/", name);
+	const char *path = arena_string(&files->paths, text.data, text.size);
+	buffer_release(&text);
+	return path;
+}
+
+/* What vanishes meanwhile, as in a running build, is passed over. */
+static void visit(struct walk *walk, int parent, const char *folder,
+                  const char *name)
+{
+	struct stat status;
+
+	if (name[0] == '.' || text_ends(name, ".old") ||
+	    fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) < 0)
+		return;
+	if (S_ISDIR(status.st_mode)) {
+		VECTOR_PUSH(&walk->pending, join(walk->files, folder, name));
+		return;
+	}
+	if (S_ISLNK(status.st_mode) && fstatat(parent, name, &status, 0) < 0)
+		return;
+	if (S_ISREG(status.st_mode))
+		VECTOR_PUSH(&walk->files->list,
+		            (struct file){ join(walk->files, folder, name),
+		                           walk->top, written_ns(&status) });
+}
+
+static int list_folder(struct walk *walk, const char *folder, struct error *err)
+{
+	DIR *stream = opendir(folder);
+
+	if (!stream)
+		return fail_errno(err, "%s", folder);
+	for (const struct dirent *entry; (entry = readdir(stream));)
+		visit(walk, dirfd(stream), folder, entry->d_name);
+	closedir(stream);
+	return 0;
+}
+
+static int compare_paths(const void *left, const void *right)
+{
+	const struct file *a = left, *b = right;
+
+	return strcmp(a->path, b->path);
+}
+
+static int add_folder(struct files *files, const char *top, struct error *err)
+{
+	struct walk walk = { .files = files, .top = top };
+	size_t first = files->list.count;
+	int status = list_folder(&walk, top, err);
+
+	while (status == 0 && walk.pending.count > 0)
+		status = list_folder(
+			&walk, walk.pending.items[--walk.pending.count], err);
+	VECTOR_RELEASE(&walk.pending);
+	if (files->list.count > first)
+		qsort(files->list.items + first, files->list.count - first,
+		      sizeof(struct file), compare_paths);
+	return status;
+}
+
+int files_add(struct files *files, const char *path, struct error *err)
+{
+	struct file file = { path, NULL, UNKNOWN };
+	struct stat status;
+
+	/* Opening it will tell what is wrong with any other. */
+	if (strcmp(path, "-") != 0 && stat(path, &status) == 0) {
+		if (S_ISDIR(status.st_mode))
+			return add_folder(files, path, err);
+		file.written_ns = written_ns(&status);
+	}
+	VECTOR_PUSH(&files->list, file);
+	return 0;
+}
+
+bool is_folder(const char *path)
+{
+	struct stat status;
+
+	return strcmp(path, "-") != 0 && stat(path, &status) == 0 &&
+	       S_ISDIR(status.st_mode);
+}
+
+void files_release(struct files *files)
+{
+	VECTOR_RELEASE(&files->list);
+	arena_release(&files->paths);
+}

@@ -1,0 +1,36 @@
+#ifndef PT_LOAD_FILES_H
+#define PT_LOAD_FILES_H
+
+/* Turns the paths that a user names into a list of files. */
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/vector.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct file {
+	const char *path;
+	const char *folder; /* that it was found in, or NULL if it was named */
+	int64_t written_ns; /* in Unix time, or UNKNOWN */
+};
+
+/* A zeroed list is empty. */
+struct files {
+	VECTOR(struct file) list;
+	struct arena paths;
+};
+
+/*
+ * Adds `path`, which it borrows, or all the files below it in order of name.
+ * Hidden files and folders, links to folders and `*.old` are passed over.
+ * Returns 0, or -1 with `err` filled.
+ */
+int files_add(struct files *files, const char *path, struct error *err);
+
+bool is_folder(const char *path);
+
+void files_release(struct files *files);
+
+#endif

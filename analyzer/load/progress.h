@@ -1,0 +1,24 @@
+#ifndef PT_LOAD_PROGRESS_H
+#define PT_LOAD_PROGRESS_H
+
+/* A line on stderr, if that is a terminal, that counts the files read. */
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct progress {
+	size_t total;
+	int64_t due_ns;
+	bool shown;
+};
+
+struct progress progress_start(size_t total);
+
+/* Cheap enough to call for every file. */
+void progress_update(struct progress *progress, size_t done);
+
+/* Removes the line, until the next update. */
+void progress_clear(struct progress *progress);
+
+#endif
