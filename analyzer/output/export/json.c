@@ -1,0 +1,109 @@
+#include "output/export/export.h"
+
+#include "analysis/times.h"
+#include "io/json_writer.h"
+#include "output/export/thread_labels.h"
+
+static void write_process(struct json_writer *json, const struct run *run,
+                          const struct process *process, int64_t self_ns)
+{
+	json_begin_object(json, NULL);
+	json_id(json, "id", process_id(run, process));
+	json_id(json, "parent", process->parent);
+	json_integer(json, "pid", process->pid ? process->pid : UNKNOWN);
+	json_string(json, "host", process->host);
+	json_string(json, "exe", process->exe);
+	json_string(json, "tool", process->tool);
+	json_string(json, "role", role_name(process->role));
+	json_string(json, "unit", process->unit);
+	json_strings(json, "argv", process->argv);
+	json_string(json, "cwd", process->cwd);
+	json_integer(json, "start_ns", process->start_ns);
+	json_integer(json, "wall_ns", process_wall_ns(process));
+	json_integer(json, "self_ns", self_ns);
+	json_integer(json, "cpu_ns", process->cpu_ns);
+	json_integer(json, "max_rss_bytes", process->max_rss_bytes);
+	json_boolean(json, "max_rss_is_bound", process->rss_is_bound);
+	json_integer(json, "parent_rss_bytes", process->parent_rss_bytes);
+	json_integer(json, "parent_rss_end_bytes",
+	             process->parent_rss_end_bytes);
+	json_integer(json, "exit_code",
+	             process->exit_code >= 0 ? process->exit_code : UNKNOWN);
+	json_integer(json, "signal",
+	             process->signal ? process->signal : UNKNOWN);
+	json_boolean(json, "forked", process->forked);
+	json_boolean(json, "opaque", process->opaque);
+	json_boolean(json, "unfinished", process->unfinished);
+	json_strings(json, "spawn_stack",
+	             process->extra ? process->extra->spawn_stack : NULL);
+	json_end_object(json);
+}
+
+static void write_phase(struct json_writer *json, const struct phase *phase,
+                        const char *thread)
+{
+	const struct phase_detail *detail = phase->detail;
+
+	json_begin_object(json, NULL);
+	json_id(json, "process", phase->process);
+	json_string(json, "thread", thread);
+	json_string(json, "name", phase->name);
+	json_strings(json, "args", phase->args);
+	json_integer(json, "count", phase->count);
+	json_integer(json, "start_ns", phase->start_ns);
+	json_integer(json, "wall_ns", phase->wall_ns);
+	json_integer(json, "self_ns", phase->self_ns);
+	json_integer(json, "gc_ns", phase->gc_ns);
+	json_integer(json, "cpu_ns", detail->cpu_ns);
+	json_integer(json, "user_ns", detail->user_ns);
+	json_integer(json, "idle_ns", detail->idle_ns);
+	json_integer(json, "allocated_bytes", detail->allocated_bytes);
+	json_integer(json, "heap_bytes", detail->heap_bytes);
+	json_integer(json, "retained_bytes", detail->retained_bytes);
+	json_integer(json, "rss_start_bytes", detail->rss_start_bytes);
+	json_integer(json, "rss_end_bytes", detail->rss_end_bytes);
+	json_end_object(json);
+}
+
+static void write_pause(struct json_writer *json, const struct gc_pause *pause)
+{
+	json_begin_object(json, NULL);
+	json_id(json, "process", pause->process);
+	json_integer(json, "start_ns", pause->start_ns);
+	json_integer(json, "wall_ns", pause->wall_ns);
+	json_string(json, "name", pause->name);
+	json_string(json, "cause", pause->cause);
+	json_end_object(json);
+}
+
+void export_json(const struct export_job *job)
+{
+	const struct run *run = job->run;
+	struct json_writer json = { .out = job->out };
+	struct thread_labels threads = thread_labels_of(run);
+	struct times times = times_measure(run);
+
+	json_begin_object(&json, NULL);
+	json_integer(&json, "schema", 1);
+
+	json_begin_array(&json, "processes");
+	FOR_EACH (process, &run->processes)
+		write_process(&json, run, process,
+		              times.of[process_id(run, process)].self_ns);
+	json_end_array(&json);
+
+	json_begin_array(&json, "phases");
+	FOR_EACH (phase, &run->phases)
+		write_phase(&json, phase,
+		            thread_label(&threads, phase->thread));
+	json_end_array(&json);
+
+	json_begin_array(&json, "gc");
+	FOR_EACH (pause, &run->gc_pauses)
+		write_pause(&json, pause);
+	json_end_array(&json);
+
+	json_end_object(&json);
+	times_release(&times);
+	thread_labels_release(&threads);
+}
