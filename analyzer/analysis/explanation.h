@@ -25,7 +25,7 @@ struct explanation {
  * explanation_release().
  */
 struct explanation explanation_of(const struct run *run,
-                                  const struct totals *totals,
+                                  const struct times *times,
                                   const struct links *links,
                                   const struct clues *clues);
 

@@ -4,9 +4,8 @@
 /* The few facts about a build that are worth acting on. */
 
 #include "analysis/critical_path.h"
-
-struct links;
-struct totals;
+#include "analysis/links.h"
+#include "analysis/times.h"
 
 enum {
 	MAX_FINDINGS = 3,
@@ -50,7 +49,7 @@ struct findings {
 /* All that findings are drawn from. */
 struct evidence {
 	const struct run *run;
-	const struct totals *totals;
+	const struct times *times;
 	const struct links *links;
 	const struct step_graph *graph;
 	const struct critical_path *path;
