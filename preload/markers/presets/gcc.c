@@ -1,0 +1,113 @@
+/* GCC's compilers proper, which export their functions for plugins. */
+
+#include "markers/phases.h"
+#include "markers/presets/preset.h"
+#include "markers/readable.h"
+
+#include <string.h>
+
+/* How an opt_pass begins. */
+struct pass {
+	const void *methods;
+	int type;
+	const char *name;
+};
+
+static const char *(*assembler_name)(const void *node);
+
+static void pass_entered(struct call *call)
+{
+	const struct pass *pass = call_pointer(call, 0);
+
+	if (!pass->name)
+		return;
+	/* A star only tells GCC that the pass has no dump file. */
+	const char *name = pass->name + (*pass->name == '*');
+	call->scratch = phase_open(name, strlen(name));
+}
+
+/* The result is false for a pass that is switched off. */
+static void pass_left(struct call *call)
+{
+	if (call->result && (uint8_t)*call->result == 0)
+		phase_discard(call->scratch);
+	else
+		phase_close(call->scratch);
+}
+
+/* Asking for the source name could instantiate templates; this only reads. */
+static void function_entered(struct call *call)
+{
+	static const char phase[] = "compile function";
+	const char *name = assembler_name(call_pointer(call, 0));
+
+	call->scratch = phase_open(phase, sizeof phase - 1);
+	phase_add_argument(call->scratch, name, strlen(name));
+}
+
+static void function_left(struct call *call)
+{
+	phase_close(call->scratch);
+}
+
+static const struct hook each_pass = {
+	.pattern = "_Z16execute_one_passP8opt_pass",
+	.enter = pass_entered,
+	.leave = pass_left,
+};
+
+static const struct hook each_function = {
+	.pattern = "_ZN11cgraph_node6expandEv",
+	.enter = function_entered,
+	.leave = function_left,
+};
+
+/* Each compiler has some of these. */
+static const struct hook stages[] = {
+	{ .pattern = "_Z15preprocess_fileP10cpp_reader",
+	  .phase = "preprocessing" },
+	{ .pattern = "_Z12c_parse_filev", .phase = "parsing" },
+	{ .pattern = "_Z14gfc_parse_filev", .phase = "parsing" },
+	{ .pattern = "_Z22c_parse_final_cleanupsv",
+	  .phase = "deferred definitions" },
+	{ .pattern = "_ZN12symbol_table25finalize_compilation_unitEv",
+	  .phase = "optimisation" },
+	{ .pattern = "_Z8lto_mainv", .phase = "link-time optimisation" },
+	{ .pattern = "_Z26execute_ipa_summary_passesP14ipa_opt_pass_d",
+	  .phase = "IPA summaries" },
+	{ .pattern = "_Z26execute_all_ipa_transformsb",
+	  .phase = "IPA transforms" },
+};
+
+/* Has this GCC build a pass of a known name, and looks for the name. */
+static bool pass_layout_is_known(void)
+{
+	static const char expected[] = "expand";
+	const struct pass *(*make_pass)(void *context) = symbol_find(
+		PROGRAM_OBJECT, "_Z16make_pass_expandPN3gcc7contextE");
+	const struct pass *pass = make_pass ? make_pass(NULL) : NULL;
+
+	return readable(pass, sizeof *pass) &&
+	       readable(pass->name, sizeof expected) &&
+	       memcmp(pass->name, expected, sizeof expected) == 0;
+}
+
+static const char *start(void)
+{
+	if (!pass_layout_is_known())
+		return UNKNOWN_VERSION;
+	if (!hooks_install(PROGRAM_OBJECT, &each_pass, 1))
+		return "its passes cannot be hooked";
+	hooks_install(PROGRAM_OBJECT, stages, LENGTH_OF(stages));
+	assembler_name =
+		symbol_find(PROGRAM_OBJECT, "_ZNK11symtab_node8asm_nameEv");
+	if (assembler_name)
+		hooks_install(PROGRAM_OBJECT, &each_function, 1);
+	return NULL;
+}
+
+const struct preset preset_gcc = {
+	.programs = STRINGS("cc1", "cc1plus", "cc1obj", "cc1objplus", "f951",
+	                    "lto1"),
+	.start = start,
+};

@@ -1,0 +1,16 @@
+#ifndef PT_MARKERS_PRESETS_PRESETS_H
+#define PT_MARKERS_PRESETS_PRESETS_H
+
+/* --phases: finds the preset for this program, if there is one, and runs it. */
+
+#include <stdbool.h>
+
+void presets_start(void);
+
+/* What the parent collected is the parent's to write. */
+void presets_after_fork(void);
+
+/* Safe in a signal handler. */
+void presets_before_end(bool exiting);
+
+#endif
