@@ -39,6 +39,7 @@ struct phase {
 
 	int64_t start_ns; /* UNKNOWN for a sum, or if the source has none */
 	int64_t wall_ns;
+	int64_t summed_ns; /* spent directly inside it in summed phases */
 
 	/* Derived by phases_nest() where the reader left them UNKNOWN. */
 	int64_t self_ns;

@@ -30,7 +30,7 @@ struct process_extra {
  * run; lists of strings end with NULL, and are empty rather than NULL.
  */
 struct process {
-	/* A parent has a lower index. Siblings are in order of their start. */
+	/* A parent has a lower index. A trace's are in order of their start. */
 	uint32_t parent;
 	uint32_t first_child;
 	uint32_t next_sibling;
@@ -53,6 +53,7 @@ struct process {
 	int64_t user_ns;
 	int64_t max_rss_bytes;
 	int64_t anonymous_bytes;        /* when it ended */
+	int64_t file_bytes;             /* the rest of its RSS then */
 	int64_t parent_rss_bytes;       /* at the spawn */
 	int64_t parent_anonymous_bytes; /* at the spawn */
 	int64_t parent_rss_end_bytes;   /* at the reap */

@@ -16,6 +16,7 @@ const struct process blank_process = {
 	.user_ns = UNKNOWN,
 	.max_rss_bytes = UNKNOWN,
 	.anonymous_bytes = UNKNOWN,
+	.file_bytes = UNKNOWN,
 	.parent_rss_bytes = UNKNOWN,
 	.parent_anonymous_bytes = UNKNOWN,
 	.parent_rss_end_bytes = UNKNOWN,

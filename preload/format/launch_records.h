@@ -32,11 +32,14 @@ struct PT_PACKED pt_run_end {
 /*
  * The sampler met a process, or found it running another program. The reader
  * drops the sighting of an image that recorded itself. Then: the resolved
- * file, the folder, the argv.
+ * file, the folder, the argv; or nothing for a copy of its parent.
  */
 struct PT_PACKED pt_sighting {
 	struct pt_stamp stamp;
 	uint64_t born_ns; /* the best estimate of when the pid came to be */
+	/* If not 0, this only tells the pid of an image in an inner namespace.
+	 */
+	uint64_t image;
 	uint32_t pid;
 	uint32_t parent_pid;
 };
@@ -60,7 +63,7 @@ struct PT_PACKED pt_samples {
 	struct pt_stamp stamp;
 };
 
-/* Then: a sentence for the report on something that was not seen. */
+/* Then: a sentence for the report on something that was not seen, or "". */
 struct PT_PACKED pt_note {
 	struct pt_stamp stamp;
 };

@@ -12,6 +12,12 @@
 /* A size in KiB, or a status, that could not be read. */
 #define PT_UNKNOWN UINT32_MAX
 
+/* The id of a spawn's child, for as long as the library is not loaded in it. */
+static inline uint64_t pt_child_id(uint64_t parent, uint64_t spawn_ns)
+{
+	return pt_mix(pt_mix(1, parent), spawn_ns);
+}
+
 enum pt_start_flag {
 	PT_FORKED = 1 << 0,    /* a copy of its parent; has no strings */
 	PT_IN_PLACE = 1 << 1,  /* replaced `parent` by exec */
@@ -89,6 +95,7 @@ struct PT_PACKED pt_end {
 	uint64_t system_ns;
 	uint64_t children_ns; /* of the descendants that it reaped */
 	uint32_t peak_rss_kib;
+	uint32_t rss_kib;       /* now */
 	uint32_t anonymous_kib; /* now */
 	uint32_t exit_code;
 	uint8_t ending;

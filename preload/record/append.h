@@ -1,0 +1,34 @@
+#ifndef PT_RECORD_APPEND_H
+#define PT_RECORD_APPEND_H
+
+/*
+ * Appends records to a trace, keeping no descriptor. A failure loses those
+ * records and nothing else: it raises no signal and leaves errno alone.
+ */
+
+#include "format/record.h"
+
+/* Appends sealed records to the file at `path` with a single write. */
+void append_to(const char *path, const void *records, size_t size);
+
+/* Appends to `path` the CANCEL of the record with this stamp. */
+void cancel_record(const char *path, struct pt_stamp stamp);
+
+/* Names this process's trace, for the functions below. Borrows `path`. */
+void trace_select(const char *path);
+
+void trace_append(const void *records, size_t size);
+
+/* Seals and appends one record, whose body may be followed by `text`. */
+void trace_record(enum pt_kind kind, const void *body, size_t size,
+                  const char *text);
+
+/*
+ * Keeps records in memory until the next append or trace_flush(), so that a
+ * root with nothing to tell leaves no file, even if it is killed. Start-up
+ * only.
+ */
+void trace_hold(const void *records, size_t size);
+void trace_flush(void);
+
+#endif

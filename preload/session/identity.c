@@ -1,0 +1,105 @@
+#include "session/identity.h"
+
+#include "record/append.h"
+#include "record/start.h"
+#include "sys/clock.h"
+#include "sys/kernel.h"
+#include "sys/usage.h"
+
+_Thread_local struct vfork_state vfork_state;
+
+static struct identity self;
+
+void identity_assume(const struct pt_start *start)
+{
+	self = (struct identity){
+		.id = start->stamp.process,
+		.parent = start->parent,
+		.spawn_ns = start->spawn_ns,
+		.pid = (pid_t)start->pid,
+		.announced = true,
+	};
+}
+
+static struct identity child_of_self(uint64_t spawn_ns, pid_t pid)
+{
+	return (struct identity){
+		.id = pt_child_id(self.id, spawn_ns),
+		.parent = self.id,
+		.spawn_ns = spawn_ns,
+		.pid = pid,
+	};
+}
+
+void identity_forked(uint64_t spawn_ns)
+{
+	self = child_of_self(spawn_ns, sys_getpid());
+}
+
+struct identity identity_of_caller(void)
+{
+	pid_t pid = sys_getpid();
+	if (pid == self.pid)
+		return self;
+
+	/* Nobody noted when a raw clone was made; now is the best guess. */
+	struct identity child = child_of_self(
+		vfork_state.spawn_ns ? vfork_state.spawn_ns : monotonic_ns(),
+		pid);
+	child.borrowed = true;
+	return child;
+}
+
+static void announce(const struct identity *forked)
+{
+	struct pt_start start = {
+		.stamp = { forked->id, monotonic_ns() },
+		.parent = forked->parent,
+		.spawn_ns = forked->spawn_ns,
+		.pid = (uint32_t)forked->pid,
+		.flags = PT_FORKED,
+	};
+	struct batch batch;
+
+	batch_start(&batch);
+	batch_open(&batch, &start, sizeof start);
+	batch_seal(&batch, PT_START);
+	if (forked->pid == 1)
+		batch_add_origin(&batch, start.stamp);
+	trace_append(batch.data, batch.size);
+	batch_release(&batch);
+}
+
+uint64_t identity_announce(void)
+{
+	if (!self.announced && sys_getpid() == self.pid) {
+		self.announced = true;
+		announce(&self);
+	}
+	return self.id;
+}
+
+struct pt_stamp identity_end(const struct identity *caller,
+                             enum pt_ending ending, uint32_t exit_code)
+{
+	if (caller->borrowed)
+		announce(caller);
+	else
+		identity_announce();
+
+	struct memory_status memory = memory_status();
+	struct cpu_time own = own_cpu_time(), children = children_cpu_time();
+	struct pt_end end = {
+		.stamp = { caller->id, monotonic_ns() },
+		.user_ns = own.user_ns,
+		.system_ns = own.system_ns,
+		.children_ns = children.user_ns + children.system_ns,
+		.peak_rss_kib = memory.peak_rss_kib,
+		.rss_kib = memory.rss_kib,
+		.anonymous_kib = memory.anonymous_kib,
+		.exit_code = exit_code,
+		.ending = (uint8_t)ending,
+	};
+	trace_record(PT_END, &end, sizeof end, NULL);
+	return end.stamp;
+}

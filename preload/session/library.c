@@ -1,0 +1,143 @@
+#include "session/library.h"
+
+#include "format/variables.h"
+#include "session/settings.h"
+#include "sys/bytes.h"
+#include "sys/kernel.h"
+#include "sys/pages.h"
+#include "sys/symbols.h"
+
+#include <limits.h>
+#include <unistd.h>
+
+#define OWN_IS_NARROW (sizeof(long) == 4)
+
+static const char *folder = "";
+static const char *own_path, *sibling_path;
+
+static char *lasting_join(const char *head, size_t length, const char *tail)
+{
+	char *joined = lasting_memory(length + length_of(tail) + 1);
+
+	if (joined)
+		put_text(put_bytes(joined, head, length), tail);
+	return joined;
+}
+
+static __attribute__((noinline)) char *join_to_cwd(const char *prefix,
+                                                   const char *path)
+{
+	char cwd[PATH_MAX] = { 0 };
+	long size = SYSCALL(SYS_getcwd, cwd, sizeof cwd);
+	if (size <= 0 || cwd[0] != '/')
+		return NULL;
+
+	if (after_prefix(path, "./"))
+		path += 2;
+	char *joined = lasting_memory(length_of(prefix) + (size_t)size +
+	                              length_of(path) + 1);
+	if (joined)
+		put_text(put_text(put_text(put_text(joined, prefix), cwd), "/"),
+		         path);
+	return joined;
+}
+
+char *lasting_absolute_path(const char *prefix, const char *path)
+{
+	char *joined = path[0] == '/' ? NULL : join_to_cwd(prefix, path);
+
+	return joined ? joined : lasting_join(prefix, length_of(prefix), path);
+}
+
+static bool fits_preload(const char *path)
+{
+	return path && !path[span_until(path, PRELOAD_SEPARATORS)];
+}
+
+void library_locate(void)
+{
+	own_path = loaded_path();
+	if (own_path[0] != '/') {
+		const char *absolute = lasting_absolute_path("", own_path);
+		if (fits_preload(absolute))
+			own_path = absolute;
+	}
+
+	size_t length = folder_length(own_path, length_of(own_path));
+	const char *own_folder = lasting_join(own_path, length, "");
+	if (own_folder)
+		folder = own_folder;
+	sibling_path = lasting_join(own_path, length,
+	                            OWN_IS_NARROW ? PT_LIBRARY_FILE
+	                                          : PT_LIBRARY32_FILE);
+}
+
+const char *library_folder(void)
+{
+	return folder;
+}
+
+const char *library_path(bool narrow)
+{
+	return narrow == OWN_IS_NARROW ? own_path : sibling_path;
+}
+
+bool library_is_reachable(const char *path)
+{
+	return fits_preload(path) && sys_can_access(path, R_OK);
+}
+
+static bool is_ours(const char *item, size_t length)
+{
+	size_t skipped = folder_length(item, length);
+
+	return same_bytes(item + skipped, length - skipped, PT_LIBRARY_FILE) ||
+	       same_bytes(item + skipped, length - skipped,
+	                  PT_LIBRARY32_FILE) ||
+	       same_bytes(item, length, loaded_path()) ||
+	       same_bytes(item, length, own_path);
+}
+
+struct preload_item preload_find(const char *list)
+{
+	struct preload_item item = { 0 };
+
+	while (*list) {
+		size_t length = span_until(list, PRELOAD_SEPARATORS);
+		if (length && is_ours(list, length)) {
+			item.start = list;
+			item.length = length;
+		} else if (length) {
+			item.has_company = true;
+		}
+		list += length ? length : 1;
+	}
+	return item;
+}
+
+size_t preload_size(const char *list, const char *path)
+{
+	return sizeof PRELOAD_PREFIX ":" + length_of(list) +
+	       (path ? length_of(path) : 0);
+}
+
+void preload_rewrite(char *entry, const char *list, const char *path)
+{
+	char *value = put_text(entry, PRELOAD_PREFIX), *end = value;
+
+	while (*list || path) {
+		size_t length = span_until(list, PRELOAD_SEPARATORS);
+		const char *item = list;
+		bool replaced = !*list || (length && is_ours(list, length));
+
+		list += length ? length : *list != '\0';
+		if (replaced) {
+			item = path;
+			length = path ? length_of(path) : 0;
+			path = NULL;
+		}
+		if (length && end != value)
+			end = put_text(end, ":");
+		end = put_bytes(end, item, length);
+	}
+}

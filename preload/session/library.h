@@ -1,0 +1,43 @@
+#ifndef PT_SESSION_LIBRARY_H
+#define PT_SESSION_LIBRARY_H
+
+/* Where phasetrace's files are, and our place in LD_PRELOAD. */
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* What separates the items of LD_PRELOAD. There is no way to quote them. */
+#define PRELOAD_SEPARATORS " :"
+
+/* Call it once, before the program can change its folder. */
+void library_locate(void);
+
+/* With its last slash. Absolute, unless LD_PRELOAD could not hold that. */
+const char *library_folder(void);
+
+/* The library for programs of 32 bits or for the others, or NULL. */
+const char *library_path(bool narrow);
+
+/* Whether a child's loader would be able to open `path`, which may be NULL. */
+bool library_is_reachable(const char *path);
+
+/* Our item in a value of LD_PRELOAD. */
+struct preload_item {
+	const char *start; /* NULL if there is none */
+	size_t length;
+	bool has_company; /* there are other items */
+};
+
+struct preload_item preload_find(const char *list);
+
+/*
+ * Writes the entry for `list` with `path` in place of our item, or at the end.
+ * A NULL `path` removes ours. Needs preload_size() bytes.
+ */
+void preload_rewrite(char *entry, const char *list, const char *path);
+size_t preload_size(const char *list, const char *path);
+
+/* `path`, made absolute if it can be, after `prefix`. Start-up only. */
+char *lasting_absolute_path(const char *prefix, const char *path);
+
+#endif

@@ -1,0 +1,157 @@
+#include "session/optional.h"
+
+#include "format/launch_records.h"
+#include "format/variables.h"
+#include "record/append.h"
+#include "session/identity.h"
+#include "session/library.h"
+#include "session/session.h"
+#include "sys/bytes.h"
+#include "sys/clock.h"
+#include "sys/kernel.h"
+#include "sys/real.h"
+#include "sys/startup.h"
+#include "sys/usage.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdatomic.h>
+
+enum {
+	NOT_STARTED,
+	SETTLED = -1
+};
+
+static const struct pt_module *_Atomic module;
+
+/* One of the above, or the id of the thread that is starting the module. */
+static atomic_int starter;
+
+static uint64_t process_id(void)
+{
+	return session_is_recording() ? identity_announce() : 0;
+}
+
+static void append(const void *records, size_t size)
+{
+	if (session_is_recording())
+		trace_append(records, size);
+}
+
+static uint32_t rss_kib(void)
+{
+	return session_is_recording() ? current_memory().rss_kib : PT_UNKNOWN;
+}
+
+static const char *setting(const char *name)
+{
+	for (enum setting each = 0; each < SETTING_COUNT; each++) {
+		const char *entry = session.settings.entries[each];
+		const char *rest = entry ? after_prefix(entry, name) : NULL;
+		if (rest && *rest == '=')
+			return rest + 1;
+	}
+	return NULL;
+}
+
+static pt_module_start *open_module(void)
+{
+	char path[1024];
+
+	if (!libc_is_glibc() || !LIBC(dlopen) ||
+	    length_of(library_folder()) + sizeof PT_MODULE_FILE > sizeof path)
+		return NULL;
+	put_text(put_text(path, library_folder()), PT_MODULE_FILE);
+
+	void *handle = LIBC(dlopen)(path, RTLD_NOW | RTLD_LOCAL);
+	void *entry = handle ? LIBC(dlsym)(handle, PT_MODULE_SYMBOL) : NULL;
+	/* The program's next dlerror must not find our failure. */
+	if (!entry)
+		LIBC(dlerror)();
+	return entry;
+}
+
+static void start_module(pt_module_start *start)
+{
+	static struct pt_host host;
+
+	if (!start) {
+		struct pt_note note = { { identity_announce(),
+			                  monotonic_ns() } };
+		trace_record(PT_NOTE, &note, sizeof note,
+		             "Some processes could not load " PT_MODULE_FILE
+		             ", and have no phases, stacks or counters.");
+		return;
+	}
+	host = (struct pt_host){ process_id, append,  monotonic_ns,
+		                 rss_kib,    setting, startup.argv };
+	module = start(&host);
+}
+
+/* Each thread opens it itself: waiting for another's dlopen can deadlock. */
+static void load_module(void)
+{
+	int thread = (int)SYSCALL(SYS_gettid), expected = NOT_STARTED;
+	int saved_errno = errno;
+
+	if (starter == thread)
+		return;
+
+	pt_module_start *start = open_module();
+	if (atomic_compare_exchange_strong(&starter, &expected, thread)) {
+		start_module(start);
+		starter = SETTLED;
+	}
+	while (starter != SETTLED)
+		SYSCALL(SYS_sched_yield);
+	errno = saved_errno;
+}
+
+const struct pt_module *module_get(void)
+{
+	if (!session_is_recording())
+		return NULL;
+	if (starter != SETTLED)
+		load_module();
+	return module;
+}
+
+void module_load_if_asked(void)
+{
+	for (enum setting each = 0; each < SETTING_COUNT; each++) {
+		if (each != SETTING_OUTPUT && each != SETTING_GRANULARITY &&
+		    entry_is_on(session.settings.entries[each]))
+			module_get();
+	}
+}
+
+void module_before_spawn(uint64_t spawn_ns)
+{
+	if (module && !identity_of_caller().borrowed) {
+		int saved_errno = errno;
+		module->before_spawn(spawn_ns);
+		errno = saved_errno;
+	}
+}
+
+void module_after_fork(void)
+{
+	/* The thread that was starting it does not exist here. */
+	if (starter != NOT_STARTED)
+		starter = SETTLED;
+
+	if (module) {
+		int saved_errno = errno;
+		module->after_fork();
+		errno = saved_errno;
+	}
+}
+
+void module_before_end(bool exiting)
+{
+	if (module && !identity_of_caller().borrowed) {
+		int saved_errno = errno;
+		module->before_end(exiting);
+		errno = saved_errno;
+	}
+}

@@ -1,0 +1,98 @@
+#include "session/root.h"
+
+#include "format/record.h"
+#include "format/variables.h"
+#include "session/handoff.h"
+#include "session/library.h"
+#include "sys/clock.h"
+#include "sys/kernel.h"
+#include "sys/pages.h"
+#include "sys/startup.h"
+
+#include <unistd.h>
+
+#define OUTPUT_PREFIX PT_OUTPUT_VARIABLE "="
+
+static const char *temporary_folder(void)
+{
+	for (char **entry = startup.envp; *entry; entry++) {
+		const char *folder = after_prefix(*entry, "TMPDIR=");
+		if (folder && *folder == '/' &&
+		    sys_can_access(folder, W_OK | X_OK))
+			return folder;
+	}
+	return "/tmp";
+}
+
+/* Nobody can guess the name, and so nobody can plant a file there first. */
+static char *temporary_output(void)
+{
+	const char *folder = temporary_folder();
+	char *entry = lasting_memory(sizeof OUTPUT_PREFIX "/phasetrace-.data" +
+	                             length_of(folder) + HEX_DIGITS);
+	if (!entry)
+		return NULL;
+
+	char *end = put_text(put_text(entry, OUTPUT_PREFIX), folder);
+	end = put_text(end - (end[-1] == '/'), "/phasetrace-");
+	end = put_hex(end, pt_mix(startup.random, unix_ns()));
+	put_text(end, ".data");
+	return entry;
+}
+
+static void add_to_environment(char *entry, size_t count)
+{
+	char **grown = lasting_memory((count + 2) * sizeof *grown);
+	if (!grown)
+		return;
+
+	for (size_t i = 0; i < count; i++)
+		grown[i] = environ[i];
+	grown[count] = entry;
+	environ = grown;
+}
+
+/* A relative path would be lost at the first `cd`. */
+static void anchor_preload(char **slot)
+{
+	const char *list = entry_value(*slot);
+	const char *path = library_path(sizeof(long) == 4);
+	struct preload_item ours = preload_find(list);
+
+	if (!ours.start || *ours.start == '/' ||
+	    !folder_length(ours.start, ours.length))
+		return;
+
+	char *entry = lasting_memory(preload_size(list, path));
+	if (entry) {
+		preload_rewrite(entry, list, path);
+		*slot = entry;
+	}
+}
+
+uint32_t root_start(struct settings *settings)
+{
+	struct survey survey = survey_environment(environ);
+	const char *given = entry_value(settings->entries[SETTING_OUTPUT]);
+	bool temporary = !*given, summarizes = temporary;
+
+	if (survey.preload)
+		anchor_preload(survey.preload);
+	if (survey.summary && *entry_value(*survey.summary)) {
+		summarizes = entry_is_on(*survey.summary);
+		*survey.summary = PT_SUMMARY_VARIABLE "=0";
+	}
+
+	if (*given != '/') {
+		char *output =
+			temporary ? temporary_output()
+				  : lasting_absolute_path(OUTPUT_PREFIX, given);
+		settings->entries[SETTING_OUTPUT] = output;
+		if (output && survey.settings[SETTING_OUTPUT])
+			*survey.settings[SETTING_OUTPUT] = output;
+		else if (output)
+			add_to_environment(output, survey.count);
+	}
+	return (summarizes ? OWES_SUMMARY : 0) |
+	       (temporary ? OUTPUT_IS_TEMPORARY : 0);
+}

@@ -1,0 +1,155 @@
+#include "session/target.h"
+
+#include "session/elf.h"
+#include "sys/bytes.h"
+#include "sys/kernel.h"
+#include "sys/probe.h"
+
+#include <unistd.h>
+
+/* The kernel follows as many scripts that are each other's interpreter. */
+enum {
+	MOST_INTERPRETERS = 5
+};
+
+void descriptor_link(char link[DESCRIPTOR_LINK_SIZE], int fd)
+{
+	put_decimal(put_text(link, "/proc/self/fd/"), (unsigned)fd);
+}
+
+static bool is_program(const struct target *target, int flags,
+                       struct stat *status)
+{
+	return sys_stat(target->folder, target->path, status, flags) == 0 &&
+	       S_ISREG(status->st_mode) && status->st_mode & 0111;
+}
+
+static const char *search_path(void)
+{
+	for (char **entry = environ; entry && *entry; entry++) {
+		const char *value = after_prefix(*entry, "PATH=");
+		if (value)
+			return value;
+	}
+	return "/bin:/usr/bin";
+}
+
+/* Sets `missing` only if every folder could be tried. */
+static bool search(struct target *target, const char *file, struct stat *status)
+{
+	size_t needed = length_of(file) + sizeof "/";
+
+	target->path = target->buffer;
+	for (const char *next = search_path();; next++) {
+		size_t length = span_until(next, ":");
+		if (length + needed > sizeof target->buffer)
+			return false;
+
+		char *end = put_bytes(target->buffer, next, length);
+		put_text(length ? put_text(end, "/") : end, file);
+		if (is_program(target, 0, status))
+			return true;
+
+		next += length;
+		if (!*next) {
+			target->missing = true;
+			return false;
+		}
+	}
+}
+
+static bool locate(struct target *target, const struct target_name *name,
+                   struct stat *status)
+{
+	const char *path = name->path;
+
+	if (name->search && path &&
+	    list_is_readable((char *const[]){ (char *)path, NULL }) &&
+	    !path[span_until(path, "/")])
+		return search(target, path, status);
+
+	/* The kernel checks the pointer, and nothing but a file is opened. */
+	if (!path || !is_program(target, name->flags, status)) {
+		target->missing = true;
+		return false;
+	}
+	if (!*path) {
+		descriptor_link(target->buffer, target->folder);
+		target->path = target->buffer;
+	}
+	return true;
+}
+
+static bool follow_interpreter(struct target *target, const char *line,
+                               struct stat *status)
+{
+	while (*line == ' ' || *line == '\t')
+		line++;
+
+	size_t length = span_until(line, " \t\n");
+	if (length >= sizeof target->buffer)
+		return false;
+	put_bytes(target->buffer, line, length);
+	target->folder = AT_FDCWD;
+	target->path = target->buffer;
+	return is_program(target, 0, status);
+}
+
+static bool changes_identity(const struct stat *status)
+{
+	return (status->st_mode & S_ISUID &&
+	        status->st_uid != (uid_t)SYSCALL(SYS_getuid)) ||
+	       (status->st_mode & S_ISGID &&
+	        status->st_gid != (gid_t)SYSCALL(SYS_getgid));
+}
+
+/* qemu-user hands LD_PRELOAD to its guest, whose loader would complain. */
+static bool is_emulator(const char *path)
+{
+	const char *name = path + folder_length(path, length_of(path));
+	const char *machine = after_prefix(name, "qemu-");
+
+	return machine && !after_prefix(machine, "system-");
+}
+
+/* Returns true if the file is a script, whose interpreter comes next. */
+static bool inspect_file(struct target *target, struct stat *status)
+{
+	union file_head head;
+
+	int fd = sys_open(target->folder, target->path, O_RDONLY);
+	if (fd < 0)
+		return false;
+
+	long size = sys_read(fd, head.text, sizeof head.text - 1);
+	head.text[size < 0 ? 0 : size] = '\0';
+	const char *interpreter = after_prefix(head.text, "#!");
+	if (!interpreter && size > 0)
+		elf_inspect(target, fd, &head, (size_t)size);
+	sys_close(fd);
+	return interpreter && follow_interpreter(target, interpreter, status);
+}
+
+void target_inspect(struct target *target, const struct target_name *name)
+{
+	struct stat status;
+
+	/* Unless the file says otherwise, it is like the system's shell. */
+	target->narrow = NARROW_SYSTEM;
+	target->missing = false;
+	target->barrier = PT_NO_BARRIER;
+	target->sanitizer[0] = '\0';
+	target->folder = name->folder;
+	target->path = name->path;
+	if (!locate(target, name, &status))
+		return;
+
+	for (int depth = 0; depth < MOST_INTERPRETERS; depth++) {
+		if (!inspect_file(target, &status))
+			break;
+	}
+	if (changes_identity(&status))
+		target->barrier = PT_PRIVILEGED;
+	else if (is_emulator(target->path))
+		target->barrier = PT_FOREIGN;
+}

@@ -1,0 +1,73 @@
+#include "sys/probe.h"
+
+#include "sys/kernel.h"
+#include "sys/startup.h"
+
+#include <errno.h>
+#include <signal.h>
+
+enum {
+	SMALLEST_PAGE = 4096,
+	REMEMBERED_PAGES = 8,
+	NO_SUCH_OPERATION = -1,
+};
+
+struct readable_pages {
+	uintptr_t pages[REMEMBERED_PAGES];
+};
+
+/* The vectors and strings that this image started with never go away. */
+static bool is_from_startup(const void *pointer)
+{
+	uintptr_t low = (uintptr_t)startup.envp;
+	uintptr_t high = (uintptr_t)startup.invoked;
+	uintptr_t address = (uintptr_t)pointer;
+
+	return address >= low && address < high && high - low < (8 << 20);
+}
+
+static bool page_is_readable(struct readable_pages *known, const void *pointer)
+{
+	uintptr_t page = (uintptr_t)pointer & -(uintptr_t)SMALLEST_PAGE;
+	uintptr_t *slot =
+		&known->pages[page / SMALLEST_PAGE % REMEMBERED_PAGES];
+
+	if (page == 0)
+		return false;
+	if (*slot == page || is_from_startup(pointer))
+		return true;
+
+	/* This call reads its argument, then rejects the operation. */
+	if (SYSCALL(SYS_rt_sigprocmask, NO_SUCH_OPERATION, page, NULL,
+	            _NSIG / 8) == -EFAULT)
+		return false;
+	*slot = page;
+	return true;
+}
+
+static bool string_is_readable(struct readable_pages *known, const char *text)
+{
+	if (is_from_startup(text))
+		return true;
+
+	while (page_is_readable(known, text)) {
+		do {
+			if (!*text)
+				return true;
+		} while ((uintptr_t)++text % SMALLEST_PAGE);
+	}
+	return false;
+}
+
+bool list_is_readable(char *const *list)
+{
+	struct readable_pages known = { 0 };
+
+	for (; page_is_readable(&known, list); list++) {
+		if (!*list)
+			return true;
+		if (!string_is_readable(&known, *list))
+			return false;
+	}
+	return false;
+}

@@ -1,0 +1,123 @@
+/* posix_spawn and posix_spawnp, each in both of its symbol versions. */
+
+#include "session/child_environment.h"
+#include "session/children.h"
+#include "session/session.h"
+#include "sys/real.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+
+typedef typeof(posix_spawn) spawn_function;
+
+struct spawn_call {
+	bool search;
+	enum symbol_version version;
+	pid_t *pid;
+	const char *path;
+	const posix_spawn_file_actions_t *actions;
+	const posix_spawnattr_t *attributes;
+	char *const *argv;
+	char *const *envp;
+};
+
+static int call_real(const struct spawn_call *call, char *const *envp)
+{
+	spawn_function *real =
+		call->search ? REAL(posix_spawnp) : REAL(posix_spawn);
+
+	if (call->version == OUTDATED_VERSION)
+		real = symbol_after_us(call->search ? "posix_spawnp"
+		                                    : "posix_spawn",
+		                       OUTDATED_VERSION);
+	return real(call->pid, call->path, call->actions, call->attributes,
+	            call->argv, envp);
+}
+
+/* Sets `barrier` if the library could not be got into the child. */
+static int spawn_with_library(const struct spawn_call *call,
+                              const struct target *target,
+                              struct pt_stamp spawn, enum pt_barrier *barrier)
+{
+	struct handoff handoff = { spawn.process, spawn.time_ns, 0, 0 };
+	struct child_environment child;
+	int saved_errno = errno;
+
+	child_environment_build(&child, call->envp, target, &session.settings,
+	                        handoff);
+	*barrier = child.barrier;
+
+	int error = call_real(call, child.envp);
+	/* What we added may have been the last straw. */
+	if (error == E2BIG && !child.barrier) {
+		errno = saved_errno;
+		error = call_real(call, call->envp);
+		if (!child.was_intact)
+			*barrier = PT_NO_ROOM;
+	}
+	child_environment_release(&child);
+	return error;
+}
+
+static int traced_spawn(struct spawn_call call)
+{
+	struct target_name name = { AT_FDCWD, call.path, 0, call.search };
+	struct target target;
+	enum pt_barrier barrier;
+	pid_t pid;
+
+	if (!session_is_recording())
+		return call_real(&call, call.envp);
+	if (!call.pid)
+		call.pid = &pid;
+
+	/* A file that is missing here may be there after the call's chdir. */
+	struct pt_stamp spawn = spawn_begin();
+	target_inspect(&target, &name);
+	int error = spawn_with_library(&call, &target, spawn, &barrier);
+	if (error)
+		return error;
+
+	spawn_record(spawn, PT_BY_SPAWN, *call.pid, NULL);
+	if (barrier) {
+		struct handoff handoff = { spawn.process, spawn.time_ns, 0,
+			                   (uint32_t)*call.pid };
+		opaque_record(session_output(), &handoff, barrier, &target,
+		              call.path, call.argv);
+	}
+	return 0;
+}
+
+#define DEFINE_SPAWN(name, search, version)                                    \
+	spawn_function name;                                                   \
+	PT_EXPORT int name(pid_t *pid, const char *path,                       \
+	                   const posix_spawn_file_actions_t *actions,          \
+	                   const posix_spawnattr_t *attributes,                \
+	                   char *const argv[], char *const envp[])             \
+	{                                                                      \
+		return traced_spawn((struct spawn_call){                       \
+			search, version, pid, path, actions, attributes, argv, \
+			envp });                                               \
+	}
+
+#if defined __x86_64__
+#define FIRST_VERSION "GLIBC_2.2.5"
+#elif defined __i386__
+#define FIRST_VERSION "GLIBC_2.2"
+#endif
+
+#ifdef FIRST_VERSION
+/* Programs linked before glibc 2.15 expect a script with no #! to be run. */
+DEFINE_SPAWN(spawn_current, false, CURRENT_VERSION)
+DEFINE_SPAWN(spawnp_current, true, CURRENT_VERSION)
+DEFINE_SPAWN(spawn_outdated, false, OUTDATED_VERSION)
+DEFINE_SPAWN(spawnp_outdated, true, OUTDATED_VERSION)
+__asm__(".symver spawn_current, posix_spawn@@GLIBC_2.15\n"
+        ".symver spawnp_current, posix_spawnp@@GLIBC_2.15\n"
+        ".symver spawn_outdated, posix_spawn@" FIRST_VERSION "\n"
+        ".symver spawnp_outdated, posix_spawnp@" FIRST_VERSION);
+#else
+DEFINE_SPAWN(posix_spawn, false, CURRENT_VERSION)
+DEFINE_SPAWN(posix_spawnp, true, CURRENT_VERSION)
+#endif
