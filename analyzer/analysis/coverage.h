@@ -15,23 +15,25 @@ struct blind_spot {
 	const char *remark; /* a sentence that lacks the tool as its subject */
 };
 
+/* The opaque processes behind one barrier. */
+struct barrier_tally {
+	int64_t count;
+	uint32_t longest;
+};
+
 struct coverage {
 	int64_t processes;
 	int64_t opaque;
 	int64_t unfinished;
 	int64_t unmeasured; /* processes whose CPU time is unknown */
 
-	/* The opaque processes behind each barrier, and the longest of them. */
-	struct {
-		int64_t count;
-		uint32_t longest;
-	} barriers[BARRIER_COUNT];
+	struct barrier_tally barriers[BARRIER_COUNT];
 
 	int64_t seen_cpu_ns;  /* of the listed processes, or UNKNOWN */
 	int64_t total_cpu_ns; /* at least that; UNKNOWN without the kernel's */
 
 	VECTOR(struct blind_spot) blind_spots; /* one for each tool */
-	bool hides_links; /* a link may have happened in one of those */
+	bool hides_links; /* a link may have happened out of sight */
 };
 
 struct coverage coverage_measure(const struct run *run);

@@ -21,7 +21,7 @@ struct link {
 };
 
 struct links {
-	VECTOR(struct link) list; /* in order of their start */
+	VECTOR(struct link) list; /* in order of `process` */
 	uint32_t *of; /* by process id: the link that it is part of, or NONE */
 
 	/* Sums of wall times. UNKNOWN in a run without processes. */
@@ -31,6 +31,8 @@ struct links {
 	/* The time during which at least one ran. */
 	int64_t linking_ns;
 	int64_t assembling_ns;
+
+	struct pool names;
 };
 
 struct links links_find(const struct run *run);

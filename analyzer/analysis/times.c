@@ -1,11 +1,8 @@
 #include "analysis/times.h"
 
+#include "base/heap.h"
 #include "base/memory.h"
-
-struct moment {
-	int64_t ns;
-	uint32_t process;
-};
+#include "model/walk.h"
 
 struct presence {
 	uint32_t spawner; /* of its chain */
@@ -22,39 +19,11 @@ struct sweep {
 	const struct run *run;
 	struct times times;
 	struct presence *presence;
-	VECTOR(struct moment) ends; /* a heap of those running */
+	struct heap ends; /* of those running */
 	int64_t workers;
 	struct process_time clock;
 	double weighted_ns;
 };
-
-static void push_end(struct sweep *sweep, struct moment end)
-{
-	VECTOR_PUSH(&sweep->ends, end);
-
-	struct moment *heap = sweep->ends.items;
-	size_t at = sweep->ends.count - 1;
-	for (; at > 0 && heap[(at - 1) / 2].ns > end.ns; at = (at - 1) / 2)
-		heap[at] = heap[(at - 1) / 2];
-	heap[at] = end;
-}
-
-static struct moment pop_end(struct sweep *sweep)
-{
-	struct moment *heap = sweep->ends.items;
-	size_t count = --sweep->ends.count, at = 0;
-	struct moment first = heap[0], last = heap[count];
-
-	for (size_t child; (child = 2 * at + 1) < count; at = child) {
-		child += child + 1 < count &&
-		         heap[child + 1].ns < heap[child].ns;
-		if (last.ns <= heap[child].ns)
-			break;
-		heap[at] = heap[child];
-	}
-	heap[at] = last;
-	return first;
-}
 
 static void advance(struct sweep *sweep, int64_t now)
 {
@@ -103,14 +72,14 @@ static void tell_spawner(struct sweep *sweep, uint32_t id, int more_children)
 
 static void end_until(struct sweep *sweep, int64_t ns)
 {
-	while (sweep->ends.count > 0 && sweep->ends.items[0].ns <= ns) {
-		struct moment end = pop_end(sweep);
-		struct process_time *time = &sweep->times.of[end.process];
+	while (heap_due(&sweep->ends, ns)) {
+		struct keyed end = heap_pop(&sweep->ends);
+		struct process_time *time = &sweep->times.of[end.index];
 
-		advance(sweep, end.ns);
-		update(sweep, end.process, false, 0);
-		if (sweep->run->processes.items[end.process].successor == NONE)
-			tell_spawner(sweep, end.process, -1);
+		advance(sweep, end.key);
+		update(sweep, end.index, false, 0);
+		if (sweep->run->processes.items[end.index].successor == NONE)
+			tell_spawner(sweep, end.index, -1);
 		/* Rounding may have added a nanosecond or two. */
 		time->weighted_ns = MIN(time->weighted_ns, time->self_ns);
 	}
@@ -126,37 +95,11 @@ static void start(struct sweep *sweep, uint32_t id)
 	update(sweep, id, true, 0);
 	if (!process->in_place)
 		tell_spawner(sweep, id, 1);
-	push_end(sweep, (struct moment){ end_ns, id });
+	heap_push(&sweep->ends, end_ns, id);
 }
 
-static int by_time(const void *left, const void *right)
+static void find_spawners(struct sweep *sweep)
 {
-	const struct moment *a = left, *b = right;
-	return COMPARE(a->ns, b->ns);
-}
-
-static void start_all_sorted(struct sweep *sweep)
-{
-	const struct run *run = sweep->run;
-	VECTOR(struct moment) starts = { 0 };
-
-	VECTOR_RESERVE(&starts, run->processes.count);
-	FOR_EACH (process, &run->processes)
-		VECTOR_PUSH(&starts,
-		            (struct moment){ process->start_ns,
-		                             process_id(run, process) });
-	VECTOR_SORT(&starts, by_time);
-	FOR_EACH (moment, &starts)
-		start(sweep, moment->process);
-	VECTOR_RELEASE(&starts);
-}
-
-/* Returns whether the processes are in order of their start, as is usual. */
-static bool find_spawners(struct sweep *sweep)
-{
-	int64_t latest = INT64_MIN;
-	bool ordered = true;
-
 	FOR_EACH (process, &sweep->run->processes) {
 		uint32_t spawner = process->parent;
 
@@ -164,10 +107,7 @@ static bool find_spawners(struct sweep *sweep)
 			spawner = sweep->presence[spawner].spawner;
 		sweep->presence[process_id(sweep->run, process)].spawner =
 			spawner;
-		ordered &= process->start_ns >= latest;
-		latest = process->start_ns;
 	}
-	return ordered;
 }
 
 struct times times_measure(const struct run *run)
@@ -177,17 +117,16 @@ struct times times_measure(const struct run *run)
 		.times.of = ALLOCATE(struct process_time, run->processes.count),
 		.presence = ALLOCATE(struct presence, run->processes.count),
 	};
+	struct start_order order = start_order_of(run);
 
-	if (find_spawners(&sweep)) {
-		for (uint32_t id = 0; id < run->processes.count; id++)
-			start(&sweep, id);
-	} else {
-		start_all_sorted(&sweep);
-	}
+	find_spawners(&sweep);
+	for (uint32_t rank = 0; rank < run->processes.count; rank++)
+		start(&sweep, start_order_at(order, rank));
 	end_until(&sweep, INT64_MAX);
 
 	VECTOR_RELEASE(&sweep.ends);
 	free(sweep.presence);
+	free(order.sorted);
 	return sweep.times;
 }
 

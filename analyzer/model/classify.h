@@ -3,7 +3,10 @@
 
 #include "model/run.h"
 
-/* A role that the user gave, which outranks the built-in tables. */
+/*
+ * A role that the user gave. It outranks the built-in tables and earlier rules,
+ * but a probe stays one.
+ */
 struct role_rule {
 	const char *glob;
 	enum role role;

@@ -4,8 +4,7 @@
 /* What a command line says: the files that it names, and what it asks for. */
 
 #include "base/arena.h"
-#include "base/vector.h"
-#include "model/process.h"
+#include "model/identity.h"
 
 enum file_use {
 	FILE_SOURCE,       /* read, and compiled or assembled */
@@ -30,7 +29,7 @@ enum stage {
 	STAGE_PREPROCESS,
 };
 
-/* A zeroed one is ready to be read into, any number of times. */
+/* A zeroed one is ready to be read into, for any processes of one run. */
 struct command_line {
 	VECTOR(struct named_file) files; /* the chief output is the first */
 	const char *name; /* of a crate, package or module; or NULL */
@@ -38,8 +37,7 @@ struct command_line {
 	bool query; /* it only asks about the tool, as --version does */
 
 	struct arena derived;
-	const char *tool; /* the last one read, and its entry */
-	const struct known_tool *known;
+	struct programs programs;
 };
 
 /*
@@ -48,6 +46,13 @@ struct command_line {
  */
 void command_line_read(struct command_line *line,
                        const struct process *process);
+
+/* The same, for a caller that has identified the process. */
+void command_line_read_as(struct command_line *line,
+                          const struct process *process,
+                          const struct identity *identity);
+
+size_t command_line_count(const struct command_line *line, enum file_use use);
 
 /* The first file of that use, or NULL. */
 const char *command_line_first(const struct command_line *line,

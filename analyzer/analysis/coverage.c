@@ -1,0 +1,150 @@
+#include "analysis/coverage.h"
+
+#include "base/text.h"
+
+#include <math.h>
+
+struct client {
+	const char *tool;
+	const char *remark;
+	bool links; /* the other side links too */
+};
+
+#define TO_SERVER "hands its work to a server, which is not seen here"
+#define TO_MACHINES "sends compiles to other machines, which are not seen here"
+#define TO_DAEMON "runs its commands under a daemon, which is not seen here"
+
+static const struct client clients[] = {
+	{ "sccache", TO_SERVER, false },    { "gradle", TO_SERVER, true },
+	{ "gradlew", TO_SERVER, true },     { "bazel", TO_SERVER, true },
+	{ "bazel-real", TO_SERVER, true },  { "bazelisk", TO_SERVER, true },
+	{ "buck", TO_SERVER, true },        { "buck2", TO_SERVER, true },
+	{ "mvnd", TO_SERVER, false },       { "sbtn", TO_SERVER, false },
+	{ "bloop", TO_SERVER, false },      { "fsc", TO_SERVER, false },
+	{ "pants", TO_SERVER, true },       { "distcc", TO_MACHINES, false },
+	{ "icecc", TO_MACHINES, false },    { "gomacc", TO_MACHINES, false },
+	{ "rewrapper", TO_MACHINES, true }, { "recc", TO_MACHINES, true },
+	{ "docker", TO_DAEMON, true },      { "podman", TO_DAEMON, true },
+	{ "nix", TO_DAEMON, true },         { "nix-build", TO_DAEMON, true },
+};
+
+static const struct client zig = {
+	"zig", "linked in-process, so that link counts as compile time", true
+};
+
+static void add_blind_spot(struct coverage *coverage,
+                           const struct client *client)
+{
+	VECTOR_PUSH(&coverage->blind_spots,
+	            (struct blind_spot){ client->tool, client->remark });
+	coverage->hides_links |= client->links;
+}
+
+static bool spawned_linker(const struct run *run, const struct process *process)
+{
+	FOR_EACH_CHILD (child, run, process) {
+		if (child->role == ROLE_LINK)
+			return true;
+	}
+	return false;
+}
+
+static bool linked_in_process(const struct run *run,
+                              const struct process *process)
+{
+	static const char *const linking[] = { "build-exe", "build-lib", "run",
+		                               "test" };
+	bool links = false;
+
+	if (process->role != ROLE_COMPILE || !process->args[0] ||
+	    !text_equal(process->tool, zig.tool))
+		return false;
+	for (size_t i = 0; i < COUNT_OF(linking); i++)
+		links |= text_equal(process->args[1], linking[i]);
+	return links && process->exit_code <= 0 &&
+	       !spawned_linker(run, process);
+}
+
+static void find_blind_spots(struct coverage *coverage, const struct run *run)
+{
+	struct map tools = { 0 };
+	bool zig_linked = false;
+
+	FOR_EACH (process, &run->processes) {
+		uint32_t id = process_id(run, process);
+
+		zig_linked = zig_linked || linked_in_process(run, process);
+		if (process->role == ROLE_PROBE ||
+		    map_get_or_put(&tools, (uintptr_t)process->tool, id) != id)
+			continue;
+		for (size_t i = 0; i < COUNT_OF(clients); i++) {
+			if (text_equal(process->tool, clients[i].tool))
+				add_blind_spot(coverage, &clients[i]);
+		}
+	}
+	if (zig_linked)
+		add_blind_spot(coverage, &zig);
+	map_release(&tools);
+}
+
+static void count_opaque(struct coverage *coverage, const struct run *run,
+                         const struct process *process)
+{
+	struct barrier_tally *tally =
+		&coverage->barriers[process->barrier < BARRIER_COUNT
+	                                    ? process->barrier
+	                                    : BARRIER_UNKNOWN];
+
+	if (tally->count++ == 0 ||
+	    process_wall_ns(process) >
+	            process_wall_ns(run_process(run, tally->longest)))
+		tally->longest = process_id(run, process);
+	coverage->opaque++;
+}
+
+/* Nobody saw what it started: go does so by system calls of its own. */
+static bool hides_children(const struct run *run, const struct process *process)
+{
+	return !run->launched &&
+	       (process->role == ROLE_BUILD || process->role == ROLE_DRIVER) &&
+	       (process->opaque || text_equal(process->tool, "go"));
+}
+
+struct coverage coverage_measure(const struct run *run)
+{
+	struct coverage coverage = {
+		.processes = (int64_t)run->processes.count,
+		.seen_cpu_ns = UNKNOWN,
+		.total_cpu_ns = UNKNOWN,
+	};
+
+	FOR_EACH (process, &run->processes) {
+		if (process->opaque)
+			count_opaque(&coverage, run, process);
+		coverage.unfinished += process->unfinished;
+		coverage.unmeasured += !known(process->cpu_ns);
+		coverage.seen_cpu_ns =
+			measure_add(coverage.seen_cpu_ns, process->cpu_ns);
+		coverage.hides_links |= hides_children(run, process);
+	}
+	/* The kernel's total lacks the orphans that nobody reaped. */
+	if (known(run->cpu_ns))
+		coverage.total_cpu_ns = MAX(run->cpu_ns, coverage.seen_cpu_ns);
+	find_blind_spots(&coverage, run);
+	return coverage;
+}
+
+void coverage_release(struct coverage *coverage)
+{
+	VECTOR_RELEASE(&coverage->blind_spots);
+}
+
+double coverage_cpu_seen(const struct coverage *coverage)
+{
+	if (!known(coverage->total_cpu_ns) || coverage->processes == 0)
+		return NAN;
+	if (coverage->total_cpu_ns <= 0)
+		return 1;
+	return (double)MAX(coverage->seen_cpu_ns, 0) /
+	       (double)coverage->total_cpu_ns;
+}

@@ -1,0 +1,18 @@
+#ifndef PT_BASE_PATH_H
+#define PT_BASE_PATH_H
+
+/* Paths as text: nothing here looks at a file system. */
+
+#include "base/buffer.h"
+
+/*
+ * Replaces the contents of `into` with `path` as seen from `folder`, without
+ * `.`, `..` or doubled slashes. `folder` may be NULL.
+ */
+const char *path_resolve(struct buffer *into, const char *folder,
+                         const char *path);
+
+/* The part of `path` below `folder`, or NULL. `folder` may be NULL. */
+const char *path_below(const char *path, const char *folder);
+
+#endif
