@@ -1,0 +1,23 @@
+#ifndef PT_LAUNCH_RUN_RECORDS_H
+#define PT_LAUNCH_RUN_RECORDS_H
+
+/* The records that frame a run. Each function adds to `records`. */
+
+#include "base/buffer.h"
+#include "format/launch_records.h"
+
+#include <sys/resource.h>
+#include <sys/types.h>
+
+/* Stamps the present moment with a new random id. */
+struct pt_stamp record_run_begin(struct buffer *records,
+                                 const char *const *argv);
+
+void record_spawn(struct buffer *records, struct pt_stamp begin, pid_t child);
+
+/* Returns the CPU time in `usage`. */
+int64_t record_reap(struct buffer *records, struct pt_stamp stamp,
+                    int64_t blocked_ns, pid_t child, int status,
+                    const struct rusage *usage);
+
+#endif

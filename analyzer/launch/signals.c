@@ -1,0 +1,135 @@
+#include "launch/signals.h"
+
+#include "launch/clock.h"
+
+#include <sys/prctl.h>
+#include <unistd.h>
+
+static bool is_ignored(int signal)
+{
+	struct sigaction action;
+
+	return sigaction(signal, NULL, &action) == 0 &&
+	       action.sa_handler == SIG_IGN;
+}
+
+void signals_take_over(struct signals *signals)
+{
+	sigset_t all;
+
+	*signals = (struct signals){ .children_ignored = is_ignored(SIGCHLD) };
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, &signals->inherited_mask);
+	/* While it is ignored, the kernel keeps no exit status for us. */
+	if (signals->children_ignored)
+		signal(SIGCHLD, SIG_DFL);
+	signals->witness = witness_start();
+}
+
+void signals_hand_back(const struct signals *signals)
+{
+	if (signals->children_ignored)
+		signal(SIGCHLD, SIG_IGN);
+	sigprocmask(SIG_SETMASK, &signals->inherited_mask, NULL);
+}
+
+static bool asks_to_end(int signal)
+{
+	return signal == SIGINT || signal == SIGTERM || signal == SIGHUP ||
+	       signal == SIGQUIT;
+}
+
+static bool asks_to_stop(int signal)
+{
+	return signal == SIGTSTP || signal == SIGTTIN || signal == SIGTTOU;
+}
+
+static bool went_to_group(struct signals *signals, const siginfo_t *info)
+{
+	int signal = info->si_signo;
+	bool typed =
+		info->si_code == SI_KERNEL &&
+		(signal == SIGINT || signal == SIGQUIT || signal == SIGTSTP);
+
+	return witness_saw(&signals->witness, signal) || typed;
+}
+
+static void pass_on(pid_t command, const siginfo_t *info)
+{
+	if (info->si_code == SI_QUEUE)
+		sigqueue(command, info->si_signo, info->si_value);
+	else
+		kill(command, info->si_signo);
+}
+
+bool signals_wait(struct signals *signals, pid_t command, int64_t timeout_ns)
+{
+	struct timespec timeout = clock_span(timeout_ns);
+	siginfo_t info;
+	sigset_t all;
+
+	sigfillset(&all);
+	int signal = sigtimedwait(&all, &info, &timeout);
+	if (signal < 0)
+		return false;
+	/* Our own writes raise SIGPIPE and SIGXFSZ. */
+	if (signal == SIGCHLD ||
+	    (info.si_code == SI_USER && info.si_pid == getpid()))
+		return true;
+
+	if (asks_to_end(signal) && !is_ignored(signal))
+		signals->interruption = signal;
+	if (asks_to_stop(signal) || signal == SIGCONT)
+		signals->asked_to_stop = signal != SIGCONT;
+
+	bool shared = went_to_group(signals, &info);
+	if (command && !(shared && getpgid(command) == getpgrp()))
+		pass_on(command, &info);
+	return true;
+}
+
+/* Takes the default action of `number` now. */
+static void suffer(int number)
+{
+	struct sigaction before, fallback = { .sa_handler = SIG_DFL };
+	sigset_t only;
+
+	sigemptyset(&only);
+	sigaddset(&only, number);
+	bool changed = sigaction(number, &fallback, &before) == 0;
+	kill(getpid(), number);
+	pthread_sigmask(SIG_UNBLOCK, &only, NULL);
+	pthread_sigmask(SIG_BLOCK, &only, NULL);
+	if (changed)
+		sigaction(number, &before, NULL);
+}
+
+void signals_follow_stop(struct signals *signals, int stop_signal)
+{
+	sigset_t pending;
+
+	sigpending(&pending);
+	if (signals->asked_to_stop && !sigismember(&pending, SIGCONT))
+		suffer(stop_signal);
+}
+
+void signals_finish(struct signals *signals)
+{
+	sigset_t released;
+
+	while (signals_wait(signals, 0, 0))
+		continue;
+	witness_stop(&signals->witness);
+	sigemptyset(&released);
+	for (int signal = 1; signal < SIGSYS; signal++) {
+		if (asks_to_end(signal) || signal == SIGTSTP)
+			sigaddset(&released, signal);
+	}
+	sigprocmask(SIG_UNBLOCK, &released, NULL);
+}
+
+void signals_die_of(int signal)
+{
+	prctl(PR_SET_DUMPABLE, 0);
+	suffer(signal);
+}

@@ -1,0 +1,45 @@
+#ifndef PT_LAUNCH_WATCHED_H
+#define PT_LAUNCH_WATCHED_H
+
+#include "format/launch_records.h"
+#include "launch/proc.h"
+
+enum standing {
+	UNEXAMINED,
+	AWAITED,  /* its START may yet come, so its sighting is held back */
+	RECORDED, /* it describes itself, and we add only its memory */
+	SIGHTED,
+	ENDED,
+};
+
+/* A process that the sampler follows, from when it meets it to its reaping. */
+struct watched {
+	pid_t pid;
+	pid_t inner_pid; /* in its own namespace */
+	pid_t first_parent;
+	int exit_fd; /* readable once it has ended, or -1 */
+	enum standing standing;
+	bool ran; /* since the round before */
+
+	struct proc_state state;
+	struct proc_memory memory;
+	int64_t cpu_ns;
+	int64_t born_ns;
+	int64_t examined_ns;    /* when we met its image */
+	struct buffer sighting; /* the strings, while it is AWAITED */
+
+	/* The part of its anonymous memory that a relative answers for. */
+	int64_t shared_bytes;
+	bool sharing_stale; /* it ran since that was measured */
+	/* What that figure was last adjusted to; UNKNOWN for a new image. */
+	int64_t counted_bytes;
+	int64_t counted_faults;
+
+	struct pt_sample written; /* its pid is 0 before the first */
+};
+
+struct watch_list {
+	VECTOR(struct watched) list; /* in the order met */
+};
+
+#endif
