@@ -11,7 +11,7 @@ struct activity {
 	double running; /* processes with no running child */
 };
 
-/* Where pictures of the run end: its wall time, or its last process's end. */
+/* Where pictures of the run end, which is after 0. */
 int64_t run_span_ns(const struct run *run);
 
 /*

@@ -6,6 +6,7 @@
  * is a process that launches steps: a build tool, or a shell on the way to one.
  */
 
+#include "analysis/schedulers.h"
 #include "model/clues.h"
 #include "model/run.h"
 
@@ -36,19 +37,20 @@ struct group {
 	uint32_t parent;  /* NONE for the whole run, which is group 0 */
 	uint32_t open;    /* nodes */
 	uint32_t close;
-	uint32_t slots; /* where its members get their job slots, or NONE */
-	uint8_t depth;
-	bool schedules; /* it runs what is ready, rather than a script's order
-	                 */
+	/* NONE if it follows a script, rather than run whatever is ready. */
+	uint32_t slots;
+	uint32_t depth;
 };
 
-/* The job slots of a build tool, which its recursive calls share. */
+/*
+ * The job slots of a build tool, which its recursive calls share. As under
+ * make's jobserver, each group may always run one member, and needs one of the
+ * `limit` - 1 spare slots for each further one.
+ */
 struct slots {
-	uint32_t group;
 	uint32_t limit; /* NONE if there is none */
-	uint32_t most_used;
-	bool in_passes; /* like make, it walks its whole list before it returns
-	                 */
+	bool pinned;    /* the build itself holds a nested tool to one job */
+	const struct scheduler *scheduler; /* never NULL */
 };
 
 /* Why one node depends on another. */
@@ -91,6 +93,19 @@ struct step_graph step_graph_of(const struct run *run,
                                 const struct clues *clues);
 
 void step_graph_release(struct step_graph *graph);
+
+/* What a step runs, inside the shells and images that only wrap it. */
+const struct process *step_command(const struct run *run,
+                                   const struct node *step);
+
+/* The group that launched this step, or this node's group. May be NONE. */
+static inline uint32_t node_launcher(const struct step_graph *graph,
+                                     const struct node *node)
+{
+	return node->kind == NODE_STEP
+	               ? node->group
+	               : graph->groups.items[node->group].parent;
+}
 
 static inline int64_t node_wall_ns(const struct node *node)
 {

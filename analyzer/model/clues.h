@@ -22,10 +22,11 @@ struct clues {
 	struct pool strings;
 };
 
-static inline void clues_release(struct clues *clues)
-{
-	VECTOR_RELEASE(&clues->list);
-	pool_release(&clues->strings);
-}
+/* The clues about one process, ending with NULL. `clues` may be NULL. */
+const struct clue *clues_first(const struct clues *clues, uint32_t process);
+const struct clue *clues_next(const struct clues *clues,
+                              const struct clue *clue);
+
+void clues_release(struct clues *clues);
 
 #endif

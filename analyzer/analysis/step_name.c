@@ -1,0 +1,70 @@
+#include "analysis/step_name.h"
+
+#include "base/text.h"
+#include "model/walk.h"
+
+enum {
+	MAX_COMMAND_TEXT = 200,
+};
+
+void add_command_text(struct buffer *text, const struct process *process)
+{
+	size_t limit = text->size + MAX_COMMAND_TEXT;
+	const char *const *word = process->argv;
+
+	buffer_add_text(text,
+	                *word && **word ? path_name(*word) : process->tool);
+	while (*word && *++word) {
+		if (text->size + strlen(*word) > limit) {
+			buffer_add_text(text, " ...");
+			return;
+		}
+		buffer_add_char(text, ' ');
+		buffer_add_text(text, *word);
+	}
+}
+
+/* A driver's unit may be one source of many, so a worker's is preferred. */
+static const struct process *longest_with_unit(const struct run *run,
+                                               const struct process *head)
+{
+	const struct process *best = NULL;
+	int64_t best_ns = -1;
+
+	for (const struct process *process = head; process;
+	     process = walk_below(run, head, process)) {
+		bool delegates = process->role == ROLE_DRIVER ||
+		                 process->role == ROLE_CACHE;
+		int64_t ns = delegates ? 0 : process_wall_ns(process);
+
+		if (process->unit && process->role != ROLE_SHELL &&
+		    ns > best_ns) {
+			best = process;
+			best_ns = ns;
+		}
+	}
+	return best;
+}
+
+struct step_name step_name_of(const struct run *run, const struct node *step,
+                              struct mentions *scratch)
+{
+	const struct process *head = run_process(run, step->process);
+	const struct process *command = step_command(run, step);
+	const struct process *worker = longest_with_unit(run, head);
+
+	/* A script that compiles a little is still that script. */
+	if (worker && 4 * process_wall_ns(worker) >= process_wall_ns(command))
+		return (struct step_name){ worker->unit, worker->role };
+	if (command->unit)
+		return (struct step_name){ command->unit, command->role };
+
+	mentions_clear(scratch);
+	if (command->role != ROLE_PROBE &&
+	    !text_equal(command->tool, "configure"))
+		mentions_add_step(scratch, run, head);
+	if (scratch->product.size == 0)
+		add_command_text(&scratch->product, command);
+	return (struct step_name){ buffer_text(&scratch->product),
+		                   command->role };
+}

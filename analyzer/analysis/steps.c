@@ -1,0 +1,47 @@
+#include "analysis/step_passes.h"
+
+struct step_graph step_graph_of(const struct run *run,
+                                const struct clues *clues)
+{
+	struct step_graph graph = { 0 };
+
+	if (run->processes.count == 0)
+		return graph;
+
+	find_steps(&graph, run);
+	struct named_dependencies named =
+		find_named_dependencies(&graph, run, clues);
+	find_metadata(&graph, run, clues, &named);
+	connect_steps(&graph, run, &named);
+
+	VECTOR_RELEASE(&named.edges);
+	free(named.traits);
+	return graph;
+}
+
+void step_graph_release(struct step_graph *graph)
+{
+	VECTOR_RELEASE(&graph->nodes);
+	VECTOR_RELEASE(&graph->edges);
+	VECTOR_RELEASE(&graph->groups);
+	VECTOR_RELEASE(&graph->slots);
+	free(graph->node_of);
+	free(graph->metadata_ns);
+	*graph = (struct step_graph){ 0 };
+}
+
+const struct process *step_command(const struct run *run,
+                                   const struct node *step)
+{
+	const struct process *command = run_process(run, step->process);
+
+	while (command->role == ROLE_SHELL || command->successor != NONE) {
+		const struct process *only =
+			run_process(run, command->first_child);
+
+		if (!only || only->next_sibling != NONE)
+			break;
+		command = only;
+	}
+	return command;
+}

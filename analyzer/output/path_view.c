@@ -1,0 +1,162 @@
+/* The critical path: its longest steps in a line, and all in a table. */
+
+#include "base/heap.h"
+#include "base/memory.h"
+#include "output/explanation.h"
+#include "output/inert.h"
+#include "output/table.h"
+#include "output/units.h"
+
+enum {
+	STEPS_IN_A_LINE = 3,
+	MIN_NAME_COLUMNS = 10,
+};
+
+/* Marks the `count` longest steps. The caller frees the marks. */
+static bool *mark_longest(const struct critical_path *path, size_t count)
+{
+	bool *marks = ALLOCATE(bool, path->steps.count);
+	struct heap longest = { 0 };
+
+	for (uint32_t i = 0; i < path->steps.count; i++) {
+		heap_push(&longest, path->steps.items[i].wall_ns, i);
+		if (longest.count > count)
+			heap_pop(&longest);
+	}
+	FOR_EACH (step, &longest)
+		marks[step->index] = true;
+	VECTOR_RELEASE(&longest);
+	return marks;
+}
+
+static void add_chain(struct buffer *line, const struct critical_path *path,
+                      size_t count, int name_columns)
+{
+	bool *shown = mark_longest(path, count);
+	struct buffer name = { 0 };
+
+	for (size_t i = 0; i < path->steps.count; i++) {
+		if (!shown[i] && i > 0 && !shown[i - 1])
+			continue;
+		buffer_add_text(line, i > 0 ? " > " : "");
+		buffer_truncate(&name, 0);
+		inert_add(&name, shown[i] ? path->steps.items[i].unit : "...");
+		inert_add_shortened(line, buffer_text(&name), name_columns);
+	}
+	buffer_release(&name);
+	free(shown);
+}
+
+int print_path_line(const struct screen *screen, const struct run *run,
+                    const struct explanation *explanation)
+{
+	const struct critical_path *path = &explanation->path;
+	struct buffer line = { 0 };
+
+	(void)run;
+	if (explanation->steps < 2 || path->steps.count == 0)
+		return 0;
+
+	buffer_format(&line,
+	              "Critical path %s: ", human_time(path->wall_ns).text);
+	size_t heading = line.size;
+
+	/* Names are shortened before steps are left out, but only so far. */
+	size_t count = MIN(path->steps.count, 2 * STEPS_IN_A_LINE);
+	for (int columns = screen->columns;;) {
+		buffer_truncate(&line, heading);
+		add_chain(&line, path, count, columns);
+		if (inert_width(buffer_text(&line)) <= screen->columns)
+			break;
+		if (count > STEPS_IN_A_LINE)
+			count--;
+		else if (columns > MIN_NAME_COLUMNS)
+			columns = columns * 3 / 4;
+		else
+			break;
+	}
+	screen_line(screen, STYLE_PLAIN, "%s", buffer_text(&line));
+	buffer_release(&line);
+	return 1;
+}
+
+static void add_row(struct table *table, const struct critical_path *path,
+                    const struct path_step *step)
+{
+	static const char *const reasons[] = {
+		[REASON_ORDER] = "order",       [REASON_FILE] = "file",
+		[REASON_METADATA] = "metadata", [REASON_OBSERVED] = "observed",
+		[REASON_ASSUMED] = "assumed",
+	};
+
+	table_cell(table, step->unit);
+	table_cell(table, role_name(step->role));
+	table_cell(table, human_time(step->start_ns).text);
+	table_cell(table, human_time(step->wall_ns).text);
+	table_cell(table, human_share(step->wall_ns, path->wall_ns).text);
+	table_cell(table, step->queued_ns >= MILLISECOND
+	                          ? human_time(step->queued_ns).text
+	                          : NULL);
+	table_cell(table,
+	           step == path->steps.items ? NULL : reasons[step->reason]);
+	table_bar(table, (double)step->wall_ns / (double)MAX(path->wall_ns, 1));
+}
+
+static void print_rest(const struct screen *screen, const struct run *run,
+                       const struct critical_path *path)
+{
+	int64_t launching_ns = path->wall_ns;
+
+	FOR_EACH (step, &path->steps)
+		launching_ns -= step->wall_ns;
+	if (launching_ns > path->wall_ns / 100)
+		screen_paragraph(screen, STYLE_PLAIN,
+		                 "The tools that launch these steps took %s of "
+		                 "the path.",
+		                 human_time(launching_ns).text);
+	if (path->queued_ns > run->wall_ns / 100 &&
+	    path->queued_ns >= MILLISECOND)
+		screen_paragraph(screen, STYLE_PLAIN,
+		                 "They waited %s for a job slot, which more "
+		                 "jobs could save.",
+		                 human_time(path->queued_ns).text);
+}
+
+void print_path_view(const struct screen *screen, const struct run *run,
+                     const struct explanation *explanation, size_t top)
+{
+	static const struct column columns[] = {
+		{ "step", COLUMN_NAME },       { "role", COLUMN_TEXT },
+		{ "start", COLUMN_FIGURE },    { "time", COLUMN_FIGURE },
+		{ "share", COLUMN_FIGURE },    { "slot wait", COLUMN_FIGURE },
+		{ "follows by", COLUMN_TEXT }, { "", COLUMN_BAR },
+	};
+	const struct critical_path *path = &explanation->path;
+
+	if (path->steps.count == 0) {
+		screen_paragraph(
+			screen, STYLE_PLAIN,
+			"There is no critical path: no process is on record.");
+		return;
+	}
+	screen_paragraph(screen, STYLE_STRONG,
+	                 "Critical path: %s through %s of %s steps",
+	                 human_time(path->wall_ns).text,
+	                 human_count((int64_t)path->steps.count).text,
+	                 human_count((int64_t)explanation->steps).text);
+
+	struct table *table = table_new(columns, COUNT_OF(columns));
+	bool *shown = mark_longest(path, top);
+	for (size_t i = 0; i < path->steps.count; i++) {
+		if (shown[i])
+			add_row(table, path, &path->steps.items[i]);
+	}
+	free(shown);
+	table_finish(table, screen);
+
+	if (path->steps.count > top)
+		screen_paragraph(
+			screen, STYLE_FAINT, "%s shorter steps are left out.",
+			human_count((int64_t)(path->steps.count - top)).text);
+	print_rest(screen, run, path);
+}
