@@ -1,0 +1,113 @@
+#include "trace/reader.h"
+
+#include "format/record.h"
+
+enum {
+	/* Damage can be full of false headers that each claim 16 MB. */
+	WASTE_ALLOWANCE = 64 << 20,
+	WASTE_PER_BYTE = 256,
+};
+
+static const struct pt_header *header_of(struct bytes bytes)
+{
+	if (bytes.size < sizeof(struct pt_header) ||
+	    memcmp(bytes.data, PT_MAGIC, PT_MAGIC_SIZE) != 0)
+		return NULL;
+	return (const struct pt_header *)bytes.data;
+}
+
+static size_t record_size(const struct pt_header *header)
+{
+	return sizeof *header + pt_body_size(header);
+}
+
+bool starts_with_record(struct bytes bytes)
+{
+	const struct pt_header *header = header_of(bytes);
+
+	return header && record_size(header) <= bytes.size &&
+	       header->checksum == pt_checksum(header);
+}
+
+static void pass(struct record_reader *reader, size_t size)
+{
+	reader->ahead = bytes_after(reader->ahead, size);
+	reader->passed += size;
+}
+
+static int look_ahead(struct record_reader *reader, size_t wanted,
+                      struct error *err)
+{
+	if (reader->ahead.size >= wanted)
+		return 0;
+
+	input_skip(reader->in, reader->passed);
+	reader->passed = 0;
+	return input_peek(reader->in, wanted, &reader->ahead, err);
+}
+
+static bool can_afford(const struct record_reader *reader, size_t size)
+{
+	uint64_t progress = input_offset(reader->in) + reader->passed;
+
+	return reader->wasted_bytes + size <=
+	       WASTE_ALLOWANCE + WASTE_PER_BYTE * progress;
+}
+
+static void pass_damage(struct record_reader *reader)
+{
+	struct bytes ahead = reader->ahead;
+	const char *next = memchr(ahead.data + 1, *PT_MAGIC, ahead.size - 1);
+	size_t size = next ? (size_t)(next - ahead.data) : ahead.size;
+
+	reader->damaged_bytes += size;
+	pass(reader, size);
+}
+
+/* Returns 1 if an intact record comes next, else 0 or -1. */
+static int check_next(struct record_reader *reader, struct error *err)
+{
+	const struct pt_header *header = header_of(reader->ahead);
+	size_t size = header ? record_size(header) : 0;
+
+	if (!header || !can_afford(reader, size))
+		return 0;
+	if (look_ahead(reader, size, err) < 0)
+		return -1;
+	if (starts_with_record(reader->ahead))
+		return 1;
+	reader->wasted_bytes += MIN(size, reader->ahead.size);
+	return 0;
+}
+
+int record_reader_next(struct record_reader *reader, struct record *out,
+                       struct error *err)
+{
+	for (;; pass_damage(reader)) {
+		if (look_ahead(reader, sizeof(struct pt_header), err) < 0)
+			return -1;
+		if (reader->ahead.size == 0)
+			return 0;
+
+		int intact = check_next(reader, err);
+		if (intact < 0)
+			return -1;
+		if (intact)
+			break;
+	}
+
+	const struct pt_header *header = header_of(reader->ahead);
+	if (header->version > PT_FORMAT_VERSION)
+		return fail(
+			err,
+			"%s: trace format %u is newer than the %u that this "
+			"phasetrace reads; upgrade it",
+			input_name(reader->in), header->version,
+			PT_FORMAT_VERSION);
+
+	*out = (struct record){ pt_header_kind(header),
+		                (const char *)(header + 1),
+		                pt_body_size(header) };
+	pass(reader, record_size(header));
+	return 1;
+}

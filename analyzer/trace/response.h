@@ -1,0 +1,17 @@
+#ifndef PT_TRACE_RESPONSE_H
+#define PT_TRACE_RESPONSE_H
+
+/* Response files: arguments that a command was given as `@file`. */
+
+#include "base/hash.h"
+#include "trace/evidence.h"
+
+static inline uint64_t response_key(uint64_t image_id, const char *name)
+{
+	return hash_string(image_id, name);
+}
+
+/* Sets the image's `args`, if the trace holds files that its `argv` names. */
+void expand_response_files(struct evidence *evidence, uint32_t image);
+
+#endif

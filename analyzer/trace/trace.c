@@ -1,0 +1,75 @@
+#include "trace/trace.h"
+
+#include "trace/evidence.h"
+
+bool trace_recognizes(struct bytes head)
+{
+	if (bytes_start(head, PT_MAGIC))
+		return true;
+
+	/* Enough to get past damage, without checksumming a foreign file to
+	 * death. */
+	for (int tries = 0; tries < 64 && head.size > 0; tries++) {
+		const char *next =
+			memmem(head.data, head.size, PT_MAGIC, PT_MAGIC_SIZE);
+		if (!next)
+			break;
+		head = bytes_after(head, (size_t)(next - head.data));
+		if (starts_with_record(head))
+			return true;
+		head = bytes_after(head, PT_MAGIC_SIZE);
+	}
+	return false;
+}
+
+static void finish_run(struct evidence *evidence, struct record_reader *reader,
+                       struct run_sink sink)
+{
+	struct run *run = evidence->run;
+
+	run->damaged_bytes = bounded(reader->damaged_bytes);
+	reader->damaged_bytes = 0;
+	evidence_replay(evidence);
+	evidence_settle(evidence);
+	evidence_release(evidence);
+	sink.take(run, sink.context);
+}
+
+static bool opens_another_run(const struct evidence *evidence,
+                              struct record record)
+{
+	return record.kind == PT_RUN_BEGIN && evidence->run->launched &&
+	       record.size >= sizeof(struct pt_run_begin);
+}
+
+int trace_load(struct input *in, struct run_sink sink, struct error *err)
+{
+	struct record_reader reader = { .in = in };
+	struct evidence evidence;
+	struct record record;
+	int status;
+
+	evidence_start(&evidence, input_name(in));
+	while ((status = record_reader_next(&reader, &record, err)) > 0) {
+		if (opens_another_run(&evidence, record)) {
+			finish_run(&evidence, &reader, sink);
+			evidence_start(&evidence, input_name(in));
+		}
+		if (!evidence_collect(&evidence, record))
+			reader.damaged_bytes +=
+				sizeof(struct pt_header) + record.size;
+	}
+
+	if (status == 0 && evidence.record_count == 0)
+		status = fail(err, "%s: the trace holds no intact record",
+		              input_name(in));
+	if (status < 0) {
+		run_free(evidence.run);
+		evidence_release(&evidence);
+		return -1;
+	}
+	if (input_cut_short(in))
+		run_note(evidence.run, "%s is cut short.", input_name(in));
+	finish_run(&evidence, &reader, sink);
+	return 0;
+}
