@@ -20,11 +20,15 @@ struct phase_total {
 	int64_t idle_ns;
 	int64_t allocated_bytes;
 	int64_t rss_growth_bytes; /* signed */
+	int64_t max_rss_bytes;    /* at any start or end */
 	int64_t counted;          /* by the run's counter */
 };
 
 /* No name, no calls and no figures. */
 extern const struct phase_total blank_phase_total;
+
+void phase_total_add(struct phase_total *row, const struct phase *phase,
+                     bool counted_already);
 
 /* By total time, largest first. Release with VECTOR_RELEASE(&totals.rows). */
 struct phase_totals {
@@ -58,10 +62,9 @@ struct thread_totals {
 
 struct thread_totals thread_totals(const struct run *run);
 
-/* The time in any phase, over all threads, with nothing counted twice. */
+/* All phases, over all threads, with nothing counted twice. */
 struct phases_overall {
-	int64_t total_ns;
-	int64_t gc_ns;
+	struct phase_total sum; /* with no count, self time or RSS growth */
 	bool incomplete; /* phases that overlap in unknown ways are left out */
 };
 

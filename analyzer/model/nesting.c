@@ -196,7 +196,7 @@ static void cover_with_span(struct cover *cover, const struct phase *parent,
 	if (phase_is_timed(parent))
 		to = MIN(to, phase_end_ns(parent));
 	if (to > from) {
-		cover->total_ns += to - from;
+		cover->total_ns = measure_add(cover->total_ns, to - from);
 		cover->until_ns = to;
 	}
 }
@@ -208,7 +208,8 @@ static struct cover *cover_parents(const struct nester *nester)
 	struct cover *covers = ALLOCATE(struct cover, run->phases.count);
 
 	for (size_t id = 0; id < run->phases.count; id++)
-		covers[id].until_ns = phases[id].start_ns;
+		covers[id] = (struct cover){ phases[id].summed_ns,
+			                     phases[id].start_ns };
 	FOR_EACH (span, &nester->spans) {
 		uint32_t parent = phases[span->phase].parent;
 		if (parent != NONE)

@@ -4,8 +4,7 @@
 /*
  * Which phases lie in which. One with a thread and a start is placed by its
  * times; of two with the same times, the later in the list is the outer one, as
- * phases are written when they end. Any other stays where its reader put it, so
- * a sum of short phases needs its `parent` from the reader.
+ * phases are written when they end. Any other stays where its reader put it.
  */
 
 #include "model/run.h"

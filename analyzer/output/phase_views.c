@@ -2,6 +2,7 @@
 
 #include "analysis/phase_totals.h"
 #include "base/buffer.h"
+#include "base/text.h"
 #include "output/table.h"
 #include "output/units.h"
 
@@ -40,6 +41,11 @@ static void time_cell(struct table *table, int64_t ns)
 	table_cell(table, human_time(ns).text);
 }
 
+static const char *counter_title(const struct run *run)
+{
+	return text_equal(run->counter, "cpu") ? "cpu (ns)" : run->counter ?: "";
+}
+
 static double share_of(int64_t part, int64_t whole)
 {
 	return part > 0 && whole > 0 ? MIN((double)part / (double)whole, 1) : 0;
@@ -64,19 +70,23 @@ static void add_top_row(struct table *table, const struct phase_total *row,
 	time_cell(table, row->self_ns);
 	time_cell(table, measure_subtract(row->total_ns, row->gc_ns));
 	time_cell(table, known(row->total_ns) ? UNKNOWN : row->cpu_ns);
+	table_cell(table, known(row->total_ns)
+	                          ? NULL
+	                          : human_count(row->counted).text);
 	table_bar(table, share_of(row->total_ns, longest_ns));
 }
 
 int print_top_phases(const struct screen *screen, const struct run *run,
                      int lines)
 {
-	static const struct column columns[] = {
+	const struct column columns[] = {
 		{ "phase", COLUMN_NAME },
 		{ "count", COLUMN_FIGURE },
 		{ "total", COLUMN_FIGURE },
 		{ "self", COLUMN_FIGURE },
 		{ "GC-corrected", COLUMN_FIGURE },
 		{ "CPU", COLUMN_FIGURE },
+		{ counter_title(run), COLUMN_FIGURE },
 		{ "", COLUMN_BAR },
 	};
 	struct phase_total gc = gc_row(run);
@@ -112,19 +122,9 @@ static void add_phase_row(struct table *table, const struct phase_total *row,
 	time_cell(table, row->cpu_ns);
 	time_cell(table, wide ? row->user_ns : UNKNOWN);
 	time_cell(table, wide ? row->idle_ns : UNKNOWN);
+	table_cell(table, human_count(row->counted).text);
 	table_cell(table, human_size(row->allocated_bytes).text);
 	table_cell(table, human_growth(row->rss_growth_bytes).text);
-}
-
-static struct phase_total total_row(struct phases_overall overall)
-{
-	struct phase_total row = blank_phase_total;
-
-	row.name = "total";
-	row.count = UNKNOWN;
-	row.total_ns = overall.total_ns;
-	row.gc_ns = overall.gc_ns;
-	return row;
 }
 
 static void explain_overlap(const struct screen *screen,
@@ -133,7 +133,7 @@ static void explain_overlap(const struct screen *screen,
 	if (overall.incomplete)
 		screen_paragraph(
 			screen, STYLE_FAINT, "%s",
-			known(overall.total_ns)
+			known(overall.sum.total_ns)
 				? "The total leaves out the passes "
 				  "that overlap and have no start time."
 				: "These passes overlap and have no "
@@ -143,7 +143,7 @@ static void explain_overlap(const struct screen *screen,
 void print_by_phase(const struct screen *screen, const struct run *run,
                     size_t top)
 {
-	static const struct column columns[] = {
+	const struct column columns[] = {
 		{ "phase", COLUMN_NAME },
 		{ "count", COLUMN_FIGURE },
 		{ "total", COLUMN_FIGURE },
@@ -153,12 +153,13 @@ void print_by_phase(const struct screen *screen, const struct run *run,
 		{ "CPU", COLUMN_FIGURE },
 		{ "user", COLUMN_FIGURE },
 		{ "idle", COLUMN_FIGURE },
+		{ counter_title(run), COLUMN_FIGURE },
 		{ "allocated", COLUMN_FIGURE },
 		{ "RSS growth", COLUMN_FIGURE },
 	};
 	struct phase_totals totals = phase_totals_by_name(run);
 	struct phases_overall overall = phases_overall(run);
-	struct phase_total gc = gc_row(run), total = total_row(overall);
+	struct phase_total gc = gc_row(run);
 	struct table *table = table_new(columns, COUNT_OF(columns));
 	bool wide = screen->columns >= WIDE_SCREEN;
 
@@ -166,8 +167,9 @@ void print_by_phase(const struct screen *screen, const struct run *run,
 		add_phase_row(table, &totals.rows.items[i], STYLE_PLAIN, wide);
 	if (gc.count > 0)
 		add_phase_row(table, &gc, STYLE_STRONG, wide);
-	if (known(total.total_ns))
-		add_phase_row(table, &total, STYLE_STRONG, wide);
+	if (known(overall.sum.total_ns) || known(overall.sum.cpu_ns) ||
+	    known(overall.sum.counted))
+		add_phase_row(table, &overall.sum, STYLE_STRONG, wide);
 	table_finish(table, screen);
 	print_left_out(screen, totals.rows.count, top);
 	explain_overlap(screen, overall);

@@ -1,0 +1,67 @@
+#ifndef PT_ANALYSIS_AGGREGATE_H
+#define PT_ANALYSIS_AGGREGATE_H
+
+/* Where repeated runs of one build agree, and where they vary. */
+
+#include "analysis/extremes.h"
+#include "analysis/intervals.h"
+#include "analysis/ledger.h"
+#include "analysis/statistics.h"
+
+enum ranking {
+	SMALLEST_DURATIONS,
+	LARGEST_DURATIONS,
+	SMALLEST_RANGES, /* max - min: twice what we call a variance */
+	LARGEST_RANGES,
+	RANKING_COUNT,
+};
+
+enum {
+	/* Of two runs, neither is the odd one. */
+	FEWEST_RUNS_FOR_OUTLIERS = 3
+};
+
+/* One run's length of an interval, far from the other runs'. */
+struct outlier {
+	uint32_t interval;
+	size_t run;
+	int64_t length;
+	struct spread others;
+};
+
+/* Start one with its first two members. */
+struct aggregate {
+	size_t top;
+	const char *counter; /* what intervals count; NULL for wall time */
+
+	struct intervals intervals;
+	struct ledger ledger;
+
+	/* From aggregate_finish(). A ranking's sources are intervals. */
+	struct matching matching;
+	struct extremes rankings[RANKING_COUNT];
+	VECTOR(struct outlier) outliers; /* the farthest first */
+};
+
+/* Borrows nothing from the run. */
+void aggregate_add(struct aggregate *aggregate, const struct run *run);
+
+void aggregate_finish(struct aggregate *aggregate);
+
+/* The spread of a row of the ledger, in the aggregate's unit. */
+struct row_spread {
+	const char *name;
+	struct spread spread;
+};
+
+/* Largest median first. Release with VECTOR_RELEASE(&spreads.rows). */
+struct row_spreads {
+	VECTOR(struct row_spread) rows;
+};
+
+struct row_spreads aggregate_spreads(const struct aggregate *aggregate,
+                                     enum row_kind kind);
+
+void aggregate_release(struct aggregate *aggregate);
+
+#endif

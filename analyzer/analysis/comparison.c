@@ -1,0 +1,230 @@
+#include "analysis/comparison.h"
+
+#include "analysis/counterparts.h"
+#include "base/memory.h"
+#include "base/text.h"
+
+struct comparer {
+	struct comparison *comparison;
+	int64_t *before, *after; /* room for a value of each run */
+	struct {
+		VECTOR(struct hypothesis) list;
+	} families[ROW_KIND_COUNT][METRIC_COUNT];
+};
+
+static struct compared_side side_of(const struct ledger *ledger)
+{
+	size_t failures = ledger_failures(ledger);
+	size_t sound = ledger->runs.count - failures;
+
+	return (struct compared_side){ ledger, sound ? sound : failures,
+		                       failures };
+}
+
+/* Leaves the values of the runs that count at the front. `row` may be NULL. */
+static void gather(const struct compared_side *side,
+                   const struct ledger_row *row, enum metric metric,
+                   int64_t *values)
+{
+	const struct ledger *ledger = side->ledger;
+	struct ledger_row absent = { .last_cell = NONE };
+	size_t kept = 0;
+
+	ledger_values(ledger, row ? row : &absent, metric, values);
+	for (size_t run = 0; run < ledger->runs.count; run++) {
+		if (side->runs == ledger->runs.count ||
+		    !ledger->runs.items[run].failed)
+			values[kept++] = values[run];
+	}
+}
+
+static double pooled_variance(const struct comparer *comparer)
+{
+	size_t first = comparer->comparison->before.runs;
+	size_t count = first + comparer->comparison->after.runs;
+	double mean = 0, squares = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		double value =
+			(double)known_or(i < first ? comparer->before[i]
+		                                   : comparer->after[i - first],
+		                         0);
+		double step = value - mean;
+
+		mean += step / (double)(i + 1);
+		squares += step * (value - mean);
+	}
+	return squares / (double)count;
+}
+
+int64_t change_amount(const struct change *change)
+{
+	return measure_subtract(known_or(change->after.median, 0),
+	                        known_or(change->before.median, 0));
+}
+
+/* Of the values that the comparer holds. */
+static void compare_metric(struct comparer *comparer, struct compared_row *row,
+                           enum metric metric)
+{
+	const struct comparison *comparison = comparer->comparison;
+	size_t before_runs = comparison->before.runs;
+	size_t after_runs = comparison->after.runs;
+	struct change *change = &row->changes[metric];
+
+	change->before = spread_of(comparer->before, before_runs);
+	change->after = spread_of(comparer->after, after_runs);
+	change->measured =
+		(change->before.count > 0 || row->presence == PRESENT_AFTER) &&
+		(change->after.count > 0 || row->presence == PRESENT_BEFORE);
+	change->p = 1;
+	if (!change->measured || !comparison->judged)
+		return;
+
+	struct rank_result result = rank_test(comparer->before, before_runs,
+	                                      comparer->after, after_runs);
+	/* Ranks can point one way and medians the other: that is no change. */
+	if (result.direction == COMPARE(change_amount(change), 0))
+		change->p = result.p;
+	VECTOR_PUSH(&comparer->families[row->kind][metric].list,
+	            (struct hypothesis){ change->p, pooled_variance(comparer),
+	                                 &change->significant });
+}
+
+/* One of the rows may be NULL. */
+static void compare_row(struct comparer *comparer,
+                        const struct ledger_row *before,
+                        const struct ledger_row *after)
+{
+	struct comparison *comparison = comparer->comparison;
+	const struct ledger_row *named = after ? after : before;
+	struct compared_row *row =
+		VECTOR_PUSH(&comparison->rows,
+	                    (struct compared_row){
+				    .kind = named->kind,
+				    .name = named->name,
+				    .presence = !before  ? PRESENT_AFTER
+	                                        : !after ? PRESENT_BEFORE
+	                                                 : PRESENT_IN_BOTH });
+	bool measured = false;
+
+	for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
+		if (metric == METRIC_COUNTER && comparison->headline != metric)
+			continue;
+		gather(&comparison->before, before, metric, comparer->before);
+		gather(&comparison->after, after, metric, comparer->after);
+		compare_metric(comparer, row, metric);
+		measured |= row->changes[metric].measured;
+	}
+	if (!measured && row->kind != ROW_TOTAL)
+		comparison->rows.count--;
+}
+
+static void compare_rows(struct comparer *comparer)
+{
+	const struct ledger *before = comparer->comparison->before.ledger;
+	const struct ledger *after = comparer->comparison->after.ledger;
+	uint32_t *partners = find_counterparts(before, after);
+	bool *taken = ALLOCATE(bool, after->rows.count);
+
+	/* Hypotheses point into the rows, which therefore must not move. */
+	VECTOR_RESERVE(&comparer->comparison->rows,
+	               before->rows.count + after->rows.count);
+	for (size_t id = 0; id < before->rows.count; id++) {
+		bool paired = partners[id] != NONE;
+
+		compare_row(comparer, &before->rows.items[id],
+		            paired ? &after->rows.items[partners[id]] : NULL);
+		if (paired)
+			taken[partners[id]] = true;
+	}
+	for (size_t id = 0; id < after->rows.count; id++) {
+		if (!taken[id])
+			compare_row(comparer, NULL, &after->rows.items[id]);
+	}
+	free(taken);
+	free(partners);
+}
+
+static void judge_families(struct comparer *comparer)
+{
+	for (enum row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
+		for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
+			typeof(comparer->families[0][0].list) *family =
+				&comparer->families[kind][metric].list;
+
+			judge_family(family->items, family->count);
+			VECTOR_RELEASE(family);
+		}
+	}
+}
+
+static int64_t size_of(const struct compared_row *row, enum metric metric)
+{
+	const struct change *change = &row->changes[metric];
+
+	return change->measured ? llabs(change_amount(change)) : 0;
+}
+
+static int compare_sizes(const void *left, const void *right, void *headline)
+{
+	const struct compared_row *a = left, *b = right;
+	const enum metric order[] = { *(enum metric *)headline, METRIC_CPU,
+		                      METRIC_RSS };
+
+	if (a->kind != b->kind)
+		return COMPARE(a->kind, b->kind);
+	for (size_t i = 0; i < COUNT_OF(order); i++) {
+		if (size_of(a, order[i]) != size_of(b, order[i]))
+			return COMPARE(size_of(b, order[i]),
+			               size_of(a, order[i]));
+	}
+	return strcmp(a->name, b->name);
+}
+
+static enum metric headline_for(const char *counter)
+{
+	if (!counter)
+		return METRIC_WALL;
+	return text_equal(counter, "cpu") ? METRIC_CPU : METRIC_COUNTER;
+}
+
+struct comparison compare_ledgers(const struct ledger *before,
+                                  const struct ledger *after)
+{
+	struct comparison comparison = { .before = side_of(before),
+		                         .after = side_of(after) };
+	struct comparer comparer = {
+		.comparison = &comparison,
+		.before = ALLOCATE(int64_t, before->runs.count),
+		.after = ALLOCATE(int64_t, after->runs.count),
+	};
+
+	if (text_equal(before->counter, after->counter))
+		comparison.counter = before->counter;
+	comparison.headline = headline_for(comparison.counter);
+	comparison.judged = MIN(comparison.before.runs,
+	                        comparison.after.runs) >= FEWEST_RUNS_TO_JUDGE;
+	compare_rows(&comparer);
+	judge_families(&comparer);
+	qsort_r(comparison.rows.items, comparison.rows.count,
+	        sizeof *comparison.rows.items, compare_sizes,
+	        &comparison.headline);
+
+	const struct change *total = headline_change(&comparison);
+	if (total->significant)
+		comparison.verdict = change_amount(total) > 0 ? VERDICT_SLOWER
+		                                              : VERDICT_FASTER;
+	free(comparer.before);
+	free(comparer.after);
+	return comparison;
+}
+
+bool is_regression(const struct comparison *comparison, double percent)
+{
+	const struct change *total = headline_change(comparison);
+
+	return comparison->verdict == VERDICT_SLOWER &&
+	       100 * (double)change_amount(total) >
+	               percent * (double)total->before.median;
+}

@@ -1,0 +1,70 @@
+#ifndef PT_ANALYSIS_COMPARISON_H
+#define PT_ANALYSIS_COMPARISON_H
+
+/* How two sets of runs differ, and which differences are beyond noise. */
+
+#include "analysis/ledger.h"
+#include "analysis/rank_test.h"
+#include "analysis/statistics.h"
+
+/* A side's figures are UNKNOWN if the row is new or has vanished. */
+struct change {
+	struct spread before;
+	struct spread after;
+	double p;
+	bool measured; /* if not, nothing else holds */
+	bool significant;
+};
+
+enum presence {
+	PRESENT_IN_BOTH,
+	PRESENT_BEFORE,
+	PRESENT_AFTER,
+};
+
+struct compared_row {
+	enum row_kind kind;
+	enum presence presence;
+	const char *name;
+	struct change changes[METRIC_COUNT];
+};
+
+struct compared_side {
+	const struct ledger *ledger;
+	size_t runs;     /* that count: those that failed only if all did */
+	size_t failures; /* of all its runs */
+};
+
+enum verdict {
+	VERDICT_SAME,
+	VERDICT_SLOWER,
+	VERDICT_FASTER,
+};
+
+struct comparison {
+	struct compared_side before, after;
+	const char *counter;  /* that both sides recorded, or NULL */
+	enum metric headline; /* what the verdict is about */
+	bool judged;          /* there are runs enough to tell */
+	enum verdict verdict;
+	/* By kind, so the total is first, and then by the headline's change. */
+	VECTOR(struct compared_row) rows;
+};
+
+/* Borrows both, and each must have a run. Release with VECTOR_RELEASE(rows). */
+struct comparison compare_ledgers(const struct ledger *before,
+                                  const struct ledger *after);
+
+/* Of the medians, where a missing side is 0. */
+int64_t change_amount(const struct change *change);
+
+static inline const struct change *
+headline_change(const struct comparison *comparison)
+{
+	return &comparison->rows.items[0].changes[comparison->headline];
+}
+
+/* Whether it is slower beyond noise, and by more than `percent`. */
+bool is_regression(const struct comparison *comparison, double percent);
+
+#endif

@@ -1,0 +1,170 @@
+#include "analysis/intervals.h"
+
+#include "analysis/pairing.h"
+#include "base/memory.h"
+#include "model/label.h"
+
+/* Fits one run into the places. */
+struct fitter {
+	struct intervals *intervals;
+	struct outline outline;
+	uint32_t *places; /* of each item */
+	struct candidates earlier, later;
+	struct buffer label;
+};
+
+static const char *label_of(struct fitter *fitter, uint32_t item)
+{
+	const struct process *process = outline_process(&fitter->outline, item);
+	const struct phase *phase = outline_phase(&fitter->outline, item);
+	struct buffer *label = &fitter->label;
+
+	buffer_truncate(label, 0);
+	if (phase)
+		phase_label(label, phase);
+	else
+		buffer_add_text(label, process ? process->tool : "the run");
+	if (process && process->unit)
+		buffer_format(label, "(%s)", process->unit);
+	return pool_intern(&fitter->intervals->strings, buffer_text(label));
+}
+
+static uint32_t add_place(struct fitter *fitter, uint32_t id, uint32_t parent)
+{
+	struct intervals *intervals = fitter->intervals;
+	const struct item *item = &fitter->outline.items[id];
+	struct place place = {
+		.traits = item->traits,
+		.label = label_of(fitter, id),
+		.parent = parent,
+		.first_child = NONE,
+		.next_sibling = NONE,
+		.is_process = outline_process(&fitter->outline, id),
+	};
+
+	if (item->thread != NONE)
+		place.thread = pool_intern(
+			&intervals->strings,
+			fitter->outline.run->threads.items[item->thread].name);
+	VECTOR_PUSH(&intervals->places, place);
+	return (uint32_t)intervals->places.count - 1;
+}
+
+static void list_candidates(struct fitter *fitter, uint32_t id)
+{
+	const struct outline *outline = &fitter->outline;
+	const struct place *places = fitter->intervals->places.items;
+	const struct item *item = &outline->items[id];
+
+	fitter->earlier.list.count = fitter->later.list.count = 0;
+	for (uint32_t child = places[fitter->places[id]].first_child;
+	     child != NONE; child = places[child].next_sibling)
+		VECTOR_PUSH(&fitter->earlier.list,
+		            (struct candidate){ places[child].traits, child,
+		                                NONE });
+	for (uint32_t i = 0; i < item->child_count; i++) {
+		uint32_t child = outline->order.items[item->first_child + i];
+		VECTOR_PUSH(&fitter->later.list,
+		            (struct candidate){ outline->items[child].traits,
+		                                child, NONE });
+	}
+}
+
+static void fit_children(struct fitter *fitter, uint32_t id)
+{
+	uint32_t parent = fitter->places[id];
+
+	list_candidates(fitter, id);
+	pair_candidates(&fitter->earlier, &fitter->later);
+
+	uint32_t last = fitter->earlier.list.count
+	                        ? VECTOR_LAST(&fitter->earlier.list)->id
+	                        : NONE;
+	FOR_EACH (child, &fitter->later.list) {
+		if (child->partner == NONE) {
+			child->partner = add_place(fitter, child->id, parent);
+
+			struct place *places = fitter->intervals->places.items;
+			if (last == NONE)
+				places[parent].first_child = child->partner;
+			else
+				places[last].next_sibling = child->partner;
+			last = child->partner;
+		}
+		fitter->places[child->id] = child->partner;
+	}
+}
+
+static void record_interval(struct fitter *fitter, uint32_t id, enum side side)
+{
+	struct intervals *intervals = fitter->intervals;
+	const struct item *item = &fitter->outline.items[id];
+	struct place *place = &intervals->places.items[fitter->places[id]];
+	uint32_t interval = fitter->places[id] * SIDE_COUNT + side;
+	uint32_t follows = item->follows[side] == NONE
+	                           ? NONE
+	                           : fitter->places[item->follows[side]];
+
+	if (!place->has[side])
+		place->follows[side] = follows;
+	else if (place->follows[side] != follows)
+		VECTOR_PUSH(&intervals->detours,
+		            (struct detour){ interval, follows });
+	place->has[side] = true;
+	if (interval < intervals->first_count)
+		(*VECTOR_LAST(&intervals->lengths))[interval] =
+			item->intervals[side];
+}
+
+static void record_run(struct fitter *fitter)
+{
+	struct intervals *intervals = fitter->intervals;
+
+	if (intervals->lengths.count == 0)
+		intervals->first_count = intervals->places.count * SIDE_COUNT;
+
+	int64_t *lengths = ALLOCATE(int64_t, intervals->first_count);
+	for (size_t i = 0; i < intervals->first_count; i++)
+		lengths[i] = UNKNOWN;
+	VECTOR_PUSH(&intervals->lengths, lengths);
+
+	FOR_EACH (id, &fitter->outline.order) {
+		intervals->places.items[fitter->places[*id]].runs++;
+		for (enum side side = 0; side < SIDE_COUNT; side++) {
+			if (known(fitter->outline.items[*id].intervals[side]))
+				record_interval(fitter, *id, side);
+		}
+	}
+}
+
+void intervals_add(struct intervals *intervals, const struct run *run,
+                   bool by_counter)
+{
+	struct fitter fitter = { .intervals = intervals,
+		                 .outline = outline_of(run, by_counter) };
+
+	fitter.places = ALLOCATE(uint32_t, fitter.outline.root + 1);
+	if (intervals->places.count == 0)
+		add_place(&fitter, fitter.outline.root, NONE);
+	FOR_EACH (id, &fitter.outline.order) {
+		if (fitter.outline.items[*id].child_count > 0)
+			fit_children(&fitter, *id);
+	}
+	record_run(&fitter);
+
+	free(fitter.places);
+	outline_release(&fitter.outline);
+	VECTOR_RELEASE(&fitter.earlier.list);
+	VECTOR_RELEASE(&fitter.later.list);
+	buffer_release(&fitter.label);
+}
+
+void intervals_release(struct intervals *intervals)
+{
+	FOR_EACH (lengths, &intervals->lengths)
+		free(*lengths);
+	VECTOR_RELEASE(&intervals->lengths);
+	VECTOR_RELEASE(&intervals->detours);
+	VECTOR_RELEASE(&intervals->places);
+	pool_release(&intervals->strings);
+}

@@ -1,0 +1,73 @@
+#ifndef PT_ANALYSIS_INTERVALS_H
+#define PT_ANALYSIS_INTERVALS_H
+
+/*
+ * The intervals of several runs, matched. It takes one run at a time and keeps
+ * eight bytes for each interval of each run. An interval's id is its place's
+ * times SIDE_COUNT, plus its side.
+ */
+
+#include "analysis/outline.h"
+#include "base/buffer.h"
+
+/* A process or phase that some run had. A parent has a lower index. */
+struct place {
+	struct traits traits;
+	const char *label;
+	const char *thread; /* its name, where that is not the parent's */
+	uint32_t follows[SIDE_COUNT];
+	uint32_t parent;
+	uint32_t first_child;
+	uint32_t next_sibling;
+	uint32_t runs; /* that had it */
+	bool has[SIDE_COUNT];
+	bool is_process;
+};
+
+/* In a later run, an interval followed another place than in the first. */
+struct detour {
+	uint32_t interval;
+	uint32_t follows;
+};
+
+/* A zeroed one is empty. */
+struct intervals {
+	struct pool strings;
+	VECTOR(struct place) places; /* the first is the root */
+	VECTOR(struct detour) detours;
+	/* By run and interval, for those of the first run: no other can match.
+	 */
+	VECTOR(int64_t *) lengths;
+	size_t first_count;
+};
+
+void intervals_add(struct intervals *intervals, const struct run *run,
+                   bool by_counter);
+
+/* A process or phase that only some runs had, within one that all had. */
+struct leftover {
+	uint32_t place;
+	int64_t intervals; /* its own and those below it */
+};
+
+struct matching {
+	VECTOR(uint32_t) matched; /* the intervals that every run has */
+	int64_t unmatched;
+	VECTOR(struct leftover) leftovers; /* most intervals first */
+};
+
+/* Call it after the last run. */
+struct matching intervals_match(struct intervals *intervals);
+void matching_release(struct matching *matching);
+
+/* Appends `X`, `in X, before A` and so on, with `quote` around each name. */
+void interval_locate(struct buffer *into, const struct intervals *intervals,
+                     uint32_t interval, const char *quote);
+
+/* The label of the process that a phase's interval lies in, or NULL. */
+const char *interval_process(const struct intervals *intervals,
+                             uint32_t interval);
+
+void intervals_release(struct intervals *intervals);
+
+#endif

@@ -1,0 +1,24 @@
+#ifndef PT_ANALYSIS_PAIRING_H
+#define PT_ANALYSIS_PAIRING_H
+
+/* Pairs the children of an item with those that it had in earlier runs. */
+
+#include "analysis/outline.h"
+
+struct candidate {
+	struct traits traits;
+	uint32_t id;      /* the caller's */
+	uint32_t partner; /* the `id` of one on the other side, or NONE */
+};
+
+struct candidates {
+	VECTOR(struct candidate) list;
+};
+
+/*
+ * Pairs as many as have equal identities. Among those it prefers the most
+ * alike, and otherwise goes by their order. Partners must be NONE beforehand.
+ */
+void pair_candidates(struct candidates *earlier, struct candidates *later);
+
+#endif

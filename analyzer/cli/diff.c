@@ -1,0 +1,136 @@
+/* phasetrace diff: what changed between two sets of runs, and a gate for CI. */
+
+#include "output/diff.h"
+#include "cli/options.h"
+#include "load/load.h"
+
+enum {
+	EXIT_REGRESSION = 1
+};
+
+struct settings {
+	bool json;
+	bool markdown;
+	int64_t top;
+	double limit; /* negative without a gate */
+	struct role_rules rules;
+};
+
+static const struct option options[] = {
+	{ "fail-above", 0, "PERCENT", option_real,
+	  offsetof(struct settings, limit),
+	  "exit 1 if slower by more than this, beyond noise" },
+	{ "json", 0, NULL, option_flag, offsetof(struct settings, json),
+	  "print JSON" },
+	{ "markdown", 0, NULL, option_flag, offsetof(struct settings, markdown),
+	  "print Markdown, for a CI summary" },
+	{ "top", 0, "N", option_positive, offsetof(struct settings, top),
+	  "show the N largest changes of each kind (default 10)" },
+	ROLE_OPTION(struct settings, rules),
+	{ 0 },
+};
+
+static void take_run(struct run *run, void *ledger)
+{
+	ledger_add(ledger, run);
+	run_free(run);
+}
+
+static int load_ledger(struct ledger *ledger, const char *path,
+                       const struct settings *settings, struct error *err)
+{
+	struct load_request request = { &path, 1, &settings->rules };
+
+	if (load_each(&request, (struct run_sink){ take_run, ledger }, err) < 0)
+		return -1;
+	return ledger->runs.count ? 0 : fail(err, "%s holds no run", path);
+}
+
+static int check_side(const struct compared_side *side, struct error *err)
+{
+	const struct ledger *ledger = side->ledger;
+	size_t sound = ledger->runs.count - side->failures;
+
+	if (sound >= FEWEST_RUNS_TO_JUDGE)
+		return 0;
+	return fail(
+		err,
+		"too few runs for --fail-above: %s has %zu%s, and it takes at "
+		"least %d a side; record with `phasetrace run --repeat 7`",
+		ledger->runs.items[0].source, sound,
+		side->failures ? " that succeeded" : "", FEWEST_RUNS_TO_JUDGE);
+}
+
+static int check_gate(const struct comparison *comparison, struct error *err)
+{
+	if (check_side(&comparison->before, err) < 0 ||
+	    check_side(&comparison->after, err) < 0)
+		return -1;
+	if (!headline_change(comparison)->measured)
+		return fail(err, "--fail-above needs a total for each run, and "
+		                 "these files have none");
+	return 0;
+}
+
+static int present(const struct comparison *comparison,
+                   const struct settings *settings, struct error *err)
+{
+	struct diff_view view = { comparison, (size_t)settings->top,
+		                  settings->limit };
+	struct screen screen = screen_open(stdout);
+	bool gated = settings->limit >= 0;
+
+	if (gated && check_gate(comparison, err) < 0)
+		return -1;
+	screen = screen_unbounded(&screen);
+	if (settings->json)
+		write_diff_json(stdout, comparison);
+	else if (settings->markdown)
+		write_diff_markdown(stdout, &view);
+	else
+		print_diff(&screen, &view);
+	return gated && is_regression(comparison, settings->limit)
+	               ? EXIT_REGRESSION
+	               : 0;
+}
+
+static int run_diff(void *data, struct operands files, struct error *err)
+{
+	static const char *const default_files[] = { PREVIOUS_TRACE,
+		                                     DEFAULT_TRACE };
+	const char *const *paths = files.count ? files.items : default_files;
+	const struct settings *settings = data;
+	struct ledger before = { 0 }, after = { 0 };
+	int status = -1;
+
+	if (files.count != 0 && files.count != 2)
+		return fail(err,
+		            "diff takes two files, BEFORE and AFTER, or none");
+	if (settings->json && settings->markdown)
+		return fail(err, "choose one of --json and --markdown");
+
+	if (load_ledger(&before, paths[0], settings, err) == 0 &&
+	    load_ledger(&after, paths[1], settings, err) == 0) {
+		struct comparison comparison = compare_ledgers(&before, &after);
+
+		status = present(&comparison, settings, err);
+		VECTOR_RELEASE(&comparison.rows);
+	}
+	ledger_release(&before);
+	ledger_release(&after);
+	return status;
+}
+
+const struct command command_diff = {
+	.name = "diff",
+	.operands = "[BEFORE AFTER]",
+	.summary = "compare two sets of runs, and catch regressions",
+	.details =
+		"The defaults are " PREVIOUS_TRACE " and " DEFAULT_TRACE
+		". Record each\nside with `phasetrace run --repeat 7`: one run "
+		"cannot tell change from noise.",
+	.options = options,
+	.defaults = &(struct settings){ .top = 10, .limit = -1 },
+	.settings_size = sizeof(struct settings),
+	.run = run_diff,
+};
