@@ -141,6 +141,12 @@ static size_t line_length(const char *inert, int columns)
 	return fitting;
 }
 
+static const char *next_line(const char *inert, int columns)
+{
+	inert += line_length(inert, columns);
+	return inert + strspn(inert, " ");
+}
+
 int screen_paragraph(const struct screen *screen, enum style style,
                      const char *format, ...)
 {
@@ -152,12 +158,23 @@ int screen_paragraph(const struct screen *screen, enum style style,
 	va_end(args);
 
 	for (const char *rest = buffer_text(&text); *rest; lines++) {
-		size_t length = line_length(rest, screen->columns);
-
-		put_bytes(screen, style, rest, length);
+		put_bytes(screen, style, rest,
+		          line_length(rest, screen->columns));
 		screen_newline(screen);
-		rest += length + strspn(rest + length, " ");
+		rest = next_line(rest, screen->columns);
 	}
 	buffer_release(&text);
+	return lines;
+}
+
+int screen_paragraph_lines(const struct screen *screen, const char *text)
+{
+	struct buffer inert = { 0 };
+	int lines = 0;
+
+	inert_add(&inert, text);
+	for (const char *rest = buffer_text(&inert); *rest; lines++)
+		rest = next_line(rest, screen->columns);
+	buffer_release(&inert);
 	return lines;
 }

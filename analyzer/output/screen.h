@@ -52,4 +52,7 @@ PRINTF_LIKE(3)
 int screen_paragraph(const struct screen *screen, enum style style,
                      const char *format, ...);
 
+/* The lines that `text` would take as a paragraph. */
+int screen_paragraph_lines(const struct screen *screen, const char *text);
+
 #endif

@@ -1,0 +1,75 @@
+/* The summary that the library asks for when a root exits. */
+
+#include "cli/options.h"
+#include "format/variables.h"
+#include "load/load.h"
+#include "model/tools.h"
+#include "output/report.h"
+
+#include <string.h>
+#include <unistd.h>
+
+struct settings {
+	bool temporary;
+};
+
+static const struct option options[] = {
+	{ &PT_SUMMARY_TEMPORARY[2], 0, NULL, option_flag,
+	  offsetof(struct settings, temporary),
+	  "remove FILE in silence if it has nothing to tell" },
+	{ 0 },
+};
+
+static bool is_build_tool(const struct process *process)
+{
+	enum role role = process->role;
+
+	if (role == ROLE_PROBE) {
+		const struct known_tool *tool =
+			tool_find(process->tool, strlen(process->tool));
+		role = tool ? tool->role : ROLE_OTHER;
+	}
+	return role != ROLE_OTHER && role != ROLE_SHELL;
+}
+
+/* An exported LD_PRELOAD must not make `ls`, or `env ls`, talk. */
+static bool is_worth_telling(const struct run *run)
+{
+	FOR_EACH (process, &run->processes) {
+		if (is_build_tool(process) ||
+		    (process->parent != NONE && !process->in_place))
+			return true;
+	}
+	return run->phases.count > 0 || run->gc_pauses.count > 0;
+}
+
+static int run_summary(void *data, struct operands files, struct error *err)
+{
+	const struct settings *settings = data;
+	struct load_request request = { .paths = files.items,
+		                        .count = files.count };
+	size_t runs;
+
+	if (files.count != 1)
+		return fail(err, PT_SUMMARY_COMMAND " takes one file");
+
+	struct run *run = load_merged(&request, &runs, err);
+	if (!run)
+		return -1;
+
+	struct screen screen = screen_open(stdout);
+	if (!settings->temporary || is_worth_telling(run))
+		report_summary(&screen, run, runs, files.items[0]);
+	else
+		unlink(files.items[0]);
+	run_free(run);
+	return 0;
+}
+
+const struct command command_summary = {
+	.name = PT_SUMMARY_COMMAND,
+	.operands = "FILE",
+	.options = options,
+	.settings_size = sizeof(struct settings),
+	.run = run_summary,
+};

@@ -1,0 +1,135 @@
+#include "output/report/caveats.h"
+
+#include "output/report/words.h"
+
+/* Below this share, more is missing than processes use after their last record.
+ */
+#define NEARLY_ALL 0.95
+
+static const char *const barriers[BARRIER_COUNT] = {
+	[BARRIER_UNKNOWN] = "could not be entered",
+	[BARRIER_STATIC] = "statically linked",
+	[BARRIER_PRIVILEGED] = "set-user-ID or set-group-ID",
+	[BARRIER_FOREIGN] = "built for another architecture",
+	[BARRIER_UNREACHABLE] = "out of the library's reach",
+	[BARRIER_NO_ROOM] = "no room left in the environment",
+	[BARRIER_ELSEWHERE] = "recorded in another trace",
+};
+
+static const char *likely_cause(const struct run *run,
+                                const struct coverage *coverage)
+{
+	if (run->damaged_bytes > 0)
+		return "processes whose records are damaged";
+	if (coverage->unfinished > 0)
+		return "unfinished processes";
+	if (coverage->opaque > 0 && run->launched)
+		return "opaque processes too brief to be sampled";
+	if (coverage->opaque > 0 || (coverage->hides_links && !run->launched))
+		return "static programs, which `phasetrace run` can see";
+	if (coverage->unmeasured > 0)
+		return "processes that were killed";
+	return "processes that left no record";
+}
+
+static const char *coverage_sentence(struct caveats *caveats,
+                                     const struct run *run,
+                                     const struct coverage *coverage)
+{
+	struct figure share = human_share(known_or(coverage->seen_cpu_ns, 0),
+	                                  coverage->total_cpu_ns);
+
+	caveats->complete = coverage_cpu_seen(coverage) >= NEARLY_ALL;
+	if (!*share.text)
+		return "Coverage: unknown, since the run's total CPU time is "
+		       "not on record.";
+	if (caveats->complete)
+		return pool_format(&caveats->text,
+		                   "Coverage: %s of the CPU time is attributed "
+		                   "to a process.",
+		                   share.text);
+	return pool_format(
+		&caveats->text,
+		"Coverage: %s of the CPU time is attributed to a process; "
+		"the rest likely went to %s.",
+		share.text, likely_cause(run, coverage));
+}
+
+/* Takes the sentence, and empties it. */
+static void warn(struct caveats *caveats, struct buffer *sentence)
+{
+	VECTOR_PUSH(&caveats->warnings,
+	            pool_intern(&caveats->text, sentence->data));
+	buffer_truncate(sentence, 0);
+}
+
+static void warn_of_losses(struct caveats *caveats, const struct run *run,
+                           const struct coverage *coverage,
+                           struct buffer *sentence)
+{
+	if (run->unfinished) {
+		buffer_add_text(sentence,
+		                "The run is unfinished: it is still going, "
+		                "or phasetrace was killed.");
+		warn(caveats, sentence);
+	}
+	if (run->damaged_bytes > 0) {
+		buffer_add_text(sentence, "Skipped ");
+		add_counted(sentence, run->damaged_bytes, "damaged byte", "s");
+		buffer_add_text(sentence,
+		                " of the trace, so records may be missing.");
+		warn(caveats, sentence);
+	}
+	if (coverage->unfinished > 0) {
+		add_counted(sentence, coverage->unfinished,
+		            "unfinished process", "es");
+		buffer_add_text(
+			sentence,
+			": still running, or killed with no one to see it.");
+		warn(caveats, sentence);
+	}
+}
+
+static void warn_of_opaque(struct caveats *caveats, const struct run *run,
+                           const struct coverage *coverage,
+                           struct buffer *sentence)
+{
+	for (size_t i = 0; i < BARRIER_COUNT; i++) {
+		struct barrier_tally tally = coverage->barriers[i];
+
+		if (tally.count == 0)
+			continue;
+		add_counted(sentence, tally.count, "opaque process", "es");
+		buffer_format(sentence, " (%s%.32s): %s.",
+		              tally.count > 1 ? "such as " : "",
+		              run_process(run, tally.longest)->tool,
+		              barriers[i]);
+		warn(caveats, sentence);
+	}
+}
+
+struct caveats caveats_of(const struct run *run,
+                          const struct coverage *coverage)
+{
+	struct caveats caveats = { 0 };
+	struct buffer sentence = { 0 };
+
+	if (run->traced)
+		caveats.coverage = coverage_sentence(&caveats, run, coverage);
+	FOR_EACH (spot, &coverage->blind_spots) {
+		buffer_format(&sentence, "%s %s.", spot->tool, spot->remark);
+		warn(&caveats, &sentence);
+	}
+	warn_of_losses(&caveats, run, coverage, &sentence);
+	FOR_EACH (note, &run->notes)
+		VECTOR_PUSH(&caveats.warnings, *note);
+	warn_of_opaque(&caveats, run, coverage, &sentence);
+	buffer_release(&sentence);
+	return caveats;
+}
+
+void caveats_release(struct caveats *caveats)
+{
+	VECTOR_RELEASE(&caveats->warnings);
+	pool_release(&caveats->text);
+}

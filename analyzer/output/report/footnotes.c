@@ -1,0 +1,123 @@
+/* What became of the markers, and what was not seen. */
+
+#include "output/report/sections.h"
+#include "output/report/words.h"
+
+#include <limits.h>
+
+/* Wraps the text if there are lines for that, or cuts it. Returns its lines. */
+static int print_within(const struct screen *screen, enum style style,
+                        const char *text, int lines)
+{
+	if (screen_paragraph_lines(screen, text) <= lines)
+		return screen_paragraph(screen, style, "%s", text);
+	screen_line(screen, style, "%s", text);
+	return 1;
+}
+
+static int print_marker(const struct screen *screen,
+                        const struct marker *marker, int lines)
+{
+	struct buffer text = { 0 };
+
+	buffer_format(&text, "Marker %s: %s", marker->pattern,
+	              marker->status == MARKER_NEVER_CALLED
+	                      ? "never called"
+	                      : marker_status_name(marker->status));
+	if (marker->status == MARKER_FIRED) {
+		buffer_add_text(&text, ", ");
+		add_counted(&text, marker->calls, "call", "s");
+	}
+	if (marker->reason)
+		buffer_format(&text, " (%s)", marker->reason);
+	lines = print_within(screen,
+	                     marker->status == MARKER_FIRED ? STYLE_PLAIN
+	                                                    : STYLE_WARNING,
+	                     text.data, lines);
+	buffer_release(&text);
+	return lines;
+}
+
+static void print_marker_counts(const struct screen *screen,
+                                const struct run *run)
+{
+	size_t counts[MARKER_FIRED + 1] = { 0 };
+
+	FOR_EACH (marker, &run->markers)
+		counts[marker->status]++;
+	screen_line(screen, STYLE_PLAIN,
+	            "Markers: %zu fired, %zu never called, %zu unmatched, %zu "
+	            "refused; "
+	            "see --by phase",
+	            counts[MARKER_FIRED], counts[MARKER_NEVER_CALLED],
+	            counts[MARKER_UNMATCHED], counts[MARKER_REFUSED]);
+}
+
+static void list_markers(const struct screen *screen, const struct run *run,
+                         int lines)
+{
+	int left = (int)run->markers.count;
+
+	if (left <= lines) {
+		FOR_EACH (marker, &run->markers)
+			lines -= print_marker(screen, marker, lines - --left);
+		return;
+	}
+	FOR_EACH (marker, &run->markers) {
+		if (marker->status != MARKER_FIRED && lines > 1)
+			lines -= print_marker(screen, marker, 1);
+	}
+	print_marker_counts(screen, run);
+}
+
+void print_markers(const struct screen *screen, const struct page *page,
+                   int lines)
+{
+	list_markers(screen, page->run, lines);
+}
+
+static void list_warnings(const struct screen *screen,
+                          const struct caveats *caveats, int lines)
+{
+	int left = (int)caveats->warnings.count;
+
+	FOR_EACH (warning, &caveats->warnings) {
+		if (lines == 1 && left > 1) {
+			screen_line(screen, STYLE_WARNING,
+			            "%d more notes on what was not seen: --by "
+			            "role lists all.",
+			            left);
+			return;
+		}
+		left--;
+		lines -= print_within(screen, STYLE_WARNING, *warning,
+		                      MAX(lines - MIN(left, 1), 1));
+	}
+}
+
+void print_caveats(const struct screen *screen, const struct page *page,
+                   int lines)
+{
+	const struct caveats *caveats = &page->caveats;
+
+	if (caveats->coverage)
+		lines -= print_within(
+			screen, caveats->complete ? STYLE_FAINT : STYLE_WARNING,
+			caveats->coverage,
+			lines - (caveats->warnings.count > 0));
+	if (lines > 0)
+		list_warnings(screen, caveats, lines);
+}
+
+void report_footnotes(const struct screen *screen, const struct run *run)
+{
+	struct coverage coverage = coverage_measure(run);
+	struct caveats caveats = caveats_of(run, &coverage);
+
+	if (run->markers.count > 0 || caveats.warnings.count > 0)
+		screen_newline(screen);
+	list_markers(screen, run, INT_MAX);
+	list_warnings(screen, &caveats, INT_MAX);
+	caveats_release(&caveats);
+	coverage_release(&coverage);
+}

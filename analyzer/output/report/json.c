@@ -1,0 +1,210 @@
+#include "analysis/phase_totals.h"
+#include "io/json_writer.h"
+#include "output/explanation.h"
+#include "output/report.h"
+#include "output/report/caveats.h"
+#include "output/report/words.h"
+
+enum {
+	SCHEMA = 1
+};
+
+static void write_figures(struct json_writer *json, const struct report *report)
+{
+	const struct coverage *coverage = &report->coverage;
+
+	json_integer(json, "schema", SCHEMA);
+	json_integer(json, "runs", (int64_t)report->runs);
+	json_integer(json, "wall_ns", report->run->wall_ns);
+	json_integer(json, "cpu_ns",
+	             known_or(coverage->total_cpu_ns, coverage->seen_cpu_ns));
+	json_integer(json, "linker_wait_ns", report->links.linker_wait_ns);
+	json_integer(json, "linking_ns", report->links.linking_ns);
+	json_integer(json, "assembler_wait_ns",
+	             report->links.assembler_wait_ns);
+	json_integer(json, "gc_ns", gc_total_ns(report->run));
+}
+
+static void write_totals(struct json_writer *json, const struct report *report,
+                         enum grouping grouping, const char *list,
+                         const char *name)
+{
+	struct totals totals = totals_by(report->run, &report->times, grouping);
+
+	json_begin_array(json, list);
+	FOR_EACH (total, &totals.list) {
+		json_begin_object(json, NULL);
+		json_string(json, name, total->name);
+		json_integer(json, "count", total->count);
+		json_integer(json, "wall_ns", total->wall_ns);
+		json_integer(json, "self_ns", total->self_ns);
+		json_integer(json, "weighted_ns", total->weighted_ns);
+		json_integer(json, "cpu_ns", total->cpu_ns);
+		json_integer(json, "max_rss_bytes", total->max_rss_bytes);
+		json_end_object(json);
+	}
+	json_end_array(json);
+	totals_release(&totals);
+}
+
+static void write_links(struct json_writer *json, const struct report *report)
+{
+	json_begin_array(json, "links");
+	FOR_EACH (link, &report->links.list) {
+		const struct process *waiter =
+			run_process(report->run, link->waiter);
+
+		json_begin_object(json, NULL);
+		json_string(json, "output", link->output);
+		json_string(json, "linker",
+		            run_process(report->run, link->linker)->tool);
+		json_string(json, "waiter", waiter ? waiter->tool : NULL);
+		json_integer(json, "wait_ns", link->wait_ns);
+		json_integer(json, "linker_ns", link->linker_ns);
+		json_integer(json, "lto_ns", link->lto_ns);
+		json_integer(json, "waiter_rss_bytes", link->waiter_rss_bytes);
+		json_end_object(json);
+	}
+	json_end_array(json);
+}
+
+static void write_phases(struct json_writer *json, const struct run *run)
+{
+	struct phase_totals totals = phase_totals_by_name(run);
+
+	json_begin_array(json, "phases");
+	FOR_EACH (total, &totals.rows) {
+		json_begin_object(json, NULL);
+		json_string(json, "name", total->name);
+		json_integer(json, "count", total->count);
+		json_integer(json, "total_ns", total->total_ns);
+		json_integer(json, "self_ns", total->self_ns);
+		json_integer(json, "gc_ns", total->gc_ns);
+		json_integer(json, "cpu_ns", total->cpu_ns);
+		json_integer(json, "allocated_bytes", total->allocated_bytes);
+		json_end_object(json);
+	}
+	json_end_array(json);
+	VECTOR_RELEASE(&totals.rows);
+}
+
+static void write_threads(struct json_writer *json, const struct run *run)
+{
+	struct thread_totals totals = thread_totals(run);
+
+	json_begin_array(json, "threads");
+	FOR_EACH (total, &totals.rows) {
+		json_begin_object(json, NULL);
+		json_string(json, "name", total->name);
+		json_integer(json, "run_ns", total->run_ns);
+		json_end_object(json);
+	}
+	json_end_array(json);
+	VECTOR_RELEASE(&totals.rows);
+}
+
+static void write_markers(struct json_writer *json, const struct run *run)
+{
+	json_begin_array(json, "markers");
+	FOR_EACH (marker, &run->markers) {
+		json_begin_object(json, NULL);
+		json_string(json, "pattern", marker->pattern);
+		json_string(json, "status", marker_status_name(marker->status));
+		json_integer(json, "calls", marker->calls);
+		json_string(json, "reason", marker->reason);
+		json_end_object(json);
+	}
+	json_end_array(json);
+}
+
+static void write_memory(struct json_writer *json, const struct run *run,
+                         const struct memory_use *memory)
+{
+	json_begin_object(json, "memory");
+	json_integer(json, "peak_bytes", memory->peak_bytes);
+	json_integer(json, "at_ns", memory->at_ns);
+	json_boolean(json, "estimated", memory->estimated);
+	json_begin_array(json, "holders");
+	FOR_EACH (holder, &memory->holders.list) {
+		json_begin_object(json, NULL);
+		json_id(json, "process", holder->process);
+		json_string(json, "unit",
+		            run_process(run, holder->process)->unit);
+		json_integer(json, "bytes", holder->bytes);
+		json_end_object(json);
+	}
+	json_end_array(json);
+	json_end_object(json);
+}
+
+static void write_path(struct json_writer *json,
+                       const struct critical_path *path)
+{
+	json_begin_array(json, "critical_path");
+	FOR_EACH (step, &path->steps) {
+		json_begin_object(json, NULL);
+		json_id(json, "process", step->process);
+		json_string(json, "unit", step->unit);
+		json_integer(json, "wall_ns", step->wall_ns);
+		json_end_object(json);
+	}
+	json_end_array(json);
+}
+
+static void write_findings(struct json_writer *json,
+                           const struct report *report)
+{
+	const struct findings *findings = &report->explanation.findings;
+	struct buffer sentence = { 0 };
+
+	json_begin_array(json, "findings");
+	for (size_t i = 0; i < findings->count; i++) {
+		buffer_truncate(&sentence, 0);
+		finding_sentence(&sentence, report->run, &findings->items[i]);
+		json_string(json, NULL, buffer_text(&sentence));
+	}
+	json_end_array(json);
+	buffer_release(&sentence);
+}
+
+static void write_coverage(struct json_writer *json,
+                           const struct report *report)
+{
+	const struct coverage *coverage = &report->coverage;
+	struct caveats caveats = caveats_of(report->run, coverage);
+
+	json_begin_object(json, "coverage");
+	json_integer(json, "processes", coverage->processes);
+	json_integer(json, "opaque", coverage->opaque);
+	json_integer(json, "unfinished", coverage->unfinished);
+	json_integer(json, "damaged_bytes", report->run->damaged_bytes);
+	json_real(json, "cpu_seen", coverage_cpu_seen(coverage));
+	json_end_object(json);
+
+	json_begin_array(json, "notes");
+	FOR_EACH (warning, &caveats.warnings)
+		json_string(json, NULL, *warning);
+	json_end_array(json);
+	caveats_release(&caveats);
+}
+
+void report_json(FILE *out, const struct report *report, bool units)
+{
+	struct json_writer json = { .out = out };
+
+	json_begin_object(&json, NULL);
+	write_figures(&json, report);
+	write_totals(&json, report, BY_ROLE, "roles", "role");
+	write_totals(&json, report, BY_TOOL, "tools", "tool");
+	if (units)
+		write_totals(&json, report, BY_UNIT, "units", "unit");
+	write_links(&json, report);
+	write_phases(&json, report->run);
+	write_threads(&json, report->run);
+	write_markers(&json, report->run);
+	write_memory(&json, report->run, &report->explanation.memory);
+	write_path(&json, &report->explanation.path);
+	write_findings(&json, report);
+	write_coverage(&json, report);
+	json_end_object(&json);
+}

@@ -1,0 +1,166 @@
+/* The tables of totals and of the slowest work. */
+
+#include "output/phase_views.h"
+#include "output/report/sections.h"
+#include "output/report/words.h"
+#include "output/table.h"
+
+static void add_total(struct table *table, const struct total *total,
+                      int64_t longest_ns)
+{
+	table_cell(table, human_time(total->self_ns).text);
+	table_cell(table, human_time(total->weighted_ns).text);
+	table_cell(table, human_time(total->cpu_ns).text);
+	table_cell(table,
+	           human_rss(total->max_rss_bytes, total->rss_is_bound).text);
+	table_bar(table, (double)total->self_ns / (double)MAX(longest_ns, 1));
+}
+
+static struct total sum_of(const struct total *totals, size_t count)
+{
+	struct total sum = { .cpu_ns = UNKNOWN, .max_rss_bytes = UNKNOWN };
+
+	for (const struct total *total = totals; total < totals + count;
+	     total++) {
+		sum.count += total->count;
+		sum.self_ns = measure_add(sum.self_ns, total->self_ns);
+		sum.weighted_ns += total->weighted_ns;
+		sum.cpu_ns = measure_add(sum.cpu_ns, total->cpu_ns);
+		if (total->max_rss_bytes > sum.max_rss_bytes) {
+			sum.max_rss_bytes = total->max_rss_bytes;
+			sum.rss_is_bound = total->rss_is_bound;
+		}
+	}
+	return sum;
+}
+
+void print_roles(const struct screen *screen, const struct page *page,
+                 int lines)
+{
+	static const struct column columns[] = {
+		{ "role", COLUMN_TEXT },   { "runs", COLUMN_FIGURE },
+		{ "self", COLUMN_FIGURE }, { "weighted", COLUMN_FIGURE },
+		{ "CPU", COLUMN_FIGURE },  { "max RSS", COLUMN_FIGURE },
+		{ "", COLUMN_BAR },
+	};
+	const struct total *roles = page->roles.list.items;
+	size_t count = page->roles.list.count;
+
+	if (lines < 3 && count >= (size_t)lines)
+		return;
+
+	struct table *table = table_new(columns, COUNT_OF(columns));
+	size_t shown = count < (size_t)lines ? count : (size_t)lines - 2;
+	for (size_t i = 0; i < shown; i++) {
+		table_cell(table, roles[i].name);
+		table_cell(table, human_count(roles[i].count).text);
+		add_total(table, &roles[i], roles[0].self_ns);
+	}
+	if (shown < count) {
+		struct total rest = sum_of(roles + shown, count - shown);
+
+		table_styled_cell(table, STYLE_FAINT, "the rest");
+		table_cell(table, human_count(rest.count).text);
+		add_total(table, &rest, roles[0].self_ns);
+	}
+	table_finish(table, screen);
+}
+
+static void add_piece(struct table *table, const struct run *run,
+                      const struct piece_of_work *piece)
+{
+	const struct process *process = run_process(run, piece->process);
+	struct buffer text = { 0 };
+
+	if (!process->unit)
+		add_command(&text, process);
+	table_cell(table, process->unit ?: text.data);
+	table_cell(table, process->tool);
+	table_cell(table, role_name(process->role));
+	table_cell(table, human_time(piece->wall_ns).text);
+	table_cell(table,
+	           human_rss(piece->max_rss_bytes, piece->rss_is_bound).text);
+
+	buffer_truncate(&text, 0);
+	if (known(piece->waiter_rss_bytes))
+		buffer_format(&text, "%s %s",
+		              run_process(run, piece->waiter)->tool,
+		              human_size(piece->waiter_rss_bytes).text);
+	table_cell(table, buffer_text(&text));
+	buffer_release(&text);
+}
+
+void print_slowest(const struct screen *screen, const struct page *page,
+                   int lines)
+{
+	static const struct column columns[] = {
+		{ "slowest", COLUMN_NAME }, { "tool", COLUMN_NAME },
+		{ "role", COLUMN_TEXT },    { "wall", COLUMN_FIGURE },
+		{ "RSS", COLUMN_FIGURE },   { "parent held", COLUMN_NAME },
+	};
+	struct table *table = table_new(columns, COUNT_OF(columns));
+
+	for (size_t i = 0; i < MIN(page->slowest.list.count, (size_t)lines - 1);
+	     i++)
+		add_piece(table, page->run, &page->slowest.list.items[i]);
+	table_finish(table, screen);
+}
+
+static void print_totals(const struct screen *screen, const struct run *run,
+                         const struct totals *totals, enum grouping grouping,
+                         size_t top)
+{
+	static const char *const titles[] = {
+		[BY_ROLE] = "role", [BY_TOOL] = "tool", [BY_UNIT] = "unit"
+	};
+	const struct column columns[] = {
+		{ titles[grouping], COLUMN_NAME }, { "role", COLUMN_TEXT },
+		{ "runs", COLUMN_FIGURE },         { "wall", COLUMN_FIGURE },
+		{ "alone", COLUMN_FIGURE },        { "self", COLUMN_FIGURE },
+		{ "weighted", COLUMN_FIGURE },     { "CPU", COLUMN_FIGURE },
+		{ "max RSS", COLUMN_FIGURE },      { "", COLUMN_BAR },
+	};
+	struct table *table = table_new(columns, COUNT_OF(columns));
+	size_t shown = MIN(totals->list.count, top);
+	int64_t longest_ns = 0;
+
+	for (size_t i = 0; i < shown; i++)
+		longest_ns = MAX(longest_ns, totals->list.items[i].self_ns);
+	for (size_t i = 0; i < shown; i++) {
+		const struct total *total = &totals->list.items[i];
+		enum role role = run_process(run, total->busiest)->role;
+
+		table_cell(table, total->name);
+		table_cell(table, grouping == BY_ROLE ? NULL : role_name(role));
+		table_cell(table, grouping == BY_UNIT
+		                          ? NULL
+		                          : human_count(total->count).text);
+		table_cell(table, human_time(total->wall_ns).text);
+		table_cell(table, human_time(total->alone_ns).text);
+		add_total(table, total, longest_ns);
+	}
+	table_finish(table, screen);
+	print_left_out(screen, totals->list.count, top);
+}
+
+void report_totals(const struct screen *screen, const struct run *run,
+                   enum grouping grouping, size_t top)
+{
+	struct times times = times_measure(run);
+	struct totals totals = totals_by(run, &times, grouping);
+	bool phase_units = grouping == BY_UNIT && has_phase_units(run);
+
+	print_totals(screen, run, &totals, grouping, top);
+	if (phase_units && totals.list.count > 0)
+		screen_newline(screen);
+	if (phase_units)
+		print_phase_units(screen, run, top);
+	else if (totals.list.count == 0)
+		screen_line(
+			screen, STYLE_PLAIN, "%s",
+			run->processes.count
+				? "No process of this run names a unit."
+				: "This run has no processes; try --by phase.");
+	totals_release(&totals);
+	times_release(&times);
+}

@@ -1,0 +1,102 @@
+#include "output/report/words.h"
+
+#include "base/text.h"
+
+#include <signal.h>
+#include <stdio.h>
+
+enum {
+	LONGEST_COMMAND = 200
+};
+
+void add_counted(struct buffer *text, int64_t count, const char *noun,
+                 const char *plural)
+{
+	buffer_format(text, "%s %s%s", human_count(count).text, noun,
+	              count == 1 ? "" : plural);
+}
+
+void add_words(struct buffer *text, const char *const *words)
+{
+	size_t limit = text->size + LONGEST_COMMAND;
+
+	for (; *words && text->size <= limit; words++) {
+		buffer_add(text, *words, strnlen(*words, LONGEST_COMMAND + 1));
+		if (words[1])
+			buffer_add_char(text, ' ');
+	}
+	if (text->size <= limit)
+		return;
+
+	/* Not in the middle of a character. */
+	while (limit > 0 && (text->data[limit] & 0xc0) == 0x80)
+		limit--;
+	buffer_truncate(text, limit);
+	buffer_add_text(text, "...");
+}
+
+void add_command(struct buffer *text, const struct process *process)
+{
+	const char *const *args = process->argv + (*process->argv != NULL);
+
+	/* A script is its own tool. */
+	if (*args && text_equal(path_name(*args), process->tool) &&
+	    !text_equal(path_name(*process->argv), process->tool))
+		args++;
+	buffer_add_text(text, process->tool);
+	if (*args)
+		buffer_add_char(text, ' ');
+	add_words(text, args);
+}
+
+void add_process(struct buffer *text, const struct process *process)
+{
+	if (process->unit)
+		buffer_format(text, "%s %s", process->tool, process->unit);
+	else
+		add_command(text, process);
+}
+
+struct figure human_ending(int exit_code, int signal)
+{
+	static const char *const names[] = {
+		[SIGHUP] = "HUP",   [SIGINT] = "INT",   [SIGQUIT] = "QUIT",
+		[SIGILL] = "ILL",   [SIGTRAP] = "TRAP", [SIGABRT] = "ABRT",
+		[SIGBUS] = "BUS",   [SIGFPE] = "FPE",   [SIGKILL] = "KILL",
+		[SIGUSR1] = "USR1", [SIGSEGV] = "SEGV", [SIGUSR2] = "USR2",
+		[SIGPIPE] = "PIPE", [SIGALRM] = "ALRM", [SIGTERM] = "TERM",
+		[SIGXCPU] = "XCPU", [SIGXFSZ] = "XFSZ", [SIGSYS] = "SYS",
+	};
+	struct figure ending = { "" };
+
+	if (signal > 0 && signal < (int)COUNT_OF(names) && names[signal])
+		snprintf(ending.text, sizeof ending.text, "killed by SIG%s",
+		         names[signal]);
+	else if (signal > 0)
+		snprintf(ending.text, sizeof ending.text, "killed by signal %d",
+		         signal);
+	else if (exit_code >= 0)
+		snprintf(ending.text, sizeof ending.text, "exit %d", exit_code);
+	return ending;
+}
+
+struct figure human_rss(int64_t bytes, bool is_bound)
+{
+	struct figure rss = human_size(bytes), bound;
+
+	if (!is_bound || !known(bytes))
+		return rss;
+	snprintf(bound.text, sizeof bound.text, "<=%.29s", rss.text);
+	return bound;
+}
+
+const char *marker_status_name(enum marker_status status)
+{
+	static const char *const names[] = {
+		[MARKER_UNMATCHED] = "unmatched",
+		[MARKER_REFUSED] = "refused",
+		[MARKER_NEVER_CALLED] = "never-called",
+		[MARKER_FIRED] = "fired",
+	};
+	return names[status];
+}

@@ -1,0 +1,31 @@
+#ifndef PT_OUTPUT_REPORT_WORDS_H
+#define PT_OUTPUT_REPORT_WORDS_H
+
+/* Phrases that several parts of the report use. */
+
+#include "base/buffer.h"
+#include "model/run.h"
+#include "output/units.h"
+
+/* "1 link", "1,200 links". `plural` is what the noun gains: "s" or "es". */
+void add_counted(struct buffer *text, int64_t count, const char *noun,
+                 const char *plural);
+
+/* Words with spaces between them: as many as anyone would read. */
+void add_words(struct buffer *text, const char *const *words);
+
+/* Its tool and arguments. */
+void add_command(struct buffer *text, const struct process *process);
+
+/* Its tool and unit, or else its command. */
+void add_process(struct buffer *text, const struct process *process);
+
+/* "exit 1", "killed by SIGKILL", or nothing if the ending is unknown. */
+struct figure human_ending(int exit_code, int signal);
+
+/* "52 MB", or "<=52 MB" for an upper bound. */
+struct figure human_rss(int64_t bytes, bool is_bound);
+
+const char *marker_status_name(enum marker_status status);
+
+#endif
