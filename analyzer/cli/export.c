@@ -1,8 +1,12 @@
 #include "output/export/export.h"
+
 #include "base/text.h"
 #include "cli/options.h"
 #include "io/output_file.h"
+#include "load/clues.h"
+#include "load/files.h"
 #include "load/load.h"
+#include "output/export/redact.h"
 
 #include <signal.h>
 #include <strings.h>
@@ -10,35 +14,64 @@
 struct settings {
 	const char *format;
 	const char *output;
+	int64_t min_duration_ns;
+	bool redact;
 	struct role_rules rules;
 };
 
 struct format {
 	const char *name;
-	const char *extension;
+	const char *extensions[3];
 	void (*write)(const struct export_job *job);
+	bool every_run; /* rather than the files merged into one */
+	bool needs_story;
 };
 
-/* The first match of an extension wins. */
+/* The first row with a file's extension wins. */
 static const struct format formats[] = {
-	{ "json", ".json", export_json },
+	{ "html", { ".html", ".htm" }, export_html, .needs_story = true },
+	{ "chrome",
+	  { ".trace.json", ".chrome.json", ".trace" },
+	  .write = export_chrome },
+	{ "json", { ".json" }, .write = export_json },
+	{ "csv", { ".csv" }, export_csv, .every_run = true },
+	{ "folded", { ".folded", ".collapsed" }, .write = export_folded },
 };
+
+#define FORMAT_NAMES "json|chrome|html|csv|folded"
 
 static const struct option options[] = {
-	{ "format", 0, "json|chrome|html|csv|folded", option_text,
+	{ "format", 0, FORMAT_NAMES, option_text,
 	  offsetof(struct settings, format),
 	  "what to write (default: by the extension of OUT)" },
 	{ "output", 'o', "OUT", option_text, offsetof(struct settings, output),
 	  "replace the file OUT (default: standard output)" },
+	{ "min-duration", 0, "TIME", option_duration,
+	  offsetof(struct settings, min_duration_ns),
+	  "leave out what took less than TIME, such as 5ms" },
+	{ "redact", 0, NULL, option_flag, offsetof(struct settings, redact),
+	  "leave out arguments, unit names and home folders" },
 	ROLE_OPTION(struct settings, rules),
 	{ 0 },
 };
 
-static bool has_extension(const char *path, const char *extension)
+struct exporter {
+	const struct format *format;
+	struct export_job job;
+	struct redactor redactor;
+};
+
+static bool has_extension(const char *path, const struct format *format)
 {
-	size_t length = strlen(path), wanted = strlen(extension);
-	return length >= wanted &&
-	       !strcasecmp(path + length - wanted, extension);
+	size_t length = strlen(path);
+
+	for (size_t i = 0; i < COUNT_OF(format->extensions); i++) {
+		const char *extension = format->extensions[i];
+		if (extension && length >= strlen(extension) &&
+		    !strcasecmp(path + length - strlen(extension), extension))
+			return true;
+	}
+	return false;
 }
 
 static const struct format *choose_format(const struct settings *settings,
@@ -47,66 +80,142 @@ static const struct format *choose_format(const struct settings *settings,
 	for (size_t i = 0; i < COUNT_OF(formats); i++) {
 		if (settings->format
 		            ? text_equal(settings->format, formats[i].name)
-		            : has_extension(settings->output,
-		                            formats[i].extension))
+		            : has_extension(settings->output, &formats[i]))
 			return &formats[i];
 	}
-	fail(err, "export needs --format %s", options[0].value);
+	fail(err, "export needs --format " FORMAT_NAMES);
+	if (!text_equal(settings->output, "-"))
+		fail_within(err, "%s: unknown extension", settings->output);
 	return NULL;
 }
 
-static int write_merged(const struct format *format,
-                        const struct load_request *request,
-                        struct export_job job, struct error *err)
+/* Of the files in a folder, only those that can be read are inputs. */
+static bool is_input(const struct file *file)
 {
-	struct run *run = load_merged(request, &job.runs, err);
+	struct load_request request = { .paths = &file->path, .count = 1 };
+	struct error ignored;
 
+	if (!file->folder)
+		return true;
+
+	struct run *run = load_merged(&request, NULL, &ignored);
+	bool readable = run != NULL;
+	run_free(run);
+	return readable;
+}
+
+static int protect_inputs(const char *output,
+                          const struct load_request *request, struct error *err)
+{
+	struct files files = { 0 };
+	int status = 0;
+
+	for (size_t i = 0; i < request->count && status == 0; i++)
+		status = files_add(&files, request->paths[i], err);
+	FOR_EACH (file, &files.list) {
+		if (status == 0 && output_file_clobbers(output, file->path) &&
+		    is_input(file))
+			status = fail(err, "%s is both an input and the output",
+			              file->path);
+	}
+	files_release(&files);
+	return status;
+}
+
+/* Takes over the run. */
+static void write_run(struct run *run, void *context)
+{
+	struct exporter *exporter = context;
+	struct story story = { 0 };
+
+	if (exporter->format->needs_story) {
+		struct clues clues = clues_gather(run);
+		story = story_of(run, &clues);
+		clues_release(&clues);
+	}
+	if (exporter->job.redacted)
+		redact(&exporter->redactor, run, &story);
+
+	exporter->job.run_number++;
+	struct export_job job = exporter->job;
+	job.run = run;
+	job.story = &story;
+	exporter->format->write(&job);
+	story_release(&story);
+	run_free(run);
+}
+
+static int write_runs(struct exporter *exporter,
+                      const struct load_request *request, struct error *err)
+{
+	if (exporter->format->every_run)
+		return load_each(request,
+		                 (struct run_sink){ write_run, exporter }, err);
+
+	struct run *run = load_merged(request, &exporter->job.runs, err);
 	if (!run)
 		return -1;
-	job.run = run;
-	format->write(&job);
-	run_free(run);
+	write_run(run, exporter);
 	return 0;
+}
+
+static int write_output(const struct settings *settings,
+                        const struct format *format,
+                        const struct load_request *request, struct error *err)
+{
+	struct output_file *file = output_file_open(settings->output, err);
+	if (!file)
+		return -1;
+
+	struct exporter exporter = {
+		.format = format,
+		.job.out = output_file_stream(file),
+		.job.min_duration_ns = settings->min_duration_ns,
+		.job.redacted = settings->redact,
+		.redactor.home = getenv("HOME"),
+	};
+	int status = write_runs(&exporter, request, err);
+	redactor_release(&exporter.redactor);
+	if (status == 0)
+		return output_file_commit(file, err);
+	output_file_abandon(file);
+	return -1;
 }
 
 static int run_export(void *data, struct operands files, struct error *err)
 {
 	static const char *const default_files[] = { DEFAULT_TRACE, NULL };
 	const struct settings *settings = data;
+	const struct format *format = choose_format(settings, err);
 	struct load_request request = {
 		.paths = files.count ? files.items : default_files,
 		.count = files.count ? files.count : 1,
 		.rules = &settings->rules,
 	};
 
-	const struct format *format = choose_format(settings, err);
-	if (!format)
+	if (!format || protect_inputs(settings->output, &request, err) < 0)
 		return -1;
-	for (size_t i = 0; i < request.count; i++) {
-		if (output_file_clobbers(settings->output, request.paths[i]))
-			return fail(err, "%s is both an input and the output",
-			            request.paths[i]);
-	}
 
 	/* Both come back as errors of write(). */
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
-
-	struct output_file *file = output_file_open(settings->output, err);
-	if (!file)
-		return -1;
-	struct export_job job = { .out = output_file_stream(file) };
-	if (write_merged(format, &request, job, err) < 0) {
-		output_file_abandon(file);
-		return -1;
-	}
-	return output_file_commit(file, err);
+	return write_output(settings, format, &request, err);
 }
 
 const struct command command_export = {
 	.name = "export",
 	.operands = "[FILE...]",
 	.summary = "write a timeline page, or data for other tools",
+	.details = "Formats, and the extensions that choose them:\n"
+		   "  html    .html        a timeline with findings and "
+	           "tables, in one file\n"
+		   "  chrome  .trace.json  for Perfetto, chrome://tracing and "
+	           "speedscope\n"
+		   "  json    .json        every process, phase and GC pause\n"
+		   "  csv     .csv         a row for each process and phase of "
+	           "every run\n"
+		   "  folded  .folded      stacks with nanoseconds, for flame "
+	           "graphs\n",
 	.options = options,
 	.defaults = &(struct settings){ .output = "-" },
 	.settings_size = sizeof(struct settings),

@@ -10,11 +10,42 @@
 struct export_job {
 	FILE *out;
 	const struct run *run;
-	int64_t min_duration_ns; /* what is shorter is not listed */
-	size_t runs;             /* that it was chosen from */
-	size_t run_number;       /* from 1, when the runs come one by one */
+	const struct story *story; /* for the page */
+	int64_t min_duration_ns;
+	size_t runs;       /* that the run was chosen from */
+	size_t run_number; /* from 1, when the runs come one by one */
+	bool redacted;
 };
 
 void export_json(const struct export_job *job);
+void export_chrome(const struct export_job *job);
+void export_folded(const struct export_job *job);
+void export_html(const struct export_job *job);
+
+/* Call it for each run in turn. */
+void export_csv(const struct export_job *job);
+
+/* Whether something is long enough to be listed. */
+static inline bool export_lists(const struct export_job *job, int64_t wall_ns)
+{
+	return !known(wall_ns) || wall_ns >= job->min_duration_ns;
+}
+
+/* Where a process ran, or NULL. Accepts NONE. */
+static inline const char *host_of(const struct run *run, uint32_t id)
+{
+	const struct process *process = run_process(run, id);
+	return process && process->host ? process->host : run->host;
+}
+
+/* Whether a curve of busy cores would have anything to go by. */
+static inline bool cpu_is_measured(const struct run *run)
+{
+	FOR_EACH (process, &run->processes) {
+		if (known(process->cpu_ns))
+			return true;
+	}
+	return false;
+}
 
 #endif

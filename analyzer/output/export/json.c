@@ -11,7 +11,7 @@ static void write_process(struct json_writer *json, const struct run *run,
 	json_id(json, "id", process_id(run, process));
 	json_id(json, "parent", process->parent);
 	json_integer(json, "pid", process->pid ? process->pid : UNKNOWN);
-	json_string(json, "host", process->host);
+	json_string(json, "host", host_of(run, process_id(run, process)));
 	json_string(json, "exe", process->exe);
 	json_string(json, "tool", process->tool);
 	json_string(json, "role", role_name(process->role));
@@ -87,20 +87,27 @@ void export_json(const struct export_job *job)
 	json_integer(&json, "schema", 1);
 
 	json_begin_array(&json, "processes");
-	FOR_EACH (process, &run->processes)
-		write_process(&json, run, process,
-		              times.of[process_id(run, process)].self_ns);
+	FOR_EACH (process, &run->processes) {
+		if (export_lists(job, process_wall_ns(process)))
+			write_process(
+				&json, run, process,
+				times.of[process_id(run, process)].self_ns);
+	}
 	json_end_array(&json);
 
 	json_begin_array(&json, "phases");
-	FOR_EACH (phase, &run->phases)
-		write_phase(&json, phase,
-		            thread_label(&threads, phase->thread));
+	FOR_EACH (phase, &run->phases) {
+		if (export_lists(job, phase->wall_ns))
+			write_phase(&json, phase,
+			            thread_label(&threads, phase->thread));
+	}
 	json_end_array(&json);
 
 	json_begin_array(&json, "gc");
-	FOR_EACH (pause, &run->gc_pauses)
-		write_pause(&json, pause);
+	FOR_EACH (pause, &run->gc_pauses) {
+		if (export_lists(job, pause->wall_ns))
+			write_pause(&json, pause);
+	}
 	json_end_array(&json);
 
 	json_end_object(&json);

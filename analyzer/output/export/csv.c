@@ -1,0 +1,236 @@
+/* One line for each process and phase, quoted as in RFC 4180. */
+
+#include "output/export/export.h"
+
+#include "analysis/times.h"
+#include "output/export/thread_labels.h"
+#include "output/inert.h"
+#include "output/shell_word.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum text_column {
+	KIND,
+	HOST,
+	TOOL,
+	ROLE,
+	UNIT,
+	THREAD,
+	NAME,
+	ARGS,
+	CWD,
+	TEXT_COLUMNS,
+};
+
+enum figure_column {
+	RUN,
+	PROCESS,
+	PARENT,
+	PID,
+	COUNT,
+	START,
+	WALL,
+	SELF,
+	CPU,
+	GC,
+	MAX_RSS,
+	PARENT_RSS,
+	RSS_START,
+	RSS_END,
+	ALLOCATED,
+	EXIT_CODE,
+	SIGNAL,
+	FIGURE_COLUMNS,
+};
+
+struct column {
+	const char *title;
+	bool is_text;
+	int index;
+};
+
+static const struct column columns[] = {
+	{ "host", true, HOST },
+	{ "run", false, RUN },
+	{ "kind", true, KIND },
+	{ "process", false, PROCESS },
+	{ "parent", false, PARENT },
+	{ "pid", false, PID },
+	{ "tool", true, TOOL },
+	{ "role", true, ROLE },
+	{ "unit", true, UNIT },
+	{ "thread", true, THREAD },
+	{ "name", true, NAME },
+	{ "count", false, COUNT },
+	{ "start_ns", false, START },
+	{ "wall_ns", false, WALL },
+	{ "self_ns", false, SELF },
+	{ "cpu_ns", false, CPU },
+	{ "gc_ns", false, GC },
+	{ "max_rss_bytes", false, MAX_RSS },
+	{ "parent_rss_bytes", false, PARENT_RSS },
+	{ "rss_start_bytes", false, RSS_START },
+	{ "rss_end_bytes", false, RSS_END },
+	{ "allocated_bytes", false, ALLOCATED },
+	{ "exit_code", false, EXIT_CODE },
+	{ "signal", false, SIGNAL },
+	{ "cwd", true, CWD },
+	{ "args", true, ARGS },
+};
+
+struct row {
+	const char *texts[TEXT_COLUMNS];
+	int64_t figures[FIGURE_COLUMNS];
+};
+
+struct sheet {
+	const struct export_job *job;
+	struct buffer cell;
+	struct buffer args;
+};
+
+static void write_text(struct sheet *sheet, const char *text)
+{
+	FILE *out = sheet->job->out;
+	struct buffer *cell = &sheet->cell;
+
+	/* A spreadsheet takes what follows an apostrophe for text. */
+	buffer_truncate(cell, 0);
+	if (strspn(text + strspn(text, " "), "=+-@") > 0)
+		buffer_add_char(cell, '\'');
+	inert_add(cell, text);
+
+	/* Some spreadsheets split at semicolons or spaces too. */
+	if (!strpbrk(buffer_text(cell), "\",; ")) {
+		fputs(buffer_text(cell), out);
+		return;
+	}
+	putc('"', out);
+	for (const char *at = cell->data; *at; at++) {
+		if (*at == '"')
+			putc('"', out);
+		putc(*at, out);
+	}
+	putc('"', out);
+}
+
+static void end_cell(FILE *out, size_t column)
+{
+	putc(column + 1 < COUNT_OF(columns) ? ',' : '\n', out);
+}
+
+static void write_row(struct sheet *sheet, const struct row *row)
+{
+	FILE *out = sheet->job->out;
+
+	if (!export_lists(sheet->job, row->figures[WALL]))
+		return;
+	for (size_t i = 0; i < COUNT_OF(columns); i++) {
+		int index = columns[i].index;
+
+		if (columns[i].is_text && row->texts[index])
+			write_text(sheet, row->texts[index]);
+		else if (!columns[i].is_text && known(row->figures[index]))
+			fprintf(out, "%" PRId64, row->figures[index]);
+		end_cell(out, i);
+	}
+}
+
+static const char *join(struct sheet *sheet, const char *const *words)
+{
+	buffer_truncate(&sheet->args, 0);
+	shell_words_add(&sheet->args, words);
+	return buffer_text(&sheet->args);
+}
+
+/* A row that says which process it belongs to, if any. */
+static struct row row_of(const struct sheet *sheet, const char *kind,
+                         uint32_t id)
+{
+	const struct run *run = sheet->job->run;
+	const struct process *process = run_process(run, id);
+	struct row row = { .texts = {
+				   [KIND] = kind, [HOST] = host_of(run, id) } };
+
+	for (size_t i = 0; i < FIGURE_COLUMNS; i++)
+		row.figures[i] = UNKNOWN;
+	row.figures[RUN] = (int64_t)sheet->job->run_number;
+	if (!process)
+		return row;
+
+	row.figures[PROCESS] = id;
+	row.figures[PID] = process->pid ? process->pid : UNKNOWN;
+	row.texts[TOOL] = process->tool;
+	row.texts[ROLE] = role_name(process->role);
+	row.texts[UNIT] = process->unit;
+	return row;
+}
+
+static void write_process(struct sheet *sheet, uint32_t id, int64_t self_ns)
+{
+	const struct process *process = run_process(sheet->job->run, id);
+	struct row row = row_of(sheet, "process", id);
+
+	row.texts[NAME] = process->tool;
+	row.texts[CWD] = process->cwd;
+	row.texts[ARGS] = join(sheet, process->argv);
+	row.figures[PARENT] =
+		process->parent == NONE ? UNKNOWN : (int64_t)process->parent;
+	row.figures[COUNT] = !process->forked;
+	row.figures[START] = process->start_ns;
+	row.figures[WALL] = process_wall_ns(process);
+	row.figures[SELF] = self_ns;
+	row.figures[CPU] = process->cpu_ns;
+	row.figures[MAX_RSS] = process->max_rss_bytes;
+	row.figures[PARENT_RSS] = process->parent_rss_bytes;
+	row.figures[EXIT_CODE] =
+		process->exit_code >= 0 ? process->exit_code : UNKNOWN;
+	row.figures[SIGNAL] = process->signal ? process->signal : UNKNOWN;
+	write_row(sheet, &row);
+}
+
+static void write_phase(struct sheet *sheet, const struct phase *phase,
+                        const char *thread)
+{
+	struct row row = row_of(sheet, "phase", phase->process);
+
+	if (phase->unit)
+		row.texts[UNIT] = phase->unit;
+	row.texts[THREAD] = thread;
+	row.texts[NAME] = phase->name;
+	row.texts[ARGS] = join(sheet, phase->args);
+	row.figures[COUNT] = phase->count;
+	row.figures[START] = phase->start_ns;
+	row.figures[WALL] = phase->wall_ns;
+	row.figures[SELF] = phase->self_ns;
+	row.figures[CPU] = phase->detail->cpu_ns;
+	row.figures[GC] = phase->gc_ns;
+	row.figures[RSS_START] = phase->detail->rss_start_bytes;
+	row.figures[RSS_END] = phase->detail->rss_end_bytes;
+	row.figures[ALLOCATED] = phase->detail->allocated_bytes;
+	write_row(sheet, &row);
+}
+
+void export_csv(const struct export_job *job)
+{
+	const struct run *run = job->run;
+	struct sheet sheet = { .job = job };
+	struct times times = times_measure(run);
+	struct thread_labels threads = thread_labels_of(run);
+
+	for (size_t i = 0; job->run_number == 1 && i < COUNT_OF(columns); i++) {
+		fputs(columns[i].title, job->out);
+		end_cell(job->out, i);
+	}
+	for (uint32_t id = 0; id < run->processes.count; id++)
+		write_process(&sheet, id, times.of[id].self_ns);
+	FOR_EACH (phase, &run->phases)
+		write_phase(&sheet, phase,
+		            thread_label(&threads, phase->thread));
+
+	thread_labels_release(&threads);
+	times_release(&times);
+	buffer_release(&sheet.cell);
+	buffer_release(&sheet.args);
+}

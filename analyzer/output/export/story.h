@@ -1,0 +1,22 @@
+#ifndef PT_OUTPUT_EXPORT_STORY_H
+#define PT_OUTPUT_EXPORT_STORY_H
+
+/* What the page shows that needs the arguments, which redaction removes. */
+
+#include "analysis/findings.h"
+#include "analysis/links.h"
+
+struct story {
+	struct step_graph graph;
+	struct critical_path path;
+	struct links links;
+	struct findings findings;
+};
+
+/* `clues` may be NULL. The result borrows from the run only. */
+struct story story_of(const struct run *run, const struct clues *clues);
+
+/* Accepts a zeroed one. */
+void story_release(struct story *story);
+
+#endif

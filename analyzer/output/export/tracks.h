@@ -1,0 +1,52 @@
+#ifndef PT_OUTPUT_EXPORT_TRACKS_H
+#define PT_OUTPUT_EXPORT_TRACKS_H
+
+/*
+ * Gives each tree of slices a track on which it overlaps no other. Every host
+ * has lanes of processes, and every lane has side tracks for the threads and
+ * pauses of its processes.
+ */
+
+#include "output/export/lanes.h"
+#include "output/export/slices.h"
+
+struct track_host {
+	const char *name; /* or NULL */
+	struct lanes lanes;
+};
+
+struct lane {
+	uint32_t host;
+	uint32_t number; /* on its host; NONE for phases without a process */
+	uint32_t track;  /* its side tracks follow */
+	struct lanes sides;
+};
+
+struct place {
+	uint32_t lane;
+	uint32_t side; /* from 1, or 0 for the lane itself */
+};
+
+struct tracks {
+	VECTOR(struct track_host) hosts;
+	VECTOR(struct lane) lanes;
+	struct place *places; /* by slice */
+	uint32_t count;
+};
+
+struct tracks tracks_of(const struct run *run, const struct slices *slices);
+
+static inline const struct lane *lane_of(const struct tracks *tracks,
+                                         uint32_t slice)
+{
+	return &tracks->lanes.items[tracks->places[slice].lane];
+}
+
+static inline uint32_t track_of(const struct tracks *tracks, uint32_t slice)
+{
+	return lane_of(tracks, slice)->track + tracks->places[slice].side;
+}
+
+void tracks_release(struct tracks *tracks);
+
+#endif

@@ -1,0 +1,208 @@
+// Draws rows. A row costs at most one step for each pixel, however many bars it has.
+
+import { formatMoment, formatTime } from "./format.js";
+import { firstEndingAfter } from "./rows.js";
+import { themed } from "./theme.js";
+
+/** @import { Bar, Row, Span } from "./rows.js" */
+/** @import { Viewport } from "./viewport.js" */
+
+export const AXIS_HEIGHT = 24;
+const LABEL_HEIGHT = 12;
+const LABEL_WIDTH = 26;
+const DETAIL_WIDTH = 4;
+
+export class Painter {
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {Viewport} view
+   */
+  constructor(context, view) {
+    this.context = context;
+    this.view = view;
+    context.font = `11px ${themed("sans")}`;
+    context.textBaseline = "middle";
+  }
+
+  /**
+   * @param {string} colour
+   * @param {number} x
+   * @param {number} y
+   * @param {number} width
+   * @param {number} height
+   */
+  box(colour, x, y, width, height) {
+    this.context.fillStyle = themed(colour);
+    this.context.fillRect(x, y, width, height);
+  }
+
+  /**
+   * Writes what fits: the end of a path, or the start of anything else.
+   * @param {string} colour
+   * @param {string} label
+   * @param {number} x
+   * @param {number} y
+   * @param {number} room
+   * @returns {number} the width that the whole label needs
+   */
+  write(colour, label, x, y, room) {
+    const { context } = this;
+    const width = context.measureText(label.slice(0, 400)).width;
+    context.fillStyle = themed(colour);
+    if (width <= room) {
+      context.fillText(label, x, y);
+    } else if (/^[^ ]*\/[^ /]+$/.test(label.slice(0, 400))) {
+      this.write(colour, label.slice(label.lastIndexOf("/") + 1), x, y, room);
+    } else {
+      const kept = Math.floor((Math.min(label.length, 400) * (room - 9)) / width);
+      if (kept > 2) context.fillText(`${label.slice(0, kept)}…`, x, y, room);
+    }
+    return width;
+  }
+
+  /**
+   * Runs `paint` with all but a rectangle masked.
+   * @param {[x: number, y: number, width: number, height: number]} area
+   * @param {() => void} paint
+   */
+  within(area, paint) {
+    this.context.save();
+    this.context.beginPath();
+    this.context.rect(...area);
+    this.context.clip();
+    paint();
+    this.context.restore();
+  }
+
+  /** @param {number} height of the chart */
+  axis(height) {
+    const { view } = this;
+    const step = view.tickStep;
+    const first = Math.ceil(view.start / step);
+    const count = Math.floor(view.end / step) - first;
+    for (let tick = 0; tick <= count; tick++) {
+      const time = (first + tick) * step;
+      const x = Math.round(view.xOf(time));
+      this.box("line", x, 6, 1, height);
+      if (view.right - x > 44) this.write("faint", formatMoment(time, step, view.end), x + 5, 13, 90);
+    }
+  }
+
+  /**
+   * Visits the bars in view, but of those within one pixel only the first.
+   * @param {Bar[]} bars
+   * @param {(bar: Bar, left: number, right: number) => void} visit
+   */
+  eachVisible(bars, visit) {
+    const { view } = this;
+    let index = firstEndingAfter(bars, view.start - 1);
+    while (index < bars.length && bars[index].start <= view.end) {
+      const bar = bars[index++];
+      const left = Math.floor(view.nearX(bar.start));
+      const right = Math.max(Math.floor(view.nearX(bar.end)), left + 1);
+      const covered = view.timeAt(right);
+      visit(bar, left, right);
+      if (bars[index]?.end <= covered) index = firstEndingAfter(bars, covered, index);
+    }
+  }
+
+  /**
+   * @param {string} colour
+   * @param {Span} span
+   * @param {number} limit the pixel at which its bar ends
+   * @param {number} y
+   * @param {number} height
+   */
+  part(colour, span, limit, y, height) {
+    const left = this.view.nearX(span.start);
+    const width = Math.min(this.view.nearX(span.end), limit) - left;
+    if (width >= 0.4) this.box(colour, left, y, width, height);
+  }
+
+  /**
+   * @param {Bar} bar
+   * @param {number} left
+   * @param {number} right
+   * @param {number} y
+   * @param {number} height
+   */
+  detailedBar(bar, left, right, y, height) {
+    const { context, view } = this;
+    this.box(bar.colour, left, y, right - left, height);
+    for (const part of bar.parts ?? []) this.part(part.role, part, right, y, height);
+
+    const alpha = context.globalAlpha;
+    const x = Math.max(left, view.left) + 5;
+    const room = Math.min(right, view.right) - x - 3;
+    if (height < LABEL_HEIGHT || room < LABEL_WIDTH) return;
+    const used = this.write("label", bar.label, x, y + height / 2 + 0.5, room) + 7;
+    if (room - used < 50) return;
+    context.globalAlpha = alpha * 0.7;
+    this.write("label", formatTime(bar.end - bar.start), x + used, y + height / 2 + 0.5, room - used);
+    context.globalAlpha = alpha;
+  }
+
+  /**
+   * Narrow neighbours of one colour are drawn as one box.
+   * @param {Bar[]} bars
+   * @param {number} y
+   * @param {number} height
+   */
+  bars(bars, y, height) {
+    let run = { colour: "", left: 0, right: 0 };
+    const flush = () => run.colour && this.box(run.colour, run.left, y, run.right - run.left, height);
+    this.eachVisible(bars, (bar, left, right) => {
+      if (right - left >= DETAIL_WIDTH) {
+        this.detailedBar(bar, left, right - 1, y, height);
+      } else if (bar.colour === run.colour && left <= run.right) {
+        run.right = right;
+      } else {
+        flush();
+        run = { colour: bar.colour, left, right };
+      }
+    });
+    flush();
+  }
+
+  /**
+   * @param {string} colour
+   * @param {Bar[]} bars
+   * @param {number} y
+   * @param {number} height
+   */
+  outlines(colour, bars, y, height) {
+    const { context } = this;
+    context.strokeStyle = themed(colour);
+    context.lineWidth = 2;
+    this.eachVisible(bars, (_, left, right) => {
+      if (right - left < 2 * DETAIL_WIDTH && bars.length > 1) this.box(colour, left, y + height - 2, right - left, 2);
+      else context.strokeRect(left + 1, y + 1, Math.max(right - left - 3, 1), height - 2);
+    });
+  }
+
+  /**
+   * @param {Row} row
+   * @param {number} top
+   * @param {Bar | undefined} selected
+   */
+  row(row, top, selected) {
+    const gap = row.height >= 20 ? 2 : row.height >= 10 ? 1 : 0.5;
+    const [y, height] = [top + Math.floor(gap), row.height - 2 * gap];
+
+    this.context.globalAlpha = row.matches ? 0.2 : 1;
+    this.bars(row.bars, y, height);
+    this.outlines("ink", row.outlined ?? [], y, height);
+    this.context.globalAlpha = 1;
+    this.bars(row.matches ?? [], y, height);
+    if (selected) this.outlines("accent", [selected], y - 1, height + 2);
+  }
+
+  /**
+   * @param {Row} row
+   * @param {number} top
+   */
+  rowLabel(row, top) {
+    const x = 12 + 9 * Math.min(row.indent ?? 0, 8);
+    this.write(row.strong ? "ink" : "faint", row.label, x, top + row.height / 2 + 0.5, this.view.left - x - 6);
+  }
+}

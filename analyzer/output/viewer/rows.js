@@ -1,0 +1,81 @@
+// What a chart shows: rows of bars, searched by time and by height.
+
+/** @import { Subject } from "./data.js" */
+
+/** @typedef {{start: number, end: number}} Span */
+
+/**
+ * @typedef {object} Bar
+ * @property {number} start
+ * @property {number} end
+ * @property {string} label
+ * @property {string} colour
+ * @property {Subject} subject
+ * @property {(Span & {role: string})[]} [parts] painted over it, in order
+ */
+
+/**
+ * The bars of each list are in order, and do not overlap.
+ * @typedef {object} Row
+ * @property {string} label
+ * @property {number} height
+ * @property {Bar[]} bars
+ * @property {Bar[]} [outlined]
+ * @property {Bar[]} [matches] while there is a search
+ * @property {number} [indent]
+ * @property {boolean} [strong] its label stands out
+ */
+
+/**
+ * The first index from which `holds` is true, or `count`.
+ * @param {number} count
+ * @param {(index: number) => boolean} holds
+ * @param {number} low
+ */
+export function firstWhere(count, holds, low = 0) {
+  for (let high = count; low < high;) {
+    const middle = (low + high) >>> 1;
+    if (holds(middle)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+/**
+ * @param {Span[]} spans
+ * @param {number} time
+ * @param {number} from
+ */
+export function firstEndingAfter(spans, time, from = 0) {
+  return firstWhere(spans.length, (index) => spans[index].end > time, from);
+}
+
+/**
+ * @param {Span} span
+ * @param {number} time
+ */
+export function distanceTo(span, time) {
+  return Math.max(span.start - time, time - span.end, 0);
+}
+
+/**
+ * @param {Bar[]} bars
+ * @param {number} time
+ * @returns {Bar | undefined}
+ */
+export function nearestBar(bars, time) {
+  const index = firstEndingAfter(bars, time);
+  const [before, after] = [bars[index - 1], bars[index]];
+  if (!before || !after) return before ?? after;
+  return distanceTo(before, time) < distanceTo(after, time) ? before : after;
+}
+
+/**
+ * Where each row starts, and then where the last ends.
+ * @param {Row[]} rows
+ */
+export function rowTops(rows) {
+  const tops = [0];
+  rows.forEach((row, index) => tops.push(tops[index] + row.height));
+  return tops;
+}

@@ -1,0 +1,95 @@
+// The heading, the findings, the legend, and what the figures lack.
+
+import { byId, definitions, element, swatch } from "./dom.js";
+import { describeEnding } from "./facts.js";
+import { counted, formatCount, formatShare, formatSize, formatTime } from "./format.js";
+
+/** @import { Build, Process } from "./data.js" */
+
+const ROLE_ORDER = ["preprocess", "compile", "assemble", "lto", "link", "archive", "cache", "probe", "driver", "shell",
+  "build", "other"];
+
+/** @param {Build} build */
+function showHeading({ run, processes }) {
+  const command = run.command.length > 0 ? run.command : processes.values().next().value?.words ?? [];
+  const title = command.join(" ") || run.source || "Build";
+  const ending = run.unfinished ? "unfinished" : describeEnding(run);
+  const context = [
+    run.host,
+    run.cores && counted(run.cores, "core"),
+    run.date && new Date(run.date).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }),
+    run.runs > 1 && `the median of ${run.runs} runs`,
+    run.redacted && "redacted",
+  ];
+
+  document.title = `${title.slice(0, 100)} · phasetrace`;
+  Object.assign(byId("command"), { textContent: title, title });
+  if (ending) byId("context").append(element("span", { className: ending === "exit 0" ? "good" : "bad" }, ending));
+  byId("context").append(...context.filter(Boolean).map((part) => element("span", {}, String(part))));
+}
+
+/** @param {Build} build */
+function showFigures({ run, seen, memory, pathWall }) {
+  const busy = seen.cpu && run.wall ? `${(seen.cpu / run.wall).toFixed(1)} cores` : "";
+  byId("figures").append(...definitions([
+    ["Wall", formatTime(run.wall)],
+    ["CPU", formatTime(seen.cpu), busy],
+    ["Critical path", formatTime(pathWall), formatShare(pathWall, run.wall)],
+    ["Linker wait", formatTime(seen.linkerWait || null), formatShare(seen.linking, run.wall)],
+    ["GC", formatTime(run.gc)],
+    [memory.estimated ? "Peak memory (est.)" : "Peak memory", formatSize(memory.peak)],
+    ["Processes", formatCount(seen.processes || null)],
+  ]));
+}
+
+/**
+ * @param {Build} build
+ * @param {(process: Process) => void} onPick
+ */
+function showFindings({ findings, processes }, onPick) {
+  for (const finding of findings) {
+    const process = processes.get(finding.process);
+    byId("findings").append(element("li", {},
+      element("button", { disabled: !process, onclick: () => process && onPick(process) },
+        element("strong", {}, formatTime(finding.stake), element("small", {}, "at stake")),
+        finding.text)));
+  }
+}
+
+/** @param {Build} build */
+function showLegend({ totals, path, jobs }) {
+  const present = new Set(totals.get("role")?.map(([role]) => role));
+  const legend = byId("legend");
+  legend.append(...ROLE_ORDER.filter((role) => present.has(role)).map((role) => element("li", {}, swatch(role), role)));
+  if (path.length > 0 && jobs.length > 1) {
+    legend.append(element("li", {}, element("span", { className: "swatch critical" }), "critical path"));
+  }
+}
+
+/** @param {Build} build */
+function showNotes({ run, seen, memory, notes, jobs }) {
+  const sentences = [
+    seen.opaque > 0 && `The tracer could not enter ${counted(seen.opaque, "process")}.`,
+    seen.unfinished > 0 && `The end of ${counted(seen.unfinished, "process")} was not seen.`,
+    seen.cpuShare !== null && seen.cpuShare < 0.95 &&
+      `The processes shown account for ${formatShare(seen.cpuShare, 1)} of the CPU time.`,
+    seen.damaged > 0 && `${counted(seen.damaged, "byte")} of the trace could not be read.`,
+    memory.peak !== null && memory.estimated && "Memory is estimated from the starts and ends of processes.",
+    run.minDuration > 0 && `What took less than ${formatTime(run.minDuration)} is left out of the timeline.`,
+    jobs.length === 0 && run.minDuration === 0 && "There is no timeline, since nothing here has a start time.",
+    ...notes,
+  ];
+  byId("notes").append(...sentences.filter(Boolean).map((sentence) => element("li", {}, String(sentence))));
+}
+
+/**
+ * @param {Build} build
+ * @param {(process: Process) => void} onPick
+ */
+export function showSummary(build, onPick) {
+  showHeading(build);
+  showFigures(build);
+  showFindings(build, onPick);
+  showLegend(build);
+  showNotes(build);
+}
