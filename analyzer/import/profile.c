@@ -5,13 +5,37 @@
 
 #include <inttypes.h>
 
-struct phase *profile_add_phase(struct profile *profile, const char *name,
-                                size_t name_length)
+struct profile profile_new(const char *source, const char *tools)
 {
-	struct run *run = profile->run;
-	struct phase *phase = VECTOR_PUSH(&run->phases, blank_phase);
+	return (struct profile){ .run = run_new(source),
+		                 .origin.tools = tools };
+}
 
-	phase->name = pool_intern_bytes(&run->strings, name, name_length);
+void profile_release(struct profile *profile)
+{
+	run_free(profile->run);
+	profile->run = NULL;
+	map_release(&profile->threads);
+}
+
+const char *profile_intern(struct profile *profile, struct bytes text)
+{
+	return pool_intern_bytes(&profile->run->strings, text.data, text.size);
+}
+
+bool profile_is_empty(const struct profile *profile)
+{
+	const struct run *run = profile->run;
+
+	return !run->phases.count && !run->gc_pauses.count &&
+	       !run->threads.count;
+}
+
+struct phase *profile_add_phase(struct profile *profile, struct bytes name)
+{
+	struct phase *phase = VECTOR_PUSH(&profile->run->phases, blank_phase);
+
+	phase->name = profile_intern(profile, name);
 	return phase;
 }
 
@@ -86,4 +110,5 @@ void profile_warn(struct profile *profile, const char *format, ...)
 	profile->warning = pool_format(&run->strings, "%s: %s", run->source,
 	                               buffer_text(&text));
 	buffer_release(&text);
+	run_note(run, "A profile is incomplete, so some phases are missing.");
 }

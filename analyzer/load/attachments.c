@@ -76,5 +76,4 @@ void attachments_import(struct run *run)
 		         "compilers wrote could not be read to the end.",
 		         opening.incomplete, run->attachments.count);
 	VECTOR_RELEASE(&run->attachments);
-	run_unify_threads(run);
 }

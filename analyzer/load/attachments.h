@@ -4,8 +4,8 @@
 #include "model/run.h"
 
 /*
- * Imports the profiles stored in a trace, each under its process and on that
- * process's threads, and removes them. One that cannot be read becomes a note.
+ * Imports the profiles stored in a trace, each under its process, and
+ * removes them. One that cannot be read becomes a note.
  */
 void attachments_import(struct run *run);
 

@@ -36,13 +36,19 @@ static const char *join(struct files *files, const char *folder,
 	return path;
 }
 
+static bool is_passed_over(const char *name)
+{
+	return (name[0] == '.' && strcmp(name, ".ninja_log") != 0) ||
+	       text_ends(name, ".old");
+}
+
 /* What vanishes meanwhile, as in a running build, is passed over. */
 static void visit(struct walk *walk, int parent, const char *folder,
                   const char *name)
 {
 	struct stat status;
 
-	if (name[0] == '.' || text_ends(name, ".old") ||
+	if (is_passed_over(name) ||
 	    fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) < 0)
 		return;
 	if (S_ISDIR(status.st_mode)) {
@@ -105,6 +111,27 @@ int files_add(struct files *files, const char *path, struct error *err)
 	}
 	VECTOR_PUSH(&files->list, file);
 	return 0;
+}
+
+const char *file_title(const struct file *file, struct pool *strings)
+{
+	static const char *const endings[] = { ".gz", ".zst", ".json",
+		                               ".time-trace" };
+	const char *name = file->folder ? file->path + strlen(file->folder)
+	                                : path_name(file->path);
+
+	if (strcmp(file->path, "-") == 0)
+		return NULL;
+	name += strspn(name, "/");
+
+	size_t length = strlen(name);
+	for (size_t i = 0; i < COUNT_OF(endings); i++) {
+		size_t ending = strlen(endings[i]);
+		if (length > ending &&
+		    memcmp(name + length - ending, endings[i], ending) == 0)
+			length -= ending;
+	}
+	return pool_intern_bytes(strings, name, length);
 }
 
 bool is_folder(const char *path)

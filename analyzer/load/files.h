@@ -5,6 +5,7 @@
 
 #include "base/arena.h"
 #include "base/error.h"
+#include "base/pool.h"
 #include "base/vector.h"
 
 #include <stdbool.h>
@@ -24,10 +25,16 @@ struct files {
 
 /*
  * Adds `path`, which it borrows, or all the files below it in order of name.
- * Hidden files and folders, links to folders and `*.old` are passed over.
- * Returns 0, or -1 with `err` filled.
+ * Links to folders, `*.old` and all that is hidden but .ninja_log are passed
+ * over. Returns 0, or -1 with `err` filled.
  */
 int files_add(struct files *files, const char *path, struct error *err);
+
+/*
+ * What it is called within its folder, less the endings of profiles and of
+ * compressed files. NULL for standard input.
+ */
+const char *file_title(const struct file *file, struct pool *strings);
 
 bool is_folder(const char *path);
 

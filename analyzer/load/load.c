@@ -10,10 +10,9 @@
 #include "model/nesting.h"
 #include "trace/trace.h"
 
+#include <ctype.h>
 #include <stdio.h>
 
-#pragma weak classify_run
-#pragma weak phases_nest
 #pragma weak trace_load
 #pragma weak trace_recognizes
 
@@ -38,11 +37,10 @@ struct loading {
 
 static void finish_trace(struct run *run, const struct role_rules *rules)
 {
-	if (classify_run)
-		classify_run(run, rules);
+	classify_run(run, rules);
 	attachments_import(run);
-	if (phases_nest)
-		phases_nest(run);
+	phases_nest(run);
+	run_unify_threads(run);
 }
 
 /* A trace's runs go to `traces` unfinished, and anything else to `profiles`. */
@@ -66,8 +64,7 @@ static enum import_result read_input(struct input *in, struct run_sink traces,
 
 	enum import_result result = import_profiles(in, profiles, err);
 	FOR_EACH (profile, &profiles->list)
-		if (phases_nest)
-			phases_nest(profile->run);
+		phases_nest(profile->run);
 	return result;
 }
 
@@ -148,19 +145,31 @@ static void discard_content(void *result)
 	free(content);
 }
 
-/* Warnings go to stderr, where they are seen whatever the output's format. */
+/* On stderr it is seen whatever the output's format. It names a file. */
+static void warn(const char *warning)
+{
+	char *line = duplicate(warning);
+
+	for (char *at = line; *at; at++) {
+		if (iscntrl((unsigned char)*at))
+			*at = '?';
+	}
+	fprintf(stderr, "phasetrace: warning: %s\n", line);
+	free(line);
+}
+
 static void merge_profiles(struct loading *loading, struct profiles *profiles,
-                           int64_t written_ns)
+                           const struct file *file)
 {
 	FOR_EACH (profile, &profiles->list) {
 		if (profile->warning) {
 			progress_clear(&loading->progress);
-			fprintf(stderr, "phasetrace: warning: %s\n",
-			        profile->warning);
-			run_note(profile->run, "A profile is incomplete, so "
-			                       "some phases are missing.");
+			warn(profile->warning);
 		}
-		merger_add_profile(&loading->merger, profile, written_ns);
+		if (!profile->origin.unit && profile->origin.named_by_file)
+			profile->origin.unit =
+				file_title(file, &profile->run->strings);
+		merger_add_profile(&loading->merger, profile, file->written_ns);
 		profile->run = NULL;
 	}
 }
@@ -177,7 +186,7 @@ static bool merge_file(size_t job, void *result, void *context)
 		FOR_EACH (run, &content->runs)
 			merger_add_trace(&loading->merger, *run);
 		content->runs.count = 0;
-		merge_profiles(loading, &content->profiles, file->written_ns);
+		merge_profiles(loading, &content->profiles, file);
 		loading->most_runs =
 			MAX(loading->most_runs, content->run_count);
 		map_put(&loading->fruitful, (uintptr_t)file->folder, true);
@@ -258,7 +267,8 @@ static int load_file(const char *path, struct relay *relay, struct error *err)
 	if (read_path(path, (struct run_sink){ relay_run, relay }, &profiles,
 	              err) != IMPORT_DONE)
 		return -1;
-	merge_profiles(&loading, &profiles, UNKNOWN);
+	merge_profiles(&loading, &profiles,
+	               &(struct file){ path, NULL, UNKNOWN });
 	profiles_release(&profiles);
 
 	struct run *run = merger_finish(&loading.merger);

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "load/placement.h"
 #include "load/timeline.h"
+#include "model/nesting.h"
 
 static const char *kept(struct merger *merger, const char *text)
 {
@@ -126,13 +127,18 @@ static void name_units(struct run *run, const struct piece *piece)
 	}
 }
 
+static bool is_mixed(const struct merger *merger)
+{
+	return merger->traces > 0 && merger->traces < merger->pieces.list.count;
+}
+
 static void combine(struct merger *merger)
 {
 	struct run *run = merger->run;
 
 	tell_hosts_apart(run, &merger->pieces);
 	timeline_lay_traces(run, &merger->pieces);
-	if (merger->traces > 0 && merger->traces < merger->pieces.list.count)
+	if (is_mixed(merger))
 		place_profiles(run, &merger->pieces);
 	timeline_lay_profiles(run, &merger->pieces);
 	if (merger->traces == 0)
@@ -151,6 +157,10 @@ struct run *merger_finish(struct merger *merger)
 		run_note(run, "%s", merger->census);
 	FOR_EACH (piece, &merger->pieces.list)
 		name_units(run, piece);
+	if (is_mixed(merger)) {
+		phases_nest_merged(run);
+		run_unify_threads(run);
+	}
 	merger->run = NULL;
 	merger_release(merger);
 	return run;

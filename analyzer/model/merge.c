@@ -1,8 +1,7 @@
 #include "model/merge.h"
 
-#include "base/hash.h"
-#include "base/memory.h"
 #include "base/text.h"
+#include "model/nesting.h"
 
 struct merge {
 	struct run *into;
@@ -220,28 +219,20 @@ void run_assign(struct run *run, const struct run_part *part, uint32_t process)
 
 void run_unify_threads(struct run *run)
 {
-	uint32_t *renumbered = ALLOCATE(uint32_t, run->threads.count);
-	struct map firsts = { 0 };
+	uint32_t *ids = threads_identify(run);
 	uint32_t kept = 0;
 
-	for (size_t id = 0; id < run->threads.count; id++) {
-		struct thread thread = run->threads.items[id];
-		uint64_t key = hash_combine(hash_combine(0, thread.process),
-		                            (uint64_t)thread.tid);
-
-		renumbered[id] = thread.process != NONE && known(thread.tid)
-		                         ? map_get_or_put(&firsts, key, kept)
-		                         : kept;
-		if (renumbered[id] == kept)
-			run->threads.items[kept++] = thread;
+	for (uint32_t id = 0; id < run->threads.count; id++) {
+		if (ids[id] == id)
+			run->threads.items[kept] = run->threads.items[id];
+		ids[id] = ids[id] == id ? kept++ : ids[ids[id]];
 	}
 	run->threads.count = kept;
 	FOR_EACH (phase, &run->phases) {
 		if (phase->thread != NONE)
-			phase->thread = renumbered[phase->thread];
+			phase->thread = ids[phase->thread];
 	}
-	map_release(&firsts);
-	free(renumbered);
+	free(ids);
 }
 
 static int compare_samples(const void *left, const void *right)

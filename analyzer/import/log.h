@@ -1,0 +1,15 @@
+#ifndef PT_IMPORT_LOG_H
+#define PT_IMPORT_LOG_H
+
+#include "import/importer.h"
+
+/*
+ * Picks the lines of all `formats` out of a text, in one pass, and adds a
+ * profile for each that it met. Ends like import_profiles().
+ */
+enum import_result log_load(struct input *in,
+                            const struct log_format *const *formats,
+                            size_t count, struct profiles *found,
+                            struct error *err);
+
+#endif

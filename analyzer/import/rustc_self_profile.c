@@ -1,0 +1,288 @@
+/*
+ * rustc -Z self-profile records queries and activities, each when it ends, with
+ * the readings of one counter: the clock, or instructions.
+ */
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "import/importer.h"
+#include "import/labels.h"
+#include "import/measureme.h"
+#include "import/scan.h"
+
+#include <inttypes.h>
+
+#define ARGUMENT_SEPARATOR "\x1e"
+
+enum {
+	MOST_KINDS_TOLD = 8
+};
+
+/* A string of the file, taken apart. */
+struct label {
+	const char *name; /* empty if the file does not have it */
+	const char *const *args;
+	size_t events; /* that have it as their kind */
+};
+
+struct interval {
+	int64_t start;
+	int64_t end;
+};
+
+struct reader {
+	struct profile *profile;
+	struct measureme file;
+	struct buffer text;
+	VECTOR(struct label) labels;
+	struct map label_ids;
+	VECTOR(struct interval) intervals; /* of each phase */
+	int64_t start_ns;                  /* in Unix time */
+};
+
+static struct label split_label(struct profile *profile, struct bytes text)
+{
+	VECTOR(const char *) parts = { 0 };
+	struct bytes part;
+
+	while (scan_past(&text, ARGUMENT_SEPARATOR, &part))
+		VECTOR_PUSH(&parts, profile_intern(profile, part));
+	VECTOR_PUSH(&parts, profile_intern(profile, text));
+
+	struct label label = {
+		.name = parts.items[0],
+		.args = run_strings(profile->run, parts.items + 1,
+		                    parts.count - 1),
+	};
+	VECTOR_RELEASE(&parts);
+	return label;
+}
+
+static int read_string(struct reader *reader, uint64_t id, struct bytes *text,
+                       struct error *err)
+{
+	buffer_truncate(&reader->text, 0);
+	if (measureme_string(&reader->file, id, &reader->text, err) < 0)
+		return -1;
+	*text = (struct bytes){ buffer_text(&reader->text), reader->text.size };
+	return 0;
+}
+
+/* The result stays in place until the next call. Returns NULL on failure. */
+static struct label *find_label(struct reader *reader, uint64_t id,
+                                struct error *err)
+{
+	uint32_t fresh = (uint32_t)reader->labels.count;
+	uint32_t at = map_get_or_put(&reader->label_ids, id, fresh);
+	struct bytes text;
+
+	if (at != fresh)
+		return &reader->labels.items[at];
+	if (read_string(reader, id, &text, err) < 0)
+		return NULL;
+	return VECTOR_PUSH(&reader->labels, split_label(reader->profile, text));
+}
+
+static bool scan_key(struct bytes *at, const char *key)
+{
+	return scan_past(at, key, NULL) && scan_text(at, ":");
+}
+
+/* It is meant to be JSON, but escapes its command line as Rust does. */
+static int read_metadata(struct reader *reader, struct error *err)
+{
+	struct profile *profile = reader->profile;
+	struct bytes text, at, word;
+	int64_t pid;
+
+	if (read_string(reader, MEASUREME_METADATA_ID, &text, err) < 0)
+		return -1;
+	at = text;
+	if (scan_key(&at, "\"start_time\""))
+		scan_integer(&at, &reader->start_ns);
+	at = text;
+	if (scan_key(&at, "\"process_id\"") && scan_integer(&at, &pid) &&
+	    pid <= INT32_MAX)
+		profile->origin.pid = (int32_t)pid;
+	at = text;
+	if (scan_past(&at, " --crate-name", NULL) && at.size > 0) {
+		at = bytes_after(at, 1);
+		if (scan_past(&at, " ", &word))
+			profile->origin.unit = profile_intern(profile, word);
+	}
+	at = text;
+	if (scan_key(&at, "\"counter\"") && scan_key(&at, "\"name\"") &&
+	    scan_text(&at, "\"") && scan_past(&at, "\"", &word) &&
+	    !bytes_equal(word, "wall-time"))
+		profile->run->counter = profile_intern(profile, word);
+	return 0;
+}
+
+/* These bear the label of the query that they serve, but are no run of it. */
+static bool serves_a_query(const char *kind)
+{
+	return text_starts(kind, "Incremental") ||
+	       text_equal(kind, "QueryBlocked");
+}
+
+static void name_phase(struct run *run, struct phase *phase, const char *kind,
+                       const struct label *label)
+{
+	if (!*label->name) {
+		phase->name =
+			*kind ? kind : pool_intern(&run->strings, "(unknown)");
+	} else if (serves_a_query(kind)) {
+		phase->name = kind;
+		phase->args = run_strings(run, &label->name, 1);
+	} else {
+		phase->name = label->name;
+		phase->args = label->args;
+		phase->unit = rustc_codegen_unit(phase);
+	}
+}
+
+static void time_phase(struct profile *profile, struct phase *phase,
+                       const struct measureme_event *event)
+{
+	if (profile->run->counter) {
+		struct phase_detail *detail =
+			profile_add_detail(profile, phase);
+		detail->counter_start = event->start;
+		detail->counter_end = event->end;
+	} else {
+		phase->start_ns = event->start;
+		phase->wall_ns = event->end - event->start;
+	}
+}
+
+static int add_event(struct reader *reader, size_t at, struct error *err)
+{
+	struct profile *profile = reader->profile;
+	struct measureme_event event = measureme_event(&reader->file, at);
+	uint32_t thread = profile_thread(profile, event.thread, event.thread);
+	struct label *label = find_label(reader, event.kind, err);
+
+	if (!label)
+		return -1;
+	label->events++;
+	if (!event.is_interval)
+		return 0;
+	if (event.end < event.start)
+		return fail(err, "%s: event %zu: it ends before it begins",
+		            reader->file.name, at + 1);
+
+	const char *kind = label->name;
+	label = find_label(reader, event.label, err);
+	if (!label)
+		return -1;
+
+	struct phase *phase = VECTOR_PUSH(&profile->run->phases, blank_phase);
+	phase->thread = thread;
+	name_phase(profile->run, phase, kind, label);
+	time_phase(profile, phase, &event);
+	VECTOR_PUSH(&reader->intervals,
+	            (struct interval){ event.start, event.end });
+	return 0;
+}
+
+/*
+ * Going backwards, each phase lies in the one before it on its thread, or in an
+ * ancestor of that. It works on its parent's codegen unit.
+ */
+static void find_parents(const struct reader *reader)
+{
+	struct run *run = reader->profile->run;
+	struct phase *phases = run->phases.items;
+	const struct interval *intervals = reader->intervals.items;
+	struct map latest = { 0 };
+
+	for (uint32_t id = (uint32_t)run->phases.count; id-- > 0;) {
+		uint32_t outer = map_get(&latest, phases[id].thread);
+
+		while (outer != NONE &&
+		       (intervals[outer].start > intervals[id].start ||
+		        intervals[outer].end < intervals[id].end))
+			outer = phases[outer].parent;
+		phases[id].parent = outer;
+		if (outer != NONE && !phases[id].unit)
+			phases[id].unit = phases[outer].unit;
+		map_put(&latest, phases[id].thread, id);
+	}
+	map_release(&latest);
+}
+
+static void take_census(struct reader *reader)
+{
+	struct run *run = reader->profile->run;
+	struct buffer text = { 0 };
+	size_t events = measureme_event_count(&reader->file), told = 0;
+
+	buffer_format(&text, "The profile has %zu events on %zu threads",
+	              events, run->threads.count);
+	FOR_EACH (kind, &reader->labels) {
+		if (kind->events > 0 && *kind->name && told < MOST_KINDS_TOLD)
+			buffer_format(&text, "%s %zu %s", told++ ? "," : ":",
+			              kind->events, kind->name);
+	}
+	if (events > run->phases.count)
+		buffer_format(&text, ". Not intervals, and so not phases: %zu",
+		              events - run->phases.count);
+	reader->profile->census = pool_format(&run->strings, "%s.", text.data);
+	buffer_release(&text);
+}
+
+static int read_profile(struct reader *reader, struct input *in,
+                        struct error *err)
+{
+	struct profile *profile = reader->profile;
+	struct run *run = profile->run;
+
+	if (measureme_read(&reader->file, in, err) < 0 ||
+	    read_metadata(reader, err) < 0)
+		return -1;
+	if (reader->file.cut_short)
+		profile_warn(profile, "cut short at byte %" PRIu64,
+		             input_offset(in));
+
+	size_t count = measureme_event_count(&reader->file);
+	VECTOR_RESERVE(&run->phases, count);
+	for (size_t at = 0; at < count; at++) {
+		if (add_event(reader, at, err) < 0)
+			return -1;
+	}
+	find_parents(reader);
+	take_census(reader);
+
+	int64_t first_ns = profile_rebase(profile);
+	if (known(reader->start_ns))
+		run->unix_ns = measure_add(reader->start_ns, first_ns);
+	if (run->counter)
+		run_note(run, "rustc counted %s, and so measured no time.",
+		         run->counter);
+	return 0;
+}
+
+static enum import_result load(struct input *in, struct profile *profile,
+                               struct error *err)
+{
+	struct reader reader = { .profile = profile, .start_ns = UNKNOWN };
+	int status = read_profile(&reader, in, err);
+
+	measureme_release(&reader.file);
+	buffer_release(&reader.text);
+	VECTOR_RELEASE(&reader.labels);
+	map_release(&reader.label_ids);
+	VECTOR_RELEASE(&reader.intervals);
+	return status < 0 ? IMPORT_FAILED : IMPORT_DONE;
+}
+
+static bool recognizes(struct bytes head)
+{
+	return bytes_start(head, MEASUREME_MAGIC);
+}
+
+const struct file_format rustc_self_profile_format = {
+	.tools = "rustc rustdoc clippy-driver",
+	.recognizes = recognizes,
+	.load = load,
+};

@@ -1,0 +1,228 @@
+/*
+ * rustc -Z time-passes prints a line when a pass ends, in one of these forms:
+ *
+ *   time:   0.013; rss:  178MB ->  201MB (  +23MB)  codegen_module(cgu.0, 502)
+ *   time:   0.013; rss:  178MB ->  201MB  codegen_crate
+ *   time: 0.013; rss: 201MB  codegen_crate
+ *   time: 0.013  codegen_crate
+ *   time: {"pass":"link","time":0.013,"rss_start":178,"rss_end":201}
+ *
+ * Passes nest and run side by side, and nothing says how.
+ */
+
+#include "import/importer.h"
+#include "import/labels.h"
+#include "import/scan.h"
+#include "io/json_reader.h"
+
+struct state {
+	size_t totals;
+	bool shows_rss;
+	bool ends_with_total;
+};
+
+struct pass {
+	struct bytes label;
+	int64_t wall_ns;
+	int64_t rss_start_bytes;
+	int64_t rss_end_bytes;
+};
+
+static const struct pass blank_pass = { { "", 0 }, UNKNOWN, UNKNOWN, UNKNOWN };
+
+static const char *const *split_arguments(struct profile *profile,
+                                          struct bytes list)
+{
+	VECTOR(const char *) args = { 0 };
+	struct bytes arg;
+
+	while (scan_past(&list, ",", &arg))
+		VECTOR_PUSH(&args, profile_intern(profile, bytes_trim(arg)));
+	VECTOR_PUSH(&args, profile_intern(profile, bytes_trim(list)));
+
+	const char *const *kept =
+		run_strings(profile->run, args.items, args.count);
+	VECTOR_RELEASE(&args);
+	return kept;
+}
+
+static enum line_kind add_pass(struct state *state, struct profile *profile,
+                               const struct pass *pass)
+{
+	struct bytes name = pass->label, list = pass->label;
+	bool has_args = bytes_end(list, ")") && scan_past(&list, "(", &name);
+	struct phase *phase = profile_add_phase(profile, bytes_trim(name));
+	struct phase_detail *detail = profile_add_detail(profile, phase);
+
+	if (has_args)
+		phase->args = split_arguments(
+			profile, (struct bytes){ list.data, list.size - 1 });
+	phase->unit = rustc_codegen_unit(phase);
+	phase->wall_ns = pass->wall_ns;
+	phase->overlaps = true;
+	detail->rss_start_bytes = pass->rss_start_bytes;
+	detail->rss_end_bytes = pass->rss_end_bytes;
+
+	state->ends_with_total = bytes_equal(name, "total");
+	if (state->ends_with_total && ++state->totals == 1)
+		profile->run->wall_ns = pass->wall_ns;
+	return state->ends_with_total || has_args ? LINE_WHOLE : LINE_TAKEN;
+}
+
+struct json_pass {
+	struct profile *profile;
+	struct pass pass;
+	int64_t *figure; /* that the latest key names, or NULL */
+	bool at_label;
+};
+
+static const char *visit(void *context, const struct json_token *token)
+{
+	struct json_pass *json = context;
+	struct pass *pass = &json->pass;
+	struct bytes text = token->text;
+
+	if (token->kind == JSON_KEY) {
+		json->at_label = bytes_equal(text, "pass");
+		json->figure = bytes_equal(text, "time") ? &pass->wall_ns
+		               : bytes_equal(text, "rss_start")
+		                       ? &pass->rss_start_bytes
+		               : bytes_equal(text, "rss_end")
+		                       ? &pass->rss_end_bytes
+		                       : NULL;
+	} else if (token->kind == JSON_STRING && json->at_label) {
+		const char *label = profile_intern(json->profile, text);
+		pass->label = (struct bytes){ label, strlen(label) };
+	} else if (token->kind == JSON_NUMBER && json->figure) {
+		bool is_time = json->figure == &pass->wall_ns;
+		if (!scan_figure(&text, is_time ? FROM_SECONDS : AS_IS,
+		                 json->figure))
+			return "a figure is out of range";
+	}
+	return NULL;
+}
+
+static enum line_kind read_json(struct state *state, struct profile *profile,
+                                struct bytes *line)
+{
+	struct json_pass json = { .profile = profile, .pass = blank_pass };
+	struct input *in = input_open_memory("pass", *line);
+	struct error ignored;
+	enum json_outcome outcome = json_read(in, visit, &json, &ignored);
+
+	if (outcome != JSON_COMPLETE)
+		*line = bytes_after(*line, input_offset(in) -
+		                                   (outcome == JSON_FAILED &&
+		                                    input_offset(in) > 0));
+	input_close(in);
+	if (outcome != JSON_COMPLETE || json.pass.label.size == 0 ||
+	    !known(json.pass.wall_ns))
+		return LINE_BAD;
+	add_pass(state, profile, &json.pass);
+	return LINE_WHOLE;
+}
+
+static bool scan_megabytes(struct bytes *at, int64_t *bytes)
+{
+	return scan_figure(at, FROM_MEGABYTES, bytes) && scan_text(at, "MB");
+}
+
+static bool scan_rss(struct bytes *at, struct pass *pass)
+{
+	int64_t change;
+
+	if (scan_text(at, "; rss start:"))
+		return scan_megabytes(at, &pass->rss_start_bytes);
+	if (!(scan_text(at, "; rss:") || scan_text(at, "; rss end:")) ||
+	    !scan_megabytes(at, &pass->rss_end_bytes))
+		return false;
+	if (!scan_text(at, "->"))
+		return !bytes_equal(*at, "-");
+	pass->rss_start_bytes = pass->rss_end_bytes;
+	if (!scan_megabytes(at, &pass->rss_end_bytes))
+		return false;
+	return !scan_text(at, "(") ||
+	       (scan_signed(at, AS_IS, &change) && scan_text(at, "MB )"));
+}
+
+static enum line_kind read_with_rss(struct state *state,
+                                    struct profile *profile, struct bytes *line)
+{
+	struct pass pass = blank_pass;
+
+	if (!scan_figure(line, FROM_SECONDS, &pass.wall_ns) ||
+	    !scan_rss(line, &pass))
+		return LINE_BAD;
+	pass.label = bytes_trim(*line);
+	if (pass.label.size == 0 ||
+	    (bytes_hold(pass.label, "(") && !bytes_hold(pass.label, ")"))) {
+		line->size = 0;
+		return LINE_BAD;
+	}
+	state->shows_rss = true;
+	return add_pass(state, profile, &pass);
+}
+
+/* Anything may print `time: 1.250 seconds`, so this form must match closely. */
+static enum line_kind read_bare(struct state *state, struct profile *profile,
+                                struct bytes line)
+{
+	struct pass pass = blank_pass;
+	struct bytes figure = line;
+
+	if (state->shows_rss ||
+	    !scan_figure(&line, FROM_SECONDS, &pass.wall_ns))
+		return LINE_FOREIGN;
+	figure.size -= line.size;
+	pass.label = bytes_trim(line);
+
+	bool has_millis =
+		figure.size > 4 && figure.data[figure.size - 4] == '.';
+	bool is_pass = bytes_start(line, "\t") || bytes_hold(line, "_") ||
+	               bytes_equal(pass.label, "link") ||
+	               bytes_equal(pass.label, "total");
+	if (!has_millis || !is_pass || !is_blank(line.data[0]))
+		return LINE_FOREIGN;
+	return add_pass(state, profile, &pass);
+}
+
+static enum line_kind read_line(void *state, struct profile *profile,
+                                struct bytes *line)
+{
+	struct bytes before;
+
+	if (!scan_past(line, "time:", &before))
+		return LINE_FOREIGN;
+	scan_blanks(line);
+	if (bytes_start(*line, "{") && bytes_hold(*line, "\"pass\""))
+		return read_json(state, profile, line);
+	if (bytes_hold(*line, "; rss"))
+		return read_with_rss(state, profile, line);
+	return before.size == 0 ? read_bare(state, profile, *line)
+	                        : LINE_FOREIGN;
+}
+
+static void finish(void *context, struct profile *profile)
+{
+	const struct state *state = context;
+	struct run *run = profile->run;
+
+	run_note(run,
+	         "rustc's passes overlap and have no start times, so their "
+	         "times do not add up.");
+	profile->origin.several = state->totals + !state->ends_with_total > 1;
+	if (profile->origin.several)
+		run->wall_ns = UNKNOWN;
+	if (!state->ends_with_total)
+		profile_warn(
+			profile,
+			"cut short: rustc's last line, `total`, is missing");
+}
+
+const struct log_format rustc_time_passes_format = {
+	.name = "rustc -Z time-passes",
+	.tools = "rustc",
+	.state_size = sizeof(struct state),
+	.read = read_line,
+	.finish = finish,
+};
