@@ -15,7 +15,7 @@ COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -MMD -MP $(CPPFLAGS) $(CFLAGS)
 MAKEFLAGS += --no-builtin-rules
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: all clean help
+.PHONY: all lint clean help
 
 all: ## Build the command and the libraries in build/
 
@@ -23,6 +23,9 @@ include $(wildcard preload/build.mk preload/markers/build.mk \
 	analyzer/output/viewer/build.mk)
 include analyzer/build.mk
 include $(wildcard tests/build.mk tests/*/build.mk scripts/*.mk)
+
+lint: ## Run the linters and type checkers
+	BUILD=$(BUILD) scripts/lint
 
 clean: ## Remove build/
 	rm -rf $(BUILD)

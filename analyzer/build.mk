@@ -20,3 +20,6 @@ $(BUILD)/phasetrace: $(call analyzer_objects,plain) \
 $(BUILD)/plain/%.o: %.c | $(GENERATED)
 	@mkdir -p $(@D)
 	$(COMPILE) $(ANALYZER_FLAGS) -c -o $@ $<
+
+.PHONY: generated
+generated: $(GENERATED)

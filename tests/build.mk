@@ -9,6 +9,7 @@ UNIT_SUPPORT := $(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c))
 
 FUZZ_CC ?= clang
 FUZZ_SECONDS ?= 60
+FUZZ_SEEDS_trace := tests/fixtures/traces
 FUZZ ?= $(basename $(notdir $(wildcard tests/fuzz/*.c)))
 
 .PHONY: check test-programs fuzz

@@ -19,6 +19,7 @@ void evidence_release(struct evidence *evidence)
 	VECTOR_RELEASE(&evidence->samples);
 	VECTOR_RELEASE(&evidence->watches);
 	VECTOR_RELEASE(&evidence->response_files);
+	VECTOR_RELEASE(&evidence->superseded);
 	VECTOR_RELEASE(&evidence->inner);
 	VECTOR_RELEASE(&evidence->words);
 	map_release(&evidence->images_by_id);

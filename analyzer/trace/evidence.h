@@ -44,6 +44,7 @@ struct image {
 	uint32_t heir; /* the image that tells the same story better, or NONE */
 	uint8_t witness;
 	uint8_t ending;
+	bool has_children;
 };
 
 /* One pid from its spawn to its reap: a chain of images. */
@@ -113,6 +114,7 @@ struct evidence {
 	VECTOR(struct pt_sample) samples;
 	VECTOR(struct watch) watches;
 	VECTOR(const char *) response_files;
+	VECTOR(struct keyed) superseded; /* images, by their ids */
 	VECTOR(struct inner_record) inner;
 	VECTOR(const char *) words; /* scratch */
 

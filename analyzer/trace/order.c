@@ -103,6 +103,8 @@ static void renumber_references(const struct ordering *ordering)
 		renumber(ordering, &process->parent);
 	FOR_EACH (sample, &evidence->run->samples)
 		renumber(ordering, &sample->process);
+	FOR_EACH (image, &evidence->superseded)
+		renumber(ordering, &image->index);
 	FOR_EACH (life, &evidence->lives) {
 		renumber(ordering, &life->first);
 		renumber(ordering, &life->last);

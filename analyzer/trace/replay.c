@@ -50,9 +50,8 @@ static void set_parent(struct tree *tree, uint32_t life, uint64_t parent_id)
 		                ->space;
 	else if (is_launcher(evidence, parent_id))
 		evidence->command = life;
-	life_at(evidence, life)->parent = parent;
+	tree_set_parent(tree, life, parent);
 	life_at(evidence, life)->space = space;
-	life_at(evidence, life)->expected = true;
 }
 
 static void replay_spawn(struct tree *tree, uint32_t index)
@@ -96,16 +95,20 @@ static uint32_t claim_shell(struct tree *tree, uint32_t parent,
 	return NONE;
 }
 
-/* Whether the life's last image is only a guess at what became `process`. */
-static bool was_guessed(const struct evidence *evidence,
-                        const struct life *life, const struct process *process)
+/*
+ * Whether the life's last image is one process with this one: a fork that did
+ * nothing but exec, or what somebody else took the new image to be.
+ */
+static bool is_prelude(const struct evidence *evidence, const struct life *life,
+                       const struct process *process)
 {
 	const struct process *last = process_at(evidence, life->last);
-	enum witness witness = image_at(evidence, life->last)->witness;
+	const struct image *image = image_at(evidence, life->last);
 
-	return witness != WITNESS_ITSELF &&
-	       (witness == WITNESS_SPAWN || last->forked ||
-	        last->exe == process->exe);
+	if (last->forked)
+		return !image->has_children || process->forked;
+	return image->witness == WITNESS_SPAWN ||
+	       (image->witness != WITNESS_ITSELF && last->exe == process->exe);
 }
 
 static void join(struct tree *tree, uint32_t life, uint32_t index)
@@ -113,8 +116,8 @@ static void join(struct tree *tree, uint32_t life, uint32_t index)
 	struct evidence *evidence = tree->evidence;
 
 	if (life_at(evidence, life)->last != NONE &&
-	    was_guessed(evidence, life_at(evidence, life),
-	                process_at(evidence, index)))
+	    is_prelude(evidence, life_at(evidence, life),
+	               process_at(evidence, index)))
 		tree_supersede(tree, life, index);
 	else
 		tree_append(tree, life, index);
@@ -210,7 +213,7 @@ static uint32_t life_by_handoff(struct tree *tree, uint32_t index)
 
 	uint32_t parent = tree_image_of(tree, life);
 	evidence_add_life(evidence, process_at(evidence, index)->end_ns);
-	life_at(evidence, fresh)->parent = parent;
+	tree_set_parent(tree, fresh, parent);
 	life_at(evidence, fresh)->space = life_at(evidence, life)->space;
 	return fresh;
 }

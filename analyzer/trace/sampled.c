@@ -16,7 +16,7 @@ static void adopt_children(struct tree *tree, uint32_t life_index, uint32_t pid)
 	while (next != NONE) {
 		struct life *child = life_at(evidence, next);
 		if (next != life_index && child->start_ns >= earliest) {
-			child->parent = life->last;
+			tree_set_parent(tree, next, life->last);
 			life->start_ns = MIN(life->start_ns, child->start_ns);
 		}
 		next = child->next_waiting;
@@ -140,7 +140,7 @@ void replay_sample(struct tree *tree, uint32_t index, int64_t time_ns)
 		return;
 	}
 
-	if (sample->cpu_ns != PT_UNKNOWN && sample->cpu_ns != UINT64_MAX)
+	if (sample->cpu_ns != UINT64_MAX)
 		watch->cpu_ns = bounded(sample->cpu_ns);
 	if (sample->children_ms != PT_UNKNOWN)
 		watch->children_ns = sample->children_ms * MILLISECOND;

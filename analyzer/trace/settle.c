@@ -128,6 +128,8 @@ static void load_inner(struct evidence *evidence)
 
 	for (uint32_t index = 0; index < evidence->images.count; index++)
 		map_put(&ids.images, image_at(evidence, index)->id, index);
+	FOR_EACH (image, &evidence->superseded)
+		map_put(&ids.images, (uint64_t)image->key, image->index);
 	FOR_EACH (life, &evidence->lives)
 		map_put(&ids.spawns,
 		        hash_combine(life->parent_id, (uint64_t)life->start_ns),

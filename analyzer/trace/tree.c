@@ -54,6 +54,8 @@ void tree_supersede(struct tree *tree, uint32_t life_index, uint32_t index)
 	struct image *old = image_at(evidence, life->last);
 	const struct process *guess = process_at(evidence, life->last);
 
+	VECTOR_PUSH(&evidence->superseded,
+	            (struct keyed){ (int64_t)old->id, index });
 	old->heir = index;
 	old->life = NONE;
 	image_at(evidence, index)->watch = old->watch;
@@ -107,6 +109,14 @@ uint32_t tree_running(const struct tree *tree, uint32_t space, uint32_t pid,
 	                                                                 : life;
 }
 
+void tree_set_parent(struct tree *tree, uint32_t life, uint32_t image)
+{
+	life_at(tree->evidence, life)->parent = image;
+	life_at(tree->evidence, life)->expected = true;
+	if (image != NONE)
+		image_at(tree->evidence, image)->has_children = true;
+}
+
 uint32_t tree_add_life(struct tree *tree, int64_t start_ns, uint32_t space,
                        uint32_t parent_pid)
 {
@@ -117,9 +127,8 @@ uint32_t tree_add_life(struct tree *tree, int64_t start_ns, uint32_t space,
 	uint32_t index = evidence_add_life(evidence, start_ns);
 	struct life *life = life_at(evidence, index);
 
-	life->parent = parent;
+	tree_set_parent(tree, index, parent);
 	life->space = space;
-	life->expected = true;
 	if (parent == NONE && space == tree->launcher_space) {
 		life->next_waiting = map_get(&tree->parentless, parent_pid);
 		map_put(&tree->parentless, parent_pid, index);

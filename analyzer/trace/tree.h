@@ -31,6 +31,9 @@ uint32_t tree_running(const struct tree *tree, uint32_t space, uint32_t pid,
 void tree_give_pid(struct tree *tree, uint32_t space, uint32_t pid,
                    uint32_t life);
 
+/* Puts the life in the tree, under an image or under NONE. */
+void tree_set_parent(struct tree *tree, uint32_t life, uint32_t image);
+
 /* A life that no spawn tells of, under whatever runs as `parent_pid`. */
 uint32_t tree_add_life(struct tree *tree, int64_t start_ns, uint32_t space,
                        uint32_t parent_pid);

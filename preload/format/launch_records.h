@@ -48,7 +48,7 @@ enum pt_sample_flag {
 	PT_GONE = 1 << 0, /* it ended since the last round; figures are void */
 };
 
-/* Figures that were not read are PT_UNKNOWN. */
+/* A figure that was not read has all its bits set. */
 struct PT_PACKED pt_sample {
 	uint32_t pid;
 	uint32_t anonymous_kib; /* its share: shared pages count once overall */

@@ -39,6 +39,9 @@ struct pt_module {
 	/* Write out all that is buffered. An exec may fail and go on. */
 	void (*before_end)(bool exiting);
 
+	/* A seccomp filter is coming, which may forbid any system call. */
+	void (*stand_down)(void);
+
 	/* The functions of phasetrace.h. */
 	void (*begin)(const char *name, size_t count, const char *const *args);
 	void (*end)(void);

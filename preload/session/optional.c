@@ -155,3 +155,12 @@ void module_before_end(bool exiting)
 		errno = saved_errno;
 	}
 }
+
+void module_stand_down(void)
+{
+	if (module && module->stand_down) {
+		int saved_errno = errno;
+		module->stand_down();
+		errno = saved_errno;
+	}
+}

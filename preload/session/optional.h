@@ -15,5 +15,6 @@ const struct pt_module *module_get(void);
 void module_before_spawn(uint64_t spawn_ns);
 void module_after_fork(void);
 void module_before_end(bool exiting);
+void module_stand_down(void);
 
 #endif

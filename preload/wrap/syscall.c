@@ -6,6 +6,7 @@
 
 #include "session/execute.h"
 #include "session/identity.h"
+#include "session/optional.h"
 #include "session/session.h"
 #include "sys/kernel.h"
 
@@ -17,67 +18,63 @@ enum {
 	MOST_ARGUMENTS = 6
 };
 
-struct arguments {
-	long at[MOST_ARGUMENTS];
-};
-
 /* Reading more than were passed is harmless; libc does the same. */
 #define TAKE_ARGUMENTS(arguments, last, count)                                 \
 	do {                                                                   \
 		va_list list;                                                  \
 		va_start(list, last);                                          \
 		for (int i = 0; i < (count); i++)                              \
-			(arguments).at[i] = va_arg(list, long);                \
+			(arguments)[i] = va_arg(list, long);                   \
 		va_end(list);                                                  \
 	} while (0)
 
-/* A vfork child's filter is not its parent's, though its memory is. */
-static long after_seccomp(long result)
+static bool installs_filter(long number, const long *args)
 {
-	if (result >= 0 && session.state == SESSION_ON && !vfork_state.spawn_ns)
+	/* Libraries probe for support with a NULL filter, which fails. */
+	if (number == SYS_prctl)
+		return args[0] == PR_SET_SECCOMP &&
+		       (args[1] == SECCOMP_MODE_STRICT || args[2]);
+	return number == SYS_seccomp &&
+	       ((args[0] == SECCOMP_SET_MODE_STRICT && !args[1]) ||
+	        (args[0] == SECCOMP_SET_MODE_FILTER && args[2]));
+}
+
+/* A vfork child's filter is not its parent's, though its memory is. */
+static void before_syscall(long number, const long *args)
+{
+	if (!session_is_recording())
+		return;
+
+	if (number == SYS_exit_group) {
+		session_exit(args[0] & 0xff);
+	} else if (installs_filter(number, args) && !vfork_state.spawn_ns) {
+		module_stand_down();
 		session.state = SESSION_CONFINED;
-	return result;
+	}
 }
 
 PT_EXPORT int prctl(int option, ...)
 {
-	struct arguments args;
+	long args[MOST_ARGUMENTS] = { option };
 
-	TAKE_ARGUMENTS(args, option, 4);
-	session_is_recording();
-
-	int result = REAL(prctl)(option, args.at[0], args.at[1], args.at[2],
-	                         args.at[3]);
-	return option == PR_SET_SECCOMP ? (int)after_seccomp(result) : result;
-}
-
-static bool installs_filter(long number, long operation)
-{
-	if (number == SYS_prctl)
-		return operation == PR_SET_SECCOMP;
-	return number == SYS_seccomp && (operation == SECCOMP_SET_MODE_STRICT ||
-	                                 operation == SECCOMP_SET_MODE_FILTER);
+	TAKE_ARGUMENTS(args + 1, option, 4);
+	before_syscall(SYS_prctl, args);
+	return REAL(prctl)(option, args[1], args[2], args[3], args[4]);
 }
 
 PT_EXPORT long syscall(long number, ...)
 {
-	struct arguments args;
+	long args[MOST_ARGUMENTS];
 
 	TAKE_ARGUMENTS(args, number, MOST_ARGUMENTS);
-	session_is_recording();
-
-	const long *at = args.at;
-	if (number == SYS_exit_group)
-		session_exit(at[0] & 0xff);
+	before_syscall(number, args);
 	if (number == SYS_execve)
 		return traced_exec(&(struct exec_call){
 			REAL_execve,
-			{ AT_FDCWD, (const char *)at[0], 0, false },
-			(char *const *)at[1],
-			(char *const *)at[2],
+			{ AT_FDCWD, (const char *)args[0], 0, false },
+			(char *const *)args[1],
+			(char *const *)args[2],
 		});
-
-	long result =
-		REAL(syscall)(number, at[0], at[1], at[2], at[3], at[4], at[5]);
-	return installs_filter(number, at[0]) ? after_seccomp(result) : result;
+	return REAL(syscall)(number, args[0], args[1], args[2], args[3],
+	                     args[4], args[5]);
 }
