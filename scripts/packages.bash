@@ -1,0 +1,76 @@
+# The Debian and Ubuntu packages that the project needs, and their installer.
+# shellcheck disable=SC2034 # the lists are for the scripts that load this
+
+BUILD_PACKAGES=(
+	gcc make libc6-dev libelf-dev libiberty-dev libunwind-dev libyajl-dev
+	libzstd-dev libzydis-dev zlib1g-dev
+)
+
+TEST_PACKAGES=(
+	bats clang clang-format clang-tidy g++ git jq libcmocka-dev procps
+	shellcheck strace zstd
+)
+
+# Without one of these, the tests that need it are skipped.
+OPTIONAL_PACKAGES=(
+	autoconf ccache chromium cmake dpkg-dev fakeroot faketime fish
+	gcc-multilib gfortran ghc golang-go libc6-dev-arm64-cross
+	libgcc-12-dev-arm64-cross lld meson mold musl-tools ninja-build
+	pkg-config qemu-user scdoc sqlite3 tmux zsh
+)
+
+BENCH_PACKAGES=(autoconf bear strace time)
+
+as_root() {
+	if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+# missing_packages PACKAGE...
+missing_packages() {
+	local package
+	for package; do
+		[[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+			echo "$package"
+	done
+}
+
+# available_packages PACKAGE...: those that this release of the system has.
+available_packages() {
+	apt-cache policy "$@" 2>/dev/null |
+		awk '/^[^ ]/ { name = $1 } /Candidate: [^(]/ { sub(/:$/, "", name); print name }'
+}
+
+apt_install() {
+	echo "Installing $*" >&2
+	as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y \
+		--no-install-recommends -o Dpkg::Use-Pty=0 -o DPkg::Lock::Timeout=120 \
+		-o Dpkg::Options::=--force-unsafe-io "$@" >/dev/null
+}
+
+# install_packages REQUIRED... [-- OPTIONAL...]: installs what is missing. Where
+# there is no apt it lists the packages, and leaves the rest to the user.
+install_packages() {
+	local required=() optional=()
+	while (($#)) && [[ $1 != -- ]]; do
+		required+=("$1")
+		shift
+	done
+	shift || true
+
+	if ! command -v apt-get >/dev/null; then
+		echo "This needs your system's equivalents of: ${required[*]}" >&2
+		return 0
+	fi
+	mapfile -t required < <(missing_packages "${required[@]}")
+	mapfile -t optional < <(missing_packages "$@")
+	((${#required[@]} + ${#optional[@]})) || return 0
+
+	as_root apt-get update -qq || true
+	if ((${#optional[@]})); then
+		mapfile -t optional < <(LC_ALL=C available_packages "${optional[@]}")
+	fi
+	if ((${#optional[@]})) && apt_install "${required[@]}" "${optional[@]}"; then
+		return 0
+	fi
+	((${#required[@]} == 0)) || apt_install "${required[@]}"
+}
