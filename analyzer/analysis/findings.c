@@ -2,7 +2,6 @@
 
 #include "analysis/repeats.h"
 #include "base/memory.h"
-#include "base/text.h"
 #include "model/walk.h"
 
 /* A finding matters if it concerns this much time, and this share of the run.
@@ -159,7 +158,7 @@ static void find_dominant_unit(struct search *search)
 		if (evidence->links->of[id] == NONE && at->role != ROLE_PROBE)
 			alone_ns += evidence->times->of[id].alone_ns;
 	}
-	if (!text_equal(run_process(run, longest->process)->tool, "configure"))
+	if (!is_configure(run_process(run, longest->process)))
 		offer(search,
 		      (struct finding){ FINDING_DOMINANT_UNIT, alone_ns,
 		                        longest->process, longest->unit, 1,
@@ -211,8 +210,7 @@ static void find_serial_build(struct search *search)
 
 static bool is_check(const struct process *process)
 {
-	return process->role == ROLE_PROBE ||
-	       text_equal(process->tool, "configure");
+	return process->role == ROLE_PROBE || is_configure(process);
 }
 
 static void find_probes(struct search *search)

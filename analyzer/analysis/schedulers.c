@@ -9,6 +9,7 @@ static const struct scheduler schedulers[] = {
 	{ "gmake", "--jobs", 'j', .jobserver = true, .in_passes = true },
 	{ "bmake", NULL, 'j', .jobserver = true },
 	{ "ninja", NULL, 'j', .beyond_cores = 2 },
+	{ "ninja-build", NULL, 'j', .beyond_cores = 2 },
 	{ "samu", NULL, 'j', .beyond_cores = 2 },
 	{ "cargo", "--jobs", 'j', .crates = true },
 	{ "go", NULL, .jobs_letter = 'p' },
@@ -69,4 +70,25 @@ uint32_t scheduler_jobs(const struct scheduler *scheduler,
 			jobs = parse_jobs(value);
 	}
 	return jobs;
+}
+
+bool is_configure(const struct process *process)
+{
+	return process->role == ROLE_BUILD &&
+	       text_equal(process->tool, "configure");
+}
+
+bool is_generator(const struct process *process)
+{
+	static const char *const generators[] = {
+		"autoconf", "automake",      "autoreconf",
+		"cmake",    "config.status", "configure",
+		"gn",       "meson",         "meson.py",
+	};
+
+	for (size_t i = 0; i < COUNT_OF(generators); i++) {
+		if (text_equal(process->tool, generators[i]))
+			return true;
+	}
+	return false;
 }

@@ -32,4 +32,10 @@ const struct scheduler *scheduler_of(const struct process *process);
 uint32_t scheduler_jobs(const struct scheduler *scheduler,
                         const struct process *process);
 
+/* A build tool that prepares a build, and so has no jobs of its own. */
+bool is_generator(const struct process *process);
+
+/* One that does so by running checks. */
+bool is_configure(const struct process *process);
+
 #endif

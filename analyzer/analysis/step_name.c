@@ -60,8 +60,7 @@ struct step_name step_name_of(const struct run *run, const struct node *step,
 		return (struct step_name){ command->unit, command->role };
 
 	mentions_clear(scratch);
-	if (command->role != ROLE_PROBE &&
-	    !text_equal(command->tool, "configure"))
+	if (command->role != ROLE_PROBE && !is_configure(command))
 		mentions_add_step(scratch, run, head);
 	if (scratch->product.size == 0)
 		add_command_text(&scratch->product, command);

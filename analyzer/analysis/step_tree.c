@@ -3,7 +3,6 @@
 #include "analysis/step_passes.h"
 #include "base/heap.h"
 #include "base/memory.h"
-#include "base/text.h"
 #include "model/chain.h"
 
 struct cutter {
@@ -26,21 +25,17 @@ static bool spawns(const struct run *run, const struct process *process)
 	return first && (!first->in_place || first->next_sibling != NONE);
 }
 
-/* `cmake -E` is a box of utilities, which recipes call as they would cp. */
 static bool launches_jobs(const struct run *run, const struct process *process)
 {
-	const char *const *args = process->args;
-
 	return process->role == ROLE_BUILD && spawns(run, process) &&
-	       !(args[0] && text_equal(args[1], "-E"));
+	       !is_generator(process);
 }
 
 /* The make that a linker or a configure script runs is part of its work. */
 static bool passes_jobs_on(const struct process *process)
 {
-	return (process->role == ROLE_SHELL || process->role == ROLE_OTHER ||
-	        process->role == ROLE_BUILD) &&
-	       !text_equal(process->tool, "configure");
+	return process->role == ROLE_SHELL || process->role == ROLE_OTHER ||
+	       (process->role == ROLE_BUILD && !is_configure(process));
 }
 
 static bool *find_ways_to_jobs(const struct run *run)
@@ -98,7 +93,7 @@ static bool is_group(const struct cutter *cutter, const struct process *head,
 	return scheduler_of(image) ||
 	       (place.only &&
 	        (only_delegates(image) || image->role == ROLE_OTHER ||
-	         image->role == ROLE_PROBE));
+	         image->role == ROLE_BUILD || image->role == ROLE_PROBE));
 }
 
 static int64_t chain_end_ns(const struct run *run, const struct process *head)

@@ -1,0 +1,33 @@
+#ifndef PT_ANALYSIS_DISPATCHER_H
+#define PT_ANALYSIS_DISPATCHER_H
+
+/* Decides, as the build tools would, which of the ready jobs start. */
+
+#include "analysis/steps.h"
+
+struct dispatcher;
+
+/* `jobs` replaces the tools' own limits, unless it is 0. */
+struct dispatcher *dispatcher_new(const struct step_graph *graph,
+                                  uint32_t jobs);
+void dispatcher_free(struct dispatcher *dispatcher);
+
+/* A step or an opening has all that it needs. */
+void dispatcher_offer(struct dispatcher *dispatcher, uint32_t node);
+
+/* A member of `group` has ended. */
+void dispatcher_return(struct dispatcher *dispatcher, uint32_t group);
+
+/* Gives a slot to a node and returns it, or NONE if none can start. */
+uint32_t dispatcher_next(struct dispatcher *dispatcher);
+
+/* The most jobs that any tool has run at once. */
+uint32_t dispatcher_widest(const struct dispatcher *dispatcher);
+
+/* The limit on these slots, given `jobs` as above. NONE if there is none. */
+static inline uint32_t slots_limit(const struct slots *slots, uint32_t jobs)
+{
+	return jobs == 0 || slots->pinned ? slots->limit : jobs;
+}
+
+#endif

@@ -1,0 +1,150 @@
+#include "analysis/simulation.h"
+#include "cli/options.h"
+#include "load/clues.h"
+#include "load/load.h"
+#include "output/prediction.h"
+#include "output/units.h"
+
+#include <limits.h>
+#include <string.h>
+
+struct settings {
+	bool json;
+	int64_t jobs;  /* or 0 */
+	int64_t cores; /* or 0 */
+	int64_t memory_bytes;
+	double speedups[ROLE_COUNT]; /* 0 where none was given */
+	struct role_rules rules;
+};
+
+static int option_speedup(void *field, const char *value, struct error *err)
+{
+	const char *equals = strchr(value, '=');
+	double *speedups = field, factor;
+	enum role role;
+	char name[32];
+
+	if (!equals)
+		return fail(err, "'%s' is not of the form ROLE=FACTOR", value);
+	snprintf(name, sizeof name, "%.*s", (int)(equals - value), value);
+	if (!role_parse(name, &role))
+		return fail(err, "'%s' is not a role", name);
+	if (option_real(&factor, equals + 1, err) < 0 || factor <= 0)
+		return fail(err, "'%s' is not a factor above 0", equals + 1);
+	speedups[role] = factor;
+	return 0;
+}
+
+static const struct option options[] = {
+	{ "jobs", 'j', "N", option_positive, offsetof(struct settings, jobs),
+	  "run N jobs at once (default: as recorded)" },
+	{ "speedup", 0, "ROLE=FACTOR", option_speedup,
+	  offsetof(struct settings, speedups),
+	  "make a role FACTOR times as fast; may be repeated" },
+	{ "memory", 0, "SIZE", option_size,
+	  offsetof(struct settings, memory_bytes),
+	  "find the most jobs that fit SIZE, such as 16G" },
+	{ "cores", 0, "N", option_positive, offsetof(struct settings, cores),
+	  "on a machine of N cores (default: as recorded)" },
+	{ "json", 0, NULL, option_flag, offsetof(struct settings, json),
+	  "print one JSON object" },
+	ROLE_OPTION(struct settings, rules),
+	{ 0 },
+};
+
+static int predict(struct what_if *what_if, struct error *err)
+{
+	struct prediction *prediction = &what_if->prediction;
+
+	if (!known(what_if->memory_bytes)) {
+		*prediction = simulate(what_if->workload, what_if->conditions);
+		return 0;
+	}
+
+	*prediction = simulate_within(what_if->workload, what_if->conditions,
+	                              what_if->memory_bytes);
+	if (!known(prediction->peak_bytes))
+		return fail(err, "%s: no memory use is on record",
+		            what_if->run->source);
+	if (prediction->peak_bytes > what_if->memory_bytes)
+		return fail(err,
+		            "%s: nothing fits %s, since even one job needs %s",
+		            what_if->run->source,
+		            human_size(what_if->memory_bytes).text,
+		            human_size(prediction->peak_bytes).text);
+	return 0;
+}
+
+static int simulate_steps(const struct settings *settings,
+                          const struct run *run, const struct step_graph *graph,
+                          struct error *err)
+{
+	struct workload workload = workload_of(run, graph, settings->speedups);
+	struct what_if what_if = {
+		.run = run,
+		.workload = &workload,
+		.conditions.jobs = (uint32_t)MIN(settings->jobs, INT_MAX),
+		.conditions.cores = settings->cores
+		                            ? (int)MIN(settings->cores, INT_MAX)
+		                            : run->cores,
+		.speedups = settings->speedups,
+		.memory_bytes = settings->memory_bytes,
+	};
+
+	int status = predict(&what_if, err);
+	if (status == 0 && settings->json) {
+		write_prediction_json(stdout, &what_if);
+	} else if (status == 0) {
+		struct screen screen = screen_open(stdout);
+		print_prediction(&screen, &what_if);
+	}
+	workload_release(&workload);
+	return status;
+}
+
+static int run_simulate(void *data, struct operands files, struct error *err)
+{
+	const char *path = files.count ? files.items[0] : DEFAULT_TRACE;
+	struct settings *settings = data;
+	size_t runs;
+
+	if (files.count > 1)
+		return fail(err, "simulate takes one file, not %zu",
+		            files.count);
+	for (enum role role = 0; role < ROLE_COUNT; role++) {
+		if (settings->speedups[role] == 0)
+			settings->speedups[role] = 1;
+	}
+
+	struct run *run = load_merged(
+		&(struct load_request){ &path, 1, &settings->rules }, &runs,
+		err);
+	if (!run)
+		return -1;
+
+	struct clues clues = clues_gather(run);
+	struct step_graph graph = step_graph_of(run, &clues);
+	clues_release(&clues);
+
+	int status =
+		graph.steps > 0
+			? simulate_steps(settings, run, &graph, err)
+			: fail(err, "%s: holds no processes to replay", path);
+	step_graph_release(&graph);
+	run_free(run);
+	return status;
+}
+
+const struct command command_simulate = {
+	.name = "simulate",
+	.operands = "[FILE]",
+	.summary =
+		"predict a build with other jobs, faster tools or less memory",
+	.details = "Replays the recorded steps, and says what it assumes. With "
+	           "both\n"
+		   "--memory and --jobs, it looks no higher than N.",
+	.options = options,
+	.defaults = &(struct settings){ .memory_bytes = UNKNOWN },
+	.settings_size = sizeof(struct settings),
+	.run = run_simulate,
+};
