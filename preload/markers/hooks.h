@@ -41,7 +41,7 @@ struct hook {
 /*
  * Hooks every function that a row matches, in one pass over the loaded objects
  * whose file name matches the glob `objects` (NULL for all). Returns whether
- * each row hooked something. Best called before the program has threads.
+ * each row, of at most 64, hooked something. Best called before the program has threads.
  */
 bool hooks_install(const char *objects, const struct hook *rows, size_t count);
 

@@ -13,6 +13,9 @@ void gc_record(uint64_t start_ns, uint64_t wall_ns, const char *name,
 /* A sentence for the report, which shows equal ones once. */
 __attribute__((format(printf, 1, 2))) void note(const char *format, ...);
 
+/* The same on little stack, and safe in a signal handler. */
+void note_text(const char *sentence);
+
 /* Stores a compiler's own profile, of any size, for the analyzer to import. */
 void attach(const void *data, size_t size);
 

@@ -32,10 +32,7 @@ void phase_set_unit(phase_id phase, const char *text, size_t length);
 /* Phases may end in any order. Returns false if it is not open here. */
 bool phase_close(phase_id phase);
 
-/* The last one that phase_open*() began and is open on this thread, or 0. */
-phase_id phase_innermost(void);
-
-/* Ends a phase without a trace of it, as when another thread takes it over. */
+/* Ends a phase without a trace of it. */
 void phase_discard(phase_id phase);
 
 /*

@@ -12,14 +12,14 @@
 
 #define PROGRAM_OBJECT ""
 
+struct elf_function;
 struct object;
 
-/* A copy stays valid until a search returns, and then only its address. */
+/* Valid during its visit. The address of an IFUNC is that of its resolver. */
 struct symbol {
 	const char *name;
 	void *address;
-	size_t size;
-	bool indirect; /* an IFUNC: the address is that of its resolver */
+	const struct elf_function *function;
 	struct object *object;
 };
 
@@ -43,8 +43,8 @@ const char *object_find(const char *objects);
 /*
  * Calls `loaded` after each later dlopen has mapped its objects, perhaps before
  * they are relocated: it may search and hook them, but not call into them.
- * Searches made from it see the new objects only.
+ * Its searches of all objects see only the new ones. False if it cannot be done.
  */
-void objects_watch(void (*loaded)(void));
+bool objects_watch(void (*loaded)(void));
 
 #endif

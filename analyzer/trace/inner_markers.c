@@ -1,0 +1,64 @@
+/* Every process tells what it made of each pattern. The best outcome stands. */
+
+#include "trace/inner_reader.h"
+
+#include "base/hash.h"
+
+static struct marker *marker_of(struct inner_reader *reader, const char *pattern)
+{
+	struct run *run = reader->run;
+	uint32_t fresh = (uint32_t)run->markers.count;
+	uint32_t index = map_get_or_put(&reader->markers, (uintptr_t)pattern, fresh);
+
+	if (index == fresh)
+		VECTOR_PUSH(&run->markers, (struct marker){ .pattern = pattern });
+	return &run->markers.items[index];
+}
+
+void inner_marker(struct inner_reader *reader, struct inner_item *item)
+{
+	static const enum marker_status statuses[] = {
+		[PT_UNMATCHED] = MARKER_UNMATCHED,
+		[PT_REFUSED] = MARKER_REFUSED,
+		[PT_HOOKED] = MARKER_NEVER_CALLED,
+	};
+	const struct pt_marker *record = item->fixed;
+	const char *pattern = inner_string(reader, item);
+	const char *reason = inner_string(reader, item);
+
+	if (!pattern || record->outcome >= COUNT_OF(statuses))
+		return;
+
+	struct marker *marker = marker_of(reader, pattern);
+	enum marker_status status = statuses[record->outcome];
+	enum marker_status best = MIN(marker->status, MARKER_NEVER_CALLED);
+
+	if (status > best || (status == best && !marker->reason))
+		marker->reason = reason && *reason ? reason : NULL;
+	marker->status = MAX(marker->status, status);
+}
+
+void inner_marker_calls(struct inner_reader *reader, struct inner_item *item)
+{
+	const struct pt_marker_calls *record = item->fixed;
+	const char *pattern = inner_string(reader, item);
+	int64_t calls = inner_figure(record->calls);
+
+	if (!pattern || calls <= 0)
+		return;
+
+	uint64_t key = hash_combine(hash_combine(0, item->process), record->thread);
+	uint32_t fresh = (uint32_t)reader->calls.count;
+	uint32_t index = map_get_or_put(
+		&reader->callers, hash_combine(key, (uintptr_t)pattern), fresh);
+	if (index == fresh)
+		VECTOR_PUSH(&reader->calls, 0);
+
+	struct marker *marker = marker_of(reader, pattern);
+	int64_t *earlier = &reader->calls.items[index];
+	if (calls > *earlier) {
+		marker->calls = measure_add(marker->calls, calls - *earlier);
+		*earlier = calls;
+	}
+	marker->status = MARKER_FIRED;
+}

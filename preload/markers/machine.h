@@ -1,0 +1,97 @@
+#ifndef PT_MARKERS_MACHINE_H
+#define PT_MARKERS_MACHINE_H
+
+/*
+ * What differs between architectures: arch/ARCH/hook.S, and the folder of each.
+ *
+ * A hooked function's entry or PLT slot leads to its stub, which hands its site
+ * to hook_thunk. The thunk saves the registers and asks hook_enter() for a
+ * route. It then jumps to the function, or calls it from a frame of its own
+ * with a copy of the stack arguments, and calls hook_leave().
+ */
+
+#include <elf.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined __x86_64__
+enum {
+	MACHINE = EM_X86_64,
+	PLT_RELOCATION = R_X86_64_JUMP_SLOT,
+	RESULT_REGISTER = 6, /* its place among those that the thunk saves */
+};
+#elif defined __aarch64__
+enum {
+	MACHINE = EM_AARCH64,
+	PLT_RELOCATION = R_AARCH64_JUMP_SLOT,
+	RESULT_REGISTER = 0,
+};
+#else
+#error "hooks are written for x86-64 and AArch64"
+#endif
+
+enum {
+	ROUTE_BY_JUMP = -1,
+	STUB_SIZE = 32,
+	MAX_TRAMPOLINE_SIZE = 48,
+	JUMP_SIZE = 5,
+};
+
+struct site;
+
+struct route {
+	void *function;
+	intptr_t window; /* bytes of stack arguments, or ROUTE_BY_JUMP */
+};
+
+void hook_thunk(void);
+struct route hook_enter(const struct site *site, uintptr_t *registers,
+                        char *stack_arguments);
+void hook_leave(uintptr_t *registers, char *stack_arguments);
+
+/* The thunk's personality routine. */
+int hook_unwind(int version, int actions);
+
+/* `area` has VECTOR_STATE_SIZE bytes, aligned to 64 and at first zeroed. */
+void vectors_save(char *area);
+void vectors_restore(const char *area);
+
+/* Called once, before anything else here. */
+void machine_start(void);
+
+void stub_write(uint8_t stub[STUB_SIZE], const struct site *site);
+
+/* A function's bytes, and the address at which they run. */
+struct code {
+	const uint8_t *bytes;
+	uintptr_t address;
+	size_t size;
+	size_t readable; /* with what follows the function */
+};
+
+/* How to take over a function's entry. */
+struct entry_patch {
+	uint8_t jump[JUMP_SIZE];
+	size_t displaced; /* the size of the instructions that it damages */
+	/* Does what the overwritten instructions did, and goes on after them. */
+	uint8_t trampoline[MAX_TRAMPOLINE_SIZE];
+};
+
+/*
+ * Plans a jump to a stub at `stub`, which the trampoline will directly follow.
+ * Returns NULL, or why the entry cannot be patched.
+ */
+const char *entry_patch_plan(const struct code *code, uintptr_t stub,
+                             struct entry_patch *patch);
+
+/* The same for a loaded function that only returns. False if it does more. */
+bool empty_patch_plan(uintptr_t entry, uintptr_t stub, struct entry_patch *patch);
+
+/* The stack pointer that a jmp_buf would restore, or 0 if unknown. */
+uintptr_t jump_buffer_stack(const void *buffer);
+
+/* Reads a hardware counter, by its index less one. False if none can be. */
+bool hardware_counter_read(uint32_t index, uint64_t *value);
+
+#endif

@@ -1,0 +1,90 @@
+#include "markers/phases.h"
+
+#include "markers/checkpoint.h"
+#include "markers/phase_stack.h"
+
+static phase_id open_phase(const char *text, size_t length, bool listed)
+{
+	struct thread *thread = thread_serving();
+	struct name name = name_of(text, length);
+	struct tally *tally = thread ? tally_of(thread, &name) : NULL;
+
+	if (!tally)
+		return 0;
+
+	struct frame *frame = frame_push(thread, tally);
+	if (!frame) {
+		tally_count_untimed(thread, tally);
+		return 0;
+	}
+	frame->listed = listed;
+	frame_start(thread, frame);
+	return frame->id;
+}
+
+phase_id phase_open(const char *name, size_t length)
+{
+	return open_phase(name, length, false);
+}
+
+phase_id phase_open_listed(const char *name, size_t length)
+{
+	return open_phase(name, length, true);
+}
+
+static struct frame *find_frame(struct thread *thread, phase_id phase)
+{
+	for (uint32_t i = thread && phase ? thread->depth : 0; i-- > 0;) {
+		if (thread->frames[i].id == phase)
+			return &thread->frames[i];
+	}
+	return NULL;
+}
+
+static void add_text(phase_id phase, enum text_tag tag, const char *text,
+                     size_t length)
+{
+	struct thread *thread = thread_serving();
+	struct frame *frame = find_frame(thread, phase);
+
+	if (frame)
+		frame_add_text(thread, frame, tag, text, length);
+}
+
+void phase_add_argument(phase_id phase, const char *text, size_t length)
+{
+	add_text(phase, TEXT_ARGUMENT, text, length);
+}
+
+void phase_set_unit(phase_id phase, const char *text, size_t length)
+{
+	add_text(phase, TEXT_UNIT, text, length);
+}
+
+bool phase_close(phase_id phase)
+{
+	struct thread *thread = thread_serving();
+	struct frame *frame = find_frame(thread, phase);
+
+	if (frame)
+		frame_close(thread, frame);
+	return frame != NULL;
+}
+
+void phase_discard(phase_id phase)
+{
+	struct thread *thread = thread_serving();
+	struct frame *frame = find_frame(thread, phase);
+
+	if (frame)
+		frame_discard(thread, frame);
+}
+
+void phase_record(const char *name, size_t length, uint64_t start_ns,
+                  uint32_t rss_start_kib)
+{
+	struct thread *thread = thread_serving();
+
+	if (thread)
+		write_interval(thread, name, length, start_ns, rss_start_kib);
+}

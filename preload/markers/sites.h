@@ -1,0 +1,40 @@
+#ifndef PT_MARKERS_SITES_H
+#define PT_MARKERS_SITES_H
+
+/* A hooked function, and all who have hooked it. */
+
+#include "markers/hooks.h"
+#include "markers/phase_stack.h"
+
+#define NO_MARKER SIZE_MAX
+
+struct use {
+	struct use *next;
+	const struct hook *hook; /* NULL for a marker */
+	size_t marker;           /* its index, or NO_MARKER */
+	struct name name;        /* of its phase */
+};
+
+struct site {
+	void *original; /* does what the function did */
+	struct use *uses;
+	const struct object *object;
+	const char *unpatched; /* why its entry is as it was, or NULL */
+	uint8_t *stub;         /* that PLT slots lead to instead */
+	bool is_hooked;
+};
+
+/*
+ * Makes each call count for a marker, and be a phase called `label` or else by
+ * its symbol. Returns NULL, or why not; sets `*unpatched` as in the site.
+ */
+const char *hook_marker(const struct symbol *symbol, size_t marker,
+                        const char *label, const char **unpatched);
+
+/* Hooks a function that has no symbol and only returns, if it can. */
+bool hook_empty_function(uintptr_t entry, const struct hook *row);
+
+/* Closes the calls that a longjmp to `target` is about to skip. */
+void calls_abandon(struct thread *thread, uintptr_t from, uintptr_t target);
+
+#endif

@@ -1,0 +1,158 @@
+#include "markers/user_markers.h"
+
+#include "format/phase_records.h"
+#include "markers/escapes.h"
+#include "markers/host.h"
+#include "markers/outbox.h"
+#include "markers/output.h"
+#include "markers/sites.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+	REASON_SIZE = 400
+};
+
+struct marker {
+	const char *label; /* or NULL */
+	enum pt_marker_outcome outcome;
+	bool is_written;
+	char refusal[REASON_SIZE]; /* of the first function that was refused */
+	const char *unpatched;
+};
+
+size_t marker_count;
+
+static struct store store;
+static const char **patterns;
+static struct marker *markers;
+static bool misses_later_libraries;
+
+const char *marker_pattern(size_t marker)
+{
+	return patterns[marker];
+}
+
+static bool parse(const char *list)
+{
+	size_t capacity = 1;
+	char *rest = store_text(&store, list, strlen(list));
+
+	for (const char *at = list; *at; at++)
+		capacity += *at == ',';
+	patterns = store_take(&store, capacity * sizeof *patterns);
+	markers = store_take(&store, capacity * sizeof *markers);
+	if (!rest || !patterns || !markers)
+		return false;
+	while (rest) {
+		char *label = strsep(&rest, ",");
+		const char *pattern = strsep(&label, "=");
+
+		if (!*pattern)
+			continue;
+		patterns[marker_count] = pattern;
+		markers[marker_count++].label = label && *label ? label : NULL;
+	}
+	return true;
+}
+
+static void raise_outcome(struct marker *marker, enum pt_marker_outcome outcome)
+{
+	if (outcome > marker->outcome) {
+		marker->outcome = outcome;
+		marker->is_written = false;
+	}
+}
+
+static void keep_refusal(size_t index, const char *symbol, const char *reason)
+{
+	struct marker *marker = &markers[index];
+
+	raise_outcome(marker, PT_REFUSED);
+	if (*marker->refusal)
+		return;
+	marker->is_written = false;
+	if (strcmp(symbol, patterns[index]) == 0)
+		snprintf(marker->refusal, REASON_SIZE, "%s", reason);
+	else
+		snprintf(marker->refusal, REASON_SIZE, "%.250s: %s", symbol, reason);
+}
+
+static void hook_match(const struct symbol *symbol, size_t index, void *any)
+{
+	struct marker *marker = &markers[index];
+	const char *unpatched = NULL;
+	const char *reason = hook_marker(symbol, index, marker->label, &unpatched);
+
+	if (reason) {
+		keep_refusal(index, symbol->name, reason);
+		return;
+	}
+	*(bool *)any = true;
+	raise_outcome(marker, PT_HOOKED);
+	if (unpatched)
+		marker->unpatched = unpatched;
+}
+
+static void explain(const struct marker *marker, char *text, size_t size)
+{
+	*text = '\0';
+	if (marker->outcome == PT_REFUSED)
+		snprintf(text, size, "%s", marker->refusal);
+	else if (marker->unpatched)
+		snprintf(text, size, "only calls through the PLT are seen: %s",
+		         marker->unpatched);
+	else if (*marker->refusal)
+		snprintf(text, size, "not every match was hooked (%s)",
+		         marker->refusal);
+	else if (marker->outcome == PT_UNMATCHED && misses_later_libraries)
+		snprintf(text, size, "libraries loaded later were not searched");
+}
+
+static void write_outcomes(void)
+{
+	static char space[OUTBOX_SIZE];
+	struct outbox outbox = OUTBOX_IN(space);
+
+	for (size_t i = 0; i < marker_count; i++) {
+		struct pt_marker record = { .outcome = markers[i].outcome };
+		char reason[REASON_SIZE + 64];
+
+		if (markers[i].is_written)
+			continue;
+		markers[i].is_written = true;
+		explain(&markers[i], reason, sizeof reason);
+		outbox_begin(&outbox, PT_MARKER, host->now_ns(), &record,
+		             sizeof record);
+		outbox_string(&outbox, patterns[i]);
+		outbox_string(&outbox, reason);
+	}
+	outbox_flush(&outbox);
+}
+
+static void hook_matches(void)
+{
+	bool any = false;
+
+	symbols_each(NULL, patterns, marker_count, hook_match, &any);
+	if (any)
+		escapes_watch();
+}
+
+static void hook_new_matches(void)
+{
+	hook_matches();
+	write_outcomes();
+}
+
+void markers_start(const char *list)
+{
+	if (!parse(list)) {
+		note("Markers were not set: there was no memory for them.");
+		return;
+	}
+	hook_matches();
+	misses_later_libraries = !objects_watch(hook_new_matches);
+	write_outcomes();
+}
