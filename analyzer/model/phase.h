@@ -49,8 +49,10 @@ struct phase {
 	uint32_t thread; /* or NONE */
 	uint32_t parent; /* the phase directly around it, or NONE */
 	uint32_t count;  /* of the calls that it stands for */
+	uint32_t call;   /* counts its thread's phases, summed ones too; or 0 */
 
 	bool summed : 1;     /* stands for calls under the granularity */
+	bool sifted : 1;     /* its source drops short calls, with no sum */
 	bool recursive : 1;  /* inside another of the same name */
 	bool overlaps : 1;   /* nests in unknown ways: no self time, no total */
 	bool unfinished : 1; /* its thread or process ended first */
