@@ -89,6 +89,21 @@ static struct jobs find_jobs(const struct page *page)
 	return jobs;
 }
 
+static void write_job(struct page *page, const struct job *job, uint32_t lane)
+{
+	const struct step_name *name = &page->story->names[job->node];
+	struct json_writer *json = &page->json;
+
+	json_begin_array(json, NULL);
+	page_text(page, NULL, name->text);
+	page_text(page, NULL, job->host);
+	json_integer(json, NULL, job->launches);
+	json_id(json, NULL, lane);
+	json_integer(json, NULL, job->start_ns);
+	json_integer(json, NULL, job->end_ns - job->start_ns);
+	json_end_array(json);
+}
+
 static void write_jobs(struct page *page, const struct jobs *jobs)
 {
 	struct json_writer *json = &page->json;
@@ -102,14 +117,8 @@ static void write_jobs(struct page *page, const struct jobs *jobs)
 			lanes_release(&lanes);
 			lanes = (struct lanes){ 0 };
 		}
-		json_begin_array(json, NULL);
-		page_text(page, NULL, job->host);
-		json_integer(json, NULL, job->launches);
-		json_id(json, NULL,
-		        lanes_take(&lanes, job->start_ns, job->end_ns));
-		json_integer(json, NULL, job->start_ns);
-		json_integer(json, NULL, job->end_ns - job->start_ns);
-		json_end_array(json);
+		write_job(page, job,
+		          lanes_take(&lanes, job->start_ns, job->end_ns));
 	}
 	json_end_array(json);
 	lanes_release(&lanes);

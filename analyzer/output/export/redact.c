@@ -135,6 +135,10 @@ static const char *redact_step(struct redactor *redactor, const char *name,
 
 static void redact_story(struct redactor *redactor, struct story *story)
 {
+	for (size_t id = 0; id < story->graph.nodes.count; id++)
+		story->names[id].text =
+			redact_step(redactor, story->names[id].text,
+		                    story->graph.nodes.items[id].process);
 	FOR_EACH (step, &story->path.steps)
 		step->unit = redact_step(redactor, step->unit, step->process);
 	FOR_EACH (link, &story->links.list)

@@ -1,6 +1,24 @@
 #include "output/export/story.h"
 
 #include "analysis/times.h"
+#include "base/memory.h"
+
+static void name_steps(struct story *story, const struct run *run)
+{
+	struct mentions scratch = { 0 };
+
+	story->names = ALLOCATE(struct step_name, story->graph.nodes.count);
+	for (size_t id = 0; id < story->graph.nodes.count; id++) {
+		const struct node *node = &story->graph.nodes.items[id];
+		struct step_name *name = &story->names[id];
+
+		if (node->kind != NODE_STEP)
+			continue;
+		*name = step_name_of(run, node, &scratch);
+		name->text = pool_intern(&story->strings, name->text);
+	}
+	mentions_release(&scratch);
+}
 
 struct story story_of(const struct run *run, const struct clues *clues)
 {
@@ -10,6 +28,7 @@ struct story story_of(const struct run *run, const struct clues *clues)
 		.links = links_find(run),
 	};
 
+	name_steps(&story, run);
 	story.path = critical_path_of(run, &story.graph);
 	story.findings = findings_of(&(struct evidence){
 		.run = run,
@@ -25,6 +44,8 @@ struct story story_of(const struct run *run, const struct clues *clues)
 void story_release(struct story *story)
 {
 	step_graph_release(&story->graph);
+	free(story->names);
+	pool_release(&story->strings);
 	critical_path_release(&story->path);
 	links_release(&story->links);
 }

@@ -39,13 +39,13 @@ const text = (index) => strings[index];
 const optionalText = (index) => (index === null ? null : strings[index]);
 
 /**
- * @param {[Figure, number, number, number, number]} row
+ * @param {[Figure, Figure, number, number, number, number]} row
  * @returns {Job}
  */
-function readJob([host, launches, lane, start, wall]) {
+function readJob([name, host, launches, lane, start, wall]) {
   return {
-    kind: "job", name: "", role: "other", host: optionalText(host), launches: launches === 1, critical: false,
-    lane, start, end: start + wall, processes: [], busiest: null, strays: [],
+    kind: "job", name: optionalText(name) ?? "", role: "other", host: optionalText(host), launches: launches === 1,
+    critical: false, lane, start, end: start + wall, processes: [], busiest: null, strays: [],
   };
 }
 
@@ -121,10 +121,10 @@ function readTotal([name, ...figures]) {
  */
 function joinJob(job, process) {
   job.processes.push(process);
-  if (job.busiest && (job.launches || process.self <= job.busiest.self)) return;
+  if (job.busiest && job.busiest.self >= process.self) return;
   job.busiest = process;
   job.role = process.role;
-  job.name = (job.launches ? null : process.unit) ?? process.name;
+  if (job.launches) job.name = process.name;
 }
 
 /**
@@ -136,7 +136,7 @@ function joinJob(job, process) {
 function strayJob(strays, name) {
   const start = strays.reduce((least, stray) => Math.min(least, stray.start), Infinity);
   const end = strays.reduce((most, stray) => Math.max(most, stray.end), start);
-  return { ...readJob([null, 0, -1, start, end - start]), name, role: "compile", strays };
+  return { ...readJob([null, null, 0, -1, start, end - start]), name, role: "compile", strays };
 }
 
 /** @param {Data} data */
