@@ -3,15 +3,11 @@
 
 /* Indices that come out in order of a key, such as a time, then of index. */
 
+#include "base/sort.h"
 #include "base/vector.h"
 
 #include <stdbool.h>
 #include <stdint.h>
-
-struct keyed {
-	int64_t key;
-	uint32_t index;
-};
 
 /* A zeroed heap is empty. Its first item is the least. */
 struct heap {

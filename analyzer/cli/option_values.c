@@ -124,10 +124,12 @@ int option_duration(void *field, const char *value, struct error *err)
 	return 0;
 }
 
-static int fail_unknown_role(const char *name, struct error *err)
+int option_role_name(void *field, const char *name, struct error *err)
 {
 	struct buffer roles = { 0 };
 
+	if (role_parse(name, field))
+		return 0;
 	for (enum role role = 0; role < ROLE_COUNT; role++)
 		buffer_format(&roles, "%s%s", role ? ", " : "",
 		              role_name(role));
@@ -145,8 +147,8 @@ int option_role(void *field, const char *value, struct error *err)
 	char *equals = strrchr(value, '=');
 	if (!equals || equals == value)
 		return fail(err, "'%s' is not of the form GLOB=ROLE", value);
-	if (!role_parse(equals + 1, &role))
-		return fail_unknown_role(equals + 1, err);
+	if (option_role_name(&role, equals + 1, err) < 0)
+		return -1;
 	*equals = '\0';
 	VECTOR_PUSH(&rules->list, (struct role_rule){ value, role });
 	return 0;

@@ -10,15 +10,16 @@ struct option_values {
 };
 
 /* Parsers for the usual types of field. */
-option_parser option_flag;     /* bool */
-option_parser option_text;     /* const char * */
-option_parser option_texts;    /* struct option_values */
-option_parser option_count;    /* int64_t: 0 or more */
-option_parser option_positive; /* int64_t: 1 or more */
-option_parser option_real;     /* double: 0 or more */
-option_parser option_size;     /* int64_t: bytes, from 16G, 512MiB or 2GB */
-option_parser option_duration; /* int64_t: ns, from 2s, 5ms or 100us */
-option_parser option_role;     /* struct role_rules */
+option_parser option_flag;      /* bool */
+option_parser option_text;      /* const char * */
+option_parser option_texts;     /* struct option_values */
+option_parser option_count;     /* int64_t: 0 or more */
+option_parser option_positive;  /* int64_t: 1 or more */
+option_parser option_real;      /* double: 0 or more */
+option_parser option_size;      /* int64_t: bytes, from 16G, 512MiB or 2GB */
+option_parser option_duration;  /* int64_t: ns, from 2s, 5ms or 100us */
+option_parser option_role_name; /* enum role */
+option_parser option_role;      /* struct role_rules */
 
 /* The row of --role, for every command that reads processes. */
 #define ROLE_OPTION(settings, field)                                           \
