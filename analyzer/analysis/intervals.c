@@ -8,7 +8,7 @@
 struct fitter {
 	struct intervals *intervals;
 	struct outline outline;
-	uint32_t *places; /* of each item */
+	uint32_t *places; /* of each item, or NONE for what is absorbed */
 	struct candidates earlier, later;
 	struct buffer label;
 };
@@ -50,6 +50,14 @@ static uint32_t add_place(struct fitter *fitter, uint32_t id, uint32_t parent)
 	return (uint32_t)intervals->places.count - 1;
 }
 
+static void add_candidate(const struct fitter *fitter, struct candidates *side,
+                          const struct traits *traits, uint32_t id)
+{
+	VECTOR_PUSH(&side->list,
+	            (struct candidate){ *traits, id, NONE,
+	                                is_sifted(fitter->intervals, traits) });
+}
+
 static void list_candidates(struct fitter *fitter, uint32_t id)
 {
 	const struct outline *outline = &fitter->outline;
@@ -59,14 +67,12 @@ static void list_candidates(struct fitter *fitter, uint32_t id)
 	fitter->earlier.list.count = fitter->later.list.count = 0;
 	for (uint32_t child = places[fitter->places[id]].first_child;
 	     child != NONE; child = places[child].next_sibling)
-		VECTOR_PUSH(&fitter->earlier.list,
-		            (struct candidate){ places[child].traits, child,
-		                                NONE });
+		add_candidate(fitter, &fitter->earlier, &places[child].traits,
+		              child);
 	for (uint32_t i = 0; i < item->child_count; i++) {
 		uint32_t child = outline->order.items[item->first_child + i];
-		VECTOR_PUSH(&fitter->later.list,
-		            (struct candidate){ outline->items[child].traits,
-		                                child, NONE });
+		add_candidate(fitter, &fitter->later,
+		              &outline->items[child].traits, child);
 	}
 }
 
@@ -81,7 +87,11 @@ static void fit_children(struct fitter *fitter, uint32_t id)
 	                        ? VECTOR_LAST(&fitter->earlier.list)->id
 	                        : NONE;
 	FOR_EACH (child, &fitter->later.list) {
-		if (child->partner == NONE) {
+		if (child->partner == NONE && child->sifted &&
+		    fitter->intervals->lengths.count > 0) {
+			fitter->outline.items[child->id].absorbed = true;
+			fitter->intervals->absorbed = true;
+		} else if (child->partner == NONE) {
 			child->partner = add_place(fitter, child->id, parent);
 
 			struct place *places = fitter->intervals->places.items;
@@ -109,7 +119,8 @@ static void record_interval(struct fitter *fitter, uint32_t id, enum side side)
 		place->follows[side] = follows;
 	else if (place->follows[side] != follows)
 		VECTOR_PUSH(&intervals->detours,
-		            (struct detour){ interval, follows });
+		            (struct detour){ interval, follows,
+ (uint32_t)intervals->lengths.count - 1 });
 	place->has[side] = true;
 	if (interval < intervals->first_count)
 		(*VECTOR_LAST(&intervals->lengths))[interval] =
@@ -129,11 +140,21 @@ static void record_run(struct fitter *fitter)
 	VECTOR_PUSH(&intervals->lengths, lengths);
 
 	FOR_EACH (id, &fitter->outline.order) {
+		if (fitter->places[*id] == NONE)
+			continue;
 		intervals->places.items[fitter->places[*id]].runs++;
 		for (enum side side = 0; side < SIDE_COUNT; side++) {
 			if (known(fitter->outline.items[*id].intervals[side]))
 				record_interval(fitter, *id, side);
 		}
+	}
+}
+
+static void note_sifted_names(struct intervals *intervals, const struct run *run)
+{
+	FOR_EACH (phase, &run->phases) {
+		if (phase->sifted || (phase->summed && run->traced))
+			map_put(&intervals->sifted, phase_name_key(phase), true);
 	}
 }
 
@@ -144,12 +165,17 @@ void intervals_add(struct intervals *intervals, const struct run *run,
 		                 .outline = outline_of(run, by_counter) };
 
 	fitter.places = ALLOCATE(uint32_t, fitter.outline.root + 1);
+	for (uint32_t id = 0; id < fitter.outline.root; id++)
+		fitter.places[id] = NONE;
 	if (intervals->places.count == 0)
 		add_place(&fitter, fitter.outline.root, NONE);
+	note_sifted_names(intervals, run);
 	FOR_EACH (id, &fitter.outline.order) {
-		if (fitter.outline.items[*id].child_count > 0)
+		if (fitter.places[*id] != NONE &&
+		    fitter.outline.items[*id].child_count > 0)
 			fit_children(&fitter, *id);
 	}
+	outline_cut(&fitter.outline);
 	record_run(&fitter);
 
 	free(fitter.places);
@@ -166,5 +192,6 @@ void intervals_release(struct intervals *intervals)
 	VECTOR_RELEASE(&intervals->lengths);
 	VECTOR_RELEASE(&intervals->detours);
 	VECTOR_RELEASE(&intervals->places);
+	map_release(&intervals->sifted);
 	pool_release(&intervals->strings);
 }

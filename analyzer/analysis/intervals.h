@@ -5,6 +5,9 @@
  * The intervals of several runs, matched. It takes one run at a time and keeps
  * eight bytes for each interval of each run. An interval's id is its place's
  * times SIDE_COUNT, plus its side.
+ *
+ * A call near the granularity is listed in one run and not in the next, though
+ * both made it. Such a phase is absorbed: the interval around it runs on.
  */
 
 #include "analysis/outline.h"
@@ -22,12 +25,14 @@ struct place {
 	uint32_t runs; /* that had it */
 	bool has[SIDE_COUNT];
 	bool is_process;
+	bool absorbed;
 };
 
 /* In a later run, an interval followed another place than in the first. */
 struct detour {
 	uint32_t interval;
 	uint32_t follows;
+	uint32_t run;
 };
 
 /* A zeroed one is empty. */
@@ -35,14 +40,24 @@ struct intervals {
 	struct pool strings;
 	VECTOR(struct place) places; /* the first is the root */
 	VECTOR(struct detour) detours;
-	/* By run and interval, for those of the first run: no other can match.
-	 */
+	/* By run and interval, for the first run's: no other can match. */
 	VECTOR(int64_t *) lengths;
 	size_t first_count;
+	struct map sifted; /* the names of which some run left out short calls */
+	bool absorbed;     /* some phase was */
 };
+
+static inline bool is_sifted(const struct intervals *intervals,
+                             const struct traits *traits)
+{
+	return traits->name && map_get(&intervals->sifted, traits->name) != NONE;
+}
 
 void intervals_add(struct intervals *intervals, const struct run *run,
                    bool by_counter);
+
+/* Absorbs the first run's sifted phases that a later run lacks. */
+void intervals_absorb(struct intervals *intervals);
 
 /* A process or phase that only some runs had, within one that all had. */
 struct leftover {

@@ -62,7 +62,8 @@ static void sort_intervals(struct matching *matching,
 	VECTOR_SORT(&intervals->detours, compare_detours);
 	for (uint32_t id = 0; id < intervals->places.count * SIDE_COUNT; id++) {
 		uint32_t place = id / SIDE_COUNT;
-		if (!intervals->places.items[place].has[id % SIDE_COUNT])
+		if (!intervals->places.items[place].has[id % SIDE_COUNT] ||
+		    intervals->places.items[place].absorbed)
 			continue;
 
 		struct beginnings found = beginnings_of(intervals, id, &next);
@@ -70,10 +71,8 @@ static void sort_intervals(struct matching *matching,
 			matching->unmatched += found.count;
 		else if (is_in_every_run(intervals, id))
 			VECTOR_PUSH(&matching->matched, id);
-		else if (id % SIDE_COUNT == SIDE_REST)
-			matching->unmatched++;
-		/* Or else a job came first on its thread, with no gap before.
-		 */
+		else /* A job that comes first on its thread has no gap. */
+			matching->unmatched += id % SIDE_COUNT == SIDE_REST;
 	}
 }
 
@@ -93,7 +92,7 @@ static void find_leftovers(struct matching *matching,
 
 	for (uint32_t id = (uint32_t)intervals->places.count; id-- > 0;) {
 		const struct place *place = &intervals->places.items[id];
-		if (is_shared(intervals, id))
+		if (is_shared(intervals, id) || place->absorbed)
 			continue;
 
 		below[id] += place->has[SIDE_GAP] + place->has[SIDE_REST];
@@ -111,6 +110,7 @@ struct matching intervals_match(struct intervals *intervals)
 {
 	struct matching matching = { 0 };
 
+	intervals_absorb(intervals);
 	sort_intervals(&matching, intervals);
 	find_leftovers(&matching, intervals);
 	return matching;

@@ -5,42 +5,8 @@
 
 struct builder {
 	struct outline *outline;
-	bool by_counter;
 	int64_t *thread_starts; /* of each thread's first phase */
 };
-
-/* An item's ends on the scale of the intervals. Both are known, or neither. */
-struct extent {
-	int64_t start;
-	int64_t end;
-};
-
-static const struct extent nowhere = { UNKNOWN, UNKNOWN };
-
-static struct extent extent_between(int64_t start, int64_t end)
-{
-	return known(start) && known(end)
-	               ? (struct extent){ start, MAX(start, end) }
-	               : nowhere;
-}
-
-static struct extent extent_of(const struct builder *builder, uint32_t id)
-{
-	const struct process *process = outline_process(builder->outline, id);
-	const struct phase *phase = outline_phase(builder->outline, id);
-
-	if (process && !builder->by_counter)
-		return extent_between(process->start_ns, process->end_ns);
-	if (process && process->extra)
-		return extent_between(process->extra->counter_start,
-		                      process->extra->counter_end);
-	if (phase && builder->by_counter)
-		return extent_between(phase->detail->counter_start,
-		                      phase->detail->counter_end);
-	if (phase && phase_is_timed(phase))
-		return extent_between(phase->start_ns, phase_end_ns(phase));
-	return nowhere;
-}
 
 static void place_phase(struct builder *builder, uint32_t id,
                         const uint32_t *threads)
@@ -96,10 +62,10 @@ static void place_items(struct builder *builder)
 static int64_t start_of(const struct builder *builder, uint32_t id)
 {
 	const struct process *process = outline_process(builder->outline, id);
+	const struct phase *phase = outline_phase(builder->outline, id);
 
 	return process ? process->start_ns
-	               : known_or(outline_phase(builder->outline, id)->start_ns,
-	                          extent_of(builder, id).start);
+	               : known_or(phase->start_ns, phase->detail->counter_start);
 }
 
 static int compare_threads(const struct builder *builder, uint32_t a,
@@ -172,91 +138,19 @@ static void order_items(struct builder *builder)
 	free(firsts);
 }
 
-/* Moves along a thread from one cut to the next. */
-struct cursor {
-	int64_t at; /* UNKNOWN before the first cut */
-	int64_t end;
-	uint32_t follows;
-};
-
-static void pass_item(struct cursor *cursor, struct item *item, uint32_t id,
-                      struct extent extent)
-{
-	if (known(cursor->at)) {
-		int64_t gap = MIN(extent.start, cursor->end) - cursor->at;
-		item->intervals[SIDE_GAP] = MAX(gap, 0);
-		item->follows[SIDE_GAP] = cursor->follows;
-	}
-	if (extent.end >= cursor->at || cursor->follows == NONE)
-		cursor->follows = id;
-	cursor->at = MAX(cursor->at, extent.end);
-}
-
-/* A child process has a counter of its own, and a successor comes afterwards.
- */
-static bool cuts_parent(const struct builder *builder, uint32_t id)
-{
-	const struct process *process = outline_process(builder->outline, id);
-
-	return !process || (process->parent != NONE && !process->in_place &&
-	                    !builder->by_counter);
-}
-
-/* A phase with no start is one interval. */
-static int64_t length_of(const struct builder *builder, uint32_t id)
-{
-	const struct phase *phase = outline_phase(builder->outline, id);
-
-	if (!phase || builder->by_counter)
-		return UNKNOWN;
-	return known_or(phase->self_ns,
-	                known_or(phase->wall_ns, phase->detail->cpu_ns));
-}
-
-static void cut_item(const struct builder *builder, uint32_t id)
-{
-	const struct outline *outline = builder->outline;
-	struct item *item = &outline->items[id];
-	struct extent whole = extent_of(builder, id);
-	struct cursor own = { whole.start, known_or(whole.end, INT64_MAX),
-		              NONE };
-	struct cursor other;
-	uint32_t thread = NONE;
-
-	for (uint32_t i = 0; i < item->child_count; i++) {
-		uint32_t child_id = outline->order.items[item->first_child + i];
-		struct item *child = &outline->items[child_id];
-		struct extent extent = extent_of(builder, child_id);
-
-		if (child->thread != thread)
-			other = (struct cursor){ UNKNOWN, INT64_MAX, NONE };
-		thread = child->thread;
-		if (known(extent.start) && cuts_parent(builder, child_id))
-			pass_item(thread == NONE ? &own : &other, child,
-			          child_id, extent);
-	}
-	if (known(whole.end)) {
-		item->intervals[SIDE_REST] = MAX(whole.end - own.at, 0);
-		item->follows[SIDE_REST] = own.follows;
-	} else {
-		item->intervals[SIDE_REST] = length_of(builder, id);
-	}
-}
-
 struct outline outline_of(const struct run *run, bool by_counter)
 {
 	struct outline outline = {
 		.run = run,
 		.root = (uint32_t)(run->processes.count + run->phases.count),
+		.by_counter = by_counter,
 	};
-	struct builder builder = { &outline, by_counter,
+	struct builder builder = { &outline,
 		                   ALLOCATE(int64_t, run->threads.count) };
 
 	outline.items = ALLOCATE(struct item, outline.root + 1);
 	place_items(&builder);
 	order_items(&builder);
-	FOR_EACH (id, &outline.order)
-		cut_item(&builder, *id);
 	free(builder.thread_starts);
 	outline_describe(&outline);
 	return outline;

@@ -20,11 +20,22 @@ enum {
 	LIKENESS_COUNT = 4
 };
 
+/* What a position tells. */
+enum bearing {
+	BEARING_NONE,
+	BEARING_CALL, /* the calls made since, which is the same in every run */
+	BEARING_TIME, /* the share of the time gone by, which is much the same */
+};
+
 /* What to look for an item by, among its siblings in another run. */
 struct traits {
 	uint64_t identity; /* must be equal */
 	/* Choose among equal identities; the first is the most telling. */
 	uint32_t likeness[LIKENESS_COUNT];
+	uint32_t name; /* a phase's phase_name_key(); 0 for a process */
+	/* Where a phase lies in the one around it, if its list has holes. */
+	uint32_t position : 30;
+	enum bearing bearing : 2;
 };
 
 struct item {
@@ -35,6 +46,7 @@ struct item {
 	uint32_t first_child; /* in `order` */
 	uint32_t child_count;
 	uint32_t thread; /* where that is not its parent's; or else NONE */
+	bool absorbed;   /* its time belongs to the interval around it */
 };
 
 /* Items are the run's processes, then its phases, then the root. */
@@ -42,12 +54,17 @@ struct outline {
 	const struct run *run;
 	struct item *items;
 	uint32_t root;
+	bool by_counter;
 	/* Breadth first, and siblings by thread and start. Lacks sums. */
 	VECTOR(uint32_t) order;
 };
 
-/* Intervals are in wall time, or else in the run's counter. */
+/* Intervals will be in wall time, or else in the run's counter. */
 struct outline outline_of(const struct run *run, bool by_counter);
+
+/* Fills in `intervals` and `follows`. An absorbed item makes no cut. */
+void outline_cut(struct outline *outline);
+
 void outline_release(struct outline *outline);
 
 /* NULL for an item of another kind. */
@@ -66,6 +83,9 @@ static inline const struct phase *outline_phase(const struct outline *outline,
 	               ? &run->phases.items[item - run->processes.count]
 	               : NULL;
 }
+
+/* A hash, and never 0. */
+uint32_t phase_name_key(const struct phase *phase);
 
 /* Fills in the items' traits, for outline_of(). */
 void outline_describe(struct outline *outline);

@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "model/nesting.h"
 
 struct describer {
 	struct outline *outline;
@@ -39,9 +40,10 @@ static uint64_t hash_list(uint64_t hash, const char *const *list)
 static void set_likeness(struct traits *traits, uint64_t first, uint64_t second,
                          uint64_t third, uint64_t fourth)
 {
-	*traits = (struct traits){ traits->identity,
-		                   { (uint32_t)first, (uint32_t)second,
-		                     (uint32_t)third, (uint32_t)fourth } };
+	traits->likeness[0] = (uint32_t)first;
+	traits->likeness[1] = (uint32_t)second;
+	traits->likeness[2] = (uint32_t)third;
+	traits->likeness[3] = (uint32_t)fourth;
 }
 
 static void describe_process(struct describer *describer, struct traits *traits,
@@ -64,12 +66,39 @@ static void describe_process(struct describer *describer, struct traits *traits,
 		hash_combine(content, command), place);
 }
 
+uint32_t phase_name_key(const struct phase *phase)
+{
+	return (uint32_t)hash_string(0, phase->name) | 1;
+}
+
+/* Arguments tell more than a position can. */
+static void take_bearing(struct traits *traits, const struct phase *phase,
+                         const struct phase *parent)
+{
+	if (phase->call && !*phase->args) {
+		traits->bearing = BEARING_CALL;
+		traits->position = phase->call - (parent ? parent->call : 0);
+	} else if (parent && phase_is_timed(phase) && phase_is_timed(parent) &&
+	           parent->wall_ns > 0) {
+		int64_t offset_ns = MAX(phase->start_ns - parent->start_ns, 0);
+		double share = (double)offset_ns / (double)parent->wall_ns;
+
+		traits->bearing = BEARING_TIME;
+		traits->position = (uint32_t)(MIN(share, 1) * 1e9);
+	}
+}
+
 static void describe_phase(struct describer *describer, struct traits *traits,
                            const struct phase *phase)
 {
+	const struct phase *phases = describer->outline->run->phases.items;
+
 	traits->identity = hash_stable_list(
 		describer, hash_string(2, phase->name), phase->args);
 	traits->likeness[0] = (uint32_t)hash_list(0, phase->args);
+	traits->name = phase_name_key(phase);
+	take_bearing(traits, phase,
+	             phase->parent == NONE ? NULL : &phases[phase->parent]);
 }
 
 /* Passes an item's content on to its parent and its thread. */

@@ -26,9 +26,23 @@ static void pair(struct candidate *a, struct candidate *b)
 	b->partner = a->id;
 }
 
+static bool goes_by(const struct candidate *candidate, enum bearing bearing)
+{
+	return candidate->sifted && candidate->traits.bearing == bearing;
+}
+
+static uint64_t identity_of(const struct candidate *candidate)
+{
+	const struct traits *traits = &candidate->traits;
+
+	return goes_by(candidate, BEARING_CALL)
+	               ? hash_combine(traits->identity, traits->position)
+	               : traits->identity;
+}
+
 static bool are_twins(const struct candidate *a, const struct candidate *b)
 {
-	return a->traits.identity == b->traits.identity &&
+	return identity_of(a) == identity_of(b) &&
 	       a->traits.likeness[0] == b->traits.likeness[0];
 }
 
@@ -38,7 +52,7 @@ static void list_entries(struct entries *entries, struct candidates *side,
 {
 	entries->list.count = 0;
 	FOR_EACH (candidate, &side->list) {
-		uint64_t key = candidate->traits.identity;
+		uint64_t key = identity_of(candidate);
 
 		if (candidate->partner != NONE)
 			continue;
@@ -67,16 +81,78 @@ static void pair_entries(const struct entries *earlier,
 	}
 }
 
+static int compare_positions(const void *left, const void *right)
+{
+	const struct entry *a = left, *b = right;
+
+	return COMPARE(a->key, b->key)
+	               ?: COMPARE((int)a->candidate->traits.position,
+	                          (int)b->candidate->traits.position);
+}
+
+static void list_by_time(struct entries *entries, struct candidates *side)
+{
+	FOR_EACH (candidate, &side->list) {
+		if (goes_by(candidate, BEARING_TIME))
+			VECTOR_PUSH(&entries->list,
+			            (struct entry){
+					    hash_combine(
+						    candidate->traits.identity,
+						    candidate->traits.likeness[0]),
+					    candidate });
+	}
+	VECTOR_SORT(&entries->list, compare_positions);
+}
+
+static int distance(const struct entry *a, const struct entry *b)
+{
+	return abs(a->candidate->traits.position - b->candidate->traits.position);
+}
+
+/* Whether the entry after the one `at` suits `other` better. */
+static bool next_is_nearer(const struct entries *entries, size_t at,
+                           const struct entry *other)
+{
+	const struct entry *entry = &entries->list.items[at];
+
+	return at + 1 < entries->list.count && entry[1].key == other->key &&
+	       distance(entry + 1, other) < distance(entry, other);
+}
+
+static void pair_nearest(const struct entries *earlier,
+                         const struct entries *later)
+{
+	size_t i = 0, j = 0;
+
+	while (i < earlier->list.count && j < later->list.count) {
+		const struct entry *a = &earlier->list.items[i];
+		const struct entry *b = &later->list.items[j];
+
+		if (a->key != b->key)
+			a->key < b->key ? i++ : j++;
+		else if (next_is_nearer(earlier, i, b))
+			i++;
+		else if (next_is_nearer(later, j, a))
+			j++;
+		else
+			pair(earlier->list.items[i++].candidate,
+			     later->list.items[j++].candidate);
+	}
+}
+
 /* Most items have the same children in the same order every time. */
 static bool pair_in_step(struct candidates *earlier, struct candidates *later)
 {
 	size_t count = MIN(earlier->list.count, later->list.count);
 
+	if (count > 0 && earlier->list.count != later->list.count)
+		return false;
 	for (size_t i = 0; i < count; i++) {
 		if (!are_twins(&earlier->list.items[i], &later->list.items[i]))
 			return false;
-		pair(&earlier->list.items[i], &later->list.items[i]);
 	}
+	for (size_t i = 0; i < count; i++)
+		pair(&earlier->list.items[i], &later->list.items[i]);
 	return true;
 }
 
@@ -87,7 +163,11 @@ void pair_candidates(struct candidates *earlier, struct candidates *later)
 	if (pair_in_step(earlier, later))
 		return;
 
-	/* First, twins that are the same occurrence of their identity. */
+	list_by_time(&a, earlier);
+	list_by_time(&b, later);
+	pair_nearest(&a, &b);
+
+	/* Then twins that are the same occurrence of their identity. */
 	list_entries(&a, earlier, LIKENESS_COUNT);
 	list_entries(&b, later, LIKENESS_COUNT);
 	pair_entries(&a, &b, true);

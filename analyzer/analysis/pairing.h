@@ -9,6 +9,7 @@ struct candidate {
 	struct traits traits;
 	uint32_t id;      /* the caller's */
 	uint32_t partner; /* the `id` of one on the other side, or NONE */
+	bool sifted;      /* calls like it may be missing from either list */
 };
 
 struct candidates {
@@ -17,7 +18,8 @@ struct candidates {
 
 /*
  * Pairs as many as have equal identities. Among those it prefers the most
- * alike, and otherwise goes by their order. Partners must be NONE beforehand.
+ * alike, and otherwise goes by their order. Order means little among the sifted,
+ * which go by position. Partners must be NONE beforehand.
  */
 void pair_candidates(struct candidates *earlier, struct candidates *later);
 
