@@ -6,7 +6,7 @@
 #include "sys/kernel.h"
 #include "sys/usage.h"
 
-#include <limits.h>
+#include <linux/limits.h>
 #include <sys/utsname.h>
 
 enum {

@@ -7,7 +7,7 @@
 #include "sys/pages.h"
 #include "sys/symbols.h"
 
-#include <limits.h>
+#include <linux/limits.h>
 #include <unistd.h>
 
 #define OWN_IS_NARROW (sizeof(long) == 4)
