@@ -162,6 +162,7 @@ static int launch(struct launcher *launcher, const struct settings *settings,
 	if (series.recorded)
 		hand_over(&series, settings);
 	series_release(&series);
+	signals_release(&launcher->signals);
 	return end_alike(series.last_step, series.last);
 }
 
@@ -178,6 +179,7 @@ static int run(void *settings, struct operands operands, struct error *err)
 	/* So that a summary takes one write, and no daemon's line splits it. */
 	setvbuf(stderr, NULL, _IOFBF, BUFSIZ);
 	int status = launch(&launcher, settings, operands.items, err);
+	signals_release(&launcher.signals);
 	environment_release(&launcher.environment);
 	return status;
 }

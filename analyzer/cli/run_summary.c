@@ -9,8 +9,6 @@
 #include <inttypes.h>
 #include <sys/wait.h>
 
-#pragma weak report_summary
-
 void run_say(const char *format, ...)
 {
 	struct screen screen = screen_open(stderr);
@@ -138,9 +136,7 @@ void run_summarize(const struct series *series, const struct role_rules *rules)
 
 	print_spreads(&screen, series);
 	struct run *run = load_merged(&request, &runs, &err);
-	if (run && !report_summary)
-		run_say("the trace is in %s", path);
-	else if (run)
+	if (run)
 		report_summary(&screen, run, runs, shown_path(recording));
 	else
 		run_say("no summary: %s", err.message);

@@ -13,8 +13,7 @@
 
 #define WATCH_INTERVAL_NS (100 * MILLISECOND)
 
-/* An orphan such as mold's child gets a moment to end, or more while it works.
- */
+/* An orphan, such as mold's child, gets a moment to end: more if it is busy. */
 #define IDLE_GRACE_NS (20 * MILLISECOND)
 #define BUSY_GRACE_NS (200 * MILLISECOND)
 
@@ -35,6 +34,7 @@ struct job {
 
 int launcher_open(struct launcher *launcher, struct error *err)
 {
+	*launcher = (struct launcher){ 0 };
 	/* The command still finds them closed. */
 	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
 		if (fcntl(fd, F_GETFD) < 0)
@@ -63,8 +63,7 @@ static int execute(const struct job *job, char *const *argv)
 	return errno;
 }
 
-/* posix_spawn could not ignore SIGCHLD again, and we have no handlers to fear.
- */
+/* posix_spawn cannot ignore SIGCHLD again, and we have no handlers to fear. */
 static bool start(struct job *job, const char *const *argv)
 {
 	volatile int *error = &job->outcome.start_error;

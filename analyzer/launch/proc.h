@@ -1,8 +1,7 @@
 #ifndef PT_LAUNCH_PROC_H
 #define PT_LAUNCH_PROC_H
 
-/* What the kernel tells of other processes. Any of them may vanish at any time.
- */
+/* What the kernel tells of other processes, which may vanish at any time. */
 
 #include "base/buffer.h"
 #include "base/measure.h"

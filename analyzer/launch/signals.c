@@ -119,13 +119,18 @@ void signals_finish(struct signals *signals)
 
 	while (signals_wait(signals, 0, 0))
 		continue;
-	witness_stop(&signals->witness);
+	witness_dismiss(&signals->witness);
 	sigemptyset(&released);
 	for (int signal = 1; signal < SIGSYS; signal++) {
 		if (asks_to_end(signal) || signal == SIGTSTP)
 			sigaddset(&released, signal);
 	}
 	sigprocmask(SIG_UNBLOCK, &released, NULL);
+}
+
+void signals_release(struct signals *signals)
+{
+	witness_stop(&signals->witness);
 }
 
 void signals_die_of(int signal)

@@ -37,6 +37,9 @@ void signals_follow_stop(struct signals *signals, int stop_signal);
 /* Lets Ctrl-C and its like end this process, once no command is to come. */
 void signals_finish(struct signals *signals);
 
+/* Call it last: by then there is nothing left to wait for. */
+void signals_release(struct signals *signals);
+
 /* Dies of `signal` without a core dump, unless the kernel will not have it. */
 void signals_die_of(int signal);
 

@@ -80,11 +80,17 @@ bool witness_saw(struct witness *witness, int signal)
 	return false;
 }
 
+void witness_dismiss(const struct witness *witness)
+{
+	if (witness->pid)
+		kill(witness->pid, SIGKILL);
+}
+
 void witness_stop(struct witness *witness)
 {
 	if (!witness->pid)
 		return;
-	kill(witness->pid, SIGKILL);
+	witness_dismiss(witness);
 	waitpid(witness->pid, NULL, __WCLONE);
 	close(witness->socket);
 	*witness = (struct witness){ 0 };

@@ -22,6 +22,9 @@ struct witness witness_start(void);
 /* True if it got `signal` since it was last asked about it. */
 bool witness_saw(struct witness *witness, int signal);
 
+/* Has it end meanwhile, so that witness_stop() need not wait. */
+void witness_dismiss(const struct witness *witness);
+
 void witness_stop(struct witness *witness);
 
 #endif

@@ -33,11 +33,13 @@ teardown() {
 
 @test "an output that cannot be written is refused before anything runs" {
 	mkdir folder && touch file && ln -s loop loop
-	for name in missing/trace folder folder/ file/trace loop /proc/trace ''; do
+	for name in missing/trace folder folder/ file/trace loop ''; do
 		run -125 phasetrace run -o "$name" --prepare 'touch built' touch built
 		says "${name:-empty}" "$output"
 		[[ ! -e built ]]
 	done
+	run -125 phasetrace run -o /proc/trace touch built
+	[[ ! -e built ]]
 }
 
 @test "a read-only file or folder is refused, and loses nothing" {

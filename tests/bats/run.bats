@@ -80,7 +80,7 @@ in_terminal() {
 
 @test "the command inherits descriptors, limits, umask and group" {
 	alike env -- ls /proc/self/fd 7</dev/null
-	alike sh -c 'ulimit -Sn 64 -Sc 0 && umask 277 && exec "$@"' sh -- \
+	alike sh -c 'ulimit -Sn 64 && ulimit -Sc 0 && umask 277 && exec "$@"' sh -- \
 		sh -c 'cat /proc/self/limits; umask; cut -d" " -f5-7 /proc/self/stat'
 }
 
