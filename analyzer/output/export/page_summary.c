@@ -2,6 +2,7 @@
 
 #include "analysis/activity.h"
 #include "analysis/coverage.h"
+#include "analysis/failures.h"
 #include "analysis/memory_use.h"
 #include "analysis/phase_totals.h"
 #include "analysis/totals.h"
@@ -93,6 +94,17 @@ static void write_findings(struct page *page)
 	buffer_release(&sentence);
 }
 
+static void write_failures(struct page *page)
+{
+	struct failures failures = failures_of(page->run);
+
+	json_begin_array(&page->json, "failures");
+	FOR_EACH (id, &failures.list)
+		json_id(&page->json, NULL, *id);
+	json_end_array(&page->json);
+	VECTOR_RELEASE(&failures.list);
+}
+
 static void write_cores(struct page *page)
 {
 	struct activity slices[CURVE_POINTS];
@@ -179,6 +191,7 @@ void page_write_summary(struct page *page)
 	write_run(page);
 	write_coverage(page);
 	write_findings(page);
+	write_failures(page);
 	write_cores(page);
 	write_memory(page);
 

@@ -42,7 +42,7 @@ static int compare_jobs(const void *left, const void *right)
 	if (a->host != b->host)
 		return strcmp(a->host ? a->host : "", b->host ? b->host : "");
 	if (a->launches != b->launches)
-		return COMPARE(b->launches, a->launches);
+		return COMPARE(a->launches, b->launches);
 	if (a->start_ns != b->start_ns)
 		return COMPARE(a->start_ns, b->start_ns);
 	return COMPARE(a->node, b->node);

@@ -16,7 +16,9 @@ const REACH_PIXELS = 3;
 /** @param {Bar} bar */
 function describeBar({ label, subject }) {
   const wall = formatTime(subject.end - subject.start);
-  if (subject.kind === "job") return [label, subject.role, wall, subject.critical ? "on the critical path" : ""];
+  if (subject.kind === "job") {
+    return [label, subject.role, wall, subject.critical ? "on the critical path" : "", subject.failed ? "failed" : ""];
+  }
   if (subject.kind === "process") return [label, subject.role, wall, formatSize(subject.rss)];
   return [label, subject.kind === "pause" ? "GC pause" : "phase", wall];
 }
@@ -98,11 +100,12 @@ export class Chart {
     const first = Math.max(this.rowAt(headHeight), 0);
     const visible = rows.slice(first, this.rowAt(height) + 1);
 
+    if (selection) painter.band(selection.bar, height);
     painter.axis(height);
     this.curves.forEach((curve, index) => paintCurve(painter, curve, AXIS_HEIGHT + index * CURVE_HEIGHT));
     painter.within([0, headHeight, view.right, height], () =>
       visible.forEach((row, index) => painter.rowLabel(row, this.yOf(first + index))));
-    painter.within([view.left - 1, headHeight, view.right - view.left + 2, height], () =>
+    painter.within([view.left - 2, headHeight, view.right - view.left + 4, height], () =>
       visible.forEach((row, index) =>
         painter.row(row, this.yOf(first + index), selection?.row === first + index ? selection.bar : undefined)));
     this.onDraw();
@@ -110,7 +113,7 @@ export class Chart {
 
   /** @param {number} row */
   yOf(row) {
-    return this.headHeight + 3 + this.tops[row] - Math.round(this.frame.scrollTop);
+    return this.headHeight + 4 + this.tops[row] - Math.round(this.frame.scrollTop);
   }
 
   /**
@@ -168,7 +171,7 @@ export class Chart {
   moveTo(row, bar) {
     this.selection = { row, bar };
     this.view.reveal(bar);
-    this.frame.scrollTop += Math.min(this.yOf(row) - this.headHeight - 3, 0);
+    this.frame.scrollTop += Math.min(this.yOf(row) - this.headHeight - 4, 0);
     this.frame.scrollTop += Math.max(this.yOf(row + 1) + MARGIN - this.frame.clientHeight, 0);
     this.redraw();
   }

@@ -6,7 +6,7 @@ import { themed } from "./theme.js";
 /** @import { Build } from "./data.js" */
 /** @import { Painter } from "./painter.js" */
 
-export const CURVE_HEIGHT = 46;
+export const CURVE_HEIGHT = 52;
 
 /**
  * @typedef {object} Curve
@@ -24,12 +24,13 @@ export const CURVE_HEIGHT = 46;
  * @param {Build} build
  * @returns {Curve[]}
  */
-export function curvesOf({ run, cores, memory }) {
+export function curvesOf({ run, cores, memory, hosts }) {
   const span = run.span ?? 0;
   const mostCores = run.cores ?? Math.ceil(Math.max(1, ...cores));
   const estimate = memory.estimated ? ", estimated" : "";
+  const where = hosts.length > 1 ? `, ${hosts.length} hosts` : "";
   return [{
-    label: "Busy cores", caption: `of ${mostCores}`, colour: "cores", values: cores, span, ceiling: mostCores,
+    label: "Busy cores", caption: `of ${mostCores}${where}`, colour: "cores", values: cores, span, ceiling: mostCores,
     peaks: false, describe: (/** @type {number} */ value) => `${value.toFixed(1)} cores busy`,
   }, {
     label: memory.estimated ? "Memory (est.)" : "Memory", caption: `peak ${formatSize(memory.peak)}`,
@@ -65,15 +66,15 @@ export function paintCurve(painter, curve, top) {
   }
 
   context.fillStyle = context.strokeStyle = themed(curve.colour);
-  context.lineWidth = 1;
+  context.lineWidth = 1.25;
   context.stroke(line);
   line.lineTo(view.right, bottom);
   line.lineTo(view.left, bottom);
-  context.globalAlpha = 0.2;
+  context.globalAlpha = 0.22;
   context.fill(line);
   context.globalAlpha = 1;
 
   painter.box("line", 0, bottom, view.right, 1);
-  painter.write("ink", curve.label, 12, top + 16, view.left - 16);
-  painter.write("faint", curve.caption, 12, top + 31, view.left - 16);
+  painter.write("ink", curve.label, 12, top + 19, view.left - 16);
+  painter.write("faint", curve.caption, 12, top + 34, view.left - 16);
 }

@@ -12,6 +12,7 @@
  * @property {string | null} host
  * @property {boolean} launches
  * @property {boolean} critical
+ * @property {boolean} failed
  * @property {number} lane among the jobs of its host and kind
  * @property {number} start
  * @property {number} end
@@ -45,7 +46,7 @@ const optionalText = (index) => (index === null ? null : strings[index]);
 function readJob([name, host, launches, lane, start, wall]) {
   return {
     kind: "job", name: optionalText(name) ?? "", role: "other", host: optionalText(host), launches: launches === 1,
-    critical: false, lane, start, end: start + wall, processes: [], busiest: null, strays: [],
+    critical: false, failed: false, lane, start, end: start + wall, processes: [], busiest: null, strays: [],
   };
 }
 
@@ -59,7 +60,7 @@ function readProcess([id, parent, job, tool, role, unit, cwd, argv, stack, start
     kind: /** @type {const} */ ("process"),
     id, parent, job, name: text(tool), role: text(role), unit: optionalText(unit), cwd: optionalText(cwd),
     words: argv.map(text), stack: stack.map(text), start, end: start + wall, self, cpu, rss, parentRss,
-    pid, exitCode, signal, flags,
+    pid, exitCode, signal, flags, failed: false,
     inner: /** @type {Inner[]} */ ([]),
   };
 }
@@ -102,6 +103,7 @@ function readTotal([name, ...figures]) {
  * @property {{processes: number, opaque: number, unfinished: number, damaged: number, cpu: Figure,
  *   cpuShare: Figure, linkerWait: Figure, linking: Figure}} seen
  * @property {number[]} notes
+ * @property {number[]} failures the processes where the build went wrong
  * @property {{text: number, stake: number, process: Figure}[]} findings
  * @property {number[]} cores busy in equal slices of the run's span
  * @property {{peak: Figure, at: Figure, estimated: boolean, curve: number[]}} memory
@@ -124,7 +126,7 @@ function joinJob(job, process) {
   if (job.busiest && job.busiest.self >= process.self) return;
   job.busiest = process;
   job.role = process.role;
-  if (job.launches) job.name = process.name;
+  if (job.launches) job.name = process.unit ? `${process.name} ${process.unit}` : process.name;
 }
 
 /**
@@ -137,6 +139,15 @@ function strayJob(strays, name) {
   const start = strays.reduce((least, stray) => Math.min(least, stray.start), Infinity);
   const end = strays.reduce((most, stray) => Math.max(most, stray.end), start);
   return { ...readJob([null, null, 0, -1, start, end - start]), name, role: "compile", strays };
+}
+
+/**
+ * @template {{start: number, end: number}} Span
+ * @param {Span[]} spans
+ * @param {number} count
+ */
+export function longest(spans, count) {
+  return [...spans].sort((a, b) => b.end - b.start - (a.end - a.start)).slice(0, count);
 }
 
 /** @param {Data} data */
@@ -155,6 +166,8 @@ export function readBuild(data) {
   for (const step of path) {
     if (step.job !== null) jobs[step.job].critical = true;
   }
+  const failures = data.failures.flatMap((id) => processes.get(id) ?? []);
+  for (const process of failures) process.failed = jobs[process.job].failed = true;
 
   /** @type {Inner[]} */
   const strays = [];
@@ -172,6 +185,7 @@ export function readBuild(data) {
     memory: data.memory,
     totals: new Map(Object.entries(data.totals).map(([key, rows]) => [key, rows.map(readTotal)])),
     pathWall: data.pathWall,
-    jobs, path, processes, strings,
+    hosts: [...new Set(jobs.flatMap((job) => job.host ?? []))],
+    jobs, path, processes, failures, strings,
   };
 }

@@ -1,10 +1,15 @@
 // All that is known about one process, phase or pause.
 
-import { FLAGS } from "./data.js";
+import { FLAGS, longest } from "./data.js";
 import { definitions, element, swatch } from "./dom.js";
 import { formatGrowth, formatSize, formatTime } from "./format.js";
+import { colourOf, titleOf } from "./job_rows.js";
 
 /** @import { Inner, Pause, Phase, Process } from "./data.js" */
+
+/** @typedef {(subject: Inner) => void} OnPick */
+
+const LISTED_PHASES = 5;
 
 /** @type {[flag: number, sentence: string][]} */
 const CAVEATS = [
@@ -21,31 +26,62 @@ function listing(title, content) {
   return content ? [element("h4", {}, title), element("pre", {}, content)] : [];
 }
 
+/**
+ * @param {HTMLElement[]} parts
+ * @param {string} className
+ */
+function column(parts, className = "") {
+  return parts.length > 0 ? [element("div", { className }, ...parts)] : [];
+}
+
+/**
+ * @param {Process | Inner} subject
+ * @param {string} title
+ * @param {[term: string, value: string][]} figures
+ */
+function headed(subject, title, figures) {
+  return [element("h3", {}, swatch(colourOf(subject)), title), element("dl", {}, ...definitions(figures))];
+}
+
 /** @param {{exitCode: number | null, signal: number | null}} ending */
 export function describeEnding({ exitCode, signal }) {
   if (signal) return `signal ${signal}`;
   return exitCode === null ? "" : `exit ${exitCode}`;
 }
 
-/** @param {Process} process */
-function processFacts(process) {
+/**
+ * @param {Process} process
+ * @param {OnPick} onPick
+ */
+function longestPhases(process, onPick) {
+  const items = longest(process.inner.filter((inner) => inner.kind === "phase"), LISTED_PHASES).map((phase) =>
+    element("li", {}, element("button", { onclick: () => onPick(phase) },
+      element("span", {}, titleOf(phase)), formatTime(phase.end - phase.start))));
+  return items.length > 0 ? [element("h4", {}, "Longest phases"), element("ol", {}, ...items)] : [];
+}
+
+/**
+ * @param {Process} process
+ * @param {OnPick} onPick
+ */
+function processFacts(process, onPick) {
+  const figures = headed(process, titleOf(process), [
+    ["Wall", formatTime(process.end - process.start)],
+    ["Self", formatTime(process.self)],
+    ["CPU", formatTime(process.cpu)],
+    ["Peak RSS", formatSize(process.rss, (process.flags & FLAGS.rssIsBound) !== 0)],
+    ["Parent's RSS", formatSize(process.parentRss)],
+    ["Role", process.role],
+    ["Started at", formatTime(process.start)],
+    ["Ended with", describeEnding(process)],
+    ["Pid", process.pid ? String(process.pid) : ""],
+  ]);
+  const caveats = CAVEATS.filter(([flag]) => process.flags & flag).map(([, sentence]) => element("p", {}, sentence));
   return [
-    element("h3", {}, swatch(process.role), process.unit ? `${process.name} ${process.unit}` : process.name),
-    element("dl", {}, ...definitions([
-      ["Wall", formatTime(process.end - process.start)],
-      ["Self", formatTime(process.self)],
-      ["CPU", formatTime(process.cpu)],
-      ["Peak RSS", formatSize(process.rss, (process.flags & FLAGS.rssIsBound) !== 0)],
-      ["Parent's RSS", formatSize(process.parentRss)],
-      ["Role", process.role],
-      ["Started at", formatTime(process.start)],
-      ["Ended with", describeEnding(process)],
-      ["Pid", process.pid ? String(process.pid) : ""],
-    ])),
-    ...CAVEATS.filter(([flag]) => process.flags & flag).map(([, sentence]) => element("p", {}, sentence)),
-    ...listing("Command", process.words.join(" ")),
-    ...listing("Folder", process.cwd),
-    ...listing("Spawn stack", process.stack.join("\n")),
+    ...column([...figures, ...caveats]),
+    ...column([...listing("Command", process.words.join(" ")), ...listing("Folder", process.cwd)], "broad"),
+    ...column(listing("Spawn stack", process.stack.join("\n"))),
+    ...column(longestPhases(process, onPick)),
   ];
 }
 
@@ -53,39 +89,36 @@ function processFacts(process) {
 function phaseFacts(phase) {
   const wall = phase.end - phase.start;
   const { rssStart, rssEnd, gc } = phase;
-  return [
-    element("h3", {}, swatch("phase-0"), phase.name),
-    element("dl", {}, ...definitions([
-      ["Wall", formatTime(wall)],
-      ["Self", formatTime(phase.self)],
-      ["CPU", formatTime(phase.cpu)],
-      ["In GC", formatTime(gc)],
-      ["Without GC", formatTime(gc ? wall - gc : null)],
-      ["Allocated", formatSize(phase.allocated)],
-      ["RSS before", formatSize(rssStart)],
-      ["RSS after", formatSize(rssEnd)],
-      ["RSS growth", formatGrowth(rssStart === null || rssEnd === null ? null : rssEnd - rssStart)],
-      ["Started at", formatTime(phase.start)],
-      ["Thread", phase.thread ?? ""],
-    ])),
-    ...listing("Arguments", phase.words.join("\n")),
-  ];
+  const figures = headed(phase, phase.name, [
+    ["Wall", formatTime(wall)],
+    ["Self", formatTime(phase.self)],
+    ["CPU", formatTime(phase.cpu)],
+    ["In GC", formatTime(gc)],
+    ["GC-corrected", formatTime(gc ? wall - gc : null)],
+    ["Allocated", formatSize(phase.allocated)],
+    ["RSS before", formatSize(rssStart)],
+    ["RSS after", formatSize(rssEnd)],
+    ["RSS growth", formatGrowth(rssStart === null || rssEnd === null ? null : rssEnd - rssStart)],
+    ["Started at", formatTime(phase.start)],
+    ["Thread", phase.thread ?? ""],
+  ]);
+  return [...column(figures), ...column(listing("Arguments", phase.words.join("\n")))];
 }
 
 /** @param {Pause} pause */
 function pauseFacts(pause) {
-  return [
-    element("h3", {}, swatch("gc"), pause.name),
-    element("dl", {}, ...definitions([
-      ["GC pause", formatTime(pause.end - pause.start)],
-      ["Started at", formatTime(pause.start)],
-      ["Cause", pause.words.join("")],
-    ])),
-  ];
+  return column(headed(pause, pause.name, [
+    ["GC pause", formatTime(pause.end - pause.start)],
+    ["Started at", formatTime(pause.start)],
+    ["Cause", pause.words.join("")],
+  ]));
 }
 
-/** @param {Process | Inner} subject */
-export function factsOf(subject) {
-  if (subject.kind === "process") return processFacts(subject);
+/**
+ * @param {Process | Inner} subject
+ * @param {OnPick} onPick
+ */
+export function factsOf(subject, onPick) {
+  if (subject.kind === "process") return processFacts(subject, onPick);
   return subject.kind === "phase" ? phaseFacts(subject) : pauseFacts(subject);
 }

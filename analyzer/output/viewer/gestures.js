@@ -34,12 +34,13 @@ export function pressKey(chart, event) {
 }
 
 /**
- * With nothing left to zoom out of, the wheel scrolls as it does elsewhere.
+ * With nothing left to zoom out of, or when it came here scrolling, the wheel scrolls as it does elsewhere.
  * @param {Chart} chart
  * @param {WheelEvent} event
  */
 function turnWheel(chart, event) {
   const pixels = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30;
+  if (!event.cancelable) return;
   if (event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY)) {
     chart.pan((event.deltaX || event.deltaY) * pixels);
   } else if (event.offsetX < chart.view.left || (event.deltaY > 0 && chart.view.showsAll && !event.ctrlKey)) {

@@ -1,15 +1,11 @@
 import { Chart } from "./chart.js";
+import { longest } from "./data.js";
 import { byId } from "./dom.js";
 import { factsOf } from "./facts.js";
 import { counted, formatTime } from "./format.js";
 import { jobRows } from "./job_rows.js";
 
 /** @import { Job, Subject } from "./data.js" */
-
-/** @param {Subject} subject */
-function showFacts(subject) {
-  if (subject.kind !== "job") byId("facts").replaceChildren(...factsOf(subject));
-}
 
 /** @param {Job} job */
 function describeJob(job) {
@@ -20,6 +16,7 @@ function describeJob(job) {
     job.processes.length > 0 && counted(job.processes.length, "process"),
     phases > 0 && counted(phases, "phase"),
     inners.length > phases && counted(inners.length - phases, "GC pause"),
+    job.failed && "failed",
     job.critical && "on the critical path",
   ].filter(Boolean).join(" · ");
 }
@@ -28,7 +25,7 @@ function describeJob(job) {
 export class JobPanel {
   constructor() {
     this.card = byId("job");
-    this.chart = new Chart(byId("job-chart"), 150, showFacts);
+    this.chart = new Chart(byId("job-chart"), 150, (subject) => this.showFacts(subject));
     this.job = /** @type {Job | null} */ (null);
     this.matches = /** @type {Set<Subject> | null} */ (null);
   }
@@ -46,9 +43,23 @@ export class JobPanel {
       this.chart.show(job, jobRows(job));
       this.chart.highlight(this.matches);
     }
-    subject ??= job.busiest ?? job.strays[0];
-    showFacts(subject);
+    this.pick(subject ?? job.processes.find((process) => process.failed) ?? job.busiest ?? longest(job.strays, 1)[0]);
+    if (!subject) this.chart.zoom(0);
+  }
+
+  /** @param {Subject} subject */
+  pick(subject) {
+    this.showFacts(subject);
     this.chart.mark(subject);
+  }
+
+  /** @param {Subject} subject */
+  showFacts(subject) {
+    if (subject.kind === "job") return;
+    byId("facts").replaceChildren(...factsOf(subject, (phase) => {
+      this.pick(phase);
+      this.chart.frame.focus({ preventScroll: true });
+    }));
   }
 
   close() {

@@ -1,4 +1,4 @@
-// The rows of one job: each process, then its threads' phases and its GC pauses, then its children.
+// The rows of one job: its processes, each below its parent, and then their threads' phases and GC pauses.
 
 import { FLAGS } from "./data.js";
 
@@ -6,92 +6,104 @@ import { FLAGS } from "./data.js";
 /** @import { Row } from "./rows.js" */
 
 const PHASE_TINTS = 5;
+const NAMES_IN_LABEL = 4;
 
-/** @param {Inner} inner */
-function innerLabel({ name, words }) {
-  return words.length > 0 ? `${name}(${words.join(", ")})` : name;
+/** @param {Process | Inner} subject */
+export function titleOf(subject) {
+  if (subject.kind !== "process") {
+    return subject.words.length > 0 ? `${subject.name}(${subject.words.join(", ")})` : subject.name;
+  }
+  return [subject.name, subject.unit, subject.flags & FLAGS.forked && "(fork)"].filter(Boolean).join(" ");
 }
 
 /**
- * A tint only sets a phase off from its neighbours.
- * @param {Inner} inner
+ * A phase's tint only sets it off from its neighbours.
+ * @param {Process | Inner} subject
  */
-function innerColour({ kind, name }) {
+export function colourOf(subject) {
+  const { kind, name } = subject;
+  if (kind === "process") return subject.role;
   if (kind === "pause") return "gc";
   return `phase-${(name.length + (name.charCodeAt(name.length >> 1) || 0)) % PHASE_TINTS}`;
 }
 
-/**
- * @template Item, Key
- * @param {Item[]} items
- * @param {(item: Item) => Key} keyOf
- */
-function groupBy(items, keyOf) {
-  /** @type {Map<Key, Item[]>} */
-  const groups = new Map();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
+/** @param {Process | Inner} subject */
+function barOf(subject) {
+  return { start: subject.start, end: subject.end, label: titleOf(subject), colour: colourOf(subject), subject };
 }
 
 /**
- * Adds a row for each depth of nesting, thread by thread.
+ * Puts a bar in the first row from `depth` on that has room. Bars must come in order of start.
  * @param {Row[]} rows
- * @param {Inner[]} inners
- * @param {number} indent
+ * @param {number} depth
+ * @param {Process | Inner} subject
+ * @param {number} height
  */
-function addThreadRows(rows, inners, indent) {
-  inners.sort((a, b) => a.start - b.start || b.end - a.end);
-  for (const [thread, members] of groupBy(inners, (inner) => (inner.kind === "pause" ? "GC" : inner.thread))) {
-    const first = rows.length;
-    /** @type {number[]} */
-    const openUntil = [];
-    for (const inner of members) {
-      while (openUntil[openUntil.length - 1] <= inner.start) openUntil.pop();
-      const depth = openUntil.push(inner.end) - 1;
-      const row = (rows[first + depth] ??= { label: depth ? "" : thread ?? "phases", height: 17, bars: [], indent });
-      const { start, end } = inner;
-      row.bars.push({ start, end, label: innerLabel(inner), colour: innerColour(inner), subject: inner });
-    }
+function pack(rows, depth, subject, height) {
+  while ((rows[depth]?.bars.at(-1)?.end ?? -Infinity) > subject.start) depth++;
+  (rows[depth] ??= { label: "", height, bars: [] }).bars.push(barOf(subject));
+  return depth;
+}
+
+/** @param {Process[]} processes parents first */
+function processRows(processes) {
+  /** @type {Row[]} */
+  const rows = [];
+  /** @type {Map<number | null, number>} */
+  const depths = new Map();
+
+  for (const process of [...processes].sort((a, b) => a.start - b.start)) {
+    const above = depths.get(process.parent);
+    const depth = above === undefined ? 0 : process.flags & FLAGS.inPlace ? above : above + 1;
+    depths.set(process.id, pack(rows, depth, process, 24));
   }
+  for (const row of rows) {
+    const names = new Set(row.bars.map((bar) => bar.subject.name));
+    row.label = [...names].slice(0, NAMES_IN_LABEL).join(", ") + (names.size > NAMES_IN_LABEL ? ", …" : "");
+    row.strong = true;
+    row.failed = row.bars.filter(({ subject }) => subject.kind === "process" && subject.failed);
+  }
+  return { rows, depths };
 }
 
 /**
- * @param {Process} process
- * @param {number} indent
- * @returns {Row}
+ * @param {Process | null} process
+ * @param {Inner} inner
  */
-function processRow(process, indent) {
-  const { name, unit, role, start, end } = process;
-  const label = unit ? `${name} ${unit}` : name;
-  return {
-    label: process.flags & FLAGS.forked ? `${name} (fork)` : name,
-    height: 24, indent, strong: true,
-    bars: [{ start, end, label, colour: role, subject: process }],
-  };
+function threadName(process, inner) {
+  const thread = inner.kind === "pause" ? "GC" : inner.thread;
+  if (!process) return thread ?? "phases";
+  return `${process.name} · ${thread === null || thread === process.name ? "phases" : thread}`;
 }
 
 /**
+ * A row for each depth of nesting.
+ * @param {{label: string, inners: Inner[]}} thread
+ */
+function threadRows({ label, inners }) {
+  /** @type {Row[]} */
+  const rows = [];
+  for (const inner of inners.sort((a, b) => a.start - b.start || b.end - a.end)) pack(rows, 0, inner, 18);
+  Object.assign(rows[0], { label, parted: true });
+  return rows;
+}
+
+/**
+ * Processes of one tool that share a row also share the rows of their threads.
  * @param {Job} job
  * @returns {Row[]}
  */
 export function jobRows(job) {
-  const members = new Set(job.processes.map((process) => process.id));
-  const children = groupBy(job.processes, ({ parent }) => (parent !== null && members.has(parent) ? parent : null));
-  const pending = (children.get(null) ?? []).map((process) => ({ process, indent: 0 })).reverse();
-  /** @type {Row[]} */
-  const rows = [];
+  const { rows, depths } = processRows(job.processes);
+  /** @type {Map<string, {label: string, inners: Inner[]}>} */
+  const threads = new Map();
 
-  for (let next = pending.pop(); next; next = pending.pop()) {
-    const { process, indent } = next;
-    rows.push(processRow(process, indent));
-    addThreadRows(rows, process.inner, indent + 1);
-    for (const child of (children.get(process.id) ?? []).reverse()) {
-      pending.push({ process: child, indent: child.flags & FLAGS.inPlace ? indent : indent + 1 });
+  for (const process of [...job.processes, null]) {
+    for (const inner of process?.inner ?? job.strays) {
+      const label = threadName(process, inner);
+      const key = `${process && depths.get(process.id)} ${label}`;
+      if (!threads.get(key)?.inners.push(inner)) threads.set(key, { label, inners: [inner] });
     }
   }
-  addThreadRows(rows, job.strays, 0);
-  return rows;
+  return rows.concat([...threads.values()].flatMap(threadRows));
 }

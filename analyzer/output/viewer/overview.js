@@ -1,4 +1,4 @@
-// The rows of the whole build: its critical path, its build tools, and its jobs in lanes.
+// The rows of the whole build: its critical path, and each host's jobs and build tools in lanes.
 
 /** @import { Build, Job } from "./data.js" */
 /** @import { Bar, Row } from "./rows.js" */
@@ -21,11 +21,16 @@ function jobBar(job) {
 function pathRows({ path, jobs }) {
   /** @type {Bar[]} */
   const bars = [];
-  for (const { job, name, role, start, end } of path) {
-    const from = Math.max(start, bars[bars.length - 1]?.end ?? start);
-    if (job !== null && from <= end) bars.push({ start: from, end, label: name, colour: role, subject: jobs[job] });
+  /** @type {Bar[]} */
+  const waits = [];
+  for (const { job, name, role, start, end, queued } of path) {
+    const before = bars.at(-1)?.end ?? 0;
+    if (job === null || end < before) continue;
+    const bar = { start: Math.max(start, before), end, label: name, colour: role, subject: jobs[job] };
+    bars.push(bar);
+    if (queued > 0) waits.push({ ...bar, start: Math.max(start - queued, before), end: bar.start, label: "queued" });
   }
-  return bars.length > 0 && jobs.length > 1 ? [{ label: "Critical path", height: 26, bars, strong: true }] : [];
+  return bars.length > 0 && jobs.length > 1 ? [{ label: "Critical path", height: 28, bars, waits, strong: true }] : [];
 }
 
 /**
@@ -47,11 +52,11 @@ function lanesOf(jobs) {
 /**
  * @param {Job} job the first of the lane
  * @param {number} height
- * @param {boolean} manyHosts
+ * @param {string | null} host if the lane is the first of one among several
  */
-function laneLabel({ host, launches, lane }, height, manyHosts) {
+function laneLabel({ launches, lane }, height, host) {
   if (lane < 0) return "Profile";
-  if (lane === 0) return manyHosts && host ? host : launches ? "Build tools" : "Jobs";
+  if (lane === 0) return host ?? (launches ? "Build tools" : "Jobs");
   return launches || (height < 13 && (lane + 1) % 4 !== 0) ? "" : String(lane + 1);
 }
 
@@ -61,18 +66,21 @@ function laneLabel({ host, launches, lane }, height, manyHosts) {
  */
 export function overviewRows(build) {
   const lanes = lanesOf(build.jobs);
-  const manyHosts = new Set(build.jobs.filter((job) => job.lane >= 0).map((job) => job.host)).size > 1;
   const height = Math.min(28, Math.max(8, Math.floor(LANES_HEIGHT / lanes.length)));
+  const path = pathRows(build);
 
-  return pathRows(build).concat(lanes.map((jobs) => {
+  return path.concat(lanes.map((jobs, index) => {
     const [first] = jobs;
+    const startsHost = first.host !== lanes[index - 1]?.[0].host;
     const bars = jobs.map(jobBar);
     return {
-      label: laneLabel(first, height, manyHosts),
-      height: first.launches ? Math.min(height, 16) : height,
+      label: laneLabel(first, height, startsHost && build.hosts.length > 1 ? first.host : null),
+      height: Math.max(first.launches ? Math.min(height, 16) : height, first.lane <= 0 ? 14 : 0),
       bars,
-      outlined: build.jobs.length > 1 ? bars.filter((_, index) => jobs[index].critical) : [],
+      critical: bars.filter((_, at) => jobs[at].critical && path.length > 0),
+      failed: bars.filter((_, at) => jobs[at].failed),
       strong: first.lane <= 0,
+      parted: first.lane <= 0,
     };
   }));
 }

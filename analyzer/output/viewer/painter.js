@@ -1,7 +1,7 @@
 // Draws rows. A row costs at most one step for each pixel, however many bars it has.
 
 import { formatMoment, formatTime } from "./format.js";
-import { firstEndingAfter } from "./rows.js";
+import { PARTING, firstEndingAfter } from "./rows.js";
 import { themed } from "./theme.js";
 
 /** @import { Bar, Row, Span } from "./rows.js" */
@@ -20,7 +20,7 @@ export class Painter {
   constructor(context, view) {
     this.context = context;
     this.view = view;
-    context.font = `11px ${themed("sans")}`;
+    context.font = `11.5px ${themed("sans")}`;
     context.textBaseline = "middle";
   }
 
@@ -137,7 +137,7 @@ export class Painter {
     if (height < LABEL_HEIGHT || room < LABEL_WIDTH) return;
     const used = this.write("label", bar.label, x, y + height / 2 + 0.5, room) + 7;
     if (room - used < 50) return;
-    context.globalAlpha = alpha * 0.7;
+    context.globalAlpha = alpha * 0.75;
     this.write("label", formatTime(bar.end - bar.start), x + used, y + height / 2 + 0.5, room - used);
     context.globalAlpha = alpha;
   }
@@ -181,6 +181,67 @@ export class Painter {
   }
 
   /**
+   * Ends each bar with a cross, which needs no sense of colour.
+   * @param {Bar[]} bars
+   * @param {number} y
+   * @param {number} height
+   */
+  crosses(bars, y, height) {
+    this.eachVisible(bars, (_, __, right) => {
+      this.box("bad", right - 13, y, 12, height);
+      this.write("surface", "×", right - 11, y + height / 2, Infinity);
+    });
+  }
+
+  /**
+   * @param {Bar[]} waits
+   * @param {number} middle
+   */
+  waits(waits, middle) {
+    const { context, view } = this;
+    this.eachVisible(waits, (wait, left, right) => {
+      const label = `${wait.label} ${formatTime(wait.end - wait.start)}`;
+      const width = context.measureText(label).width;
+      const x = (Math.max(left, view.left) + Math.min(right, view.right) - width) / 2;
+      this.box("quiet", left, middle, right - left, 1);
+      if (x < Math.max(left, view.left) + 12) return;
+      this.box("surface", x - 6, middle - 7, width + 12, 14);
+      this.write("faint", label, x, middle + 0.5, Infinity);
+    });
+  }
+
+  /**
+   * Two rings, so that it shows on any colour.
+   * @param {Bar} bar
+   * @param {number} y
+   * @param {number} height
+   */
+  ring(bar, y, height) {
+    const { context } = this;
+    this.eachVisible([bar], (_, left, right) => {
+      const width = Math.max(right - left - 1, 1);
+      context.strokeStyle = themed("accent");
+      context.lineWidth = 2;
+      context.strokeRect(left - 1, y - 1, width + 2, height + 2);
+      context.strokeStyle = themed("surface");
+      context.lineWidth = 1;
+      if (width > DETAIL_WIDTH) context.strokeRect(left + 0.5, y + 0.5, width - 1, height - 1);
+    });
+  }
+
+  /**
+   * Shades a stretch of time from top to bottom.
+   * @param {Span} span
+   * @param {number} height of the chart
+   */
+  band(span, height) {
+    const { view } = this;
+    const left = Math.max(view.xOf(span.start), view.left);
+    const width = Math.min(view.xOf(span.end), view.right) - left;
+    if (width > 0 && width < 0.9 * (view.right - view.left)) this.box("band", left, 0, width, height);
+  }
+
+  /**
    * @param {Row} row
    * @param {number} top
    * @param {Bar | undefined} selected
@@ -190,11 +251,13 @@ export class Painter {
     const [y, height] = [top + Math.floor(gap), row.height - 2 * gap];
 
     this.context.globalAlpha = row.matches ? 0.2 : 1;
+    this.waits(row.waits ?? [], y + (height >> 1));
     this.bars(row.bars, y, height);
-    this.outlines("ink", row.outlined ?? [], y, height);
+    this.outlines("ink", row.critical ?? [], y, height);
     this.context.globalAlpha = 1;
     this.bars(row.matches ?? [], y, height);
-    if (selected) this.outlines("accent", [selected], y - 1, height + 2);
+    this.crosses(row.failed ?? [], y, height);
+    if (selected) this.ring(selected, y, height);
   }
 
   /**
@@ -202,7 +265,7 @@ export class Painter {
    * @param {number} top
    */
   rowLabel(row, top) {
-    const x = 12 + 9 * Math.min(row.indent ?? 0, 8);
-    this.write(row.strong ? "ink" : "faint", row.label, x, top + row.height / 2 + 0.5, this.view.left - x - 6);
+    if (row.parted) this.box("line", 0, top - Math.ceil(PARTING / 2), this.view.right, 1);
+    this.write(row.strong ? "ink" : "faint", row.label, 12, top + row.height / 2 + 0.5, this.view.left - 18);
   }
 }

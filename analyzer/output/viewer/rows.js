@@ -20,9 +20,11 @@
  * @property {string} label
  * @property {number} height
  * @property {Bar[]} bars
- * @property {Bar[]} [outlined]
+ * @property {Bar[]} [critical]
+ * @property {Bar[]} [failed]
+ * @property {Bar[]} [waits] drawn as lines between the bars
  * @property {Bar[]} [matches] while there is a search
- * @property {number} [indent]
+ * @property {boolean} [parted] by a line from the rows above
  * @property {boolean} [strong] its label stands out
  */
 
@@ -70,12 +72,15 @@ export function nearestBar(bars, time) {
   return distanceTo(before, time) < distanceTo(after, time) ? before : after;
 }
 
+/** The room above a row that is parted from those before. */
+export const PARTING = 9;
+
 /**
  * Where each row starts, and then where the last ends.
  * @param {Row[]} rows
  */
 export function rowTops(rows) {
   const tops = [0];
-  rows.forEach((row, index) => tops.push(tops[index] + row.height));
+  rows.forEach((row, index) => tops.push(tops[index] + row.height + (rows[index + 1]?.parted ? PARTING : 0)));
   return tops;
 }

@@ -1,8 +1,10 @@
 // The heading, the findings, the legend, and what the figures lack.
 
+import { longest } from "./data.js";
 import { byId, definitions, element, swatch } from "./dom.js";
 import { describeEnding } from "./facts.js";
 import { counted, formatCount, formatShare, formatSize, formatTime } from "./format.js";
+import { titleOf } from "./job_rows.js";
 
 /** @import { Build, Process } from "./data.js" */
 
@@ -10,12 +12,12 @@ const ROLE_ORDER = ["preprocess", "compile", "assemble", "lto", "link", "archive
   "build", "other"];
 
 /** @param {Build} build */
-function showHeading({ run, processes }) {
+function showHeading({ run, processes, hosts }) {
   const command = run.command.length > 0 ? run.command : processes.values().next().value?.words ?? [];
   const title = command.join(" ") || run.source || "Build";
   const ending = run.unfinished ? "unfinished" : describeEnding(run);
   const context = [
-    run.host,
+    hosts.length > 3 ? counted(hosts.length, "host") : hosts.join(", ") || run.host,
     run.cores && counted(run.cores, "core"),
     run.date && new Date(run.date).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }),
     run.runs > 1 && `the median of ${run.runs} runs`,
@@ -43,16 +45,40 @@ function showFigures({ run, seen, memory, pathWall }) {
 }
 
 /**
+ * A failure comes first, and a build with nothing to find shows its longest job.
+ * @param {Build} build
+ * @returns {{figure: string, caption: string, text: string, tone: string, process?: Process}[]}
+ */
+function cardsOf({ failures, findings, processes, jobs }) {
+  const others = failures.length > 1 ? `, and so did ${formatCount(failures.length - 1)} more` : "";
+  const cards = [
+    ...failures.slice(0, 1).map((process) => ({
+      figure: "Failed", caption: describeEnding(process), tone: "bad", process,
+      text: `${titleOf(process)} failed after ${formatTime(process.end - process.start)}${others}.`,
+    })),
+    ...findings.map((finding) => ({
+      figure: formatTime(finding.stake), caption: "at stake", tone: "stake", process: processes.get(finding.process),
+      text: finding.text,
+    })),
+  ];
+  const steps = jobs.filter((job) => !job.launches);
+  if (cards.length > 0 || steps.length < 2) return cards;
+  return longest(steps, 1).map(({ name, start, end, busiest }) => ({
+    figure: formatTime(end - start), caption: "longest job", tone: "", process: busiest ?? undefined,
+    text: `There are no findings. The longest job was ${name}.`,
+  }));
+}
+
+/**
  * @param {Build} build
  * @param {(process: Process) => void} onPick
  */
-function showFindings({ findings, processes }, onPick) {
-  for (const finding of findings) {
-    const process = processes.get(finding.process);
+function showFindings(build, onPick) {
+  for (const { figure, caption, text: sentence, tone, process } of cardsOf(build)) {
     byId("findings").append(element("li", {},
       element("button", { disabled: !process, onclick: () => process && onPick(process) },
-        element("strong", {}, formatTime(finding.stake), element("small", {}, "at stake")),
-        finding.text)));
+        element("strong", { className: tone }, figure, element("small", {}, caption)),
+        sentence)));
   }
 }
 
