@@ -17,7 +17,11 @@ FUZZ ?= $(basename $(notdir $(wildcard tests/fuzz/*.c)))
 check: all test-programs ## Run the unit tests and the bats tests
 	BUILD=$(BUILD) tests/run
 
-test-programs: $(UNIT_TESTS) $(BUILD)/sanitized/phasetrace
+test-programs: $(UNIT_TESTS) $(BUILD)/sanitized/phasetrace $(BUILD)/made_up_trace
+
+$(BUILD)/made_up_trace: tests/programs/made_up_trace.c \
+		$(patsubst %,$(BUILD)/plain/analyzer/base/%.o,buffer memory vector)
+	$(COMPILE) $(ANALYZER_FLAGS) -Itests $(LDFLAGS) -o $@ $(filter %.c %.o,$^)
 
 $(BUILD)/sanitized/%.o: %.c | $(GENERATED)
 	@mkdir -p $(@D)
