@@ -10,8 +10,6 @@
 #include "import/scan.h"
 #include "io/json_reader.h"
 
-#include <inttypes.h>
-
 /* The keys that matter, at whichever level. */
 enum key {
 	KEY_OTHER,
@@ -265,8 +263,7 @@ static enum import_result conclude(struct reader *reader, struct input *in,
 		return IMPORT_FOREIGN;
 	}
 	if (outcome == JSON_CUT_SHORT)
-		profile_warn(reader->profile, "cut short at byte %" PRIu64,
-		             input_offset(in));
+		profile_warn_cut(reader->profile, in);
 	chrome_events_finish(&reader->events, reader->beginning_ns);
 	return IMPORT_DONE;
 }

@@ -132,8 +132,7 @@ static void open_phase(struct chrome_events *events,
 	map_put(&events->tops, key, at);
 }
 
-/* Takes the entry that the event ends off its stack. Returns NONE if none is.
- */
+/* Takes the entry that the event ends, or NONE, off its stack. */
 static uint32_t unstack(struct chrome_events *events,
                         const struct chrome_event *event)
 {
@@ -198,8 +197,10 @@ static void add_complete(struct chrome_events *events,
 {
 	struct run *run = events->profile->run;
 
-	if (is_sum(event))
+	if (is_sum(event)) {
+		events->has_sums = true;
 		return;
+	}
 	if (!known(event->wall_ns))
 		open_phase(events, event, 0);
 	else if (is_collection(event))
@@ -274,6 +275,8 @@ void chrome_events_finish(struct chrome_events *events, int64_t beginning_ns)
 
 	end_open_phases(events);
 	name_threads(events);
+	FOR_EACH (phase, &profile->run->phases)
+		phase->sifted = events->has_sums;
 
 	int64_t first_ns = profile_rebase(profile);
 	if (known(beginning_ns))

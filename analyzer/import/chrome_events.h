@@ -45,6 +45,7 @@ struct chrome_events {
 	const char *module; /* that LLVM worked on */
 	bool several_modules;
 	bool from_scalac;
+	bool has_sums;
 };
 
 struct chrome_events chrome_events_start(struct profile *profile);

@@ -2,9 +2,11 @@
  * gcc -ftime-report prints a table when a compiler ends. Its rows are, before
  * GCC 8, from GCC 8 and from GCC 15:
  *
- *   phase setup : 0.01 ( 9%) usr 0.00 ( 0%) sys 0.02 ( 9%) wall 1335 kB (62%)
- * ggc phase setup : 0.01 (  9%)   0.00 (  0%)   0.02 (  9%)  1335k ( 62%) phase
- * setup : 0.02 (  9%)  1335k ( 62%)
+ *   phase setup : 0.01 (9%) usr 0.00 (0%) sys 0.02 (9%) wall 13 kB (6%) ggc
+ *
+ *   phase setup : 0.01 (9%)     0.00 (0%)     0.02 (9%)      13k   (6%)
+ *
+ *   phase setup :                             0.02 (9%)      13k   (6%)
  *
  * The rows called `phase` divide the total among them, and so do the others.
  */

@@ -53,8 +53,7 @@ struct label {
 
 struct thread_state {
 	int64_t running_since_ns; /* or UNKNOWN */
-	const struct step
-		*said; /* its latest message, unless that was a twin */
+	const struct step *said;  /* its latest message, unless a twin */
 };
 
 struct reader {
@@ -290,8 +289,7 @@ static void hear_message(struct reader *reader, const struct step *step)
 			reader, message, thread, step->time_ns);
 }
 
-/* A collection lasts from the first capability's start to the last one's end.
- */
+/* It lasts from the first capability's start to the last one's end. */
 static void follow_collection(struct reader *reader, const struct step *step)
 {
 	struct run *run = reader->profile->run;
@@ -392,8 +390,7 @@ static enum import_result load(struct input *in, struct profile *profile,
 		wind_up(&reader);
 	}
 	if (log.cut_short)
-		profile_warn(profile, "cut short at byte %" PRIu64,
-		             input_offset(in));
+		profile_warn_cut(profile, in);
 	eventlog_close(&log);
 	release(&reader);
 	return status < 0 ? IMPORT_FAILED : IMPORT_DONE;

@@ -2,10 +2,9 @@
  * GHC prints a line when a pass ends, with -ddump-timings and with -v2:
  *
  *   Simplifier [Main]: alloc=17488280 time=105.269
- *   !!! Simplifier [Main]: finished in 105.27 milliseconds, allocated 16.678
- * megabytes
+ *   !!! Simplifier [Main]: finished in 105.27 milliseconds, allocated ...
  *
- * The time is GHC's own CPU time, and a megabyte is 2^20 bytes.
+ * The time is GHC's own CPU time, and the megabytes of -v2 are 2^20 bytes.
  */
 
 #include "base/buffer.h"
@@ -44,7 +43,7 @@ static enum line_kind read_dump(struct profile *profile, struct bytes label,
 		return LINE_BAD;
 
 	/* GHC prints three decimals, and so fewer are a sign of a cut. */
-	bool whole = line->size > 4 && line->data[line->size - 4] == '.';
+	bool whole = starts_with_thousandths(*line);
 	if (!scan_figure(line, FROM_MILLISECONDS, &cpu_ns) || line->size > 0)
 		return LINE_BAD;
 	VECTOR_PUSH(&profile->run->phases,

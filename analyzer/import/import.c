@@ -3,8 +3,6 @@
 #include "import/importer.h"
 #include "import/log.h"
 
-#include <inttypes.h>
-
 enum {
 	HEAD_SIZE = 4 << 10
 };
@@ -34,8 +32,7 @@ static enum import_result load_file(const struct file_format *format,
 	enum import_result result = format->load(in, &profile, err);
 
 	if (input_cut_short(in))
-		profile_warn(&profile, "cut short at byte %" PRIu64,
-		             input_offset(in));
+		profile_warn_cut(&profile, in);
 	if (result == IMPORT_DONE && profile.warning &&
 	    profile_is_empty(&profile))
 		result = fail(err, "%s, before any phase", profile.warning);

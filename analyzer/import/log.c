@@ -8,8 +8,7 @@
 
 enum {
 	SAMPLE_SIZE = 4 << 10,
-	/* One byte in ten of random data is a control that text does not use.
-	 */
+	/* In random data, one byte in ten is a control that text lacks. */
 	TEXT_BYTES_PER_CONTROL = 20,
 	LONGEST_QUOTE = 40,
 };
@@ -21,8 +20,7 @@ struct listener {
 	struct profile profile;
 	bool heard; /* it has taken a line */
 
-	/* A bad line is forgiven if it is the format's last, and stops early.
-	 */
+	/* A bad line is forgiven if it is the last and merely stops early. */
 	uint64_t bad_line;
 	bool merely_short;
 	struct error complaint;
@@ -131,8 +129,7 @@ static void finish(struct listener *listener, const struct input *in)
 		profile_warn(profile, "cut short in line %" PRIu64,
 		             listener->bad_line);
 	if (input_cut_short(in))
-		profile_warn(profile, "cut short at byte %" PRIu64,
-		             input_offset(in));
+		profile_warn_cut(profile, in);
 	listener->format->finish(listener->state, profile);
 	free(listener->state);
 }

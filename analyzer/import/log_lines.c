@@ -43,7 +43,7 @@ static size_t word_length(struct bytes at)
 	return length;
 }
 
-/* What may follow the time of day: a zone, a year, or GitLab's stream. */
+/* What may follow the time of day: a zone, or GitLab's stream. */
 static size_t clock_suffix(struct bytes at)
 {
 	static const char *const shapes[] = {
@@ -80,7 +80,13 @@ static size_t bracket_prefix(struct bytes line)
 
 	if (line.data[0] != '[' || !close)
 		return 0;
-	return count_among(line, (size_t)(close - line.data), "]:");
+
+	/* TeamCity adds a letter or a space for the severity. */
+	size_t end = (size_t)(close - line.data) + 1;
+	if (end + 1 < line.size && line.data[end + 1] == ':' &&
+	    strchr(" iWEF", line.data[end]))
+		end++;
+	return count_among(line, end, "]:");
 }
 
 /* `web-1  | ` of Compose, and `package> ` of Stack and Nix. */
@@ -195,8 +201,7 @@ static void add_without_controls(struct buffer *text, struct bytes raw)
 	}
 }
 
-/* Shows the next line and the byte after its end, or a full-sized part of it.
- */
+/* Shows the next line and the byte after its end, or LONGEST_LINE of it. */
 static int peek_line(struct input *in, struct bytes *next, size_t *length,
                      struct error *err)
 {

@@ -12,7 +12,8 @@ enum {
 	MAGIC_SIZE = 4,
 	HEADER_SIZE = 8, /* of the file, and of each stream */
 	PAGE_HEADER_SIZE = 5,
-	/* rustc's pages have at most 256 KiB. */
+	/* But for a stream's last, rustc's pages have 128 to 256 KiB. */
+	FULL_PAGE_SIZE = 128 << 10,
 	MAX_PAGE_SIZE = 16 << 20,
 	EVENT_FIGURES_SIZE = 16,
 
@@ -84,6 +85,8 @@ static int read_page(struct measureme *file, struct input *in,
 	if (input_peek(in, size, &page, err) < 0)
 		return -1;
 	file->cut_short |= page.size < size;
+	if (stream == MEASUREME_STRINGS)
+		file->strings_may_follow = size >= FULL_PAGE_SIZE;
 	buffer_add(&file->streams[stream], page.data, MIN(size, page.size));
 	input_skip(in, MIN(size, page.size));
 	return 1;
@@ -210,8 +213,12 @@ static const char *expand_part(struct measureme *file, struct expansion *stack,
 	bool whole =
 		end < strings->size && (data[end] == STRING_END ||
 	                                strings->size - end > file->id_size);
-	if (!whole && start != UINT64_MAX && !file->cut_short)
-		return "a string lies beyond the end of the strings";
+	if (!whole && start != UINT64_MAX) {
+		/* A killed rustc leaves whole pages only. */
+		file->cut_short |= file->strings_may_follow;
+		if (!file->cut_short)
+			return "a string lies beyond the end of the strings";
+	}
 	if (!whole || data[end] == STRING_END) {
 		stack->depth--;
 		return NULL;

@@ -25,8 +25,9 @@ struct measureme {
 	const char *name;
 	size_t id_size; /* of a string's id */
 	struct buffer streams[MEASUREME_STREAMS];
-	struct map entries; /* of the index, by virtual id */
-	uint64_t budget;    /* how much more work strings may cause */
+	struct map entries;      /* of the index, by virtual id */
+	uint64_t budget;         /* how much more work strings may cause */
+	bool strings_may_follow; /* their last page was a full one */
 	bool cut_short;
 };
 

@@ -19,13 +19,12 @@ struct state {
 	VECTOR(struct ancestor) ancestors;
 };
 
-/* Three decimals tell a row from other lines that begin with a number. */
 static bool scan_seconds(struct bytes *at, int64_t *time_ns)
 {
 	struct bytes rest = *at;
 
-	if (!scan_signed(&rest, FROM_SECONDS, time_ns) ||
-	    rest.data - at->data < 4 || rest.data[-4] != '.' ||
+	if (!starts_with_thousandths(rest) ||
+	    !scan_signed(&rest, FROM_SECONDS, time_ns) ||
 	    (rest.size > 0 && !is_blank(rest.data[0])))
 		return false;
 	*at = rest;

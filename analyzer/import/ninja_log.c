@@ -34,8 +34,11 @@ struct row {
 
 struct state {
 	int64_t version;
-	VECTOR(struct row)
-	rows; /* of the latest build, in order of their end */
+	VECTOR(struct row) rows;
+	bool repeats; /* some output has several rows */
+
+	/* The latest build: its first row, and each output's latest row. */
+	size_t first;
 	struct map outputs;
 	/* Bounds on the Unix time at which it began, going by the outputs. */
 	int64_t began_after_ns;
@@ -44,8 +47,7 @@ struct state {
 
 static void begin_build(struct state *state)
 {
-	state->rows.count = 0;
-	map_release(&state->outputs);
+	state->first = state->rows.count;
 	state->began_after_ns = state->began_by_ns = UNKNOWN;
 }
 
@@ -60,16 +62,15 @@ static int64_t earliest_beginning(const struct state *state,
 
 static bool is_of_next_build(const struct state *state, const struct row *row)
 {
-	if (state->rows.count == 0)
+	if (state->rows.count == state->first)
 		return false;
 
 	int64_t last_end_ns = VECTOR_LAST(&state->rows)->end_ns;
-	if (row->end_ns < last_end_ns ||
-	    map_get(&state->outputs, (uintptr_t)row->output) != NONE)
+	uint32_t twin = map_get(&state->outputs, (uintptr_t)row->output);
+	if (row->end_ns < last_end_ns || (twin != NONE && twin >= state->first))
 		return true;
 
-	/* A step that outlasts the whole build before shows only by its date.
-	 */
+	/* Only its date betrays a step that outlasts the whole build before. */
 	int64_t later_ns = measure_subtract(earliest_beginning(state, row),
 	                                    state->began_by_ns);
 	return row->start_ns < last_end_ns && later_ns > DATE_SLACK_NS &&
@@ -80,8 +81,11 @@ static void add_row(struct state *state, const struct row *row)
 {
 	if (is_of_next_build(state, row))
 		begin_build(state);
+
+	uint64_t output = (uintptr_t)row->output;
+	state->repeats |= map_get(&state->outputs, output) != NONE;
+	map_put(&state->outputs, output, (uint32_t)state->rows.count);
 	VECTOR_PUSH(&state->rows, *row);
-	map_put(&state->outputs, (uintptr_t)row->output, true);
 	state->began_after_ns =
 		MAX(state->began_after_ns, earliest_beginning(state, row));
 	state->began_by_ns =
@@ -89,15 +93,20 @@ static void add_row(struct state *state, const struct row *row)
 	            measure_subtract(row->written_ns, row->start_ns));
 }
 
-static bool scan_milliseconds(struct bytes *at, int64_t *time_ns)
+/* A whole number that ends at a tab or, in a row without any, at a space. */
+static bool scan_cell(struct bytes *at, enum scale scale, int64_t *value)
 {
-	struct bytes rest = *at;
+	struct bytes rest = *at, cell = *at;
 
-	if (!scan_integer(&rest, time_ns) ||
-	    *time_ns > MEASURE_LIMIT / MILLISECOND ||
-	    (rest.size > 0 && !is_blank(rest.data[0])))
+	scan_blanks(&rest);
+	if (!scan_past(&rest, bytes_hold(rest, "\t") ? "\t" : " ", &cell))
+		rest.size = 0;
+	cell = bytes_trim(cell);
+	if (bytes_hold(cell, ".") ||
+	    !(scale == AS_IS ? scan_number : scan_figure)(&cell, scale,
+	                                                  value) ||
+	    cell.size > 0)
 		return false;
-	*time_ns *= MILLISECOND;
 	*at = rest;
 	return true;
 }
@@ -130,12 +139,12 @@ static enum line_kind read_row(struct state *state, struct profile *profile,
 	struct bytes output, command;
 	struct row row;
 
-	if (!scan_milliseconds(line, &row.start_ns))
+	if (!scan_cell(line, FROM_MILLISECONDS, &row.start_ns))
 		return LINE_FOREIGN;
 
 	struct bytes at_end = *line;
-	if (!scan_milliseconds(line, &row.end_ns) ||
-	    !scan_number(line, AS_IS, &row.written_ns))
+	if (!scan_cell(line, FROM_MILLISECONDS, &row.end_ns) ||
+	    !scan_cell(line, AS_IS, &row.written_ns))
 		return if_bad;
 	if (row.end_ns < row.start_ns) {
 		*line = at_end;
@@ -166,8 +175,70 @@ static enum line_kind read_line(void *context, struct profile *profile,
 	if (!scan_integer(&rest, &state->version) ||
 	    state->version < OLDEST_VERSION)
 		return LINE_BAD;
+	state->rows.count = 0;
+	map_release(&state->outputs);
 	begin_build(state);
 	return LINE_WHOLE;
+}
+
+static int compare_ends(const void *left, const void *right)
+{
+	const struct row *a = left, *b = right;
+
+	if (a->end_ns != b->end_ns)
+		return COMPARE(a->end_ns, b->end_ns);
+	return a->command != b->command ? COMPARE(a->command, b->command)
+	                                : strcmp(a->output, b->output);
+}
+
+/* Whether the row's own date points to a build that began at this Unix time. */
+static bool points_to(const struct state *state, const struct row *row,
+                      int64_t began_ns)
+{
+	return measure_subtract(earliest_beginning(state, row), began_ns) >=
+	       -DATE_SLACK_NS;
+}
+
+/*
+ * Ninja and CMake sometimes rewrite the log, with one row for each output and
+ * in no order. Then rows of the last build lie before its seeming beginning.
+ */
+static bool is_shuffled(const struct state *state, int64_t began_ns)
+{
+	const struct row *rows = state->rows.items;
+
+	for (size_t i = 0; i < state->first && !state->repeats; i++) {
+		if (rows[i].end_ns > 2 * DATE_SLACK_NS &&
+		    rows[i].written_ns != rows[state->first].written_ns &&
+		    points_to(state, &rows[i], began_ns))
+			return true;
+	}
+	return false;
+}
+
+/* Leaves its rows, in order of their end. */
+static void keep_last_build(struct state *state)
+{
+	struct row *rows = state->rows.items;
+	int64_t began_ns = UNKNOWN;
+	size_t count = 0;
+
+	FOR_EACH (row, &state->rows)
+		began_ns = MAX(began_ns, earliest_beginning(state, row));
+
+	bool shuffled = is_shuffled(state, began_ns);
+	for (size_t i = shuffled ? 0 : state->first; i < state->rows.count;
+	     i++) {
+		if (!shuffled || points_to(state, &rows[i], began_ns) ||
+		    measure_subtract(rows[i].written_ns, began_ns) >
+		            DATE_SLACK_NS)
+			rows[count++] = rows[i];
+	}
+	state->rows.count = count;
+	if (shuffled) {
+		state->began_after_ns = began_ns;
+		VECTOR_SORT(&state->rows, compare_ends);
+	}
 }
 
 static bool is_same_step(const struct row *a, const struct row *b)
@@ -219,8 +290,7 @@ static uint32_t add_lane(struct profile *profile)
 	return lane;
 }
 
-/* Gives steps that ran at once a thread each. They are in order of their end.
- */
+/* Gives steps that ran at once a thread each. They come in order of end. */
 static void assign_lanes(struct profile *profile)
 {
 	struct run *run = profile->run;
@@ -248,6 +318,7 @@ static void finish(void *context, struct profile *profile)
 	struct state *state = context;
 
 	if (state->rows.count > 0) {
+		keep_last_build(state);
 		add_steps(state, profile->run);
 		assign_lanes(profile);
 		profile->run->wall_ns = VECTOR_LAST(&state->rows)->end_ns;

@@ -112,3 +112,8 @@ void profile_warn(struct profile *profile, const char *format, ...)
 	buffer_release(&text);
 	run_note(run, "A profile is incomplete, so some phases are missing.");
 }
+
+void profile_warn_cut(struct profile *profile, const struct input *in)
+{
+	profile_warn(profile, "cut short at byte %" PRIu64, input_offset(in));
+}

@@ -22,10 +22,9 @@ struct origin {
 struct profile {
 	struct run *run;
 	struct origin origin;
-	const char
-		*warning; /* the file, the place and what is missing; or NULL */
-	const char *census; /* a sentence on what it holds, or NULL */
-	struct map threads; /* by the importer's own key */
+	const char *warning; /* names the file and what is missing; or NULL */
+	const char *census;  /* a sentence on what it holds, or NULL */
+	struct map threads;  /* by the importer's own key */
 };
 
 /* How every message about a file that is no profile goes on, after its name. */
@@ -59,5 +58,8 @@ int64_t profile_rebase(struct profile *profile);
 /* Says that the profile is incomplete. Keeps the first warning only. */
 PRINTF_LIKE(2)
 void profile_warn(struct profile *profile, const char *format, ...);
+
+/* Warns that the input ended too early, where it now stands. */
+void profile_warn_cut(struct profile *profile, const struct input *in);
 
 #endif

@@ -10,8 +10,6 @@
 #include "import/measureme.h"
 #include "import/scan.h"
 
-#include <inttypes.h>
-
 #define ARGUMENT_SEPARATOR "\x1e"
 
 enum {
@@ -88,6 +86,26 @@ static bool scan_key(struct bytes *at, const char *key)
 	return scan_past(at, key, NULL) && scan_text(at, ":");
 }
 
+static bool scan_quoted(struct bytes *at, struct bytes *text)
+{
+	return scan_past(at, "\"", NULL) && scan_past(at, "\"", text);
+}
+
+/* "counter": { "name": "instructions:u", "units": [["instructions", 1]] } */
+static void read_counter(struct profile *profile, struct bytes at)
+{
+	struct bytes name, unit;
+
+	if (!scan_key(&at, "\"counter\"") || !scan_key(&at, "\"name\"") ||
+	    !scan_quoted(&at, &name) || bytes_equal(name, "wall-time"))
+		return;
+	if (!scan_key(&at, "\"units\"") || !scan_quoted(&at, &unit))
+		unit = name;
+	profile->run->counter = profile_intern(profile, unit);
+	run_note(profile->run, "rustc counted %s, and so measured no time.",
+	         profile_intern(profile, name));
+}
+
 /* It is meant to be JSON, but escapes its command line as Rust does. */
 static int read_metadata(struct reader *reader, struct error *err)
 {
@@ -110,11 +128,7 @@ static int read_metadata(struct reader *reader, struct error *err)
 		if (scan_past(&at, " ", &word))
 			profile->origin.unit = profile_intern(profile, word);
 	}
-	at = text;
-	if (scan_key(&at, "\"counter\"") && scan_key(&at, "\"name\"") &&
-	    scan_text(&at, "\"") && scan_past(&at, "\"", &word) &&
-	    !bytes_equal(word, "wall-time"))
-		profile->run->counter = profile_intern(profile, word);
+	read_counter(profile, text);
 	return 0;
 }
 
@@ -240,9 +254,6 @@ static int read_profile(struct reader *reader, struct input *in,
 	if (measureme_read(&reader->file, in, err) < 0 ||
 	    read_metadata(reader, err) < 0)
 		return -1;
-	if (reader->file.cut_short)
-		profile_warn(profile, "cut short at byte %" PRIu64,
-		             input_offset(in));
 
 	size_t count = measureme_event_count(&reader->file);
 	VECTOR_RESERVE(&run->phases, count);
@@ -250,15 +261,14 @@ static int read_profile(struct reader *reader, struct input *in,
 		if (add_event(reader, at, err) < 0)
 			return -1;
 	}
+	if (reader->file.cut_short)
+		profile_warn_cut(profile, in);
 	find_parents(reader);
 	take_census(reader);
 
 	int64_t first_ns = profile_rebase(profile);
 	if (known(reader->start_ns))
 		run->unix_ns = measure_add(reader->start_ns, first_ns);
-	if (run->counter)
-		run_note(run, "rustc counted %s, and so measured no time.",
-		         run->counter);
 	return 0;
 }
 

@@ -154,6 +154,8 @@ static enum line_kind read_with_rss(struct state *state,
 	    !scan_rss(line, &pass))
 		return LINE_BAD;
 	pass.label = bytes_trim(*line);
+	if (bytes_hold(pass.label, "\t"))
+		return LINE_BAD;
 	if (pass.label.size == 0 ||
 	    (bytes_hold(pass.label, "(") && !bytes_hold(pass.label, ")"))) {
 		line->size = 0;
@@ -168,20 +170,16 @@ static enum line_kind read_bare(struct state *state, struct profile *profile,
                                 struct bytes line)
 {
 	struct pass pass = blank_pass;
-	struct bytes figure = line;
 
-	if (state->shows_rss ||
+	if (state->shows_rss || !starts_with_thousandths(line) ||
 	    !scan_figure(&line, FROM_SECONDS, &pass.wall_ns))
 		return LINE_FOREIGN;
-	figure.size -= line.size;
 	pass.label = bytes_trim(line);
 
-	bool has_millis =
-		figure.size > 4 && figure.data[figure.size - 4] == '.';
 	bool is_pass = bytes_start(line, "\t") || bytes_hold(line, "_") ||
 	               bytes_equal(pass.label, "link") ||
 	               bytes_equal(pass.label, "total");
-	if (!has_millis || !is_pass || !is_blank(line.data[0]))
+	if (!is_pass || !is_blank(line.data[0]))
 		return LINE_FOREIGN;
 	return add_pass(state, profile, &pass);
 }
@@ -196,7 +194,8 @@ static enum line_kind read_line(void *state, struct profile *profile,
 	scan_blanks(line);
 	if (bytes_start(*line, "{") && bytes_hold(*line, "\"pass\""))
 		return read_json(state, profile, line);
-	if (bytes_hold(*line, "; rss"))
+	if (bytes_hold(*line, "; rss") ||
+	    (starts_with_thousandths(*line) && bytes_hold(*line, " rss:")))
 		return read_with_rss(state, profile, line);
 	return before.size == 0 ? read_bare(state, profile, *line)
 	                        : LINE_FOREIGN;

@@ -1,220 +1,92 @@
 /*
- * The profiles of scalac and Dotty, from -Yprofile-enabled: format 1, format 2
- * and the console's. Format 2 was written with tabs and then with commas, and
- * logs turn tabs into spaces, which names hold too. So a row is read from both
- * ends, where its numbers are, and what lies between is text.
+ * The profiles of scalac and Dotty, from -Yprofile-enabled. Format 1 has `data`
+ * rows of durations. Format 2 has `main` and `background` rows with start
+ * times. Both have `GC` rows, and a form for the console.
  */
 
 #include "import/importer.h"
+#include "import/scalac_rows.h"
 #include "import/scan.h"
 
-#define SEPARATORS " \t,;\""
-
-#define FORMAT_1_COLUMNS                                                       \
-	"id phaseId phaseName type id comment wallClockTimeMs idleTimeMs "     \
-	"cpuTimeMs userTimeMs allocatedMB retainedHeapMB gcTimeMs"
-#define FORMAT_2_COLUMNS                                                       \
-	"startNs endNs runId phaseId phaseName purpose task-count threadId "   \
-	"threadName runNs idleNs cpuTimeNs userTimeNs allocatedByte heapSize"
+#include <strings.h>
 
 struct state {
-	int format;           /* from the latest header, or 0 */
-	size_t extra_columns; /* that a later compiler has appended */
-	bool awaits_total;    /* the last phase is from a `single` row */
-	int64_t earlier_ns;   /* the wall time of the runs before this one */
-	int64_t start_ns;     /* of this one, if `timed` */
+	struct scalac_header phases, collections;
+	bool has_starts;
+	struct map awaiting_total; /* phases, by name */
+
+	int64_t earlier_ns; /* the wall time of the runs before this one */
+	int64_t start_ns;   /* of this one, if `timed` */
 	int64_t end_ns;
 	bool timed;
 };
 
-static bool is_separator(char character)
-{
-	return character && strchr(SEPARATORS, character);
-}
-
-static struct bytes trim(struct bytes text)
-{
-	while (text.size > 0 && is_separator(text.data[0]))
-		text = bytes_after(text, 1);
-	while (text.size > 0 && is_separator(text.data[text.size - 1]))
-		text.size--;
-	return text;
-}
-
-static struct bytes take_first(struct bytes *row)
-{
-	struct bytes rest = trim(*row), word = { rest.data, 0 };
-
-	while (word.size < rest.size && !is_separator(rest.data[word.size]))
-		word.size++;
-	*row = bytes_after(rest, word.size);
-	return word;
-}
-
-static struct bytes take_last(struct bytes *row)
-{
-	struct bytes whole = *row = trim(*row);
-
-	while (row->size > 0 && !is_separator(row->data[row->size - 1]))
-		row->size--;
-	return bytes_after(whole, row->size);
-}
-
-static bool is_integer(struct bytes word, int64_t *value)
-{
-	bool negative = scan_text(&word, "-");
-
-	if (!scan_integer(&word, value) || word.size > 0)
-		return false;
-	*value = negative ? -*value : *value;
-	return true;
-}
-
-/* Each leaves `row` at the word that is no number, if there is one. */
-static bool take_integer(struct bytes *row, int64_t *value)
-{
-	struct bytes word = take_first(row);
-
-	if (is_integer(word, value))
-		return true;
-	*row = word;
-	return false;
-}
-
-static bool take_last_figure(struct bytes *row, enum scale scale,
-                             int64_t *value)
-{
-	struct bytes word = take_last(row), rest = word;
-
-	if (scan_signed(&rest, scale, value) && rest.size == 0)
-		return true;
-	*row = word;
-	return false;
-}
-
-/* Checks the columns' names, and counts those that follow them. */
-static enum line_kind read_header(struct state *state, struct bytes *row,
-                                  int format, const char *columns)
-{
-	struct bytes wanted = { columns, strlen(columns) };
-
-	while (wanted.size > 0) {
-		struct bytes name = take_first(&wanted), word = take_first(row);
-		if (word.size != name.size ||
-		    memcmp(word.data, name.data, name.size) != 0) {
-			*row = word;
-			return LINE_BAD;
-		}
-	}
-	state->format = format;
-	for (state->extra_columns = 0; take_first(row).size > 0;)
-		state->extra_columns++;
-	return LINE_WHOLE;
-}
-
-static void drop_extra_columns(const struct state *state, struct bytes *row)
-{
-	for (size_t i = 0; i < state->extra_columns && row->size > 0; i++)
-		take_last(row);
-}
-
 /* The JVM answers -1 for what it cannot measure. */
-static int64_t measured(int64_t figure)
+static int64_t measured(const struct scalac_row *row, enum scalac_field field)
 {
-	return figure < 0 ? UNKNOWN : figure;
+	return row->figures[field] < 0 ? UNKNOWN : row->figures[field];
 }
 
-static struct phase *add_phase(struct profile *profile, struct bytes name,
-                               int64_t wall_ns, struct phase_detail figures)
+static struct phase make_phase(struct profile *profile,
+                               const struct scalac_row *row)
 {
-	struct phase *phase = profile_add_phase(profile, trim(name));
+	struct phase phase = blank_phase;
+	struct phase_detail *detail = profile_add_detail(profile, &phase);
 
-	figures.idle_ns = measured(figures.idle_ns);
-	figures.cpu_ns = measured(figures.cpu_ns);
-	figures.user_ns = measured(figures.user_ns);
-	figures.allocated_bytes = measured(figures.allocated_bytes);
-	figures.heap_bytes = measured(figures.heap_bytes);
-	*profile_add_detail(profile, phase) = figures;
-	phase->wall_ns = measured(wall_ns);
+	phase.name = profile_intern(profile, row->texts[SCALAC_NAME]);
+	phase.wall_ns = measured(row, SCALAC_WALL);
+	phase.gc_ns = measured(row, SCALAC_GC);
+	detail->idle_ns = measured(row, SCALAC_IDLE);
+	detail->cpu_ns = measured(row, SCALAC_CPU);
+	detail->user_ns = measured(row, SCALAC_USER);
+	detail->allocated_bytes = measured(row, SCALAC_ALLOCATED);
+	detail->heap_bytes = measured(row, SCALAC_HEAP);
+	detail->retained_bytes = row->figures[SCALAC_RETAINED];
 	return phase;
 }
 
-static void add_pause(struct profile *profile, int64_t start_ns,
-                      int64_t wall_ns, const char *name, const char *cause)
+/* Parts the name from the text after it, where only spaces lie between them. */
+static void split_name(struct scalac_row *row, enum scalac_field next)
 {
-	VECTOR_PUSH(&profile->run->gc_pauses,
-	            (struct gc_pause){ NONE, start_ns, wall_ns, name, cause });
+	row->texts[next] = row->texts[SCALAC_NAME];
+	row->texts[SCALAC_NAME] = scalac_take_cell(&row->texts[next], ' ');
+	row->texts[next] = bytes_trim(row->texts[next]);
 }
 
-/* A `total` row includes the `single` one before it and any in the background.
+/*
+ * A phase's `total` includes its `single` or `main` row and any `task` in the
+ * background. It replaces them when it comes, which may be after other phases.
  */
-static enum line_kind read_data(struct state *state, struct profile *profile,
-                                struct bytes *row)
+static void add_duration(struct state *state, struct profile *profile,
+                         struct scalac_row *row, bool spaced)
 {
-	struct phase_detail figures = blank_phase_detail;
-	int64_t id, wall_ns, gc_ns;
-	struct bytes name;
+	struct run *run = profile->run;
 
-	drop_extra_columns(state, row);
-	if (!take_integer(row, &id) || !take_integer(row, &id) ||
-	    !take_last_figure(row, FROM_MILLISECONDS, &gc_ns) ||
-	    !take_last_figure(row, FROM_MEGABYTES, &figures.retained_bytes) ||
-	    !take_last_figure(row, FROM_MEGABYTES, &figures.allocated_bytes) ||
-	    !take_last_figure(row, FROM_MILLISECONDS, &figures.user_ns) ||
-	    !take_last_figure(row, FROM_MILLISECONDS, &figures.cpu_ns) ||
-	    !take_last_figure(row, FROM_MILLISECONDS, &figures.idle_ns) ||
-	    !take_last_figure(row, FROM_MILLISECONDS, &wall_ns))
-		return LINE_BAD;
+	if (spaced)
+		split_name(row, SCALAC_TYPE);
 
-	struct bytes type = { row->data, 0 };
-	for (name = *row; !is_integer(type, &id) && row->size > 0;) {
-		bool total = bytes_equal(type = take_first(row), "total");
-		if (!total && !bytes_equal(type, "single"))
-			continue;
+	struct bytes type = scalac_take_cell(&row->texts[SCALAC_TYPE], ' ');
+	if (bytes_equal(type, "task") || bytes_equal(type, "all"))
+		return;
 
-		name.size = (size_t)(type.data - name.data);
-		if (total && state->awaits_total)
-			profile->run->phases.count--;
-		add_phase(profile, name, wall_ns, figures)->gc_ns =
-			measured(gc_ns);
-		state->awaits_total = !total;
-		break;
-	}
-	return LINE_TAKEN;
+	struct phase phase = make_phase(profile, row);
+	uint64_t key = (uintptr_t)phase.name;
+	bool total = bytes_equal(type, "total");
+	uint32_t part = total ? map_get(&state->awaiting_total, key) : NONE;
+
+	map_put(&state->awaiting_total, key,
+	        total ? NONE : (uint32_t)run->phases.count);
+	if (part == NONE)
+		VECTOR_PUSH(&run->phases, phase);
+	else
+		run->phases.items[part] = phase;
 }
 
-static enum line_kind read_early_collection(struct profile *profile,
-                                            struct bytes *row)
+static void extend_run(struct state *state, const struct scalac_row *row)
 {
-	int64_t start_ns, end_ns;
+	int64_t start_ns = row->figures[SCALAC_START];
+	int64_t end_ns = row->figures[SCALAC_END];
 
-	*row = trim(*row);
-	if (!scan_figure(row, FROM_MILLISECONDS, &start_ns))
-		return LINE_FOREIGN;
-	if (!take_last_figure(row, FROM_MILLISECONDS, &end_ns) ||
-	    end_ns < start_ns)
-		return LINE_BAD;
-	add_pause(profile, start_ns, end_ns - start_ns, NULL, NULL);
-	return LINE_TAKEN;
-}
-
-static bool take_interval(struct bytes *row, int64_t *start_ns, int64_t *end_ns)
-{
-	if (!take_integer(row, start_ns))
-		return false;
-
-	struct bytes at_end = trim(*row);
-	if (!take_integer(row, end_ns))
-		return false;
-	if (*end_ns >= *start_ns &&
-	    measure_subtract(*end_ns, *start_ns) <= MEASURE_LIMIT)
-		return true;
-	*row = at_end;
-	return false;
-}
-
-static void extend_run(struct state *state, int64_t start_ns, int64_t end_ns)
-{
 	state->start_ns =
 		state->timed ? MIN(state->start_ns, start_ns) : start_ns;
 	state->end_ns = state->timed ? MAX(state->end_ns, end_ns) : end_ns;
@@ -230,173 +102,250 @@ static void end_run(struct state *state)
 	state->timed = false;
 }
 
-/* Splits the text at the task count and thread id, its first two numbers. */
-static bool take_thread(struct bytes *row, struct bytes *before, int64_t *tid)
+static void add_range(struct state *state, struct profile *profile,
+                      struct scalac_row *row, bool background)
 {
-	int64_t tasks;
-
-	*before = *row;
-	take_first(row);
-	while (row->size > 0) {
-		struct bytes word = take_first(row), rest = *row;
-		if (is_integer(word, &tasks) &&
-		    is_integer(take_first(&rest), tid)) {
-			before->size = (size_t)(word.data - before->data);
-			*row = rest;
-			return true;
-		}
-	}
-	return false;
-}
-
-/* Work in the background has a purpose after the name of its phase. */
-static struct bytes take_purpose(struct bytes *name)
-{
-	struct bytes purpose = *name = trim(*name);
-
-	if (!scan_past(&purpose, "\t", name) && !scan_past(&purpose, ",", name))
-		*name = take_first(&purpose);
-	return trim(purpose);
-}
-
-static enum line_kind read_range(struct state *state, struct profile *profile,
-                                 struct bytes *row, bool background)
-{
-	struct phase_detail figures = blank_phase_detail;
-	int64_t start_ns, end_ns, id, wall_ns, tid;
-	struct bytes name;
-
-	drop_extra_columns(state, row);
-	if (!take_interval(row, &start_ns, &end_ns) ||
-	    !take_integer(row, &id) || !take_integer(row, &id) ||
-	    !take_last_figure(row, AS_IS, &figures.heap_bytes) ||
-	    !take_last_figure(row, AS_IS, &figures.allocated_bytes) ||
-	    !take_last_figure(row, AS_IS, &figures.user_ns) ||
-	    !take_last_figure(row, AS_IS, &figures.cpu_ns) ||
-	    !take_last_figure(row, AS_IS, &figures.idle_ns) ||
-	    !take_last_figure(row, AS_IS, &wall_ns) ||
-	    !take_thread(row, &name, &tid))
-		return LINE_BAD;
-
 	struct run *run = profile->run;
-	struct bytes purpose =
-		background ? take_purpose(&name) : (struct bytes){ "", 0 };
-	struct phase *phase = add_phase(profile, name, wall_ns, figures);
-	const char *argument = profile_intern(profile, purpose);
 
-	phase->args = run_strings(run, &argument, purpose.size > 0);
-	phase->start_ns = start_ns;
-	phase->thread = profile_thread(profile, (uint64_t)tid, tid);
-	run->threads.items[phase->thread].name =
-		profile_intern(profile, trim(*row));
-	extend_run(state, start_ns, end_ns);
-	return LINE_TAKEN;
+	if (background && state->phases.separator == ' ')
+		split_name(row, SCALAC_PURPOSE);
+
+	struct phase phase = make_phase(profile, row);
+	const char *purpose =
+		profile_intern(profile, row->texts[SCALAC_PURPOSE]);
+	int64_t tid = row->figures[SCALAC_THREAD_ID];
+
+	phase.args = run_strings(run, &purpose, *purpose ? 1 : 0);
+	phase.start_ns = row->figures[SCALAC_START];
+	phase.thread = profile_thread(profile, (uint64_t)tid, tid);
+	if (row->texts[SCALAC_THREAD].size > 0)
+		run->threads.items[phase.thread].name =
+			profile_intern(profile, row->texts[SCALAC_THREAD]);
+	VECTOR_PUSH(&run->phases, phase);
+	extend_run(state, row);
 }
 
 /* Between name and cause stands an action, such as `end of minor GC`. */
-static enum line_kind
-read_collection(struct state *state, struct profile *profile, struct bytes *row)
+static void split_at_action(struct scalac_row *row)
 {
-	int64_t start_ns, end_ns, ignored;
-	struct bytes name;
+	struct bytes name, cause = row->texts[SCALAC_NAME];
 
-	if (!take_interval(row, &start_ns, &end_ns) ||
-	    !take_integer(row, &ignored) || !take_integer(row, &ignored) ||
-	    !take_last_figure(row, AS_IS, &ignored))
+	if (!scan_past(&cause, "end of ", &name) ||
+	    !scan_past(&cause, "GC", NULL))
+		return;
+	if (!scan_text(&cause, "pause"))
+		scan_text(&cause, "cycle");
+	row->texts[SCALAC_NAME] = bytes_trim(name);
+	row->texts[SCALAC_CAUSE] = bytes_trim(cause);
+}
+
+static const char *text_or_null(struct profile *profile, struct bytes text)
+{
+	return text.size > 0 ? profile_intern(profile, text) : NULL;
+}
+
+static void add_pause(struct profile *profile, int64_t start_ns,
+                      int64_t wall_ns, const struct scalac_row *row)
+{
+	struct gc_pause pause = {
+		.process = NONE,
+		.start_ns = start_ns,
+		.wall_ns = wall_ns,
+		.name = text_or_null(profile, row->texts[SCALAC_NAME]),
+		.cause = text_or_null(profile, row->texts[SCALAC_CAUSE]),
+	};
+
+	VECTOR_PUSH(&profile->run->gc_pauses, pause);
+}
+
+/* Of the interval in `start` and the field after it. Negative if it is none. */
+static int64_t length_of(const struct scalac_row *row, enum scalac_field start,
+                         struct bytes *line)
+{
+	int64_t length_ns =
+		measure_subtract(row->figures[start + 1], row->figures[start]);
+
+	if (length_ns >= 0 && length_ns <= MEASURE_LIMIT)
+		return length_ns;
+	*line = row->texts[start + 1];
+	return -1;
+}
+
+static enum line_kind read_collection(struct state *state,
+                                      struct profile *profile,
+                                      struct bytes *line)
+{
+	enum scalac_field start =
+		state->has_starts ? SCALAC_START : SCALAC_START_IN_JVM;
+	struct scalac_row row;
+
+	if (!scalac_read_row(&state->collections, line, &row))
 		return LINE_BAD;
 
-	struct bytes cause = name = trim(*row);
-	if (scan_past(&cause, "end of ", &name) &&
-	    scan_past(&cause, "GC", NULL)) {
-		if (!scan_text(&cause, "pause"))
-			scan_text(&cause, "cycle");
-	} else {
-		cause = take_last(&name);
-	}
-	add_pause(profile, start_ns, end_ns - start_ns,
-	          profile_intern(profile, trim(name)),
-	          profile_intern(profile, trim(cause)));
-	extend_run(state, start_ns, end_ns);
+	int64_t wall_ns = length_of(&row, start, line);
+	if (wall_ns < 0)
+		return LINE_BAD;
+	if (state->collections.separator == ' ')
+		split_at_action(&row);
+	add_pause(profile, row.figures[start], wall_ns, &row);
+	if (state->has_starts)
+		extend_run(state, &row);
 	return LINE_TAKEN;
 }
 
-static bool scan_field(struct bytes *at, const char *key, int64_t *value)
+static enum line_kind read_phase(struct state *state, struct profile *profile,
+                                 struct bytes *line, bool background)
 {
-	return scan_text(at, key) && scan_signed(at, AS_IS, value);
+	char separator = state->phases.separator;
+	struct scalac_row row;
+
+	if (!scalac_read_row(&state->phases, line, &row))
+		return LINE_BAD;
+	for (struct bytes rest = *line; rest.size > 0;) {
+		if (scalac_take_cell(&rest, separator).size > 0)
+			return LINE_BAD;
+	}
+	if (!state->has_starts)
+		add_duration(state, profile, &row, separator == ' ');
+	else if (length_of(&row, SCALAC_START, line) >= 0)
+		add_range(state, profile, &row, background);
+	else
+		return LINE_BAD;
+	return LINE_TAKEN;
+}
+
+static enum line_kind read_header(struct state *state, struct bytes line,
+                                  char separator)
+{
+	static const char early_columns[] = "startMs endMs";
+	struct scalac_header header = scalac_read_header(line, separator);
+
+	if (!scalac_header_has(&header, SCALAC_NAME))
+		return LINE_FOREIGN;
+	if (scalac_header_has(&header, SCALAC_CAUSE)) {
+		state->collections = header;
+		return LINE_WHOLE;
+	}
+	if (!scalac_header_has(&header, SCALAC_WALL))
+		return LINE_FOREIGN;
+
+	end_run(state);
+	state->phases = header;
+	state->has_starts = scalac_header_has(&header, SCALAC_START);
+	/* Format 1 does not name the columns of its collections. */
+	state->collections = scalac_read_header(
+		(struct bytes){ early_columns, strlen(early_columns) }, ' ');
+	state->collections.separator = separator;
+	return LINE_WHOLE;
+}
+
+static enum line_kind read_table(struct state *state, struct profile *profile,
+                                 struct bytes *line)
+{
+	char separator;
+	struct bytes kind = scalac_take_kind(line, &separator);
+	struct bytes rest = bytes_trim(*line);
+	bool background = bytes_equal(kind, "background");
+
+	if (kind.size >= strlen("header") &&
+	    strncasecmp(kind.data, "header", strlen("header")) == 0)
+		return read_header(state, *line, separator);
+
+	/* Other output may begin with the same words, but not then a number. */
+	if (!separator || separator != state->phases.separator ||
+	    (separator == ' ' && !(rest.size > 0 && is_digit(rest.data[0]))))
+		return LINE_FOREIGN;
+	if (bytes_equal(kind, "GC"))
+		return read_collection(state, profile, line);
+	if (state->has_starts ? background || bytes_equal(kind, "main")
+	                      : bytes_equal(kind, "data"))
+		return read_phase(state, profile, line, background);
+	return LINE_FOREIGN;
+}
+
+/* A figure on the console. A list of them ends with a NULL `before`. */
+struct item {
+	const char *before;
+	enum scalac_field field;
+	enum scale scale;
+	const char *after;
+};
+
+static const struct item dotty_items[] = {
+	{ "=", SCALAC_WALL, AS_IS, "," },
+	{ "idle ns =", SCALAC_IDLE, AS_IS, "," },
+	{ "cpu ns =", SCALAC_CPU, AS_IS, "," },
+	{ "user ns =", SCALAC_USER, AS_IS, "," },
+	{ "allocated =", SCALAC_ALLOCATED, AS_IS, "," },
+	{ "heap at end =", SCALAC_HEAP, AS_IS, "" },
+	{ 0 },
+};
+
+static const struct item format_1_items[] = {
+	{ ":", SCALAC_WALL, FROM_MILLISECONDS, "ms," },
+	{ "idleTime:", SCALAC_IDLE, FROM_MILLISECONDS, "ms," },
+	{ "cpuTime", SCALAC_CPU, FROM_MILLISECONDS, "ms," },
+	{ "userTime", SCALAC_USER, FROM_MILLISECONDS, "ms," },
+	{ "allocatedBytes", SCALAC_ALLOCATED, FROM_MEGABYTES, "MB," },
+	{ "retainedHeapBytes", SCALAC_RETAINED, FROM_MEGABYTES, "MB," },
+	{ "gcTime", SCALAC_GC, FROM_MILLISECONDS, "ms" },
+	{ 0 },
+};
+
+static bool scan_items(struct bytes *line, const struct item *item,
+                       struct scalac_row *row)
+{
+	for (; item->before; item++) {
+		bool named = scan_text(line, item->before);
+
+		/* The first compilers with a profiler measured no idle time. */
+		if (!named && item->field == SCALAC_IDLE)
+			continue;
+		if (!named ||
+		    !scan_signed(line, item->scale,
+		                 &row->figures[item->field]) ||
+		    !scan_text(line, item->after))
+			return false;
+	}
+	return true;
 }
 
 static enum line_kind read_console(struct state *state, struct profile *profile,
-                                   struct bytes name, struct bytes *line)
+                                   struct bytes *line)
 {
-	struct phase_detail figures = blank_phase_detail;
-	int64_t wall_ns;
+	struct scalac_row row = scalac_blank_row();
+	struct bytes *name = &row.texts[SCALAC_NAME];
+	int64_t pause_ns;
 
-	if (!scan_field(line, "=", &wall_ns) ||
-	    !scan_field(line, ", idle ns =", &figures.idle_ns) ||
-	    !scan_field(line, ", cpu ns =", &figures.cpu_ns) ||
-	    !scan_field(line, ", user ns =", &figures.user_ns) ||
-	    !scan_field(line, ", allocated =", &figures.allocated_bytes) ||
-	    !scan_field(line, ", heap at end =", &figures.heap_bytes))
-		return LINE_BAD;
-	add_phase(profile, name, wall_ns, figures);
-	state->awaits_total = false;
-	return LINE_TAKEN;
-}
-
-/* Dotty writes `EventType(main)` for `main`. */
-static struct bytes take_kind(struct bytes *row)
-{
-	struct bytes kind = take_first(row);
-
-	if (bytes_end(kind, ")") && scan_text(&kind, "EventType("))
-		kind.size--;
-	return kind;
-}
-
-static enum line_kind read_row(struct state *state, struct profile *profile,
-                               struct bytes *row)
-{
-	struct bytes kind = take_kind(row), first = trim(*row);
-	bool background = bytes_equal(kind, "background");
-
-	if (bytes_equal(kind, "header(main/background)")) {
-		end_run(state);
-		return read_header(state, row, 2, FORMAT_2_COLUMNS);
+	if (scan_past(line, ",run ns", name)) {
+		if (!scan_items(line, dotty_items, &row))
+			return LINE_BAD;
+		VECTOR_PUSH(&profile->run->phases, make_phase(profile, &row));
+		return line->size > 0 ? LINE_WHOLE : LINE_TAKEN;
 	}
-	if (bytes_equal(kind, "header") && bytes_hold(*row, "phaseName"))
-		return read_header(state, row, 1, FORMAT_1_COLUMNS);
-
-	/* Other output may begin with the same words, but not then a number. */
-	bool tabular = row->size > 0 && row->data[0] != ' ';
-	if (!state->format || first.size == 0 ||
-	    !(tabular || is_digit(first.data[0])))
+	if (scan_text(line, "Profiler compile")) {
+		if (!scan_past(line, ":", NULL) ||
+		    !scan_past(line, "wallClockTime", name) ||
+		    !scan_items(line, format_1_items, &row))
+			return LINE_BAD;
+		add_duration(state, profile, &row, true);
+		return LINE_WHOLE;
+	}
+	if (!scan_text(line, "Profiler GC reported"))
 		return LINE_FOREIGN;
-	if (bytes_equal(kind, "GC"))
-		return state->format == 1
-		               ? read_early_collection(profile, row)
-		               : read_collection(state, profile, row);
-	if (state->format == 1 && bytes_equal(kind, "data"))
-		return read_data(state, profile, row);
-	if (state->format == 2 && (background || bytes_equal(kind, "main")))
-		return read_range(state, profile, row, background);
-	return LINE_FOREIGN;
+	if (!scan_figure(line, FROM_MILLISECONDS, &pause_ns) ||
+	    !scan_text(line, "ms"))
+		return LINE_BAD;
+	add_pause(profile, UNKNOWN, pause_ns, &row);
+	return LINE_WHOLE;
 }
 
 static enum line_kind read_line(void *state, struct profile *profile,
                                 struct bytes *line)
 {
-	struct bytes name;
-	int64_t pause_ns;
-
-	if (scan_past(line, ",run ns", &name))
-		return read_console(state, profile, name, line);
-	if (!scan_text(line, "Profiler GC reported"))
-		return read_row(state, profile, line);
-	if (!scan_figure(line, FROM_MILLISECONDS, &pause_ns) ||
-	    !scan_text(line, "ms"))
-		return LINE_BAD;
-	add_pause(profile, UNKNOWN, pause_ns, NULL, NULL);
-	return LINE_WHOLE;
+	if (bytes_hold(*line, ",run ns") || bytes_start(*line, "Profiler "))
+		return read_console(state, profile, line);
+	return read_table(state, profile, line);
 }
 
 /* The compiler appends to its file, which so may hold runs far apart. */
@@ -404,9 +353,10 @@ static void finish(void *context, struct profile *profile)
 {
 	struct state *state = context;
 
-	if (state->format != 2)
-		return;
+	map_release(&state->awaiting_total);
 	end_run(state);
+	if (state->earlier_ns == 0 && profile->run->threads.count == 0)
+		return;
 	profile->run->monotonic_ns = profile_rebase(profile);
 	profile->run->wall_ns = MIN(profile->run->wall_ns, state->earlier_ns);
 }

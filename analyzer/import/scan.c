@@ -154,6 +154,15 @@ bool scan_figure(struct bytes *at, enum scale scale, int64_t *value)
 	return scan_within(at, scale, 0, value);
 }
 
+bool starts_with_thousandths(struct bytes text)
+{
+	struct bytes rest = text;
+	int64_t ignored;
+
+	return scan_number(&rest, AS_IS, &ignored) &&
+	       rest.data - text.data > 4 && rest.data[-4] == '.';
+}
+
 bool scan_past(struct bytes *at, const char *text, struct bytes *before)
 {
 	const char *found = memmem(at->data, at->size, text, strlen(text));

@@ -45,6 +45,9 @@ bool scan_signed(struct bytes *at, enum scale scale, int64_t *value);
 /* The same, and not negative. */
 bool scan_figure(struct bytes *at, enum scale scale, int64_t *value);
 
+/* Three decimals tell a compiler's figure from most other numbers. */
+bool starts_with_thousandths(struct bytes text);
+
 /* Advances past the first `text`, anywhere. `before` may be NULL. */
 bool scan_past(struct bytes *at, const char *text, struct bytes *before);
 

@@ -16,8 +16,7 @@ enum {
 	NO_FILE = -1,
 };
 
-/* Its bytes come from a file, from memory, or from `source` through `filter`.
- */
+/* Bytes come from a file, from memory, or from `source` through `filter`. */
 struct input {
 	char *name;
 	int fd;
@@ -103,8 +102,7 @@ static int read_more(struct input *in, struct error *err)
 		in->unread.size += (size_t)count;
 		in->ended = count == 0;
 	} else if (errno == EAGAIN) {
-		/* Whoever shares standard input may have made it non-blocking.
-		 */
+		/* Another process may have made stdin non-blocking. */
 		poll(&(struct pollfd){ in->fd, POLLIN, 0 }, 1, -1);
 	} else if (errno != EINTR) {
 		return fail_errno(err, "%s", in->name);

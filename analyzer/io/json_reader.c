@@ -175,8 +175,7 @@ static enum json_outcome explain(struct reader *reader, struct bytes chunk,
 
 static enum json_outcome parse(struct reader *reader, struct error *err)
 {
-	/* yajl scans a token anew with each chunk, so these must keep doubling.
-	 */
+	/* yajl rescans a token with each chunk, so they must keep doubling. */
 	size_t pending = 0;
 	bool started = false;
 

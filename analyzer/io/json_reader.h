@@ -26,8 +26,7 @@ struct json_token {
 	struct bytes text; /* unescaped; valid during the call only */
 };
 
-/* Returns NULL, or the reason why the token is wrong, which ends the reading.
- */
+/* Returns NULL, or why the token is wrong, which ends the reading. */
 typedef const char *json_visitor(void *context, const struct json_token *token);
 
 enum json_outcome {

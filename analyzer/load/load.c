@@ -13,9 +13,6 @@
 #include <ctype.h>
 #include <stdio.h>
 
-#pragma weak trace_load
-#pragma weak trace_recognizes
-
 /* What one file held. */
 struct content {
 	enum import_result result;
@@ -58,7 +55,7 @@ static enum import_result read_input(struct input *in, struct run_sink traces,
 		                         : "the file is empty");
 		return IMPORT_FOREIGN;
 	}
-	if (trace_recognizes && trace_recognizes(head))
+	if (trace_recognizes(head))
 		return trace_load(in, traces, err) < 0 ? IMPORT_FAILED
 		                                       : IMPORT_DONE;
 

@@ -23,8 +23,7 @@ struct piece {
 
 	int64_t wall_ns;
 	int64_t extent_ns;  /* from its start to the end of its last item */
-	int64_t written_ns; /* Unix time of the file's last change, or UNKNOWN
-	                     */
+	int64_t written_ns; /* the file's date, or UNKNOWN */
 	int cores;
 	bool traced;
 	bool placed; /* under a process of some trace */

@@ -9,7 +9,7 @@
 
 /* The more of these hold for a process, the likelier it wrote the profile. */
 enum evidence {
-	WRITTEN_LATER = 1 << 0,
+	TOOL_FITS = 1 << 0,
 	WRITTEN_MEANWHILE = 1 << 1,
 	CLOCK_FITS = 1 << 2,
 	NAME_FITS = 1 << 3,
@@ -22,8 +22,7 @@ struct suspect {
 	const struct piece *trace;
 };
 
-/* The processes of the traces, by pid, by name of output and by kind of tool.
- */
+/* The traces' processes, by pid, by name of output and by kind of tool. */
 struct index {
 	const struct run *run;
 	const struct pieces *pieces;
@@ -157,7 +156,7 @@ static unsigned weigh(const struct piece *profile,
 		return evidence;
 	if (written < from)
 		return 0;
-	return evidence | (written <= to ? WRITTEN_MEANWHILE : WRITTEN_LATER);
+	return written <= to ? evidence | WRITTEN_MEANWHILE : evidence;
 }
 
 static void question(const struct index *index, const struct piece *profile,
@@ -198,7 +197,7 @@ static struct verdict find_writer(struct index *index,
 	question(index, profile, kind ^ stem_key(profile->path), NAME_FITS,
 	         &verdict);
 	if (!verdict.evidence)
-		question(index, profile, kind, 0, &verdict);
+		question(index, profile, kind, TOOL_FITS, &verdict);
 
 	/* A file's date is too little to outweigh a pid that fits nothing. */
 	if (origin->pid && verdict.evidence < CLOCK_FITS)
