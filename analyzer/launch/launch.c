@@ -153,10 +153,10 @@ static bool wait_for_command(struct job *job)
 	bool children = true;
 
 	while (job->pid) {
-		if (signals_wait(signals, job->pid, due_ns - clock_now()))
-			children = reap(job);
+		signals_wait(signals, job->pid, due_ns - clock_now());
+		children = reap(job);
 		if (job->pid && job->stop_signal)
-			signals_follow_stop(signals, job->stop_signal);
+			signals_follow_stop(signals, job->pid, job->stop_signal);
 		if (!job->pid || clock_now() < due_ns)
 			continue;
 		due_ns = clock_now() + WATCH_INTERVAL_NS;

@@ -2,6 +2,7 @@
 
 #include "launch/clock.h"
 
+#include <fcntl.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -104,13 +105,38 @@ static void suffer(int number)
 		sigaction(number, &before, NULL);
 }
 
-void signals_follow_stop(struct signals *signals, int stop_signal)
+/*
+ * A command that took the terminal for a group of its own gets Ctrl-Z without
+ * us, while the user's shell waits for us alone.
+ */
+static void follow_in_terminal(pid_t group, int stop_signal)
 {
+	int terminal = open("/dev/tty", O_RDONLY | O_NOCTTY | O_CLOEXEC);
+
+	if (terminal < 0)
+		return;
+	if (tcgetpgrp(terminal) == group) {
+		suffer(stop_signal);
+		if (tcgetpgrp(terminal) == getpgrp())
+			tcsetpgrp(terminal, group);
+		killpg(group, SIGCONT);
+	}
+	close(terminal);
+}
+
+void signals_follow_stop(struct signals *signals, pid_t command,
+                         int stop_signal)
+{
+	pid_t group = getpgid(command);
 	sigset_t pending;
 
 	sigpending(&pending);
-	if (signals->asked_to_stop && !sigismember(&pending, SIGCONT))
+	if (sigismember(&pending, SIGCONT))
+		return;
+	if (signals->asked_to_stop)
 		suffer(stop_signal);
+	else if (group > 0 && group != getpgrp())
+		follow_in_terminal(group, stop_signal);
 }
 
 void signals_finish(struct signals *signals)

@@ -31,8 +31,9 @@ void signals_hand_back(const struct signals *signals);
  */
 bool signals_wait(struct signals *signals, pid_t command, int64_t timeout_ns);
 
-/* The command is stopped: if we were asked to as well, stops until resumed. */
-void signals_follow_stop(struct signals *signals, int stop_signal);
+/* The command is stopped: if that was meant for the job, stops until resumed. */
+void signals_follow_stop(struct signals *signals, pid_t command,
+                         int stop_signal);
 
 /* Lets Ctrl-C and its like end this process, once no command is to come. */
 void signals_finish(struct signals *signals);

@@ -72,8 +72,8 @@ write_makefile() {
 	export CABAL_DIR=$PWD/cabal
 	mkdir cabal && : >cabal/config
 	echo 'main = putStrLn "hello"' >Main.hs
-	printf '%s\n' 'cabal-version: 2.0' 'name: hello' 'version: 0' 'executable hello' \
-		'  main-is: Main.hs' '  build-depends: base' \
+	printf '%s\n' 'cabal-version: 2.0' 'name: hello' 'version: 0' 'build-type: Simple' \
+		'executable hello' '  main-is: Main.hs' '  build-depends: base' \
 		'  default-language: Haskell2010' >hello.cabal
 	follow cabal
 	report_holds 'any(.tools[]; .tool == "ghc") and any(.links[]; .output | endswith("hello"))'
@@ -93,7 +93,7 @@ write_makefile() {
 	printf 'all:\n\tsleep 0\nclean:\n' >Makefile
 	git add Makefile
 	git -c user.name=test -c user.email=test@example.invalid commit -qm base
-	printf 'all:\n\tsleep 0.25\nclean:\n' >Makefile
+	printf 'all:\n\tsleep 0.2\nclean:\n' >Makefile
 	BASE=HEAD run -1 follow 'A CI gate'
-	[[ $output == *slower* && -s build.html ]]
+	[[ $output == *Regression* && -s build.html ]]
 }

@@ -138,6 +138,24 @@ in_terminal() {
 	says 'status 148*done' "$output"
 }
 
+@test "a command that took the terminal and stops gives it back, until fg" {
+	run -0 in_terminal '' 'set -m
+		phasetrace run -q bash --norc -ic "echo >ready; suspend; stty -echo; echo done; exit"
+		echo "status $?"; fg; echo "status $?"'
+	says 'status 147*done*status 0' "$output"
+}
+
+@test "a command that is stopped and resumed by its pid leaves run going" {
+	start_job phasetrace run -q count_signals 15
+	eventually test -s ready
+	kill -STOP "$(<ready)"
+	sleep 0.05
+	kill -CONT "$(<ready)"
+	kill -TERM "$job"
+	finish_job
+	[[ $status == 0 ]]
+}
+
 @test "Ctrl-Z leaves run going if the command handles it" {
 	run -0 in_terminal '\032' 'set -m; phasetrace run -q count_signals 20; echo "status $?"'
 	says 'caught 1*status 0' "$output"

@@ -4,6 +4,7 @@
  * of the first. With `alone` it leaves its process group beforehand.
  */
 
+#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -27,8 +28,12 @@ int main(int argc, char **argv)
 	fprintf(ready, "%d\n", getpid());
 	fclose(ready);
 
-	while (sigtimedwait(&wanted, NULL, count ? &more : &first) > 0)
-		count++;
+	for (;;) {
+		if (sigtimedwait(&wanted, NULL, count ? &more : &first) > 0)
+			count++;
+		else if (errno != EINTR)
+			break;
+	}
 	printf("caught %d\n", count);
 	return 0;
 }
