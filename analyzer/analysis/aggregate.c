@@ -107,6 +107,22 @@ void aggregate_finish(struct aggregate *aggregate)
 	free(lengths);
 }
 
+enum metric aggregate_metric(const struct aggregate *aggregate)
+{
+	return aggregate->counter ? METRIC_COUNTER
+	                          : ledger_clock(&aggregate->ledger);
+}
+
+int64_t *aggregate_totals(const struct aggregate *aggregate)
+{
+	const struct ledger *ledger = &aggregate->ledger;
+	int64_t *totals = ALLOCATE(int64_t, ledger->runs.count);
+
+	ledger_values(ledger, ledger->rows.items, aggregate_metric(aggregate),
+	              totals);
+	return totals;
+}
+
 static int compare_spreads(const void *left, const void *right)
 {
 	const struct row_spread *a = left, *b = right;
@@ -121,13 +137,14 @@ struct row_spreads aggregate_spreads(const struct aggregate *aggregate,
 {
 	const struct ledger *ledger = &aggregate->ledger;
 	int64_t *values = ALLOCATE(int64_t, ledger->runs.count);
+	enum metric metric = aggregate_metric(aggregate);
 	struct row_spreads spreads = { 0 };
 
 	FOR_EACH (row, &ledger->rows) {
 		if (row->kind != kind)
 			continue;
 		ledger_values(ledger, row,
-		              aggregate->counter ? METRIC_COUNTER : METRIC_WALL,
+		              metric,
 		              values);
 
 		struct spread spread = spread_of(values, ledger->runs.count);

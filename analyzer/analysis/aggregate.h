@@ -48,6 +48,12 @@ void aggregate_add(struct aggregate *aggregate, const struct run *run);
 
 void aggregate_finish(struct aggregate *aggregate);
 
+/* What the spreads are in: the counter, or the time that the runs have. */
+enum metric aggregate_metric(const struct aggregate *aggregate);
+
+/* Each run's. Release the result with free(). */
+int64_t *aggregate_totals(const struct aggregate *aggregate);
+
 /* The spread of a row of the ledger, in the aggregate's unit. */
 struct row_spread {
 	const char *name;

@@ -2,7 +2,12 @@
 
 #include "analysis/pairing.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "model/label.h"
+
+enum {
+	LONGEST_COMMAND = 60 /* bytes, as a hint */
+};
 
 /* Fits one run into the places. */
 struct fitter {
@@ -29,19 +34,56 @@ static const char *label_of(struct fitter *fitter, uint32_t item)
 	return pool_intern(&fitter->intervals->strings, buffer_text(label));
 }
 
+static const char *command_of(struct fitter *fitter, const char *const *argv)
+{
+	struct buffer *text = &fitter->label;
+
+	buffer_truncate(text, 0);
+	buffer_add_text(text, path_name(*argv));
+	while (*++argv && text->size <= LONGEST_COMMAND)
+		buffer_format(text, " %.*s", LONGEST_COMMAND, *argv);
+	if (text->size > LONGEST_COMMAND) {
+		size_t size = LONGEST_COMMAND;
+
+		while (size > 0 && (text->data[size] & 0xc0) == 0x80)
+			size--;
+		buffer_truncate(text, size);
+		buffer_add_text(text, "...");
+	}
+	return pool_intern(&fitter->intervals->strings, buffer_text(text));
+}
+
+static void describe_process(struct fitter *fitter, struct place *place,
+                             const struct process *process)
+{
+	const struct process *parent =
+		run_process(fitter->outline.run, process->parent);
+
+	place->is_process = true;
+	if (parent && parent->unit == process->unit)
+		place->brief =
+			pool_intern(&fitter->intervals->strings, process->tool);
+	if (parent && !process->unit && process->argv[0] && process->argv[1])
+		place->command = command_of(fitter, process->argv);
+}
+
 static uint32_t add_place(struct fitter *fitter, uint32_t id, uint32_t parent)
 {
 	struct intervals *intervals = fitter->intervals;
 	const struct item *item = &fitter->outline.items[id];
+	const struct process *process = outline_process(&fitter->outline, id);
 	struct place place = {
 		.traits = item->traits,
 		.label = label_of(fitter, id),
 		.parent = parent,
 		.first_child = NONE,
 		.next_sibling = NONE,
-		.is_process = outline_process(&fitter->outline, id),
+		.turn = (uint32_t)intervals->lengths.count,
 	};
 
+	place.brief = place.label;
+	if (process)
+		describe_process(fitter, &place, process);
 	if (item->thread != NONE)
 		place.thread = pool_intern(
 			&intervals->strings,
@@ -142,7 +184,10 @@ static void record_run(struct fitter *fitter)
 	FOR_EACH (id, &fitter->outline.order) {
 		if (fitter->places[*id] == NONE)
 			continue;
-		intervals->places.items[fitter->places[*id]].runs++;
+
+		struct place *place = &intervals->places.items[fitter->places[*id]];
+		if (++place->runs == intervals->lengths.count)
+			place->turn = place->runs;
 		for (enum side side = 0; side < SIDE_COUNT; side++) {
 			if (known(fitter->outline.items[*id].intervals[side]))
 				record_interval(fitter, *id, side);
@@ -150,10 +195,12 @@ static void record_run(struct fitter *fitter)
 	}
 }
 
+/* A skewed profile can hold a trace's phase in one run and not in the next. */
 static void note_sifted_names(struct intervals *intervals, const struct run *run)
 {
 	FOR_EACH (phase, &run->phases) {
-		if (phase->sifted || (phase->summed && run->traced))
+		if (phase->sifted || (phase->summed && run->traced) ||
+ (phase->parent != NONE && run->phases.items[phase->parent].sifted))
 			map_put(&intervals->sifted, phase_name_key(phase), true);
 	}
 }

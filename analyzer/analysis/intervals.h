@@ -17,12 +17,15 @@
 struct place {
 	struct traits traits;
 	const char *label;
-	const char *thread; /* its name, where that is not the parent's */
+	const char *brief;   /* the label, less the unit that its parent names */
+	const char *command; /* of a process that has no unit to tell it by */
+	const char *thread;  /* its name, where that is not the parent's */
 	uint32_t follows[SIDE_COUNT];
 	uint32_t parent;
 	uint32_t first_child;
 	uint32_t next_sibling;
 	uint32_t runs; /* that had it */
+	uint32_t turn; /* the first run to have it, or else the first to lack it */
 	bool has[SIDE_COUNT];
 	bool is_process;
 	bool absorbed;
@@ -79,7 +82,13 @@ void matching_release(struct matching *matching);
 void interval_locate(struct buffer *into, const struct intervals *intervals,
                      uint32_t interval, const char *quote);
 
-/* The label of the process that a phase's interval lies in, or NULL. */
+/*
+ * The process that is or holds a place, where a name alone would not tell it: by
+ * its label, or its command if it has no unit. Otherwise NULL.
+ */
+const char *place_process(const struct intervals *intervals, uint32_t place);
+
+/* The same for the place that an interval lies in. */
 const char *interval_process(const struct intervals *intervals,
                              uint32_t interval);
 

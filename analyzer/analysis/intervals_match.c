@@ -139,7 +139,7 @@ void interval_locate(struct buffer *into, const struct intervals *intervals,
 		add_name(into, follows == NONE ? "" : "in ", place->label,
 		         quote);
 		if (follows != NONE)
-			add_name(into, ", after ", places[follows].label,
+			add_name(into, ", after ", places[follows].brief,
 			         quote);
 		return;
 	}
@@ -147,22 +147,28 @@ void interval_locate(struct buffer *into, const struct intervals *intervals,
 	         place->thread ? place->thread : places[place->parent].label,
 	         quote);
 	if (follows != NONE)
-		add_name(into, ", between ", places[follows].label, quote);
-	add_name(into, follows == NONE ? ", before " : " and ", place->label,
+		add_name(into, ", between ", places[follows].brief, quote);
+	add_name(into, follows == NONE ? ", before " : " and ", place->brief,
 	         quote);
+}
+
+const char *place_process(const struct intervals *intervals, uint32_t place)
+{
+	const struct place *places = intervals->places.items;
+
+	if (places[place].is_process)
+		return places[place].command;
+	while (place != NONE && !places[place].is_process)
+		place = places[place].parent;
+	return place == NONE ? NULL : places[place].label;
 }
 
 const char *interval_process(const struct intervals *intervals,
                              uint32_t interval)
 {
-	const struct place *places = intervals->places.items;
-	uint32_t at = interval / SIDE_COUNT;
+	uint32_t id = interval / SIDE_COUNT;
+	const struct place *place = &intervals->places.items[id];
+	bool in_parent = interval % SIDE_COUNT == SIDE_GAP && !place->thread;
 
-	if (interval % SIDE_COUNT == SIDE_GAP && !places[at].thread)
-		at = places[at].parent;
-	if (places[at].is_process)
-		return NULL;
-	while (at != NONE && !places[at].is_process)
-		at = places[at].parent;
-	return at == NONE ? NULL : places[at].label;
+	return place_process(intervals, in_parent ? place->parent : id);
 }

@@ -87,7 +87,7 @@ static void add_total(struct ledger *ledger, const struct run *run)
 	if (run->processes.count > 0)
 		return;
 
-	struct phase_total overall = phases_overall(run).sum;
+	struct phase_total overall = phases_overall(run);
 	total[METRIC_WALL] = known_or(total[METRIC_WALL], overall.total_ns);
 	total[METRIC_CPU] = known_or(total[METRIC_CPU], overall.cpu_ns);
 	total[METRIC_RSS] = overall.max_rss_bytes;
@@ -123,13 +123,16 @@ static void add_processes(struct ledger *ledger, const struct run *run)
 static void add_phases(struct ledger *ledger, enum row_kind kind,
                        struct phase_totals totals)
 {
+	/* Only a counter gives the CPU time of calls under the granularity. */
+	bool counts_cpu = text_equal(ledger->counter, "cpu");
+
 	FOR_EACH (total, &totals.rows) {
 		int64_t *figures = figures_of(ledger, kind, total->name);
 
 		if (known(figures[METRIC_WALL]))
 			continue;
 		figures[METRIC_WALL] = total->total_ns;
-		figures[METRIC_CPU] = total->cpu_ns;
+		figures[METRIC_CPU] = counts_cpu ? known_or(total->counted, total->cpu_ns) : total->cpu_ns;
 		figures[METRIC_RSS] = total->max_rss_bytes;
 		figures[METRIC_COUNTER] = total->counted;
 	}
@@ -163,6 +166,25 @@ void ledger_values(const struct ledger *ledger, const struct ledger_row *row,
 		values[run] = UNKNOWN;
 	for (uint32_t at = row->last_cell; at != NONE; at = cells[at].previous)
 		values[cells[at].run] = cells[at].figures[metric];
+}
+
+enum metric ledger_clock(const struct ledger *ledger)
+{
+	const int64_t *total =
+		ledger->cells.items[ledger->rows.items[0].last_cell].figures;
+
+	return !known(total[METRIC_WALL]) && known(total[METRIC_CPU])
+	               ? METRIC_CPU
+	               : METRIC_WALL;
+}
+
+bool ledger_has_one_source(const struct ledger *ledger)
+{
+	FOR_EACH (run, &ledger->runs) {
+		if (run->source != ledger->runs.items[0].source)
+			return false;
+	}
+	return true;
 }
 
 size_t ledger_failures(const struct ledger *ledger)

@@ -62,13 +62,11 @@ struct thread_totals {
 
 struct thread_totals thread_totals(const struct run *run);
 
-/* All phases, over all threads, with nothing counted twice. */
-struct phases_overall {
-	struct phase_total sum; /* with no count, self time or RSS growth */
-	bool incomplete; /* phases that overlap in unknown ways are left out */
-};
-
-struct phases_overall phases_overall(const struct run *run);
+/*
+ * All phases, over all threads, with nothing counted twice: so without those that
+ * overlap in unknown ways. It has no count, self time or RSS growth.
+ */
+struct phase_total phases_overall(const struct run *run);
 
 /* Of all collections; UNKNOWN if there is none on record. */
 int64_t gc_total_ns(const struct run *run);

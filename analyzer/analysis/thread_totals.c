@@ -57,8 +57,7 @@ static void add_roots(struct thread_times *times, const struct run *run,
 	free(collections);
 }
 
-/* Such a sum stands for calls that other phases may hold, but which is unknown.
- */
+/* Such a sum stands for calls that lie in phases, but in which is unknown. */
 static bool is_loose_sum(const struct run *run, const struct phase *phase)
 {
 	return phase->summed && phase->parent == NONE && run->traced;
@@ -150,26 +149,22 @@ struct thread_totals thread_totals(const struct run *run)
 	return totals;
 }
 
-struct phases_overall phases_overall(const struct run *run)
+struct phase_total phases_overall(const struct run *run)
 {
-	struct phases_overall overall = { blank_phase_total, false };
-	struct phase_total *sum = &overall.sum;
+	struct phase_total sum = blank_phase_total;
 	uint32_t *threads = threads_identify(run);
 	struct thread_times times = time_threads(run, threads);
 
-	FOR_EACH (phase, &run->phases) {
-		overall.incomplete |= phase->overlaps;
-		phase_total_add(sum, phase,
+	FOR_EACH (phase, &run->phases)
+		phase_total_add(&sum, phase,
 		                phase->parent != NONE || phase->overlaps ||
 		                        is_loose_sum(run, phase));
-	}
-	sum->name = "total";
-	sum->count = sum->total_ns = sum->self_ns = sum->rss_growth_bytes =
-		UNKNOWN;
-	sum->gc_ns = measure_subtract(sum->gc_ns, times.repeated_gc_ns);
+	sum.name = "total";
+	sum.count = sum.total_ns = sum.self_ns = sum.rss_growth_bytes = UNKNOWN;
+	sum.gc_ns = measure_subtract(sum.gc_ns, times.repeated_gc_ns);
 	for (size_t id = 0; id <= run->threads.count; id++)
-		add(&sum->total_ns, times.of[id]);
+		add(&sum.total_ns, times.of[id]);
 	free(times.of);
 	free(threads);
-	return overall;
+	return sum;
 }

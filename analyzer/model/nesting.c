@@ -7,12 +7,20 @@
 /* Profiles round starts and lengths to microseconds, each on its own. */
 #define ROUNDING_NS (2 * MICROSECOND)
 
+/* How far off a profile may lie on the clock of the trace around it. */
+#define SKEW_NS (100 * MICROSECOND)
+
+enum {
+	MOST_SKEWED = 16 /* phases that start together */
+};
+
 struct span {
 	int64_t start_ns;
 	int64_t end_ns;
 	uint32_t thread;
 	uint32_t phase;
 	bool adopted; /* its reader gave it a parent */
+	bool hooked;  /* a trace timed it, rather than a profile */
 };
 
 struct nester {
@@ -116,6 +124,31 @@ static bool is_placed_by_time(const struct phase *phase)
 	return phase_is_timed(phase) && phase->thread != NONE;
 }
 
+/* Whether `next` starts after `span` only because their clocks differ. */
+static bool is_late_by_skew(const struct span *next, const struct span *span)
+{
+	int64_t lag_ns = next->start_ns - span->start_ns;
+
+	return next->thread == span->thread && next->hooked != span->hooked &&
+	       lag_ns <= SKEW_NS && lag_ns < span->end_ns - next->start_ns &&
+	       next->end_ns - next->start_ns > span->end_ns - span->start_ns;
+}
+
+/* Of two sources' phases that start together, the longer is the outer. */
+static void undo_skew(struct span *spans, size_t count)
+{
+	for (size_t i = 1; i < count; i++) {
+		struct span span = spans[i];
+		size_t at = i;
+
+		for (; at > 0 && i - at < MOST_SKEWED &&
+		       is_late_by_skew(&span, &spans[at - 1]);
+		     at--)
+			spans[at] = spans[at - 1];
+		spans[at] = span;
+	}
+}
+
 static void gather_spans(struct nester *nester)
 {
 	const struct run *run = nester->run;
@@ -129,20 +162,22 @@ static void gather_spans(struct nester *nester)
 		VECTOR_PUSH(&nester->spans,
 		            (struct span){ phase->start_ns, phase_end_ns(phase),
 		                           threads[phase->thread], id,
-		                           phase->parent != NONE });
+		                           phase->parent != NONE, phase->call != 0 });
 	}
 	free(threads);
 	VECTOR_SORT(&nester->spans, compare_spans);
+	undo_skew(nester->spans.items, nester->spans.count);
 }
 
-/* `inner` starts no earlier than `outer`. */
+/* `inner` comes after `outer` among the spans. */
 static bool encloses(const struct span *outer, const struct span *inner)
 {
 	int64_t shared = outer->end_ns - inner->start_ns;
 	int64_t overhang = inner->end_ns - outer->end_ns;
+	int64_t slack = outer->hooked == inner->hooked ? ROUNDING_NS : SKEW_NS;
 
 	return outer->thread == inner->thread && shared > 0 &&
-	       overhang <= ROUNDING_NS && overhang < shared;
+	       overhang <= slack && overhang < shared;
 }
 
 /* A reader's parent yields only to a phase from another source within it. */

@@ -78,6 +78,7 @@ static void write_leftovers(struct json_writer *json,
 			place->parent
 				? intervals->places.items[place->parent].label
 				: NULL);
+		json_string(json, "within", place_process(intervals, leftover->place));
 		json_integer(json, "runs", place->runs);
 		json_integer(json, "intervals", leftover->intervals);
 		json_end_object(json);
@@ -106,6 +107,18 @@ static void write_spreads(struct json_writer *json, const char *key,
 	VECTOR_RELEASE(&spreads.rows);
 }
 
+static void write_totals(struct json_writer *json,
+                         const struct aggregate *aggregate)
+{
+	int64_t *totals = aggregate_totals(aggregate);
+
+	json_begin_array(json, "totals");
+	for (size_t run = 0; run < aggregate->ledger.runs.count; run++)
+		json_integer(json, NULL, totals[run]);
+	json_end_array(json);
+	free(totals);
+}
+
 void write_aggregate_json(FILE *out, const struct aggregate *aggregate)
 {
 	struct json_writer json = { .out = out };
@@ -125,6 +138,7 @@ void write_aggregate_json(FILE *out, const struct aggregate *aggregate)
 	write_ranking(&json, "largest_variances", aggregate, LARGEST_RANGES);
 	write_outliers(&json, aggregate);
 	write_leftovers(&json, aggregate);
+	write_totals(&json, aggregate);
 	write_spreads(&json, "roles", aggregate, ROW_ROLE);
 	write_spreads(&json, "tools", aggregate, ROW_TOOL);
 	write_spreads(&json, "phases", aggregate, ROW_PHASE);

@@ -6,6 +6,10 @@
 
 #include <inttypes.h>
 
+enum {
+	MOST_TOTALS = 20
+};
+
 struct printer {
 	const struct screen *screen;
 	const struct aggregate *aggregate;
@@ -52,6 +56,24 @@ static void print_location(const struct printer *printer, uint32_t interval)
 	buffer_release(&location);
 }
 
+static void print_totals(const struct printer *printer)
+{
+	size_t runs = printer->aggregate->ledger.runs.count;
+	int64_t *totals = aggregate_totals(printer->aggregate);
+	struct buffer list = { 0 };
+
+	for (size_t run = 0; run < MIN(runs, MOST_TOTALS); run++)
+		buffer_format(&list, "%s%s", run ? ", " : "",
+		              known(totals[run])
+		                      ? human_amount(printer, totals[run]).text
+		                      : "?");
+	if (runs > 1 && spread_of(totals, runs).count > 0)
+		screen_paragraph(printer->screen, STYLE_PLAIN, "Run by run: %s%s",
+		                 list.data, runs > MOST_TOTALS ? ", ..." : "");
+	buffer_release(&list);
+	free(totals);
+}
+
 static void print_overview(const struct printer *printer)
 {
 	const struct aggregate *aggregate = printer->aggregate;
@@ -65,9 +87,10 @@ static void print_overview(const struct printer *printer)
 		ledger->runs.count, plural((int64_t)ledger->runs.count),
 		human_count(matched).text, plural(matched),
 		human_count(aggregate->matching.unmatched).text,
-		!aggregate->counter ? "wall time"
+		aggregate_metric(aggregate) == METRIC_WALL ? "wall time"
 		: printer->timed    ? "CPU time"
 				    : aggregate->counter);
+	print_totals(printer);
 	if (ledger->runs.count == 1)
 		screen_paragraph(printer->screen, STYLE_WARNING,
 		                 "One run cannot vary. Record several with "
@@ -76,6 +99,10 @@ static void print_overview(const struct printer *printer)
 		screen_paragraph(printer->screen, STYLE_WARNING,
 		                 "%zu of the runs failed or did not finish.",
 		                 failures);
+	if (aggregate->intervals.absorbed)
+		screen_paragraph(printer->screen, STYLE_FAINT,
+		                 "Phases that were under the granularity in some "
+		                 "run count in the interval around them.");
 	if (ledger->counter && !aggregate->counter)
 		screen_paragraph(printer->screen, STYLE_FAINT,
 		                 "These runs have a counter too: --counter %s",
@@ -178,15 +205,6 @@ static void print_rankings(const struct printer *printer, enum ranking low,
 	free(hide_large);
 }
 
-static bool has_one_source(const struct ledger *ledger)
-{
-	FOR_EACH (run, &ledger->runs) {
-		if (run->source != ledger->runs.items[0].source)
-			return false;
-	}
-	return true;
-}
-
 static void print_outlier(const struct printer *printer,
                           const struct outlier *outlier, bool with_source)
 {
@@ -211,7 +229,7 @@ static void print_outlier(const struct printer *printer,
 static void print_outliers(const struct printer *printer)
 {
 	const struct aggregate *aggregate = printer->aggregate;
-	bool with_source = !has_one_source(&aggregate->ledger);
+	bool with_source = !ledger_has_one_source(&aggregate->ledger);
 
 	if (aggregate->ledger.runs.count < FEWEST_RUNS_FOR_OUTLIERS)
 		print_heading(printer, "Outliers: it takes %d runs to tell.",
@@ -224,32 +242,39 @@ static void print_outliers(const struct printer *printer)
 		print_outlier(printer, outlier, with_source);
 }
 
+static void print_leftover(const struct printer *printer,
+                           const struct leftover *leftover)
+{
+	const struct screen *screen = printer->screen;
+	const struct intervals *intervals = &printer->aggregate->intervals;
+	const struct place *place = &intervals->places.items[leftover->place];
+	const char *process = place_process(intervals, leftover->place);
+	const char *parent = intervals->places.items[place->parent].label;
+	bool in_first = leftover->place < intervals->first_count / SIDE_COUNT;
+
+	screen_print(screen, STYLE_PLAIN, "  `%s`", place->label);
+	if (place->parent != 0)
+		screen_print(screen, STYLE_PLAIN, " in `%s`", parent);
+	if (process && process != parent)
+		screen_print(screen, STYLE_FAINT, " [%s]", process);
+	screen_print(screen, STYLE_PLAIN,
+	             ": in %" PRIu32 " of %zu runs (%s run %" PRIu32
+	             "), with %" PRId64 " interval%s",
+	             place->runs, intervals->lengths.count,
+	             in_first ? "not in" : "first in", place->turn + 1,
+	             leftover->intervals, plural(leftover->intervals));
+	screen_newline(screen);
+}
+
 static void print_leftovers(const struct printer *printer)
 {
 	const struct aggregate *aggregate = printer->aggregate;
-	const struct place *places = aggregate->intervals.places.items;
 	size_t count = aggregate->matching.leftovers.count;
 
-	if (count == 0)
-		return;
-	print_heading(printer, "Unmatched:");
-	for (size_t i = 0; i < MIN(count, aggregate->top); i++) {
-		const struct leftover *leftover =
-			&aggregate->matching.leftovers.items[i];
-		const struct place *place = &places[leftover->place];
-
-		screen_print(printer->screen, STYLE_PLAIN, "  `%s`",
-		             place->label);
-		if (place->parent != 0)
-			screen_print(printer->screen, STYLE_PLAIN, " in `%s`",
-			             places[place->parent].label);
-		screen_print(printer->screen, STYLE_PLAIN,
-		             ": in %" PRIu32 " of %zu runs, with %" PRId64
-		             " interval%s",
-		             place->runs, aggregate->ledger.runs.count,
-		             leftover->intervals, plural(leftover->intervals));
-		screen_newline(printer->screen);
-	}
+	if (count > 0)
+		print_heading(printer, "Unmatched:");
+	for (size_t i = 0; i < MIN(count, aggregate->top); i++)
+		print_leftover(printer, &aggregate->matching.leftovers.items[i]);
 	print_left_out(printer->screen, count, aggregate->top);
 }
 

@@ -127,19 +127,6 @@ static void add_phase_row(struct table *table, const struct phase_total *row,
 	table_cell(table, human_growth(row->rss_growth_bytes).text);
 }
 
-static void explain_overlap(const struct screen *screen,
-                            struct phases_overall overall)
-{
-	if (overall.incomplete)
-		screen_paragraph(
-			screen, STYLE_FAINT, "%s",
-			known(overall.sum.total_ns)
-				? "The total leaves out the passes "
-				  "that overlap and have no start time."
-				: "These passes overlap and have no "
-				  "start times, so they are not summed.");
-}
-
 void print_by_phase(const struct screen *screen, const struct run *run,
                     size_t top)
 {
@@ -158,7 +145,7 @@ void print_by_phase(const struct screen *screen, const struct run *run,
 		{ "RSS growth", COLUMN_FIGURE },
 	};
 	struct phase_totals totals = phase_totals_by_name(run);
-	struct phases_overall overall = phases_overall(run);
+	struct phase_total overall = phases_overall(run);
 	struct phase_total gc = gc_row(run);
 	struct table *table = table_new(columns, COUNT_OF(columns));
 	bool wide = screen->columns >= WIDE_SCREEN;
@@ -167,12 +154,11 @@ void print_by_phase(const struct screen *screen, const struct run *run,
 		add_phase_row(table, &totals.rows.items[i], STYLE_PLAIN, wide);
 	if (gc.count > 0)
 		add_phase_row(table, &gc, STYLE_STRONG, wide);
-	if (known(overall.sum.total_ns) || known(overall.sum.cpu_ns) ||
-	    known(overall.sum.counted))
-		add_phase_row(table, &overall.sum, STYLE_STRONG, wide);
+	if (known(overall.total_ns) || known(overall.cpu_ns) ||
+	    known(overall.counted))
+		add_phase_row(table, &overall, STYLE_STRONG, wide);
 	table_finish(table, screen);
 	print_left_out(screen, totals.rows.count, top);
-	explain_overlap(screen, overall);
 	if (totals.rows.count == 0 && gc.count == 0)
 		print_no_phases(screen);
 	VECTOR_RELEASE(&totals.rows);
