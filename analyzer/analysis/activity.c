@@ -22,8 +22,8 @@ int64_t run_span_ns(const struct run *run)
 	return span_ns;
 }
 
-static void rise(struct canvas *canvas, int64_t time_ns, double cores,
-                 double running)
+static inline void rise(struct canvas *canvas, int64_t time_ns, double cores,
+                        double running)
 {
 	double place = (double)MAX(time_ns, 0) * canvas->slices_per_ns;
 
@@ -45,8 +45,7 @@ static void paint(struct canvas *canvas, int64_t start_ns, int64_t end_ns,
 	rise(canvas, end_ns, -rate.cores, -rate.running);
 }
 
-/* Returns the time with no running child. Paints it, unless `canvas` is NULL.
- */
+/* Returns the time with no running child, and paints it on any canvas. */
 static int64_t paint_self(struct canvas *canvas, const struct run *run,
                           const struct process *process, double cores)
 {
@@ -76,11 +75,16 @@ static void paint_process(struct canvas *canvas, const struct run *run,
 {
 	int64_t wall_ns = process_wall_ns(process);
 	int64_t cpu_ns = known_or(process->cpu_ns, 0);
-	int64_t self_ns = paint_self(NULL, run, process, 0);
 
 	if (wall_ns <= 0)
 		return;
+	if (process->first_child == NONE) {
+		paint(canvas, process->start_ns, process->end_ns,
+		      (struct activity){ (double)cpu_ns / (double)wall_ns, 1 });
+		return;
+	}
 
+	int64_t self_ns = paint_self(NULL, run, process, 0);
 	/* More than one core's worth may have been used beside its children. */
 	int64_t own_ns = 2 * self_ns >= wall_ns ? cpu_ns : MIN(cpu_ns, self_ns);
 	if (self_ns > 0)

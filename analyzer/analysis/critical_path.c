@@ -123,7 +123,8 @@ struct critical_path critical_path_of(const struct run *run,
 	path.wall_ns = ways.length_ns[graph->groups.items[0].close];
 
 	int64_t *ready_ns = ways.length_ns;
-	find_ready_times(graph, ready_ns);
+	if (graph->slots.count > 0)
+		find_ready_times(graph, ready_ns);
 	trace_back(&path, graph, ways.last_edge, ready_ns);
 	free(ready_ns);
 	free(ways.last_edge);

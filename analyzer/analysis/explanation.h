@@ -13,8 +13,7 @@ struct explanation {
 	struct findings findings;
 	int64_t alone_ns; /* during which exactly one process was at work */
 
-	/* The first process that SIGKILL ended, or NONE, and all that ran then.
-	 */
+	/* The first process that SIGKILL ended, or NONE, and what ran then. */
 	uint32_t killed;
 	size_t killed_count;
 	struct holders at_kill;

@@ -4,8 +4,7 @@
 #include "base/memory.h"
 #include "model/walk.h"
 
-/* A finding matters if it concerns this much time, and this share of the run.
- */
+/* A finding matters if this much time and this share are at stake. */
 #define MIN_STAKE_NS (200 * MILLISECOND)
 #define MIN_STAKE_SHARE 0.2
 
@@ -21,8 +20,7 @@ struct search {
 	const struct evidence *evidence;
 	const struct run *run;
 	int64_t min_stake_ns;
-	int64_t *inclusive_ns; /* weighted time with that of all below, by
-	                          process */
+	int64_t *inclusive_ns; /* by process: weighted, with all below it */
 	struct findings found;
 };
 
@@ -132,16 +130,24 @@ static bool stands_out(const struct step_graph *graph,
 	       (has_build_tool(graph) || others > 2 || group->depth == 0);
 }
 
-static void find_dominant_unit(struct search *search)
+/* NULL if the path is empty. */
+static const struct path_step *longest_step(const struct critical_path *path)
 {
-	const struct evidence *evidence = search->evidence;
-	const struct critical_path *path = evidence->path;
 	const struct path_step *longest = NULL;
 
 	FOR_EACH (step, &path->steps) {
 		if (!longest || step->wall_ns > longest->wall_ns)
 			longest = step;
 	}
+	return longest;
+}
+
+static void find_dominant_unit(struct search *search)
+{
+	const struct evidence *evidence = search->evidence;
+	const struct critical_path *path = evidence->path;
+	const struct path_step *longest = longest_step(path);
+
 	if (!longest || 2 * longest->wall_ns < path->wall_ns ||
 	    !stands_out(evidence->graph, longest))
 		return;
@@ -188,14 +194,15 @@ static void find_serial_build(struct search *search)
 				.alone_ns;
 	}
 	if (cores < 2 || graph->steps < MIN_SERIAL_STEPS ||
-	    alone_ns / 4 < wall_ns / 5 || cpu_ns / 3 > wall_ns / 2)
+	    evidence->path->steps.count == 0 || alone_ns / 4 < wall_ns / 5 ||
+	    cpu_ns / 3 > wall_ns / 2)
 		return;
 
 	struct finding finding = { FINDING_ONE_JOB, .process = NONE,
 		                   .count = (int64_t)graph->steps,
 		                   .time_ns = cpu_ns };
 	finding.stake_ns =
-		wall_ns - MAX(evidence->path->wall_ns, wall_ns / cores);
+		wall_ns - MAX(evidence->path->wall_ns, cpu_ns / cores);
 	if (most_slots(graph) != 1 || finding.stake_ns < search->min_stake_ns) {
 		/* Where something else is found, that is why it was serial. */
 		if (search->found.count > 0 ||
@@ -203,7 +210,9 @@ static void find_serial_build(struct search *search)
 		     graph->steps <= MIN_SERIAL_STEPS))
 			return;
 		finding.kind = FINDING_SERIAL;
-		finding.stake_ns = wall_ns - wall_ns / cores;
+		finding.stake_ns =
+			wall_ns - MAX(longest_step(evidence->path)->wall_ns,
+		                      cpu_ns / cores);
 	}
 	offer(search, finding);
 }
@@ -258,8 +267,7 @@ static void find_cache_misses(struct search *search)
 	for (uint32_t id = (uint32_t)run->processes.count; id-- > 0;) {
 		const struct process *process = run_process(run, id);
 
-		/* A cache passes by exec what it cannot keep, such as a link.
-		 */
+		/* A cache passes on by exec what it cannot keep. */
 		if (process->role == ROLE_CACHE) {
 			if (process->forked || process->successor != NONE)
 				continue;

@@ -41,6 +41,7 @@ static void hold(struct replay *replay, int64_t time_ns, uint32_t process,
 		.time_ns = time_ns,
 		.process = process,
 		.bytes = bytes,
+		.bytes_before = replay->bytes[process],
 		.total_bytes = measure_add(last->total_bytes, growth),
 	};
 	replay->bytes[process] = bytes;

@@ -3,43 +3,6 @@
 #include "analysis/activity.h"
 #include "base/memory.h"
 
-struct peak_search {
-	struct memory_use use;
-	size_t changes;
-	size_t changes_to_peak;
-};
-
-static void seek_peak(const struct memory_change *change, void *context)
-{
-	struct peak_search *search = context;
-
-	search->changes++;
-	if (change->settled &&
-	    change->total_bytes > MAX(search->use.peak_bytes, 0)) {
-		search->use.peak_bytes = change->total_bytes;
-		search->use.at_ns = change->time_ns;
-		search->changes_to_peak = search->changes;
-	}
-}
-
-/* Takes in changes until there have been enough, or it is too late. */
-struct snapshot {
-	size_t changes_left;
-	int64_t before_ns;
-	int64_t *bytes; /* by process */
-};
-
-static void take_in(const struct memory_change *change, void *context)
-{
-	struct snapshot *snapshot = context;
-
-	if (snapshot->changes_left > 0 &&
-	    change->time_ns < snapshot->before_ns) {
-		snapshot->changes_left--;
-		snapshot->bytes[change->process] = change->bytes;
-	}
-}
-
 static int by_size(const void *left, const void *right)
 {
 	const struct holder *a = left, *b = right;
@@ -48,30 +11,46 @@ static int by_size(const void *left, const void *right)
 	                            : COMPARE(a->process, b->process);
 }
 
-static struct holders holders_in(const struct run *run,
-                                 struct snapshot snapshot)
+/*
+ * All that a process holds is given up in the end, so what it held at a moment
+ * is what its first change after that moment starts from.
+ */
+struct recollection {
+	struct holders holders;
+	uint32_t *heard; /* by process: the last moment that it told of */
+	uint32_t moment;
+};
+
+static void recall(struct recollection *recollection,
+                   const struct memory_change *change)
 {
-	struct holders holders = { 0 };
+	uint32_t *heard = &recollection->heard[change->process];
 
-	snapshot.bytes = ALLOCATE(int64_t, run->processes.count);
-	memory_replay(run, take_in, &snapshot);
-	for (uint32_t id = 0; id < run->processes.count; id++) {
-		const struct process *process = run_process(run, id);
-
-		if (snapshot.bytes[id] > 0 ||
-		    (process->end_ns >= snapshot.before_ns &&
-		     process->start_ns < snapshot.before_ns))
-			VECTOR_PUSH(&holders.list,
-			            (struct holder){ id, snapshot.bytes[id] });
-	}
-	free(snapshot.bytes);
-	VECTOR_SORT(&holders.list, by_size);
-	return holders;
+	if (*heard != recollection->moment && change->bytes_before > 0)
+		VECTOR_PUSH(&recollection->holders.list,
+		            (struct holder){ change->process,
+		                             change->bytes_before });
+	*heard = recollection->moment;
 }
 
-struct holders holders_before(const struct run *run, int64_t time_ns)
+struct peak_search {
+	struct memory_use use;
+	struct recollection peak;
+};
+
+static void seek_peak(const struct memory_change *change, void *context)
 {
-	return holders_in(run, (struct snapshot){ SIZE_MAX, time_ns, NULL });
+	struct peak_search *search = context;
+
+	if (change->settled &&
+	    change->total_bytes > MAX(search->use.peak_bytes, 0)) {
+		search->use.peak_bytes = change->total_bytes;
+		search->use.at_ns = change->time_ns;
+		search->peak.holders.list.count = 0;
+		search->peak.moment++;
+	} else {
+		recall(&search->peak, change);
+	}
 }
 
 struct memory_use memory_use_of(const struct run *run)
@@ -79,14 +58,46 @@ struct memory_use memory_use_of(const struct run *run)
 	struct peak_search search = {
 		.use = { UNKNOWN, UNKNOWN,
 		         .estimated = run->samples.count == 0 },
+		.peak.heard = ALLOCATE(uint32_t, run->processes.count),
 	};
 
 	memory_replay(run, seek_peak, &search);
-	if (known(search.use.peak_bytes))
-		search.use.holders = holders_in(
-			run, (struct snapshot){ search.changes_to_peak,
-		                                INT64_MAX, NULL });
+	free(search.peak.heard);
+	search.use.holders = search.peak.holders;
+	VECTOR_SORT(&search.use.holders.list, by_size);
 	return search.use;
+}
+
+struct snapshot {
+	int64_t before_ns;
+	int64_t *bytes; /* by process */
+};
+
+static void take_in(const struct memory_change *change, void *context)
+{
+	struct snapshot *snapshot = context;
+
+	if (change->time_ns < snapshot->before_ns)
+		snapshot->bytes[change->process] = change->bytes;
+}
+
+struct holders holders_before(const struct run *run, int64_t time_ns)
+{
+	struct snapshot snapshot = { time_ns,
+		                     ALLOCATE(int64_t, run->processes.count) };
+	struct holders holders = { 0 };
+
+	memory_replay(run, take_in, &snapshot);
+	for (uint32_t id = 0; id < run->processes.count; id++) {
+		const struct process *process = run_process(run, id);
+
+		if (process->start_ns < time_ns && process->end_ns >= time_ns)
+			VECTOR_PUSH(&holders.list,
+			            (struct holder){ id, snapshot.bytes[id] });
+	}
+	free(snapshot.bytes);
+	VECTOR_SORT(&holders.list, by_size);
+	return holders;
 }
 
 void memory_use_release(struct memory_use *use)

@@ -26,6 +26,7 @@ struct memory_change {
 	int64_t time_ns;
 	uint32_t process;
 	int64_t bytes; /* that it holds from now on */
+	int64_t bytes_before;
 	int64_t total_bytes;
 	bool settled; /* the last change at this moment, so the total is real */
 };

@@ -126,7 +126,7 @@ static void add_crate(struct mentions *mentions, const char *output)
 	const struct command_line *line = &mentions->line;
 	const char *source = command_line_first(line, FILE_SOURCE);
 
-	if (line->name && text_starts(line->name, "build_script_"))
+	if (text_starts(path_name(output), "build_script_"))
 		add_folder(mentions, MENTION_WRITE, KEY_SCRIPT_FOLDER, output,
 		           folder_length(output));
 	else if (source && text_ends(source, ".rs"))
@@ -225,8 +225,7 @@ void mentions_add_step(struct mentions *mentions, const struct run *run,
 {
 	for (const struct process *process = head; process;
 	     process = walk_below(run, head, process)) {
-		/* Such a child only repeats its driver, with temporary files.
-		 */
+		/* Such a child repeats its driver, with temporary files. */
 		bool repeats =
 			process != head && !process->in_place &&
 			process->role == ROLE_COMPILE &&

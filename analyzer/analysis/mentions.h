@@ -16,8 +16,7 @@ enum mention_kind {
 };
 
 struct mention {
-	uint64_t
-		file; /* a file_key(), or a like key for a library or package */
+	uint64_t file; /* a file_key(), or one for a library or package */
 	enum mention_kind kind;
 
 	/* For an operand: its program, and its place from either end. */

@@ -39,8 +39,7 @@ static uint64_t command_key(const struct process *process)
 	return hash_combine(0, key);
 }
 
-/* Sums by a short hash first, so that only the few heavy commands need a map.
- */
+/* Sums by a short hash first, so that only heavy commands need a map. */
 static int64_t *weigh_buckets(const struct run *run,
                               const int64_t *inclusive_ns, uint16_t *bucket_of)
 {

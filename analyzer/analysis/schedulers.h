@@ -9,16 +9,13 @@ struct scheduler {
 	const char *tool;
 	const char *jobs_option; /* the long one, or NULL */
 	char jobs_letter;
-	/* Without the option it runs this many more jobs than there are cores.
-	 */
+	/* By default it runs this many more jobs than there are cores. */
 	uint8_t beyond_cores;
 	/* Its recursive calls share its slots. */
 	bool jobserver;
-	/* It walks to the end of its list before it returns to what it skipped.
-	 */
+	/* It finishes its list before it returns to what it skipped. */
 	bool in_passes;
-	/* Its jobs name all they need, and take spare slots for their threads.
-	 */
+	/* Its jobs name all they need, and take spare slots for threads. */
 	bool crates;
 };
 

@@ -250,8 +250,7 @@ struct prediction simulate_within(const struct workload *workload,
 	if (best.peak_bytes <= bytes)
 		return best;
 
-	/* Doubling finds the first count that fails, where bisection might not.
-	 */
+	/* Peaks may dip as jobs grow, so this climbs from below. */
 	uint32_t too_many = best.widest;
 	conditions.jobs = 1;
 	best = simulate(workload, conditions);

@@ -28,8 +28,7 @@ struct prediction simulate(const struct workload *workload,
 struct prediction simulate_within(const struct workload *workload,
                                   struct conditions conditions, int64_t bytes);
 
-/* The limit of the tool that ran most steps: NONE for none, and 0 for no tool.
- */
+/* The limit of the tool that ran most steps: NONE if none, 0 if no tool. */
 uint32_t recorded_jobs(const struct step_graph *graph);
 
 #endif

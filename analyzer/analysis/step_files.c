@@ -108,9 +108,8 @@ static void read_file(struct matcher *matcher, uint32_t step, struct file *file,
 				    step,
 				    { file->places[0], file->places[1] },
 				    metadata });
-	else if (file->places[0] != NONE)
-		file->writer =
-			NONE; /* two used it at once, so it is a source */
+	else if (file->places[0] != NONE) /* two use it at once: a source */
+		file->writer = NONE;
 }
 
 static struct file *find_file(const struct matcher *matcher, uint64_t key)
@@ -293,6 +292,10 @@ find_named_dependencies(const struct step_graph *graph, const struct run *run,
 		.traits = ALLOCATE(struct traits, graph->nodes.count),
 	};
 	struct matcher matcher = { graph, run, clues, .traits = named.traits };
+
+	/* Without a build tool, the order of the scripts says it all. */
+	if (graph->slots.count == 0)
+		return named;
 
 	for (uint32_t node = 0; node < graph->nodes.count; node++) {
 		if (graph->nodes.items[node].kind == NODE_STEP)

@@ -9,7 +9,7 @@
 #include "model/walk.h"
 
 /* The share of a library's time that usually precedes its metadata. */
-#define PLAIN_SHARE 0.6
+#define PLAIN_SHARE 0.5
 #define OPTIMIZED_SHARE 0.3
 
 static double usual_share(const struct process *rustc)
@@ -45,8 +45,7 @@ static int64_t written_after_ns(const struct run *run,
 	return UNKNOWN;
 }
 
-/* `until_used_ns` is how long after its start the first that needed it began.
- */
+/* The first crate that needed it began `until_used_ns` after it. */
 static int64_t time_to_metadata(struct step_graph *graph, const struct run *run,
                                 const struct clues *clues, uint32_t index,
                                 int64_t until_used_ns)

@@ -5,15 +5,24 @@
 
 enum {
 	MAX_COMMAND_TEXT = 200,
+	MAX_PROBE_TEXT = 40,
 };
+
+static const char *program_name(const struct process *process)
+{
+	const char *word = process->argv[0];
+
+	return word && *word ? path_name(word) : process->tool;
+}
 
 void add_command_text(struct buffer *text, const struct process *process)
 {
-	size_t limit = text->size + MAX_COMMAND_TEXT;
+	size_t limit =
+		text->size + (process->role == ROLE_PROBE ? MAX_PROBE_TEXT
+	                                                  : MAX_COMMAND_TEXT);
 	const char *const *word = process->argv;
 
-	buffer_add_text(text,
-	                *word && **word ? path_name(*word) : process->tool);
+	buffer_add_text(text, program_name(process));
 	while (*word && *++word) {
 		if (text->size + strlen(*word) > limit) {
 			buffer_add_text(text, " ...");
@@ -50,6 +59,11 @@ struct step_name step_name_of(const struct run *run, const struct node *step,
                               struct mentions *scratch)
 {
 	const struct process *head = run_process(run, step->process);
+
+	if (head->first_child == NONE && !head->unit &&
+	    (!head->argv[0] || !head->argv[1]))
+		return (struct step_name){ program_name(head), head->role };
+
 	const struct process *command = step_command(run, step);
 	const struct process *worker = longest_with_unit(run, head);
 

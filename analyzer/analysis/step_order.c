@@ -381,7 +381,8 @@ void connect_steps(struct step_graph *graph, const struct run *run,
 				(struct slots_state){ opened_ns, opened_ns,
 				                      .idle_ns = INT64_MIN };
 	}
-	follow(&sweep, raise_limit, count_end);
+	if (graph->slots.count > 0)
+		follow(&sweep, raise_limit, count_end);
 	follow(&sweep, start, end);
 
 	for (size_t i = 0; i < graph->groups.count; i++)

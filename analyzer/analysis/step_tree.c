@@ -1,8 +1,8 @@
 /* Cuts the tree of processes into groups and steps. */
 
 #include "analysis/step_passes.h"
-#include "base/heap.h"
 #include "base/memory.h"
+#include "base/sort.h"
 #include "model/chain.h"
 
 struct cutter {
@@ -286,7 +286,7 @@ static void sort_nodes(struct step_graph *graph)
 
 	for (uint32_t i = 0; i < count; i++)
 		order[i] = (struct keyed){ nodes[i].start_ns, i };
-	qsort(order, count, sizeof *order, keyed_compare);
+	sort_by_key(order, count);
 
 	/* Follows each cycle of the permutation, to need no second array. */
 	for (uint32_t first = 0; first < count; first++) {

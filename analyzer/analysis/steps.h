@@ -27,9 +27,9 @@ struct node {
 	int64_t end_ns;
 	/* How long its launcher took to start it, once it could. */
 	int64_t lead_ns;
-	uint32_t process; /* the first of its chain; NONE for a join */
-	uint32_t group;   /* that it belongs to, opens or closes */
-	uint8_t kind;     /* an enum node_kind */
+	uint32_t process;    /* the first of its chain; NONE for a join */
+	uint32_t group : 30; /* that it belongs to, opens or closes */
+	uint32_t kind : 2;   /* an enum node_kind */
 };
 
 struct group {
@@ -77,8 +77,7 @@ struct step_graph {
 
 	/* For each process: its step, or else the node that opens its group. */
 	uint32_t *node_of;
-	/* For each node: how long it takes to its metadata. NULL without
-	 * crates. */
+	/* For each node: its time to its metadata. NULL without crates. */
 	int64_t *metadata_ns;
 
 	size_t steps;

@@ -90,8 +90,7 @@ static void count_in(struct crowd *crowd, double cores, double sign)
 	crowd->squares += sign * cores * MIN(cores, 1);
 }
 
-/* For each step: the mean delay of a unit of its computing, times its length.
- */
+/* For each step: how late it would be, had it computed all its time. */
 static double *find_delays(const struct step_graph *graph,
                            const struct sums *sums, int cores)
 {
@@ -186,6 +185,8 @@ struct workload workload_of(const struct run *run,
 		                          sums[i].self_ns);
 		task->cpu_ns += whole_ns(sums[i].faster_cpu_ns);
 	}
+	FOR_EACH (process, &run->processes)
+		workload.has_role[process->role] = true;
 	workload.crowded = kept_ns < 0.95 * recorded_ns;
 	free(delays_ns);
 	free(sums);

@@ -19,8 +19,8 @@ struct workload {
 	struct task *tasks;      /* by node */
 	int64_t *levels;         /* bytes */
 	int64_t *resident_bytes; /* by group: its own, while its members run */
-	bool crowded; /* steps were slowed for want of cores, which is taken out
-	               */
+	bool has_role[ROLE_COUNT];
+	bool crowded; /* steps queued for cores, which is taken out */
 };
 
 /*

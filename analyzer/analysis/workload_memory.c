@@ -20,7 +20,6 @@ struct holding {
 struct divider {
 	struct workload *workload;
 	struct holding *holdings; /* by step or opening */
-	int64_t *bytes;           /* by process */
 };
 
 static size_t part_at(const struct node *node, const struct task *task,
@@ -69,7 +68,7 @@ static void divide(const struct memory_change *change, void *context)
 	struct divider *divider = context;
 	uint32_t node = divider->workload->graph->node_of[change->process];
 	struct holding *held = &divider->holdings[node];
-	int64_t growth = change->bytes - divider->bytes[change->process];
+	int64_t growth = change->bytes - change->bytes_before;
 
 	/* Within one moment, only a last reading before a fall is real. */
 	if (held->bytes > 0 &&
@@ -77,7 +76,6 @@ static void divide(const struct memory_change *change, void *context)
 		record(divider->workload, node, *held, change->time_ns);
 	*held = (struct holding){ measure_add(held->bytes, growth),
 		                  change->time_ns };
-	divider->bytes[change->process] = change->bytes;
 }
 
 void workload_add_memory(struct workload *workload, const struct run *run)
@@ -86,7 +84,6 @@ void workload_add_memory(struct workload *workload, const struct run *run)
 	struct divider divider = {
 		.workload = workload,
 		.holdings = ALLOCATE(struct holding, graph->nodes.count),
-		.bytes = ALLOCATE(int64_t, run->processes.count),
 	};
 	size_t count = 0;
 
@@ -104,5 +101,4 @@ void workload_add_memory(struct workload *workload, const struct run *run)
 
 	memory_replay(run, divide, &divider);
 	free(divider.holdings);
-	free(divider.bytes);
 }

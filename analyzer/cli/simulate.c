@@ -5,7 +5,6 @@
 #include "output/prediction.h"
 #include "output/units.h"
 
-#include <limits.h>
 #include <string.h>
 
 struct settings {
@@ -27,8 +26,8 @@ static int option_speedup(void *field, const char *value, struct error *err)
 	if (!equals)
 		return fail(err, "'%s' is not of the form ROLE=FACTOR", value);
 	snprintf(name, sizeof name, "%.*s", (int)(equals - value), value);
-	if (!role_parse(name, &role))
-		return fail(err, "'%s' is not a role", name);
+	if (option_role_name(&role, name, err) < 0)
+		return -1;
 	if (option_real(&factor, equals + 1, err) < 0 || factor <= 0)
 		return fail(err, "'%s' is not a factor above 0", equals + 1);
 	speedups[role] = factor;
@@ -83,10 +82,8 @@ static int simulate_steps(const struct settings *settings,
 	struct what_if what_if = {
 		.run = run,
 		.workload = &workload,
-		.conditions.jobs = (uint32_t)MIN(settings->jobs, INT_MAX),
-		.conditions.cores = settings->cores
-		                            ? (int)MIN(settings->cores, INT_MAX)
-		                            : run->cores,
+		.conditions.jobs = (uint32_t)settings->jobs,
+		.conditions.cores = (int)settings->cores ?: run->cores,
 		.speedups = settings->speedups,
 		.memory_bytes = settings->memory_bytes,
 	};
@@ -140,9 +137,8 @@ const struct command command_simulate = {
 	.operands = "[FILE]",
 	.summary =
 		"predict a build with other jobs, faster tools or less memory",
-	.details = "Replays the recorded steps, and says what it assumes. With "
-	           "both\n"
-		   "--memory and --jobs, it looks no higher than N.",
+	.details = "Replays the recorded steps, and says what it assumes.\n"
+		   "With --memory and --jobs, it looks no higher than N.",
 	.options = options,
 	.defaults = &(struct settings){ .memory_bytes = UNKNOWN },
 	.settings_size = sizeof(struct settings),

@@ -8,20 +8,24 @@
 #include "output/units.h"
 
 enum {
-	STEPS_IN_A_LINE = 3,
+	FEWEST_STEPS_IN_A_LINE = 3,
+	MOST_STEPS_IN_A_LINE = 6,
 	MIN_NAME_COLUMNS = 10,
 };
 
 /* Marks the `count` longest steps. The caller frees the marks. */
-static bool *mark_longest(const struct critical_path *path, size_t count)
+static bool *mark_longest(const struct critical_path *path, size_t count,
+                          int64_t least_ns)
 {
 	bool *marks = ALLOCATE(bool, path->steps.count);
 	struct heap longest = { 0 };
 
 	for (uint32_t i = 0; i < path->steps.count; i++) {
+		if (path->steps.items[i].wall_ns < least_ns)
+			continue;
 		heap_push(&longest, path->steps.items[i].wall_ns, i);
 		if (longest.count > count)
-			heap_pop(&longest);
+			least_ns = heap_pop(&longest).key + 1;
 	}
 	FOR_EACH (step, &longest)
 		marks[step->index] = true;
@@ -29,15 +33,20 @@ static bool *mark_longest(const struct critical_path *path, size_t count)
 	return marks;
 }
 
-static void add_chain(struct buffer *line, const struct critical_path *path,
+/* Adds at most `count` steps. Returns false if none is worth naming. */
+static bool add_chain(struct buffer *line, const struct critical_path *path,
                       size_t count, int name_columns)
 {
-	bool *shown = mark_longest(path, count);
+	bool *shown = mark_longest(
+		path, count,
+		path->steps.count > count ? path->wall_ns / 100 : 0);
 	struct buffer name = { 0 };
+	bool any = false;
 
 	for (size_t i = 0; i < path->steps.count; i++) {
 		if (!shown[i] && i > 0 && !shown[i - 1])
 			continue;
+		any |= shown[i];
 		buffer_add_text(line, i > 0 ? " > " : "");
 		buffer_truncate(&name, 0);
 		inert_add(&name, shown[i] ? path->steps.items[i].unit : "...");
@@ -45,6 +54,32 @@ static void add_chain(struct buffer *line, const struct critical_path *path,
 	}
 	buffer_release(&name);
 	free(shown);
+	return any;
+}
+
+/* Steps are left out until few remain, and then names are shortened. */
+static void add_fitting_chain(struct buffer *line, const struct screen *screen,
+                              const struct critical_path *path)
+{
+	size_t heading = line->size,
+	       count = MIN(path->steps.count, MOST_STEPS_IN_A_LINE);
+
+	for (int columns = screen->columns;
+	     add_chain(line, path, count, columns);) {
+		if (inert_width(buffer_text(line)) <= screen->columns)
+			return;
+		if (count > FEWEST_STEPS_IN_A_LINE)
+			count--;
+		else if (columns > MIN_NAME_COLUMNS)
+			columns = MIN(columns, inert_width(buffer_text(line))) *
+			          3 / 4;
+		else
+			return;
+		buffer_truncate(line, heading);
+	}
+	buffer_truncate(line, heading);
+	buffer_format(line, "%s steps, each under 1%% of it",
+	              human_count((int64_t)path->steps.count).text);
 }
 
 int print_path_line(const struct screen *screen, const struct run *run,
@@ -59,22 +94,7 @@ int print_path_line(const struct screen *screen, const struct run *run,
 
 	buffer_format(&line,
 	              "Critical path %s: ", human_time(path->wall_ns).text);
-	size_t heading = line.size;
-
-	/* Names are shortened before steps are left out, but only so far. */
-	size_t count = MIN(path->steps.count, 2 * STEPS_IN_A_LINE);
-	for (int columns = screen->columns;;) {
-		buffer_truncate(&line, heading);
-		add_chain(&line, path, count, columns);
-		if (inert_width(buffer_text(&line)) <= screen->columns)
-			break;
-		if (count > STEPS_IN_A_LINE)
-			count--;
-		else if (columns > MIN_NAME_COLUMNS)
-			columns = columns * 3 / 4;
-		else
-			break;
-	}
+	add_fitting_chain(&line, screen, path);
 	screen_line(screen, STYLE_PLAIN, "%s", buffer_text(&line));
 	buffer_release(&line);
 	return 1;
@@ -116,10 +136,11 @@ static void print_rest(const struct screen *screen, const struct run *run,
 		                 human_time(launching_ns).text);
 	if (path->queued_ns > run->wall_ns / 100 &&
 	    path->queued_ns >= MILLISECOND)
-		screen_paragraph(screen, STYLE_PLAIN,
-		                 "They waited %s for a job slot, which more "
-		                 "jobs could save.",
-		                 human_time(path->queued_ns).text);
+		screen_paragraph(
+			screen, STYLE_PLAIN,
+			"Its steps waited %s for a job slot, which more "
+			"jobs could save.",
+			human_time(path->queued_ns).text);
 }
 
 void print_path_view(const struct screen *screen, const struct run *run,
@@ -146,7 +167,7 @@ void print_path_view(const struct screen *screen, const struct run *run,
 	                 human_count((int64_t)explanation->steps).text);
 
 	struct table *table = table_new(columns, COUNT_OF(columns));
-	bool *shown = mark_longest(path, top);
+	bool *shown = mark_longest(path, top, 0);
 	for (size_t i = 0; i < path->steps.count; i++) {
 		if (shown[i])
 			add_row(table, path, &path->steps.items[i]);

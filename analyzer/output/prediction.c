@@ -19,30 +19,29 @@ static void say_dependencies(struct sentences *said,
                              const struct step_graph *graph)
 {
 	SAY(said,
-	    "The %s steps depend on each other only as their file names, their "
-	    "scripts "
-	    "and their waits showed, and start in the order in which they did.",
+	    "The steps (%s) need each other only as their file names, scripts "
+	    "and waits showed, and start in the recorded order.",
 	    human_count((int64_t)graph->steps).text);
 	if (graph->slots.count == 0)
-		SAY(said, "No build tool ran these steps, so the number of "
-		          "jobs changes nothing.");
+		SAY(said, "No build tool ran them, so the number of jobs "
+		          "changes nothing.");
 	if (graph->unexplained > 0)
 		SAY(said,
-		    "Steps that name no input and had no free job slot (%s of "
-		    "them) are taken "
-		    "to need nothing. A trace with more jobs would show what "
-		    "they wait for.",
+		    "Steps that name no input and had no free job slot (%s) "
+		    "need nothing. A trace with more jobs would show what they "
+		    "wait for.",
 		    human_count((int64_t)graph->unexplained).text);
 	if (graph->guessed_metadata > 0)
 		SAY(said,
-		    "Where it was not seen (%s of the crates), metadata is "
-		    "written after the "
-		    "usual share of a crate's time.",
+		    "Crates whose metadata files are gone (%s) wrote them "
+		    "after the usual share of their time.",
 		    human_count((int64_t)graph->guessed_metadata).text);
 }
 
 static void say_times(struct sentences *said, const struct what_if *what_if)
 {
+	int cores = what_if->conditions.cores;
+
 	SAY(said, "Each step takes as long as it did%s.",
 	    what_if->workload->crowded
 	            ? ", less the time that it queued for a core"
@@ -51,16 +50,18 @@ static void say_times(struct sentences *said, const struct what_if *what_if)
 		if (what_if->speedups[role] != 1)
 			SAY(said,
 			    "Processes with the role %s run %g times as fast, "
-			    "in the same memory.",
-			    role_name(role), what_if->speedups[role]);
+			    "in the same memory%s.",
+			    role_name(role), what_if->speedups[role],
+			    what_if->workload->has_role[role]
+			            ? ""
+			            : ", but the build has none");
 	}
-	if (what_if->conditions.cores > 0)
+	if (cores > 0)
 		SAY(said,
 		    "Steps share %d core%s and nothing else: computing slows "
-		    "when they want "
-		    "more, sleeping does not, and disks and memory keep up.",
-		    what_if->conditions.cores,
-		    what_if->conditions.cores == 1 ? "" : "s");
+		    "when they want more, sleeping does not, and disks and "
+		    "memory keep up.",
+		    cores, cores == 1 ? "" : "s");
 	else
 		SAY(said, "There is a core for every job, and disks and memory "
 		          "keep up.");
