@@ -1,0 +1,78 @@
+# --phases in the compilers that collect garbage: ghc and scalac.
+
+load ../lib/common
+load ../lib/presets
+
+@test "ghc is unchanged, also when it fails, and its waits are phases" {
+	need ghc
+	unchanged 0 ghc -dynamic Main.hs
+	has_phases systool:as systool:cc systool:linker
+	unchanged 1 sh -c 'echo "wrong = main + True" >>Main.hs && ghc -c Main.hs'
+	export_holds '.gc != []'
+}
+
+@test "ghc's collections are those of +RTS -s" {
+	need ghc
+	traced_in_copy ghc -c Main.hs +RTS -s -RTS
+	local count seconds
+	read -r count seconds < <(awk '/^ *Gen +[0-9]/ { n += $3; s += $8 }
+		END { print n, s }' traced/stderr)
+	export_holds "(.gc | length == $count and $count > 0) and
+		((.gc | map(.wall_ns) | add) / 1e9 - $seconds | fabs) < 0.003"
+}
+
+@test "a collection during ghc's wait for a tool is corrected for" {
+	need ghc
+	printf '#!/bin/sh\nsleep 0.5\nexec cc "$@"\n' >slow
+	chmod +x slow
+	traced_in_copy ghc -c Main.hs -pgma "$PWD/slow" +RTS -I0.05 -RTS
+	report_holds '.phases[] | select(.name == "systool:as") |
+		.gc_ns > 0 and .total_ns > 5e8 and .gc_ns < .total_ns'
+}
+
+@test "scalac's phases are those of its own profile, and its classes the same" {
+	need scalac
+	in_copy own scalac -Yprofile-enabled -Yprofile-destination ../own.csv Hello.scala
+	traced_in_copy scalac Hello.scala
+	diff -r own traced
+	diff <(grep -E '^(EventType\()?main' own.csv | cut -d, -f6 | sort -u) \
+		<(phasetrace report --json | jq -r '.phases[].name' | sort -u)
+	export_holds '.processes as $all | .phases[] | select(.name == "typer") |
+		$all[.process].tool == "java" and .cpu_ns > 0 and .user_ns >= 0 and
+		.idle_ns >= 0 and .allocated_bytes > 0 and .heap_bytes > 0 and
+		.start_ns > $all[.process].start_ns'
+}
+
+# A scalac that prints its arguments, in old/ without a profiler and in new/ with.
+build_mock_scalac() {
+	mkdir old new
+	echo 'package scala.tools.nsc; public class Main {
+		public static void main(String[] arguments) {
+			System.out.print(String.join(" ", arguments)); } }' >Main.java
+	javac -d classes Main.java
+	jar -cf old/scala-compiler.jar -C classes .
+	mkdir classes/scala/tools/nsc/profile
+	touch classes/scala/tools/nsc/profile/Profiler.class
+	jar -cf new/scala-compiler.jar -C classes .
+}
+
+@test "flags are added only to a scalac that has them and was given none" {
+	need java javac jar
+	build_mock_scalac
+	local traced=(phasetrace run -q --phases java) main=scala.tools.nsc.Main
+
+	run -0 "${traced[@]}" --add-modules java.base -cp 'new/*' "$main" A.scala
+	[[ $output == "-Yprofile-enabled -Yprofile-destination:"*" A.scala" ]]
+
+	run -0 "${traced[@]}" -cp old/scala-compiler.jar "$main" A.scala
+	[[ $output == A.scala ]]
+	notes "stood aside for scalac"
+
+	echo -Yprofile-enabled >options
+	run -0 "${traced[@]}" -cp new/scala-compiler.jar "$main" A.scala @options
+	[[ $output == "A.scala @options" ]]
+	notes "a profile of its own"
+
+	run -0 "${traced[@]}" -cp new/scala-compiler.jar Main.java "$main"
+	[[ $output == "$main" ]]
+}

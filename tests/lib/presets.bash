@@ -1,0 +1,56 @@
+# For the tests of --phases.
+# shellcheck disable=SC2034 # the variable is for the tests
+
+SOURCES=$ROOT/tests/fixtures/presets
+
+# in_copy NAME COMMAND...: runs it among copies of the sources, always at the
+# same path, and leaves all that it wrote, temporary files included, in NAME.
+in_copy() {
+	local status=0
+	cp -R "$SOURCES" work
+	mkdir work/tmp
+	(cd work && TMPDIR=$PWD/tmp "${@:2}" >stdout 2>stderr) || status=$?
+	echo "$status" >work/status
+	mv work "$1"
+}
+
+# traced_in_copy COMMAND...: the same, into traced/ and phasetrace.data.
+traced_in_copy() {
+	in_copy traced phasetrace run -q -o "$PWD/phasetrace.data" --phases \
+		--granularity "${GRANULARITY:-500}" -- "$@"
+}
+
+# unchanged STATUS COMMAND...: it ends with STATUS, and --phases changes nothing
+# that it writes. Leaves the trace in phasetrace.data.
+unchanged() {
+	rm -rf plain traced
+	in_copy plain "${@:2}"
+	traced_in_copy "${@:2}"
+	cat plain/stderr
+	[[ $(<plain/status) == "$1" ]] || return
+	diff -r plain traced
+}
+
+# has_phases NAME...
+has_phases() {
+	phasetrace report --json |
+		holds '$ARGS.positional - [.phases[].name] == []' --args "$@"
+}
+
+# notes TEXT: the report says so, however it wraps the line.
+notes() {
+	local report
+	report=$(phasetrace report | tr -s ' \n' ' ')
+	echo "$report"
+	[[ $report == *"$1"* ]]
+}
+
+# same_events_as FILE: the trace lists each event of that LLVM time trace, with
+# its detail, as often as the file does, and nothing else.
+same_events_as() {
+	diff <(jq -r '.traceEvents[] | select(.ph == "X") |
+			select(.name | startswith("Total ") | not) |
+			"\(.name) \(.args.detail // "")"' "$1" | sort) \
+		<(phasetrace export --format json | jq -r '.phases[] |
+			select(.start_ns) | "\(.name) \(.args[0] // "")"' | sort)
+}
