@@ -8,7 +8,7 @@
 
 #include <stdbool.h>
 
-/* Strings are valid during the visit. */
+/* The symbol is valid during the visit, and the obstacle for good. */
 struct pt_function {
 	const char *symbol;
 	const char *obstacle; /* why its entry is not patched, or NULL */
@@ -23,9 +23,12 @@ struct pt_listing {
 	void *context;
 };
 
-/* Returns NULL, or why nothing in the file can be hooked. */
+/*
+ * Takes a program or a library. Returns NULL, or why nothing in the file can be
+ * hooked.
+ */
 #define PT_LIST_SYMBOL "phasetrace_list_functions"
-typedef const char *pt_list_functions(const char *path, bool is_program,
+typedef const char *pt_list_functions(const char *path,
                                       const struct pt_listing *listing);
 
 #endif

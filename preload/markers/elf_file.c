@@ -25,7 +25,9 @@ const char *elf_file_view(struct elf_file *file, const void *data, size_t size)
 {
 	const Elf64_Ehdr *header = data;
 
-	*file = (struct elf_file){ .data = data, .size = size, .header = header };
+	*file = (struct elf_file){ .data = data,
+		                   .size = size,
+		                   .header = header };
 	if (size < sizeof *header || memcmp(data, ELFMAG, SELFMAG) != 0)
 		return "it is not an ELF file";
 	if (header->e_ident[EI_CLASS] != ELFCLASS64 ||
@@ -90,21 +92,21 @@ bool elf_has_section(const struct elf_file *file, const char *name)
 
 	uint64_t names = file->sections[file->header->e_shstrndx].sh_offset;
 	for (size_t i = 0; i < file->section_count; i++) {
-		const char *found =
-			elf_bytes(file, names + file->sections[i].sh_name, size);
+		const char *found = elf_bytes(
+			file, names + file->sections[i].sh_name, size);
 		if (found && memcmp(found, name, size) == 0)
 			return true;
 	}
 	return false;
 }
 
-bool elf_has_segment(const struct elf_file *file, uint32_t type)
+const Elf64_Phdr *elf_segment(const struct elf_file *file, uint32_t type)
 {
 	for (size_t i = 0; i < file->header->e_phnum; i++) {
 		if (file->segments[i].p_type == type)
-			return true;
+			return &file->segments[i];
 	}
-	return false;
+	return NULL;
 }
 
 const Elf64_Phdr *elf_code_segment(const struct elf_file *file,

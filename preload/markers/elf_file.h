@@ -29,7 +29,9 @@ const void *elf_bytes(const struct elf_file *file, uint64_t offset,
                       uint64_t size);
 
 bool elf_has_section(const struct elf_file *file, const char *name);
-bool elf_has_segment(const struct elf_file *file, uint32_t type);
+
+/* Its first segment of that type, or NULL. */
+const Elf64_Phdr *elf_segment(const struct elf_file *file, uint32_t type);
 
 /* The executable segment that holds a linked address, or NULL. */
 const Elf64_Phdr *elf_code_segment(const struct elf_file *file,

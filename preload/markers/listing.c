@@ -2,6 +2,8 @@
 
 #include "markers/refusals.h"
 
+#include <string.h>
+
 struct lister {
 	const struct elf_file *file;
 	bool is_program;
@@ -29,22 +31,56 @@ static bool judge(const struct elf_function *function, size_t pattern,
 	return true;
 }
 
+static bool is_program(const struct elf_file *file)
+{
+	const Elf64_Phdr *segment = elf_segment(file, PT_DYNAMIC);
+	const Elf64_Dyn *entries =
+		segment && segment->p_offset % sizeof(Elf64_Addr) == 0
+			? elf_bytes(file, segment->p_offset, segment->p_filesz)
+			: NULL;
+
+	for (size_t i = 0; entries && i < segment->p_filesz / sizeof *entries;
+	     i++) {
+		if (entries[i].d_tag == DT_FLAGS_1 &&
+		    entries[i].d_un.d_val & DF_1_PIE)
+			return true;
+	}
+	return file->header->e_type == ET_EXEC;
+}
+
+static const char *refuse_program(const struct elf_file *file)
+{
+	static const char musl[] = "ld-musl";
+	const Elf64_Phdr *segment = elf_segment(file, PT_INTERP);
+
+	if (!segment)
+		return "it is statically linked, so nothing can be loaded into "
+		       "it";
+
+	const char *loader =
+		elf_bytes(file, segment->p_offset, segment->p_filesz);
+	if (loader && memmem(loader, segment->p_filesz, musl, sizeof musl - 1))
+		return "it uses musl, and markers need glibc";
+	return NULL;
+}
+
 __attribute__((visibility("default")))
 pt_list_functions phasetrace_list_functions;
 
-const char *phasetrace_list_functions(const char *path, bool is_program,
+const char *phasetrace_list_functions(const char *path,
                                       const struct pt_listing *listing)
 {
 	static const char *const everything = "*";
 	struct elf_file file;
-	struct lister lister = { &file, is_program, listing };
 	const char *problem = elf_file_open(&file, path);
 
 	if (problem)
 		return problem;
-	if (is_program && !elf_has_segment(&file, PT_INTERP))
-		problem = "it is statically linked, so nothing can be loaded into it";
-	else
+
+	struct lister lister = { &file, is_program(&file), listing };
+	if (lister.is_program)
+		problem = refuse_program(&file);
+	if (!problem)
 		elf_functions_each(&file, &everything, 1, judge, &lister);
 	elf_file_close(&file);
 	return problem;

@@ -1,0 +1,253 @@
+/* Lists the functions that --marker can hook, as the module itself judges. */
+
+#include "base/buffer.h"
+#include "base/pool.h"
+#include "base/text.h"
+#include "cli/options.h"
+#include "format/listing.h"
+#include "io/demangle.h"
+#include "io/elf_libraries.h"
+#include "launch/library.h"
+#include "output/screen.h"
+
+#include <dlfcn.h>
+#include <fnmatch.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+	REFUSALS_SHOWN = 10
+};
+
+struct lister {
+	pt_list_functions *list_functions;
+	const char *pattern; /* or NULL */
+	struct screen out, messages;
+	size_t listed, refused;
+
+	/* Of the file at hand. */
+	struct pool symbols;
+	VECTOR(struct pt_function) functions;
+};
+
+static int load_module(struct lister *lister, struct error *err)
+{
+	struct library library;
+	struct buffer path = { 0 };
+
+	if (library_load(&library, err) < 0)
+		return -1;
+	buffer_add(&path, library.path,
+	           (size_t)(path_name(library.path) - library.path));
+	buffer_add_text(&path, PT_MODULE_FILE);
+
+	void *module = dlopen(buffer_text(&path), RTLD_NOW | RTLD_LOCAL);
+	buffer_release(&path);
+	lister->list_functions = module ? dlsym(module, PT_LIST_SYMBOL) : NULL;
+	return lister->list_functions ? 0 : fail(err, "%s", dlerror());
+}
+
+static bool is_file(const char *path)
+{
+	struct stat status;
+
+	return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+/* Looks in the current folder, and then as a shell would. Free the result. */
+static char *find_program(const char *name)
+{
+	const char *folders =
+		strchr(name, '/') || is_file(name) ? NULL : getenv("PATH");
+	struct buffer path = { 0 };
+	bool found = false;
+
+	while (folders && *folders && !found) {
+		size_t length = strcspn(folders, ":");
+
+		buffer_truncate(&path, 0);
+		buffer_format(&path, "%.*s/%s", (int)length, folders, name);
+		found = length > 0 && is_file(path.data) &&
+		        access(path.data, X_OK) == 0;
+		folders += length + (folders[length] == ':');
+	}
+
+	char *resolved = realpath(found ? path.data : name, NULL);
+	buffer_release(&path);
+	return resolved;
+}
+
+static bool matches(const char *pattern, const char *name)
+{
+	return fnmatch(pattern, name, FNM_NOESCAPE) == 0;
+}
+
+/* A demangled name also matches without its parameters. */
+static bool wants(const char *symbol, void *context)
+{
+	const char *pattern = ((const struct lister *)context)->pattern;
+
+	if (!pattern || matches(pattern, symbol))
+		return true;
+
+	char *name = demangle(symbol);
+	bool wanted = matches(pattern, name);
+	name[strcspn(name, "(")] = '\0';
+	wanted |= matches(pattern, name);
+	free(name);
+	return wanted;
+}
+
+static void keep(const struct pt_function *function, void *context)
+{
+	struct lister *lister = context;
+
+	VECTOR_PUSH(&lister->functions, *function)->symbol =
+		pool_intern(&lister->symbols, function->symbol);
+}
+
+static int rank(const struct pt_function *function)
+{
+	return !function->obstacle ? 0 : function->by_plt ? 1 : 2;
+}
+
+/* Of several with one symbol, the one that can best be hooked comes first. */
+static int by_symbol(const void *a, const void *b)
+{
+	const struct pt_function *first = a, *second = b;
+	int order = strcmp(first->symbol, second->symbol);
+
+	return order ? order : rank(first) - rank(second);
+}
+
+static void print_function(const struct screen *out,
+                           const struct pt_function *function)
+{
+	char *name = demangle(function->symbol);
+
+	screen_print(out, STYLE_PLAIN, "  %s", function->symbol);
+	if (!text_equal(name, function->symbol))
+		screen_print(out, STYLE_ACCENT, "  %s", name);
+	if (function->obstacle)
+		screen_print(out, STYLE_FAINT, "  (through the PLT only: %s)",
+		             function->obstacle);
+	screen_newline(out);
+	free(name);
+}
+
+static void refuse(struct lister *lister, const struct pt_function *function)
+{
+	if (++lister->refused > REFUSALS_SHOWN || !lister->pattern)
+		return;
+	fflush(lister->out.out);
+	screen_print(&lister->messages, STYLE_WARNING,
+	             "%s cannot be hooked: %s", function->symbol,
+	             function->obstacle);
+	screen_newline(&lister->messages);
+}
+
+static void print_file(struct lister *lister, const char *path)
+{
+	size_t listed_before = lister->listed;
+	const char *previous = NULL;
+
+	VECTOR_SORT(&lister->functions, by_symbol);
+	FOR_EACH (function, &lister->functions) {
+		if (function->symbol == previous)
+			continue;
+		previous = function->symbol;
+		if (function->obstacle && !function->by_plt) {
+			refuse(lister, function);
+			continue;
+		}
+		if (lister->listed++ == listed_before) {
+			screen_print(&lister->out, STYLE_STRONG, "%s:", path);
+			screen_newline(&lister->out);
+		}
+		print_function(&lister->out, function);
+	}
+}
+
+/* Returns NULL, or why nothing in it can be hooked. */
+static const char *list_file(struct lister *lister, const char *path)
+{
+	struct pt_listing listing = { wants, keep, lister };
+	const char *problem = lister->list_functions(path, &listing);
+
+	print_file(lister, path);
+	VECTOR_RELEASE(&lister->functions);
+	pool_release(&lister->symbols);
+	return problem;
+}
+
+static void list_library(const char *path, void *context)
+{
+	struct lister *lister = context;
+	const char *problem = list_file(lister, path);
+
+	if (problem)
+		screen_paragraph(&lister->messages, STYLE_WARNING,
+		                 "Nothing in %s can be hooked: %s.", path,
+		                 problem);
+}
+
+static void print_rest(const struct lister *lister)
+{
+	const struct screen *messages = &lister->messages;
+	size_t shown =
+		lister->pattern ? MIN(lister->refused, REFUSALS_SHOWN) : 0;
+
+	fflush(lister->out.out);
+	if (lister->refused > shown)
+		screen_paragraph(
+			messages, STYLE_FAINT,
+			"%zu more cannot be hooked. Name one to learn why.",
+			lister->refused - shown);
+	if (lister->listed + lister->refused == 0)
+		screen_paragraph(
+			messages, STYLE_PLAIN,
+			"No function matches. Inlined and stripped ones "
+			"have no symbol.");
+}
+
+static int run_markers(void *settings, struct operands operands,
+                       struct error *err)
+{
+	struct lister lister = { .out = screen_open(stdout),
+		                 .messages = screen_open(stderr) };
+
+	(void)settings;
+	if (operands.count < 1 || operands.count > 2)
+		return fail(err,
+		            "markers takes a program and at most one pattern");
+	lister.pattern = operands.items[1];
+	if (load_module(&lister, err) < 0)
+		return -1;
+
+	char *program = find_program(operands.items[0]);
+	if (!program)
+		return fail_errno(err, "%s", operands.items[0]);
+
+	const char *problem = list_file(&lister, program);
+	if (problem) {
+		fail(err, "%s: %s", program, problem);
+	} else {
+		elf_libraries_each(program, list_library, &lister);
+		print_rest(&lister);
+	}
+	free(program);
+	return problem ? -1 : 0;
+}
+
+const struct command command_markers = {
+	.name = "markers",
+	.operands = "PROGRAM [PATTERN]",
+	.summary = "list the functions that --marker can time",
+	.details = "Searches PROGRAM and the libraries that it starts with, "
+	           "and runs none of\n"
+		   "them. PATTERN is a glob for a symbol or its demangled "
+	           "name. Give --marker\n"
+		   "the symbol, which comes first on each line.",
+	.options = (const struct option[]){ { 0 } },
+	.run = run_markers,
+};
