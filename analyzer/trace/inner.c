@@ -1,6 +1,5 @@
 #include "trace/inner.h"
 
-#include "base/hash.h"
 #include "trace/inner_reader.h"
 #include "trace/stacks.h"
 
@@ -20,8 +19,8 @@ const char *inner_string(struct inner_reader *reader, struct inner_item *item)
 int64_t inner_time(const struct inner_reader *reader,
                    const struct inner_item *item)
 {
-	int64_t time_ns = (int64_t)(item->stamp_ns -
-	                            (uint64_t)reader->run->monotonic_ns);
+	int64_t time_ns =
+		(int64_t)(item->stamp_ns - (uint64_t)reader->run->monotonic_ns);
 
 	return time_ns > -MEASURE_LIMIT && time_ns < MEASURE_LIMIT ? time_ns
 	                                                           : UNKNOWN;
@@ -39,13 +38,15 @@ static void read_counter(struct inner_reader *reader, struct inner_item *item)
 	const struct pt_counter_span *record = item->fixed;
 	struct run *run = reader->run;
 	const char *name = inner_string(reader, item);
-	int64_t start = inner_figure(record->start), end = inner_figure(record->end);
+	int64_t start = inner_figure(record->start),
+		end = inner_figure(record->end);
 
 	if (!name || (run->counter && run->counter != name))
 		return;
 	run->counter = name;
 	if (known(start) && end >= start) {
-		struct process_extra *extra = run_process_extra(run, item->process);
+		struct process_extra *extra =
+			run_process_extra(run, item->process);
 
 		extra->counter_start = start;
 		extra->counter_end = end;
@@ -56,27 +57,30 @@ static void read_counter(struct inner_reader *reader, struct inner_item *item)
 static void read_piece(struct inner_reader *reader, struct inner_item *item)
 {
 	const struct pt_attachment *record = item->fixed;
-	uint64_t key = hash_combine(hash_combine(0, item->process), item->stamp_ns);
+	uint64_t key = inner_key(item, item->stamp_ns);
 	uint32_t fresh = (uint32_t)reader->profiles.count;
 	uint32_t index = map_get_or_put(
 		&reader->pieces, hash_combine(key, record->total_size), fresh);
 
 	if (index == fresh)
-		VECTOR_PUSH(&reader->profiles,
-		            (struct partial_profile){ .process = item->process });
+		VECTOR_PUSH(
+			&reader->profiles,
+			(struct partial_profile){ .process = item->process });
 
 	struct partial_profile *profile = &reader->profiles.items[index];
 	if (profile->is_whole || record->offset != profile->bytes.size)
 		return;
-	buffer_add(&profile->bytes, item->rest, (size_t)(item->end - item->rest));
+	buffer_add(&profile->bytes, item->rest,
+	           (size_t)(item->end - item->rest));
 	if (profile->bytes.size != record->total_size)
 		return;
 
 	struct run *run = reader->run;
-	const char *data = arena_string(&run->arena, buffer_text(&profile->bytes),
-	                                profile->bytes.size);
+	const char *data = arena_string(
+		&run->arena, buffer_text(&profile->bytes), profile->bytes.size);
 	VECTOR_PUSH(&run->attachments,
-	            (struct attachment){ item->process, data, profile->bytes.size });
+	            (struct attachment){ item->process, data,
+	                                 profile->bytes.size });
 	buffer_release(&profile->bytes);
 	profile->is_whole = true;
 }
@@ -90,13 +94,15 @@ static const struct {
 	[PT_PHASE_SUM] = { sizeof(struct pt_phase_sum), inner_sum },
 	[PT_GC_PAUSE] = { sizeof(struct pt_gc_pause), inner_gc_pause },
 	[PT_MARKER] = { sizeof(struct pt_marker), inner_marker },
-	[PT_MARKER_CALLS] = { sizeof(struct pt_marker_calls), inner_marker_calls },
+	[PT_MARKER_CALLS] = { sizeof(struct pt_marker_calls),
+	                      inner_marker_calls },
 	[PT_ATTACHMENT] = { sizeof(struct pt_attachment), read_piece },
 	[PT_REMARK] = { sizeof(struct pt_remark), read_remark },
 	[PT_COUNTER] = { sizeof(struct pt_counter_span), read_counter },
 };
 
-static void read_record(struct inner_reader *reader, const struct trace_ids *ids,
+static void read_record(struct inner_reader *reader,
+                        const struct trace_ids *ids,
                         const struct inner_record *record)
 {
 	if (record->kind >= COUNT_OF(kinds) || !kinds[record->kind].read ||
@@ -109,9 +115,11 @@ static void read_record(struct inner_reader *reader, const struct trace_ids *ids
 		.rest = record->body + kinds[record->kind].fixed_size,
 		.end = record->body + record->size,
 		.stamp_ns = stamp->time_ns,
+		.image = stamp->process,
 		.process = map_get(&ids->images, stamp->process),
 	};
-	if (item.process != NONE)
+	/* The launcher names the markers too, in case no process can. */
+	if (item.process != NONE || record->kind == PT_MARKER)
 		kinds[record->kind].read(reader, &item);
 }
 
@@ -119,8 +127,9 @@ static void release(struct inner_reader *reader)
 {
 	FOR_EACH (profile, &reader->profiles) {
 		if (!profile->is_whole)
-			run_note(reader->run, "A compiler's profile is missing: "
-			                      "the trace holds only part of it.");
+			run_note(reader->run,
+			         "A compiler's profile is missing: "
+			         "the trace holds only part of it.");
 		buffer_release(&profile->bytes);
 	}
 	VECTOR_RELEASE(&reader->profiles);

@@ -2,16 +2,17 @@
 
 #include "trace/inner_reader.h"
 
-#include "base/hash.h"
-
-static struct marker *marker_of(struct inner_reader *reader, const char *pattern)
+static struct marker *marker_of(struct inner_reader *reader,
+                                const char *pattern)
 {
 	struct run *run = reader->run;
 	uint32_t fresh = (uint32_t)run->markers.count;
-	uint32_t index = map_get_or_put(&reader->markers, (uintptr_t)pattern, fresh);
+	uint32_t index =
+		map_get_or_put(&reader->markers, (uintptr_t)pattern, fresh);
 
 	if (index == fresh)
-		VECTOR_PUSH(&run->markers, (struct marker){ .pattern = pattern });
+		VECTOR_PUSH(&run->markers,
+		            (struct marker){ .pattern = pattern });
 	return &run->markers.items[index];
 }
 
@@ -47,7 +48,7 @@ void inner_marker_calls(struct inner_reader *reader, struct inner_item *item)
 	if (!pattern || calls <= 0)
 		return;
 
-	uint64_t key = hash_combine(hash_combine(0, item->process), record->thread);
+	uint64_t key = inner_key(item, record->thread);
 	uint32_t fresh = (uint32_t)reader->calls.count;
 	uint32_t index = map_get_or_put(
 		&reader->callers, hash_combine(key, (uintptr_t)pattern), fresh);

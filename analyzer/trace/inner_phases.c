@@ -1,26 +1,21 @@
 #include "trace/inner_reader.h"
 
-#include "base/hash.h"
 #include "base/text.h"
 #include "io/demangle.h"
 
-static uint64_t key_within(uint32_t process, uint64_t number)
-{
-	return hash_combine(hash_combine(0, process), number);
-}
-
-static uint32_t thread_of(struct inner_reader *reader, uint32_t process,
-                          uint32_t number)
+static uint32_t thread_of(struct inner_reader *reader,
+                          const struct inner_item *item, uint32_t number)
 {
 	struct run *run = reader->run;
 	uint32_t fresh = (uint32_t)run->threads.count;
-	uint32_t thread =
-		map_get_or_put(&reader->threads, key_within(process, number), fresh);
+	uint32_t thread = map_get_or_put(&reader->threads,
+	                                 inner_key(item, number), fresh);
 
 	if (thread == fresh)
 		VECTOR_PUSH(&run->threads,
-		            (struct thread){ .process = process,
-		                             .name = pool_intern(&run->strings, "thread"),
+		            (struct thread){ .process = item->process,
+		                             .name = pool_intern(&run->strings,
+		                                                 "thread"),
 		                             .run_ns = UNKNOWN });
 	return thread;
 }
@@ -28,7 +23,7 @@ static uint32_t thread_of(struct inner_reader *reader, uint32_t process,
 void inner_thread(struct inner_reader *reader, struct inner_item *item)
 {
 	const struct pt_thread *record = item->fixed;
-	uint32_t id = thread_of(reader, item->process, record->thread);
+	uint32_t id = thread_of(reader, item, record->thread);
 	struct thread *thread = &reader->run->threads.items[id];
 	const char *name = inner_string(reader, item);
 
@@ -38,7 +33,8 @@ void inner_thread(struct inner_reader *reader, struct inner_item *item)
 }
 
 /* A marker without a label goes by its symbol. */
-static const char *read_name(struct inner_reader *reader, struct inner_item *item)
+static const char *read_name(struct inner_reader *reader,
+                             struct inner_item *item)
 {
 	struct run *run = reader->run;
 	const char *name = inner_string(reader, item);
@@ -47,11 +43,13 @@ static const char *read_name(struct inner_reader *reader, struct inner_item *ite
 		return name;
 
 	uint32_t fresh = (uint32_t)reader->demangled.count;
-	uint32_t index = map_get_or_put(&reader->symbols, (uintptr_t)name, fresh);
+	uint32_t index =
+		map_get_or_put(&reader->symbols, (uintptr_t)name, fresh);
 	if (index == fresh) {
 		char *readable = demangle(name);
 
-		VECTOR_PUSH(&reader->demangled, pool_intern(&run->strings, readable));
+		VECTOR_PUSH(&reader->demangled,
+		            pool_intern(&run->strings, readable));
 		free(readable);
 	}
 	return reader->demangled.items[index];
@@ -108,16 +106,19 @@ static struct phase read_phase(struct inner_reader *reader,
 	    !known(phase.wall_ns) || !(phase.name = read_name(reader, item)))
 		return blank_phase;
 	if (record->state == PT_OPEN)
-		phase.wall_ns = MAX(
-			run_process(run, item->process)->end_ns - phase.start_ns, 0);
+		phase.wall_ns = MAX(run_process(run, item->process)->end_ns -
+		                            phase.start_ns,
+		                    0);
 
 	const char *unit = inner_string(reader, item);
 	phase.unit = unit && *unit ? unit : NULL;
 	phase.args = read_arguments(reader, item);
 	phase.detail = read_detail(run, record, phase.wall_ns);
-	phase.summed_ns = (int64_t)MIN(record->summed_ns, (uint64_t)phase.wall_ns);
+	phase.summed_ns =
+		(int64_t)MIN(record->summed_ns, (uint64_t)phase.wall_ns);
 	phase.process = item->process;
-	phase.thread = thread_of(reader, item->process, record->thread);
+	phase.thread = thread_of(reader, item, record->thread);
+	phase.call = (uint32_t)(record->id % (UINT64_C(1) << PT_CALL_BITS));
 	phase.unfinished = record->state != PT_CLOSED;
 	return phase;
 }
@@ -129,7 +130,8 @@ static bool is_final(unsigned state)
 
 /*
  * An exiting thread can call a phase cut off just after its own thread closed
- * it. Each takes the place of its last record, so they are listed as they ended.
+ * it. Each takes the place of its last record, so they are listed as they
+ * ended.
  */
 void inner_phase(struct inner_reader *reader, struct inner_item *item)
 {
@@ -140,17 +142,19 @@ void inner_phase(struct inner_reader *reader, struct inner_item *item)
 	if (record->state > PT_WITHDRAWN)
 		return;
 
-	uint32_t index = map_get_or_put(
-		&reader->listed, key_within(item->process, record->id), fresh);
+	uint32_t index = map_get_or_put(&reader->listed,
+	                                inner_key(item, record->id), fresh);
 	if (index == fresh)
-		VECTOR_PUSH(&reader->states, (struct open_phase){ NONE, PT_OPEN });
+		VECTOR_PUSH(&reader->states,
+		            (struct open_phase){ NONE, PT_OPEN });
 
 	struct open_phase *known_as = &reader->states.items[index];
 	if (is_final(known_as->state))
 		return;
 	if (known_as->phase != NONE)
 		run->phases.items[known_as->phase].name = NULL;
-	*known_as = (struct open_phase){ (uint32_t)run->phases.count, record->state };
+	*known_as = (struct open_phase){ (uint32_t)run->phases.count,
+		                         record->state };
 	VECTOR_PUSH(&run->phases, read_phase(reader, item));
 }
 
@@ -179,12 +183,14 @@ void inner_sum(struct inner_reader *reader, struct inner_item *item)
 	struct inner_item unread = *item;
 	const char *symbol = inner_string(reader, &unread);
 
-	if (!symbol || record->count == 0 || !known(inner_figure(record->wall_ns)))
+	if (!symbol || record->count == 0 ||
+	    !known(inner_figure(record->wall_ns)))
 		return;
 
-	uint32_t thread = thread_of(reader, item->process, record->thread);
-	uint64_t key = hash_combine(key_within(thread, (uintptr_t)symbol),
-	                            record->recursive != 0);
+	uint32_t thread = thread_of(reader, item, record->thread);
+	uint64_t key =
+		hash_combine(inner_key(item, (uintptr_t)symbol),
+	                     (uint64_t)thread << 1 | (record->recursive != 0));
 	uint32_t fresh = (uint32_t)run->phases.count;
 	uint32_t index = map_get_or_put(&reader->sums, key, fresh);
 	if (index == fresh)

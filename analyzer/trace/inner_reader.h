@@ -4,6 +4,7 @@
 /* What the files that read inner records share. Any body may be hostile. */
 
 #include "base/buffer.h"
+#include "base/hash.h"
 #include "format/phase_records.h"
 #include "trace/inner.h"
 
@@ -13,6 +14,7 @@ struct inner_item {
 	const char *rest; /* what follows it */
 	const char *end;
 	uint64_t stamp_ns;
+	uint64_t image; /* a fork and its exec are two, in one process */
 	uint32_t process;
 };
 
@@ -30,8 +32,8 @@ struct partial_profile {
 
 struct inner_reader {
 	struct run *run;
-	struct map threads; /* by process and number */
-	struct map listed;  /* into `states`, by process and id */
+	struct map threads; /* by image and number */
+	struct map listed;  /* into `states`, by image and id */
 	struct map sums;    /* by thread, name and recursion */
 	VECTOR(struct open_phase) states;
 	VECTOR(const char *) arguments;
@@ -39,7 +41,7 @@ struct inner_reader {
 	VECTOR(const char *) demangled;
 
 	struct map markers; /* by pattern */
-	struct map callers; /* into `calls`, by process, thread and pattern */
+	struct map callers; /* into `calls`, by image, thread and pattern */
 	VECTOR(int64_t) calls;
 
 	struct map pieces; /* into `profiles`, by stamp */
@@ -59,7 +61,14 @@ static inline int64_t inner_figure(uint64_t figure)
 int64_t inner_time(const struct inner_reader *reader,
                    const struct inner_item *item);
 
-typedef void inner_handler(struct inner_reader *reader, struct inner_item *item);
+/* For a number that means something only within the record's image. */
+static inline uint64_t inner_key(const struct inner_item *item, uint64_t number)
+{
+	return hash_combine(hash_combine(0, item->image), number);
+}
+
+typedef void inner_handler(struct inner_reader *reader,
+                           struct inner_item *item);
 
 /* inner_phases.c */
 inner_handler inner_thread, inner_phase, inner_sum, inner_gc_pause;

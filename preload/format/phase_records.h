@@ -32,6 +32,12 @@ struct PT_PACKED pt_thread {
 	uint32_t tid;
 };
 
+/* A phase's id is its thread's number, above a count of that thread's phases.
+ */
+enum {
+	PT_CALL_BITS = 40
+};
+
 enum pt_phase_state {
 	PT_CLOSED,
 	PT_CUT_OFF,   /* its thread or image ended first */

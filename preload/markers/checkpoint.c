@@ -1,7 +1,7 @@
 #include "markers/checkpoint.h"
 
-#include "markers/outbox.h"
 #include "markers/host.h"
+#include "markers/outbox.h"
 #include "markers/output.h"
 #include "markers/readings.h"
 #include "markers/user_markers.h"
@@ -11,9 +11,11 @@
 #include <sys/prctl.h>
 
 enum {
-	/* A thread's first checkpoints come at once, and the rest this often. */
+	/* A thread's first checkpoints come at once, the rest rarer as it ages.
+	 */
 	EAGER_CHECKPOINTS = 8,
-	CHECKPOINT_INTERVAL_NS = 20 * 1000 * 1000,
+	SHORTEST_INTERVAL_NS = 20 * 1000 * 1000,
+	AGE_PER_INTERVAL = 32,
 };
 
 static bool is_calling_thread(const struct thread *thread)
@@ -143,7 +145,7 @@ static void add_calls(struct outbox *outbox, struct thread *thread)
 			continue;
 		calls->written_count = record.calls;
 		outbox_begin(outbox, PT_MARKER_CALLS, clock_now(), &record,
-		            sizeof record);
+		             sizeof record);
 		outbox_string(outbox, marker_pattern(i));
 	}
 }
@@ -171,7 +173,8 @@ static void add_sum(struct outbox *outbox, const struct thread *thread,
 
 static void add_sums(struct outbox *outbox, struct thread *thread)
 {
-	struct tally *tally = __atomic_load_n(&thread->tallies, __ATOMIC_ACQUIRE);
+	struct tally *tally =
+		__atomic_load_n(&thread->tallies, __ATOMIC_ACQUIRE);
 
 	for (; tally; tally = tally->next) {
 		add_sum(outbox, thread, tally, false);
@@ -197,18 +200,25 @@ static void add_open_phases(struct outbox *outbox, struct thread *thread)
 void checkpoint(struct thread *thread, void *unused)
 {
 	struct outbox outbox = open_outbox(thread);
-	uint64_t now_ns = clock_now();
+	uint64_t now_ns = clock_now(), age_ns = now_ns - thread->born_ns;
 
 	(void)unused;
 	add_open_phases(&outbox, thread);
 	add_calls(&outbox, thread);
 	if (now_ns >= thread->next_sums_ns) {
 		add_sums(&outbox, thread);
-		thread->next_sums_ns = now_ns + (now_ns - thread->born_ns);
+		thread->next_sums_ns = now_ns + age_ns;
 	}
 	outbox_flush(&outbox);
 	if (++thread->checkpoints >= EAGER_CHECKPOINTS)
-		thread->next_checkpoint_ns = now_ns + CHECKPOINT_INTERVAL_NS;
+		thread->next_checkpoint_ns = now_ns + SHORTEST_INTERVAL_NS +
+		                             age_ns / AGE_PER_INTERVAL;
+}
+
+void write_totals(struct thread *thread, void *unused)
+{
+	thread->next_sums_ns = 0;
+	checkpoint(thread, unused);
 }
 
 void write_closed(struct thread *thread, void *ending)
@@ -229,8 +239,10 @@ void write_withdrawal(struct thread *thread, void *data)
 	struct pt_phase record =
 		unmeasured_phase(thread, frame->id, PT_WITHDRAWN);
 
-	outbox_begin(&outbox, PT_PHASE, frame->start_ns, &record, sizeof record);
+	outbox_begin(&outbox, PT_PHASE, frame->start_ns, &record,
+	             sizeof record);
 	add_sum(&outbox, thread, frame->tally, frame->recursive);
+	add_calls(&outbox, thread);
 	outbox_flush(&outbox);
 }
 
@@ -259,7 +271,8 @@ static void add_cut_off(struct outbox *outbox, struct thread *thread)
 
 	bool own = is_calling_thread(thread);
 	uint64_t count = own ? counter_read(&thread->perf) : PT_UNMEASURED;
-	struct reading end = own ? reading_take() : reading_take_of(thread->tid);
+	struct reading end =
+		own ? reading_take() : reading_take_of(thread->tid);
 
 	while (depth-- > 0) {
 		struct frame frame = thread->frames[depth];
@@ -313,9 +326,10 @@ void note_loss(enum loss loss)
 {
 	static const char *const sentences[] = {
 		[LOSS_OF_MEMORY] = "Some phases are missing: their process had "
-		                   "no memory or address space to spare.",
-		[LOSS_OF_DEPTH] = "Some phases were counted but not timed: they "
-		                  "were nested too deeply for their stack.",
+				   "no memory or address space to spare.",
+		[LOSS_OF_DEPTH] =
+			"Some phases were counted but not timed: they "
+			"were nested too deeply for their stack.",
 	};
 	static bool noted[sizeof sentences / sizeof *sentences];
 

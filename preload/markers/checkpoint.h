@@ -19,6 +19,7 @@ struct ending {
 outside_work write_closed;     /* takes a struct ending */
 outside_work write_withdrawal; /* takes a struct frame */
 outside_work checkpoint;
+outside_work write_totals;
 
 /* A phase that had no frame, and ends now. */
 void write_interval(struct thread *thread, const char *name, size_t length,

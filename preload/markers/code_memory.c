@@ -8,7 +8,8 @@
 
 enum {
 	CHUNK_SIZE = 64 << 10,
-	/* Half of a jump's reach, which leaves the rest for the function's data. */
+	/* Half of a jump's reach, which leaves the rest for the function's
+	 * data. */
 	NEAR = 1 << 30,
 	FINE_STEPS = 64,
 	COARSE_STEP = 16 << 20,
@@ -98,8 +99,8 @@ static uintptr_t map_near(uintptr_t address)
 		                    ? COARSE_STEP
 		                    : CHUNK_SIZE;
 	}
-	for (distance = NEAR - CHUNK_SIZE; !start && distance > NEAR - COARSE_STEP;
-	     distance -= CHUNK_SIZE)
+	for (distance = NEAR - CHUNK_SIZE;
+	     !start && distance > NEAR - COARSE_STEP; distance -= CHUNK_SIZE)
 		start = map_at(origin + distance, address);
 	return start;
 }

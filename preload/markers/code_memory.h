@@ -1,7 +1,8 @@
 #ifndef PT_MARKERS_CODE_MEMORY_H
 #define PT_MARKERS_CODE_MEMORY_H
 
-/* Writing to code. It stays executable throughout: other threads may be in it. */
+/* Writing to code. It stays executable throughout: other threads may be in it.
+ */
 
 #include "markers/machine.h"
 

@@ -2,8 +2,8 @@
 
 #include "format/counters.h"
 #include "format/phase_records.h"
-#include "markers/outbox.h"
 #include "markers/machine.h"
+#include "markers/outbox.h"
 #include "markers/output.h"
 #include "markers/readings.h"
 #include "sys/kernel.h"
@@ -81,7 +81,8 @@ static bool read_by_page(const volatile struct perf_event_mmap_page *page,
 		    !hardware_counter_read(index - 1, &raw))
 			return false;
 		*count = (uint64_t)(page->offset +
-		                    ((int64_t)(raw << unused_bits) >> unused_bits));
+		                    ((int64_t)(raw << unused_bits) >>
+		                     unused_bits));
 		__atomic_signal_fence(__ATOMIC_SEQ_CST);
 	} while (page->lock != sequence);
 	return true;
@@ -93,8 +94,8 @@ static uint64_t perf_read(const struct perf_counter *perf)
 
 	if (perf->page && read_by_page(perf->page, &count))
 		return count;
-	if (is_still_ours(perf) && sys_read(perf->descriptor, &count,
-	                                   sizeof count) == sizeof count)
+	if (is_still_ours(perf) &&
+	    sys_read(perf->descriptor, &count, sizeof count) == sizeof count)
 		return count;
 	return PT_UNMEASURED;
 }
@@ -118,7 +119,8 @@ uint64_t counter_read(const struct perf_counter *perf)
 	if (!counting)
 		return PT_UNMEASURED;
 
-	uint64_t count = read_count(perf, CLOCK_THREAD_CPUTIME_ID, RUSAGE_THREAD);
+	uint64_t count =
+		read_count(perf, CLOCK_THREAD_CPUTIME_ID, RUSAGE_THREAD);
 	return count == PT_UNMEASURED ? count : perf->origin + count;
 }
 
@@ -156,7 +158,8 @@ void counter_thread_forget(struct perf_counter *perf)
 
 void counter_thread_stop(struct perf_counter *perf)
 {
-	pages_unmap(&(struct pages){ (char *)perf->page, (size_t)getpagesize() });
+	pages_unmap(
+		&(struct pages){ (char *)perf->page, (size_t)getpagesize() });
 	counter_thread_forget(perf);
 }
 
@@ -189,7 +192,8 @@ void counter_after_fork(void)
 
 void counter_before_end(bool exiting)
 {
-	/* A fork and the exec after it are one process, counted by the latter. */
+	/* A fork and the exec after it are one process, counted by the latter.
+	 */
 	if (!counting || (forked && !exiting))
 		return;
 

@@ -1,20 +1,31 @@
 /* What the thunk calls, at each entry and return. This file is lean. */
 
+#include "markers/checkpoint.h"
 #include "markers/machine.h"
-#include "markers/readable.h"
 #include "markers/sites.h"
+#include "markers/window.h"
 
 #include <unwind.h>
 
 enum {
-	WINDOW_SIZE = 1024,
-	/* What a timed call takes of the stack, and what all may take of it. */
-	CALL_STACK_COST = WINDOW_SIZE + 192,
+	/* What a thunk takes beside its window, and what all may take together.
+	 */
+	THUNK_FRAME_SIZE = 160,
 	STACK_SHARE = 4,
 	/* Deeper calls are only counted, which leaves totals as they are. */
 	MAX_RECURSION = 256,
+	/* A coroutine's or a signal handler's stack is of unknown size. */
 	MAX_FOREIGN_RECURSION = 8,
+	MAX_FOREIGN_WINDOW = 4 << 10,
 	MAX_FOREIGN_STACK = 256 << 10,
+};
+
+/* A call that is being entered. */
+struct entry {
+	uintptr_t *registers;
+	uintptr_t stack;
+	size_t window;
+	bool framed; /* some use has pushed a frame for it */
 };
 
 static void call_enter(struct thread *thread, void *data)
@@ -60,7 +71,8 @@ static void close_skipped(struct thread *thread, uintptr_t stack)
 	while (thread->depth > 0) {
 		struct frame *top = &thread->frames[thread->depth - 1];
 
-		if (top->stack != stack && !is_deeper(thread, top->stack, stack))
+		if (top->stack != stack &&
+		    !is_deeper(thread, top->stack, stack))
 			break;
 		close_call(thread, top, NULL);
 	}
@@ -78,7 +90,8 @@ static bool is_skipped(const struct thread *thread, uintptr_t stack,
 
 void calls_abandon(struct thread *thread, uintptr_t from, uintptr_t target)
 {
-	/* A handler that jumps away never returns to the hook it interrupted. */
+	/* A handler that jumps away never returns to the hook it interrupted.
+	 */
 	for (struct thread *level = this_thread.first; level;
 	     level = level->interrupter) {
 		if (level != thread &&
@@ -97,94 +110,116 @@ void calls_abandon(struct thread *thread, uintptr_t from, uintptr_t target)
 }
 
 static bool has_room(const struct thread *thread, const struct tally *tally,
-                     uintptr_t stack)
+                     const struct entry *entry)
 {
 	const struct stack_bounds *bounds = &thread->stack;
-	uint32_t recursion = tally ? tally->open : 0;
+	uint32_t depth = thread->depth, recursion = tally ? tally->open : 0;
+	size_t needed = entry->window + THUNK_FRAME_SIZE;
+	size_t taken = depth ? thread->frames[depth - 1].stack_taken : 0;
 
-	if (thread->depth == MAX_DEPTH)
+	if (depth == MAX_DEPTH)
 		return false;
-	if (!stack_holds(bounds, stack))
-		return recursion < MAX_FOREIGN_RECURSION;
+	if (!stack_holds(bounds, entry->stack))
+		return recursion < MAX_FOREIGN_RECURSION &&
+		       entry->window <= MAX_FOREIGN_WINDOW;
 	return recursion < MAX_RECURSION &&
-	       (thread->depth + 1) * (uintptr_t)CALL_STACK_COST <=
-	               bounds->size / STACK_SHARE;
+	       taken + needed <= bounds->size / STACK_SHARE &&
+	       needed <= (entry->stack - bounds->low) / STACK_SHARE;
 }
 
-/* Returns whether it pushed a frame. */
-static bool enter_use(struct thread *thread, const struct use *use,
-                      uintptr_t *registers, char *stack)
+static void enter_use(struct thread *thread, const struct use *use,
+                      struct entry *entry)
 {
-	struct call call = { use->hook, registers, stack, NULL, 0 };
+	struct call call = { use->hook, entry->registers, (void *)entry->stack,
+		             NULL, 0 };
 	struct tally *tally =
 		use->name.text ? tally_of(thread, &use->name) : NULL;
-	bool leaves = use->hook && use->hook->leave;
+	bool leaves = use->hook && use->hook->leave,
+	     needs_frame = tally || leaves;
 
-	if (use->marker != NO_MARKER && thread->calls)
-		thread->calls[use->marker].count++;
-	if ((tally || leaves) && !has_room(thread, tally, (uintptr_t)stack)) {
+	if (needs_frame && !entry->framed)
+		entry->window =
+			window_size(thread, entry->registers, entry->stack);
+	if (needs_frame && !has_room(thread, tally, entry)) {
 		if (tally)
 			tally_count_untimed(thread, tally);
-		return false;
+		return;
 	}
 	if (use->hook && use->hook->enter)
 		outside_interruptibly(thread, call_enter, &call);
 
-	struct frame *frame = tally || leaves ? frame_push(thread, tally) : NULL;
+	struct frame *frame = needs_frame ? frame_push(thread, tally) : NULL;
 	if (!frame)
-		return false;
-	frame->stack = (uintptr_t)stack;
+		return;
+	frame->stack = entry->stack;
+	frame->stack_taken += entry->window + THUNK_FRAME_SIZE;
 	frame->hook = leaves ? use->hook : NULL;
 	frame->scratch = call.scratch;
+	entry->framed = true;
 	if (tally)
 		frame_start(thread, frame);
+}
+
+/* Returns false where a wrapper passes on the call that it was counted for. */
+static bool count_use(struct thread *thread, const struct site *site,
+                      const struct use *use, uintptr_t stack)
+{
+	if (use->marker == NO_MARKER)
+		return true;
+	if (site->is_wrapper) {
+		thread->wrapper_symbol = use->symbol;
+		thread->wrapper_stack = stack;
+	} else if (use->symbol == thread->wrapper_symbol) {
+		return false;
+	}
+	if (thread->calls)
+		thread->calls[use->marker].count++;
 	return true;
 }
 
-static void probe(struct thread *thread, void *data)
+static void count_in_vfork_child(const struct site *site, uintptr_t stack)
 {
-	uintptr_t *address = data;
+	struct thread *parent = thread_borrowed();
 
-	(void)thread;
-	if (!readable((void *)*address, 1))
-		*address = 0;
+	for (const struct use *use = site->uses; parent && use; use = use->next)
+		count_use(parent, site, use, stack);
 }
 
-/* A coroutine's stack can end right above its first frame. */
-static intptr_t window_size(struct thread *thread, uintptr_t stack)
+/* libc still calls functions after the last exit handler: it flushes stdio. */
+static void finish_with(struct thread *thread)
 {
-	uintptr_t next_page = ((stack - 1) | (SMALLEST_PAGE - 1)) + 1;
-	uintptr_t probed = next_page;
-
-	if (next_page - stack >= WINDOW_SIZE ||
-	    (stack_holds(&thread->stack, stack) &&
-	     stack_holds(&thread->stack, next_page)))
-		return WINDOW_SIZE;
-	outside(thread, probe, &probed);
-	return probed ? WINDOW_SIZE : (intptr_t)(next_page - stack);
+	if (this_thread.exiting)
+		outside(thread, write_totals, NULL);
+	thread_release(thread);
 }
 
 struct route hook_enter(const struct site *site, uintptr_t *registers,
                         char *stack_arguments)
 {
-	struct route route = { site->original, ROUTE_BY_JUMP };
+	struct entry entry = { registers, (uintptr_t)stack_arguments, 0,
+		               false };
 	struct thread *thread = thread_claim();
-	bool framed = false;
 
-	if (!thread)
-		return route;
-	close_skipped(thread, (uintptr_t)stack_arguments);
-	for (const struct use *use = site->uses; use; use = use->next)
-		framed |= enter_use(thread, use, registers, stack_arguments);
-	if (framed)
-		route.window = window_size(thread, (uintptr_t)stack_arguments);
-	thread_release(thread);
-	return route;
+	if (!thread) {
+		count_in_vfork_child(site, entry.stack);
+		return (struct route){ site->original, ROUTE_BY_JUMP };
+	}
+	close_skipped(thread, entry.stack);
+	for (const struct use *use = site->uses; use; use = use->next) {
+		if (count_use(thread, site, use, entry.stack))
+			enter_use(thread, use, &entry);
+	}
+	finish_with(thread);
+	return (struct route){ site->original, entry.framed
+		                                       ? (intptr_t)entry.window
+		                                       : ROUTE_BY_JUMP };
 }
 
 /* Frames above the call's are open phases, coroutines' calls, or skipped. */
 static void leave(struct thread *thread, uintptr_t stack, uintptr_t *registers)
 {
+	if (stack == thread->wrapper_stack)
+		thread->wrapper_symbol = 0;
 	for (uint32_t i = thread->depth; i-- > 0;) {
 		struct frame *frame = &thread->frames[i];
 
@@ -202,12 +237,13 @@ static void leave(struct thread *thread, uintptr_t stack, uintptr_t *registers)
 
 void hook_leave(uintptr_t *registers, char *stack_arguments)
 {
-	struct thread *thread = thread_claim();
+	/* The child of a fork has no state, and no frame for this call. */
+	struct thread *thread = this_thread.first ? thread_claim() : NULL;
 
 	if (!thread)
 		return;
 	leave(thread, (uintptr_t)stack_arguments, registers);
-	thread_release(thread);
+	finish_with(thread);
 }
 
 /*

@@ -72,7 +72,8 @@ static bool is_split_part(const char *name)
 	return strstr(name, ".cold") || strstr(name, ".warm");
 }
 
-static bool is_function(const struct symbol_table *table, const Elf64_Sym *symbol)
+static bool is_function(const struct symbol_table *table,
+                        const Elf64_Sym *symbol)
 {
 	unsigned type = ELF64_ST_TYPE(symbol->st_info);
 
@@ -137,7 +138,8 @@ static struct symbol_table table_of_type(const struct elf_file *file,
 		return (struct symbol_table){ 0 };
 
 	const Elf64_Shdr *strings = &file->sections[section->sh_link];
-	const char *names = elf_bytes(file, strings->sh_offset, strings->sh_size);
+	const char *names =
+		elf_bytes(file, strings->sh_offset, strings->sh_size);
 	if (!names || strings->sh_size == 0 || names[strings->sh_size - 1])
 		return (struct symbol_table){ 0 };
 	return (struct symbol_table){
@@ -175,7 +177,8 @@ static bool find_hash(const struct elf_file *file, struct gnu_hash *hash)
 	return true;
 }
 
-static bool look_up(const struct search *search, const struct symbol_table *table,
+static bool look_up(const struct search *search,
+                    const struct symbol_table *table,
                     const struct gnu_hash *hash, size_t pattern)
 {
 	uint32_t key = 5381;
@@ -183,7 +186,8 @@ static bool look_up(const struct search *search, const struct symbol_table *tabl
 	for (const char *at = search->sieves[pattern].pattern; *at; at++)
 		key = key * 33 + (unsigned char)*at;
 	for (size_t i = hash->buckets[key % hash->bucket_count];
-	     i < table->count && i - hash->first_symbol < hash->chain_count; i++) {
+	     i < table->count && i - hash->first_symbol < hash->chain_count;
+	     i++) {
 		if (is_function(table, &table->symbols[i]) &&
 		    !offer(search, table, &table->symbols[i], pattern))
 			return false;
@@ -211,7 +215,9 @@ bool elf_functions_each(const struct elf_file *file,
                         const char *const *patterns, size_t count,
                         elf_visitor *visit, void *context)
 {
-	struct search search = { .file = file, .visit = visit, .context = context };
+	struct search search = { .file = file,
+		                 .visit = visit,
+		                 .context = context };
 	struct symbol_table all = table_of_type(file, SHT_SYMTAB);
 
 	for (; search.first < count; search.first += search.count) {
@@ -219,7 +225,8 @@ bool elf_functions_each(const struct elf_file *file,
 		search.has_globs = false;
 		while (search.count < PATTERNS_A_PASS &&
 		       search.first + search.count < count) {
-			const char *pattern = patterns[search.first + search.count];
+			const char *pattern =
+				patterns[search.first + search.count];
 
 			search.sieves[search.count++] = sieve_of(pattern);
 			search.has_globs |= strpbrk(pattern, WILDCARDS) != NULL;

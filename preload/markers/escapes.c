@@ -8,10 +8,11 @@ static void jump_entered(struct call *call)
 {
 	uintptr_t target = jump_buffer_stack((void *)call->arguments[0]);
 
-	/* A call from the frame that is jumped to has its arguments right there. */
+	/* A call from the frame that is jumped to has its arguments right
+	 * there. */
 	if (target)
-		calls_abandon(thread_serving(), (uintptr_t)call->stack_arguments,
-		              target + 1);
+		calls_abandon(thread_serving(),
+		              (uintptr_t)call->stack_arguments, target + 1);
 }
 
 static void abort_entered(struct call *call)

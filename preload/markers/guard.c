@@ -70,8 +70,8 @@ static struct thread *reuse_state(void)
 	struct thread *thread = __atomic_load_n(&all_threads, __ATOMIC_ACQUIRE);
 
 	for (; thread; thread = thread->next) {
-		if (!thread->taken &&
-		    !__atomic_exchange_n(&thread->taken, true, __ATOMIC_ACQUIRE))
+		if (!thread->taken && !__atomic_exchange_n(&thread->taken, true,
+		                                           __ATOMIC_ACQUIRE))
 			break;
 	}
 	return thread;
@@ -79,7 +79,9 @@ static struct thread *reuse_state(void)
 
 static struct thread *map_state(void)
 {
-	long pages = SYSCALL(SYS_mmap, NULL, sizeof(struct thread), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1);
+	long pages = SYSCALL(SYS_mmap, NULL, sizeof(struct thread),
+	                     PROT_READ | PROT_WRITE,
+	                     MAP_PRIVATE | MAP_ANONYMOUS, -1);
 	struct thread *thread = pages < 0 ? NULL : (struct thread *)pages;
 
 	if (!thread)
@@ -137,11 +139,19 @@ static bool is_vfork_child(void)
 	return false;
 }
 
+struct thread *thread_borrowed(void)
+{
+	return !this_thread.muted && !stood_down && is_vfork_child()
+	               ? this_thread.first
+	               : NULL;
+}
+
 struct thread *thread_claim(void)
 {
 	struct thread **link = &this_thread.first;
 
-	if (this_thread.muted || this_thread.retired || stood_down || is_vfork_child())
+	if (this_thread.muted || this_thread.retired || stood_down ||
+	    is_vfork_child())
 		return NULL;
 	for (int level = 0; level < MAX_NESTED_HANDLERS; level++) {
 		if (!*link)

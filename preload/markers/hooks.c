@@ -98,9 +98,11 @@ static struct site *site_of(const struct symbol *symbol)
 
 	if (!site || site->object->is_gone) {
 		site = store_take(&store, sizeof *site);
-		if (!site || !table_put(&sites, (uintptr_t)symbol->address, site))
+		if (!site ||
+		    !table_put(&sites, (uintptr_t)symbol->address, site))
 			return NULL;
 		site->object = symbol->object;
+		site->is_wrapper = symbol->object->is_library;
 		site->unpatched = patch_entry(site, symbol);
 		site->is_hooked = !site->unpatched;
 	}
@@ -163,7 +165,8 @@ const char *hook_symbol(const struct symbol *symbol, const struct hook *row)
 const char *hook_marker(const struct symbol *symbol, size_t marker,
                         const char *label, const char **unpatched)
 {
-	struct use use = { .marker = marker };
+	struct use use = { .marker = marker,
+		           .symbol = name_of(symbol->name, SIZE_MAX).hash };
 
 	if (!label)
 		label = store_text(&store, symbol->name, strlen(symbol->name));
@@ -178,10 +181,11 @@ bool hook_empty_function(uintptr_t entry, const struct hook *row)
 	struct site *site = store_take(&store, sizeof *site);
 	uint8_t *slot = code_slot_near(entry);
 	struct entry_patch patch;
-	bool hooked =
-		site && slot && empty_patch_plan(entry, (uintptr_t)slot, &patch) &&
-		add_use(site, (struct use){ .hook = row, .marker = NO_MARKER }) &&
-		code_unlock(entry, JUMP_SIZE, PROT_READ | PROT_EXEC);
+	bool hooked = site && slot &&
+	              empty_patch_plan(entry, (uintptr_t)slot, &patch) &&
+	              add_use(site, (struct use){ .hook = row,
+	                                          .marker = NO_MARKER }) &&
+	              code_unlock(entry, JUMP_SIZE, PROT_READ | PROT_EXEC);
 
 	if (hooked)
 		divert(site, entry, slot, &patch);

@@ -19,7 +19,7 @@ struct hook;
 struct call {
 	const struct hook *hook;
 	uintptr_t *arguments;  /* in integer registers, in the ABI's order */
-	void *stack_arguments; /* on entry: the first KiB of those in memory */
+	void *stack_arguments; /* on entry: those in memory */
 	uintptr_t *result;     /* on return: the first integer result */
 	uintptr_t scratch; /* starts as 0, and is kept from enter to leave */
 };
@@ -41,7 +41,8 @@ struct hook {
 /*
  * Hooks every function that a row matches, in one pass over the loaded objects
  * whose file name matches the glob `objects` (NULL for all). Returns whether
- * each row, of at most 64, hooked something. Best called before the program has threads.
+ * each row, of at most 64, hooked something. Best called before the program has
+ * threads.
  */
 bool hooks_install(const char *objects, const struct hook *rows, size_t count);
 

@@ -19,13 +19,18 @@
 enum {
 	MACHINE = EM_X86_64,
 	PLT_RELOCATION = R_X86_64_JUMP_SLOT,
-	RESULT_REGISTER = 6, /* its place among those that the thunk saves */
+	/* Places among the registers that the thunk saves. */
+	RESULT_REGISTER = 6,
+	FRAME_POINTER = 9,
+	RETURN_ADDRESS = 11,
 };
 #elif defined __aarch64__
 enum {
 	MACHINE = EM_AARCH64,
 	PLT_RELOCATION = R_AARCH64_JUMP_SLOT,
 	RESULT_REGISTER = 0,
+	FRAME_POINTER = -2,
+	RETURN_ADDRESS = -1,
 };
 #else
 #error "hooks are written for x86-64 and AArch64"
@@ -60,6 +65,9 @@ void vectors_restore(const char *area);
 /* Called once, before anything else here. */
 void machine_start(void);
 
+/* Loads what entry_patch_plan() needs, which would otherwise do so itself. */
+void patching_prepare(void);
+
 void stub_write(uint8_t stub[STUB_SIZE], const struct site *site);
 
 /* A function's bytes, and the address at which they run. */
@@ -74,7 +82,8 @@ struct code {
 struct entry_patch {
 	uint8_t jump[JUMP_SIZE];
 	size_t displaced; /* the size of the instructions that it damages */
-	/* Does what the overwritten instructions did, and goes on after them. */
+	/* Does what the overwritten instructions did, and goes on after them.
+	 */
 	uint8_t trampoline[MAX_TRAMPOLINE_SIZE];
 };
 
@@ -86,7 +95,20 @@ const char *entry_patch_plan(const struct code *code, uintptr_t stub,
                              struct entry_patch *patch);
 
 /* The same for a loaded function that only returns. False if it does more. */
-bool empty_patch_plan(uintptr_t entry, uintptr_t stub, struct entry_patch *patch);
+bool empty_patch_plan(uintptr_t entry, uintptr_t stub,
+                      struct entry_patch *patch);
+
+enum {
+	FRAME_UNKNOWN = 1,
+	FRAME_BY_POINTER, /* it reaches up to the frame pointer */
+	SMALLEST_FRAME = 8,
+};
+
+/*
+ * The size of the frame that a call returns to, by its unwind table, or one of
+ * the above. Safe in a signal handler.
+ */
+size_t caller_frame_size(uintptr_t return_address);
 
 /* The stack pointer that a jmp_buf would restore, or 0 if unknown. */
 uintptr_t jump_buffer_stack(const void *buffer);

@@ -1,4 +1,5 @@
-/* The module's entry points. Each mutes hooks, since its calls are not the program's. */
+/* The module's entry points. Each mutes hooks, since its calls are not the
+ * program's. */
 
 #include "format/variables.h"
 #include "markers/checkpoint.h"
@@ -16,7 +17,8 @@
 
 enum {
 	DEFAULT_GRANULARITY_NS = 500 * 1000,
-	/* More hooks than fire between the notice of a spawn and its system call. */
+	/* More hooks than fire between the notice of a spawn and its system
+	 * call. */
 	VFORK_CHECKS = 64,
 };
 
@@ -35,6 +37,9 @@ static void before_spawn(uint64_t spawn_ns)
 	bool was_muted = mute();
 	if (wants_stacks)
 		stacks_capture(spawn_ns);
+	/* A vfork child counts its calls in this thread's state. */
+	if (marker_count > 0)
+		thread_serving();
 	this_thread.vfork_checks = VFORK_CHECKS;
 	unmute(was_muted);
 }
@@ -60,6 +65,7 @@ static void before_end(bool exiting)
 	presets_before_end(exiting);
 	checkpoint_all();
 	counter_before_end(exiting);
+	this_thread.exiting = exiting;
 	unmute(was_muted);
 }
 

@@ -1,5 +1,6 @@
 #include "markers/objects.h"
 
+#include "markers/host.h"
 #include "markers/store.h"
 #include "markers/symbols.h"
 #include "sys/kernel.h"
@@ -14,6 +15,7 @@
 
 struct object *loaded_objects;
 bool objects_loading;
+uint64_t objects_unloaded;
 
 static struct store store;
 
@@ -41,7 +43,8 @@ static bool is_ours(const struct object *object)
 		                                "ld-linux" };
 
 	for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++) {
-		if (strncmp(object->name, prefixes[i], strlen(prefixes[i])) == 0)
+		if (strncmp(object->name, prefixes[i], strlen(prefixes[i])) ==
+		    0)
 			return !object->is_program;
 	}
 	return false;
@@ -64,18 +67,22 @@ static struct object *new_object(const struct dl_phdr_info *info)
 		.is_program = is_program,
 		.is_new = true,
 	};
-	object->is_ours = is_ours(object);
+	object->is_library = object_holds(object, (uintptr_t)host->append);
+	object->is_ours = object->is_library || is_ours(object);
 	return object;
 }
 
-static bool is_same(const struct object *object, const struct dl_phdr_info *info)
+static bool is_same(const struct object *object,
+                    const struct dl_phdr_info *info)
 {
 	return object->bias == info->dlpi_addr &&
 	       object->segments == info->dlpi_phdr &&
-	       (object->is_program || strcmp(object->path, info->dlpi_name) == 0);
+	       (object->is_program ||
+	        strcmp(object->path, info->dlpi_name) == 0);
 }
 
-/* The loader keeps its order, so the search goes on where the last one ended. */
+/* The loader keeps its order, so the search goes on where the last one ended.
+ */
 static int see_object(struct dl_phdr_info *info, size_t size, void *data)
 {
 	struct object ***next = data, **link = *next;
@@ -102,6 +109,7 @@ void objects_refresh(void)
 
 		object->is_gone = !object->is_seen;
 		object->is_seen = false;
+		objects_unloaded += object->is_gone;
 		if (object->is_gone)
 			*link = object->next;
 		else
@@ -111,16 +119,17 @@ void objects_refresh(void)
 
 bool object_matches(const struct object *object, const char *glob)
 {
+	if (!glob)
+		return !object->is_ours || object->is_library;
 	if (object->is_ours)
 		return false;
-	if (!glob)
-		return true;
 	if (strcmp(glob, PROGRAM_OBJECT) == 0)
 		return object->is_program;
 	return fnmatch(glob, object->name, 0) == 0;
 }
 
-/* Notes hold the build id. A build may well replace a library that is in use. */
+/* Notes hold the build id. A build may well replace a library that is in use.
+ */
 static bool was_loaded_from(const struct object *object,
                             const struct elf_file *file)
 {
@@ -178,7 +187,8 @@ bool object_holds(const struct object *object, uintptr_t address)
 		const Elf64_Phdr *segment = &object->segments[i];
 
 		if (segment->p_type == PT_LOAD &&
-		    address - object->bias - segment->p_vaddr < segment->p_memsz)
+		    address - object->bias - segment->p_vaddr <
+		            segment->p_memsz)
 			return true;
 	}
 	return false;

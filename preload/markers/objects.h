@@ -16,8 +16,9 @@ struct object {
 	const struct elf_file *file; /* during a search */
 
 	bool is_program;
-	bool is_ours; /* or the loader's, or the kernel's: never searched */
-	bool is_new;  /* the watchers have yet to finish with it */
+	bool is_ours;    /* or the loader's, or the kernel's: never searched */
+	bool is_library; /* ours, the one that wraps functions of libc */
+	bool is_new;     /* the watchers have yet to finish with it */
 	bool is_gone;
 	bool is_seen;
 };
@@ -27,6 +28,9 @@ extern struct object *loaded_objects;
 
 /* Whether watchers are running, in the middle of a dlopen. */
 extern bool objects_loading;
+
+/* How many have been seen to go. */
+extern uint64_t objects_unloaded;
 
 /* Catches up with the loader. */
 void objects_refresh(void);

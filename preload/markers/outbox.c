@@ -45,7 +45,7 @@ void outbox_bytes(struct outbox *outbox, const void *data, size_t size)
 }
 
 void outbox_begin(struct outbox *outbox, unsigned kind, uint64_t time_ns,
-                 const void *fixed, size_t size)
+                  const void *fixed, size_t size)
 {
 	struct pt_header header = { 0 };
 	struct pt_stamp stamp = { in_own_process() ? host->process_id() : 0,
@@ -56,7 +56,7 @@ void outbox_begin(struct outbox *outbox, unsigned kind, uint64_t time_ns,
 	outbox_bytes(outbox, &header, sizeof header);
 	outbox_bytes(outbox, &stamp, sizeof stamp);
 	outbox_bytes(outbox, (const char *)fixed + sizeof stamp,
-	            size - sizeof stamp);
+	             size - sizeof stamp);
 }
 
 void outbox_text(struct outbox *outbox, const char *text, size_t length)

@@ -14,11 +14,14 @@ struct outbox {
 	unsigned kind;
 };
 
-#define OUTBOX_IN(array) { .data = (array), .capacity = sizeof(array) }
+#define OUTBOX_IN(array)                                                       \
+	{                                                                      \
+		.data = (array), .capacity = sizeof(array)                     \
+	}
 
 /* Starts a record with its fixed part, whose stamp it fills in. */
 void outbox_begin(struct outbox *outbox, unsigned kind, uint64_t time_ns,
-                 const void *fixed, size_t size);
+                  const void *fixed, size_t size);
 
 /* Both cut what does not fit in an outbox of its own. Text gains a NUL. */
 void outbox_bytes(struct outbox *outbox, const void *data, size_t size);

@@ -1,10 +1,10 @@
 #include "markers/output.h"
 
 #include "format/phase_records.h"
-#include "markers/outbox.h"
 #include "markers/host.h"
-#include "sys/pages.h"
+#include "markers/outbox.h"
 #include "markers/phase_stack.h"
+#include "sys/pages.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -34,7 +34,8 @@ void note_text(const char *sentence)
 	struct outbox outbox = OUTBOX_IN(space);
 	struct pt_remark remark = { 0 };
 
-	outbox_begin(&outbox, PT_REMARK, host->now_ns(), &remark, sizeof remark);
+	outbox_begin(&outbox, PT_REMARK, host->now_ns(), &remark,
+	             sizeof remark);
 	outbox_string(&outbox, sentence);
 	outbox_flush(&outbox);
 }
@@ -53,7 +54,8 @@ void note(const char *format, ...)
 void attach(const void *data, size_t size)
 {
 	struct pt_attachment piece = { .total_size = size };
-	struct pages space = pages_map(sizeof(struct pt_header) + sizeof piece + PIECE_SIZE);
+	struct pages space =
+		pages_map(sizeof(struct pt_header) + sizeof piece + PIECE_SIZE);
 	struct outbox outbox = { .data = space.data, .capacity = space.size };
 	uint64_t time_ns = host->now_ns();
 
@@ -65,9 +67,9 @@ void attach(const void *data, size_t size)
 		size_t left = size - piece.offset;
 
 		outbox_begin(&outbox, PT_ATTACHMENT, time_ns, &piece,
-		            sizeof piece);
+		             sizeof piece);
 		outbox_bytes(&outbox, (const char *)data + piece.offset,
-		            left < PIECE_SIZE ? left : PIECE_SIZE);
+		             left < PIECE_SIZE ? left : PIECE_SIZE);
 		outbox_flush(&outbox);
 	}
 	pages_unmap(&space);

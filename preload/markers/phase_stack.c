@@ -77,6 +77,7 @@ struct frame *frame_push(struct thread *thread, struct tally *tally)
 	frame->tally = tally;
 	frame->stack = 0;
 	frame->hook = NULL;
+	frame->stack_taken = thread->depth ? frame[-1].stack_taken : 0;
 	frame->id = ++thread->last_id;
 	frame->start_ns = frame->children_ns = frame->summed_ns = 0;
 	frame->text_size = 0;
@@ -185,7 +186,8 @@ static void remove_frame(struct thread *thread, struct frame *frame)
 	if (frame->tally)
 		frame->tally->open--;
 	if (frame != top)
-		copy_down(frame, frame + 1, (size_t)(top - frame) * sizeof *frame);
+		copy_down(frame, frame + 1,
+		          (size_t)(top - frame) * sizeof *frame);
 	if (text_size > 0)
 		release_text(thread, text_start, text_size);
 }

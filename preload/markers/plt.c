@@ -93,8 +93,8 @@ static void *resolve(const char *name, const char *version)
 
 void *plt_target(const struct symbol *symbol)
 {
-	void *target = symbol->function->exported ? resolve(symbol->name, NULL)
-	                                          : NULL;
+	void *target =
+		symbol->function->exported ? resolve(symbol->name, NULL) : NULL;
 
 	if (symbol->function->indirect
 	            ? object_holds(symbol->object, (uintptr_t)target)
@@ -117,7 +117,8 @@ static bool is_protected(const struct object *object, uintptr_t page,
 static bool write_slot(const struct object *object, const void **slot,
                        const void *stub)
 {
-	uintptr_t size = (uintptr_t)getpagesize(), page = (uintptr_t)slot & -size;
+	uintptr_t size = (uintptr_t)getpagesize(),
+		  page = (uintptr_t)slot & -size;
 	bool protected = is_protected(object, page, size);
 
 	if (protected &&
@@ -138,7 +139,8 @@ static bool redirect_in(const struct object *object, const char *name,
 	for (size_t i = 0; i < imports.count; i++) {
 		const Elf64_Rela *relocation = &imports.relocations[i];
 		size_t symbol = ELF64_R_SYM(relocation->r_info);
-		const void **slot = (void *)(object->bias + relocation->r_offset);
+		const void **slot =
+			(void *)(object->bias + relocation->r_offset);
 
 		if (ELF64_R_TYPE(relocation->r_info) != PLT_RELOCATION ||
 		    strcmp(imports.names + imports.symbols[symbol].st_name,

@@ -9,7 +9,8 @@ static void begin(struct thread *thread, const char *text, size_t count,
 {
 	struct name name = name_of(text ? text : "(unnamed)", SIZE_MAX);
 	struct tally *tally = tally_of(thread, &name);
-	struct frame *frame = thread->unopened ? NULL : frame_push(thread, tally);
+	struct frame *frame =
+		thread->unopened ? NULL : frame_push(thread, tally);
 
 	if (!frame) {
 		thread->unopened++;

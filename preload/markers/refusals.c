@@ -78,7 +78,8 @@ const char *refuse_patch(const struct elf_file *file,
 
 	uint64_t offset = function->address - segment->p_vaddr;
 	struct code code = {
-		.bytes = (const uint8_t *)file->data + segment->p_offset + offset,
+		.bytes = (const uint8_t *)file->data + segment->p_offset +
+		         offset,
 		.address = loaded ? loaded : function->address,
 		.size = function->size,
 		.readable = segment->p_filesz - offset,

@@ -13,6 +13,7 @@ struct use {
 	const struct hook *hook; /* NULL for a marker */
 	size_t marker;           /* its index, or NO_MARKER */
 	struct name name;        /* of its phase */
+	uint64_t symbol;         /* a marker's: the hash of what it matched */
 };
 
 struct site {
@@ -22,6 +23,7 @@ struct site {
 	const char *unpatched; /* why its entry is as it was, or NULL */
 	uint8_t *stub;         /* that PLT slots lead to instead */
 	bool is_hooked;
+	bool is_wrapper; /* the library's, for a function of libc */
 };
 
 /*

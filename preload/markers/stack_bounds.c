@@ -8,7 +8,8 @@ enum {
 	DESCRIPTOR_WORDS = 224, /* fewer than glibc's struct pthread has */
 	MAX_TLS_SIZE = 1 << 20,
 	MIN_STACK_SIZE = 16 << 10,
-	MAX_MAIN_STACK_SIZE = 64 << 20, /* the kernel keeps more than this free */
+	MAX_MAIN_STACK_SIZE = 64
+	                      << 20, /* the kernel keeps more than this free */
 };
 
 /*
@@ -24,8 +25,8 @@ static struct stack_bounds from_descriptor(void)
 	for (int i = 0; i < DESCRIPTOR_WORDS; i++) {
 		struct stack_bounds block = { words[i], words[i + 1] };
 
-		if (block.low >= MIN_STACK_SIZE && block.size >= MIN_STACK_SIZE &&
-		    stack_holds(&block, self) &&
+		if (block.low >= MIN_STACK_SIZE &&
+		    block.size >= MIN_STACK_SIZE && stack_holds(&block, self) &&
 		    block.low + block.size - self < MAX_TLS_SIZE)
 			return block;
 	}

@@ -10,6 +10,8 @@
 #include <signal.h>
 #include <sys/single_threaded.h>
 
+#define STOOD_ASIDE(reason) "--stacks stood aside: " reason "."
+
 /* What a capture may use of its thread's stack, with a margin. */
 enum {
 	STACK_NEEDED = 8 << 10
@@ -40,16 +42,16 @@ static void in_child(void)
 	capturing = unlocked;
 	/* One of the program's other threads may have held that lock. */
 	if (had_threads)
-		obstacle = "unwinding could hang in the forked copy of a "
-			   "program with threads";
+		obstacle = STOOD_ASIDE("unwinding could hang in the forked "
+		                       "copy of a program with threads");
 }
 
 void stacks_start(void)
 {
 	if (!unwinder_load())
-		obstacle = "libunwind.so.8 could not be loaded";
+		obstacle = STOOD_ASIDE("libunwind.so.8 could not be loaded");
 	else if (pthread_atfork(before_fork, in_parent, in_child) != 0)
-		obstacle = "memory ran out";
+		obstacle = STOOD_ASIDE("memory ran out");
 }
 
 /* A thread's stack ends at a guard page, but a signal's may end anywhere. */
@@ -80,9 +82,9 @@ void stacks_capture(uint64_t spawn_ns)
 	sigset_t all, before;
 
 	if (!reason && !stack_has_room())
-		reason = "too little of a thread's stack was left";
+		reason = STOOD_ASIDE("too little of a thread's stack was left");
 	if (reason) {
-		note("--stacks stood aside: %s.", reason);
+		note_text(reason);
 		return;
 	}
 	sigfillset(&all);

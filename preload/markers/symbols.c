@@ -6,6 +6,7 @@
 #include "markers/sites.h"
 
 #include <link.h>
+#include <string.h>
 
 enum {
 	MAX_WATCHERS = 4
@@ -21,6 +22,12 @@ struct search {
 static void (*watchers[MAX_WATCHERS])(void);
 static size_t watcher_count;
 
+static bool is_wrapper(const struct elf_function *function)
+{
+	return function->exported && !strstr(function->name, "phasetrace") &&
+	       !strstr(function->name, "san_default_");
+}
+
 static bool take_function(const struct elf_function *function, size_t pattern,
                           void *data)
 {
@@ -32,6 +39,8 @@ static bool take_function(const struct elf_function *function, size_t pattern,
 		.object = search->object,
 	};
 
+	if (search->object->is_library && !is_wrapper(function))
+		return true;
 	if (search->visit)
 		search->visit(&symbol, pattern, search->context);
 	else

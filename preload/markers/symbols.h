@@ -4,7 +4,8 @@
 /*
  * The functions of the program and its libraries, from .dynsym and .symtab.
  * `objects` is a glob for a file's name without its folder, or NULL for all;
- * the program itself is also called PROGRAM_OBJECT. Ours are never searched.
+ * the program itself is also called PROGRAM_OBJECT. Of ours, only the library
+ * is searched, among all and for its wrappers of libc's functions.
  */
 
 #include <stdbool.h>
@@ -43,7 +44,8 @@ const char *object_find(const char *objects);
 /*
  * Calls `loaded` after each later dlopen has mapped its objects, perhaps before
  * they are relocated: it may search and hook them, but not call into them.
- * Its searches of all objects see only the new ones. False if it cannot be done.
+ * Its searches of all objects see only the new ones. False if it cannot be
+ * done.
  */
 bool objects_watch(void (*loaded)(void));
 

@@ -10,7 +10,8 @@ static bool grow(struct table *table)
 {
 	struct table old = *table;
 	size_t capacity = old.capacity ? 2 * old.capacity : FIRST_CAPACITY;
-	struct table_slot *slots = (void *)pages_map(capacity * sizeof *slots).data;
+	struct table_slot *slots =
+		(void *)pages_map(capacity * sizeof *slots).data;
 
 	if (!slots)
 		return false;
@@ -20,7 +21,8 @@ static bool grow(struct table *table)
 		if (old.slots[i].value)
 			*table_slot(table, old.slots[i].key) = old.slots[i];
 	}
-	pages_unmap(&(struct pages){ (char *)old.slots, old.capacity * sizeof *slots });
+	pages_unmap(&(struct pages){ (char *)old.slots,
+	                             old.capacity * sizeof *slots });
 	return true;
 }
 

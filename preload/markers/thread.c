@@ -12,8 +12,6 @@
 #include <string.h>
 
 enum {
-	/* A phase's id is its thread's number and a count. */
-	ID_COUNT_BITS = 40,
 	FIRST_SUMS_NS = 100 * 1000 * 1000,
 };
 
@@ -23,7 +21,8 @@ static uint32_t last_number;
 
 static void forget_totals(struct thread *thread)
 {
-	for (struct tally *tally = thread->tallies; tally; tally = tally->next) {
+	for (struct tally *tally = thread->tallies; tally;
+	     tally = tally->next) {
 		tally->open = 0;
 		memset(tally->sums, 0, sizeof tally->sums);
 	}
@@ -69,8 +68,9 @@ void thread_adopt(struct thread *thread, void *unused)
 	(void)unused;
 	thread->number = __atomic_add_fetch(&last_number, 1, __ATOMIC_RELAXED);
 	thread->tid = (uint32_t)SYSCALL(SYS_gettid);
-	thread->last_id = (uint64_t)thread->number << ID_COUNT_BITS;
+	thread->last_id = (uint64_t)thread->number << PT_CALL_BITS;
 	thread->busy = 0;
+	thread->wrapper_symbol = 0;
 	thread->introduced = false;
 	thread->wants_checkpoint = true;
 	thread->reading.time_ns = 0;
@@ -79,8 +79,8 @@ void thread_adopt(struct thread *thread, void *unused)
 	thread->next_checkpoint_ns = 0;
 	thread->next_sums_ns = thread->born_ns + FIRST_SUMS_NS;
 	if (!thread->calls && marker_count > 0)
-		thread->calls = store_take(&thread->store,
-		                           marker_count * sizeof *thread->calls);
+		thread->calls = store_take(
+			&thread->store, marker_count * sizeof *thread->calls);
 	counter_thread_start(&thread->perf);
 	if (has_ending_key && thread == this_thread.first)
 		pthread_setspecific(ending_key, (void *)1);
@@ -112,4 +112,5 @@ void threads_after_fork(void)
 	all_threads = NULL;
 	this_thread.first = NULL;
 	this_thread.vfork_checks = 0;
+	this_thread.exiting = false;
 }

@@ -10,8 +10,8 @@
  */
 
 #include "markers/counter.h"
-#include "markers/store.h"
 #include "markers/stack_bounds.h"
+#include "markers/store.h"
 #include "markers/table.h"
 
 #include <sys/types.h>
@@ -62,6 +62,7 @@ struct frame {
 	uintptr_t stack;     /* where its call's arguments are; 0 if no call */
 	const struct hook *hook; /* whose `leave` is owed, or NULL */
 	uintptr_t scratch;
+	size_t stack_taken; /* by the thunks of this call and those around it */
 
 	uint64_t id;
 	uint64_t start_ns;
@@ -74,8 +75,8 @@ struct frame {
 	uint32_t text_size;
 
 	bool recursive;
-	bool listed;    /* however short */
-	bool announced; /* the trace holds it as open */
+	bool listed;     /* however short */
+	bool announced;  /* the trace holds it as open */
 	bool by_program; /* begun through phasetrace.h */
 };
 
@@ -113,6 +114,11 @@ struct thread {
 	uint32_t gc_depth;
 	uint64_t gc_start_ns;
 
+	/* The last of the library's wrappers to be called, while it runs. */
+	uint64_t wrapper_symbol;
+	uintptr_t wrapper_stack;
+
+	struct table callers; /* the sizes of their frames */
 	struct table tallies_by_name;
 	struct tally *tallies;
 	struct store store;
@@ -128,6 +134,7 @@ struct thread_slot {
 	struct thread *serving; /* the one whose hook runs a callback */
 	bool muted;             /* our own code is running: no hook fires */
 	bool retired;           /* it has ended, or has no memory for us */
+	bool exiting;           /* nothing will write its totals later */
 	uint8_t vfork_checks;   /* how many more calls may be a child's */
 };
 
@@ -154,6 +161,9 @@ void thread_create(struct thread **link);
 
 /* A state that is not busy, or NULL if this call must go unrecorded. Lean. */
 struct thread *thread_claim(void);
+
+/* In the child of a vfork, the state of its suspended parent; or NULL. Lean. */
+struct thread *thread_borrowed(void);
 
 static inline void thread_release(struct thread *thread)
 {

@@ -3,6 +3,7 @@
 #include "format/phase_records.h"
 #include "markers/escapes.h"
 #include "markers/host.h"
+#include "markers/machine.h"
 #include "markers/outbox.h"
 #include "markers/output.h"
 #include "markers/sites.h"
@@ -76,14 +77,16 @@ static void keep_refusal(size_t index, const char *symbol, const char *reason)
 	if (strcmp(symbol, patterns[index]) == 0)
 		snprintf(marker->refusal, REASON_SIZE, "%s", reason);
 	else
-		snprintf(marker->refusal, REASON_SIZE, "%.250s: %s", symbol, reason);
+		snprintf(marker->refusal, REASON_SIZE, "%.250s: %s", symbol,
+		         reason);
 }
 
 static void hook_match(const struct symbol *symbol, size_t index, void *any)
 {
 	struct marker *marker = &markers[index];
 	const char *unpatched = NULL;
-	const char *reason = hook_marker(symbol, index, marker->label, &unpatched);
+	const char *reason =
+		hook_marker(symbol, index, marker->label, &unpatched);
 
 	if (reason) {
 		keep_refusal(index, symbol->name, reason);
@@ -107,7 +110,8 @@ static void explain(const struct marker *marker, char *text, size_t size)
 		snprintf(text, size, "not every match was hooked (%s)",
 		         marker->refusal);
 	else if (marker->outcome == PT_UNMATCHED && misses_later_libraries)
-		snprintf(text, size, "libraries loaded later were not searched");
+		snprintf(text, size,
+		         "libraries loaded later were not searched");
 }
 
 static void write_outcomes(void)
@@ -152,6 +156,8 @@ void markers_start(const char *list)
 		note("Markers were not set: there was no memory for them.");
 		return;
 	}
+	/* Not later, in the middle of the program's dlopen. */
+	patching_prepare();
 	hook_matches();
 	misses_later_libraries = !objects_watch(hook_new_matches);
 	write_outcomes();

@@ -16,6 +16,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <stdatomic.h>
+#include <unistd.h>
 
 enum {
 	NOT_STARTED,
@@ -27,6 +28,8 @@ static const struct pt_module *_Atomic module;
 /* One of the above, or the id of the thread that is starting the module. */
 static atomic_int starter;
 
+static atomic_bool has_exited;
+
 static uint64_t process_id(void)
 {
 	return session_is_recording() ? identity_announce() : 0;
@@ -34,7 +37,10 @@ static uint64_t process_id(void)
 
 static void append(const void *records, size_t size)
 {
-	if (session_is_recording())
+	/* A root's summary removes a temporary trace that has nothing to tell.
+	 */
+	if (session_is_recording() &&
+	    (!has_exited || sys_can_access(session_output(), F_OK)))
 		trace_append(records, size);
 }
 
@@ -152,13 +158,14 @@ void module_before_end(bool exiting)
 	if (module && !identity_of_caller().borrowed) {
 		int saved_errno = errno;
 		module->before_end(exiting);
+		has_exited |= exiting;
 		errno = saved_errno;
 	}
 }
 
 void module_stand_down(void)
 {
-	if (module && module->stand_down) {
+	if (module) {
 		int saved_errno = errno;
 		module->stand_down();
 		errno = saved_errno;

@@ -33,8 +33,9 @@ unchanged() {
 
 # has_phases NAME...
 has_phases() {
+	local IFS=,
 	phasetrace report --json |
-		holds '$ARGS.positional - [.phases[].name] == []' --args "$@"
+		holds '($names | split(",")) - [.phases[].name] == []' --arg names "$*"
 }
 
 # notes TEXT: the report says so, however it wraps the line.

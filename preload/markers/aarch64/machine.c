@@ -8,6 +8,10 @@ void machine_start(void)
 {
 }
 
+void patching_prepare(void)
+{
+}
+
 void stub_write(uint8_t stub[STUB_SIZE], const struct site *site)
 {
 	static const uint32_t code[4] = {
@@ -27,10 +31,18 @@ const char *entry_patch_plan(const struct code *code, uintptr_t stub,
 	return "entries are patched on x86-64 only";
 }
 
-bool empty_patch_plan(uintptr_t entry, uintptr_t stub, struct entry_patch *patch)
+bool empty_patch_plan(uintptr_t entry, uintptr_t stub,
+                      struct entry_patch *patch)
 {
 	(void)entry, (void)stub, (void)patch;
 	return false;
+}
+
+/* Large arguments go by reference here, so a guess does. */
+size_t caller_frame_size(uintptr_t return_address)
+{
+	(void)return_address;
+	return FRAME_UNKNOWN;
 }
 
 uintptr_t jump_buffer_stack(const void *buffer)

@@ -29,10 +29,11 @@ bool decoder_load(void)
 	void *zydis = open_zydis();
 	typeof(ZydisDecoderInit) *initialize =
 		zydis ? dlsym(zydis, "ZydisDecoderInit") : NULL;
-	if (initialize && ZYAN_SUCCESS(initialize(&decoder,
-	                                          ZYDIS_MACHINE_MODE_LONG_64,
-	                                          ZYDIS_STACK_WIDTH_64)))
-		decode_instruction = dlsym(zydis, "ZydisDecoderDecodeInstruction");
+	if (initialize &&
+	    ZYAN_SUCCESS(initialize(&decoder, ZYDIS_MACHINE_MODE_LONG_64,
+	                            ZYDIS_STACK_WIDTH_64)))
+		decode_instruction =
+			dlsym(zydis, "ZydisDecoderDecodeInstruction");
 	if (!decode_instruction)
 		dlerror();
 	return decode_instruction != NULL;

@@ -40,7 +40,8 @@ static void emit(struct emitter *out, const void *bytes, size_t size)
 }
 
 #define EMIT(out, ...)                                                         \
-	emit(out, (uint8_t[]){ __VA_ARGS__ }, sizeof((uint8_t[]){ __VA_ARGS__ }))
+	emit(out, (uint8_t[]){ __VA_ARGS__ },                                  \
+	     sizeof((uint8_t[]){ __VA_ARGS__ }))
 
 /* `tail` is how many bytes of the instruction follow this field. */
 static void emit_distance(struct emitter *out, uintptr_t target, size_t tail)
@@ -114,7 +115,8 @@ static bool addresses_stack(const ZydisDecodedInstruction *instruction)
 	       instruction->raw.sib.base == STACK_POINTER;
 }
 
-static void move(struct emitter *out, const ZydisDecodedInstruction *instruction,
+static void move(struct emitter *out,
+                 const ZydisDecodedInstruction *instruction,
                  const struct code *code, size_t offset)
 {
 	size_t end = offset + instruction->length;
@@ -151,10 +153,11 @@ static const char *move_entry(const struct code *code, uintptr_t trampoline,
 	size_t at = 0;
 
 	for (; at < JUMP_SIZE; at += instruction.length) {
-		bool decoded =
-			decode(code->bytes + at, code->readable - at, &instruction);
+		bool decoded = decode(code->bytes + at, code->readable - at,
+		                      &instruction);
 
-		if (at >= code->size && !(decoded && is_padding(code, &instruction)))
+		if (at >= code->size &&
+		    !(decoded && is_padding(code, &instruction)))
 			return TOO_SHORT;
 		if (!decoded)
 			return UNDECODABLE;
@@ -185,12 +188,18 @@ static const char *check_branches(const struct code *code, size_t displaced)
 	return NULL;
 }
 
-static bool plan_jump(uintptr_t entry, uintptr_t stub, struct entry_patch *patch)
+static bool plan_jump(uintptr_t entry, uintptr_t stub,
+                      struct entry_patch *patch)
 {
 	struct emitter out = { patch->jump, 0, JUMP_SIZE, entry, false };
 
 	emit_jump(&out, stub);
 	return !out.failed;
+}
+
+void patching_prepare(void)
+{
+	decoder_load();
 }
 
 const char *entry_patch_plan(const struct code *code, uintptr_t stub,
@@ -207,7 +216,8 @@ const char *entry_patch_plan(const struct code *code, uintptr_t stub,
 }
 
 /* Without Zydis, which most processes of a build never need. */
-bool empty_patch_plan(uintptr_t entry, uintptr_t stub, struct entry_patch *patch)
+bool empty_patch_plan(uintptr_t entry, uintptr_t stub,
+                      struct entry_patch *patch)
 {
 	static const uint8_t branch_target[] = { 0xf3, 0x0f, 0x1e, 0xfa };
 	static const uint8_t padding_starts[] = { 0x66, 0x0f, 0xcc };

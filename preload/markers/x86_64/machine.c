@@ -35,7 +35,8 @@ uintptr_t jump_buffer_stack(const void *buffer)
 	uintptr_t guard;
 
 	__asm__("mov %%fs:0x30, %0" : "=r"(guard));
-	return (saved >> MANGLING_ROTATION | saved << (64 - MANGLING_ROTATION)) ^
+	return (saved >> MANGLING_ROTATION |
+	        saved << (64 - MANGLING_ROTATION)) ^
 	       guard;
 }
 
