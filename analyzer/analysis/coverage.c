@@ -1,6 +1,7 @@
 #include "analysis/coverage.h"
 
 #include "base/text.h"
+#include "model/command_line.h"
 
 #include <math.h>
 
@@ -10,9 +11,10 @@ struct client {
 	bool links; /* the other side links too */
 };
 
-#define TO_SERVER "hands its work to a server, which is not seen here"
-#define TO_MACHINES "sends compiles to other machines, which are not seen here"
-#define TO_DAEMON "runs its commands under a daemon, which is not seen here"
+#define TO_SERVER "hands work to a server outside the traced process tree"
+#define TO_MACHINES "sends compiles to servers outside the traced process tree"
+#define TO_CONTAINERS "runs its commands in containers, outside the traced tree"
+#define IN_PROCESS "linked in-process, so that link counts as compile time"
 
 static const struct client clients[] = {
 	{ "sccache", TO_SERVER, false },    { "gradle", TO_SERVER, true },
@@ -24,20 +26,17 @@ static const struct client clients[] = {
 	{ "pants", TO_SERVER, true },       { "distcc", TO_MACHINES, false },
 	{ "icecc", TO_MACHINES, false },    { "gomacc", TO_MACHINES, false },
 	{ "rewrapper", TO_MACHINES, true }, { "recc", TO_MACHINES, true },
-	{ "docker", TO_DAEMON, true },      { "podman", TO_DAEMON, true },
-	{ "nix", TO_DAEMON, true },         { "nix-build", TO_DAEMON, true },
+	{ "docker", TO_CONTAINERS, true },  { "podman", TO_CONTAINERS, true },
+	{ "nix", TO_SERVER, true },         { "nix-build", TO_SERVER, true },
 };
 
-static const struct client zig = {
-	"zig", "linked in-process, so that link counts as compile time", true
-};
+static const char *const self_linkers[] = { "zig", "tcc" };
 
-static void add_blind_spot(struct coverage *coverage,
-                           const struct client *client)
+static void add_blind_spot(struct coverage *coverage, struct client client)
 {
 	VECTOR_PUSH(&coverage->blind_spots,
-	            (struct blind_spot){ client->tool, client->remark });
-	coverage->hides_links |= client->links;
+	            (struct blind_spot){ client.tool, client.remark });
+	coverage->hides_links |= client.links;
 }
 
 static bool spawned_linker(const struct run *run, const struct process *process)
@@ -50,40 +49,60 @@ static bool spawned_linker(const struct run *run, const struct process *process)
 }
 
 static bool linked_in_process(const struct run *run,
-                              const struct process *process)
+                              const struct process *process,
+                              struct command_line *line)
 {
-	static const char *const linking[] = { "build-exe", "build-lib", "run",
-		                               "test" };
-	bool links = false;
-
-	if (process->role != ROLE_COMPILE || !process->args[0] ||
-	    !text_equal(process->tool, zig.tool))
+	if (process->role != ROLE_COMPILE || process->forked ||
+	    process->exit_code > 0 || process->signal || process->unfinished)
 		return false;
-	for (size_t i = 0; i < COUNT_OF(linking); i++)
-		links |= text_equal(process->args[1], linking[i]);
-	return links && process->exit_code <= 0 &&
-	       !spawned_linker(run, process);
+	command_line_read(line, process);
+	return line->stage == STAGE_LINK && !spawned_linker(run, process);
+}
+
+static void find_links_within(struct coverage *coverage, const struct run *run,
+                              const char *tool)
+{
+	struct command_line line = { 0 };
+
+	FOR_EACH (process, &run->processes) {
+		if (process->tool == tool &&
+		    linked_in_process(run, process, &line)) {
+			add_blind_spot(
+				coverage,
+				(struct client){ tool, IN_PROCESS, true });
+			break;
+		}
+	}
+	command_line_release(&line);
+}
+
+static void look_at_tool(struct coverage *coverage, const struct run *run,
+                         const char *tool)
+{
+	for (size_t i = 0; i < COUNT_OF(clients); i++) {
+		if (text_equal(tool, clients[i].tool))
+			add_blind_spot(coverage, clients[i]);
+	}
+	for (size_t i = 0; i < COUNT_OF(self_linkers); i++) {
+		if (text_equal(tool, self_linkers[i]))
+			find_links_within(coverage, run, tool);
+	}
 }
 
 static void find_blind_spots(struct coverage *coverage, const struct run *run)
 {
 	struct map tools = { 0 };
-	bool zig_linked = false;
+	const char *latest = NULL;
 
 	FOR_EACH (process, &run->processes) {
 		uint32_t id = process_id(run, process);
 
-		zig_linked = zig_linked || linked_in_process(run, process);
-		if (process->role == ROLE_PROBE ||
-		    map_get_or_put(&tools, (uintptr_t)process->tool, id) != id)
+		if (process->role == ROLE_PROBE || process->tool == latest)
 			continue;
-		for (size_t i = 0; i < COUNT_OF(clients); i++) {
-			if (text_equal(process->tool, clients[i].tool))
-				add_blind_spot(coverage, &clients[i]);
-		}
+		latest = process->tool;
+		if (map_get_or_put(&tools, (uintptr_t)latest, id) == id)
+			look_at_tool(coverage, run, latest);
 	}
-	if (zig_linked)
-		add_blind_spot(coverage, &zig);
 	map_release(&tools);
 }
 

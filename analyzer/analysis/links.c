@@ -74,17 +74,32 @@ static bool is_work(enum role role)
 	       role == ROLE_ASSEMBLE || role == ROLE_LINK || role == ROLE_BUILD;
 }
 
-/* `sh -c 'generate; exec cc a.o'` did more than hand over to its successor. */
-static bool ran_commands(const struct run *run, const struct process *image)
+static const char *last_argument(const struct process *process)
+{
+	const char *last = NULL;
+
+	for (size_t i = 1; process->argv[0] && process->argv[i]; i++)
+		last = process->argv[i];
+	return last;
+}
+
+/*
+ * Whether an image is there for its successor's sake: it started nothing else,
+ * or passed its arguments on. `sh -c 'generate; exec cc a.o'` is not.
+ */
+static bool is_wrapper(const struct run *run, const struct process *image)
 {
 	const struct process *first = run_process(run, image->first_child);
+	const char *last = last_argument(image);
 
 	if (first->in_place && first->next_sibling == NONE)
-		return false;
-
-	const struct known_tool *tool =
-		tool_find(image->tool, strlen(image->tool));
-	return tool && (tool->traits & TOOL_INTERPRETS);
+		return true;
+	for (const char *const *arg = run_process(run, image->successor)->argv;
+	     *arg; arg++) {
+		if (*arg == last)
+			return true;
+	}
+	return false;
 }
 
 static bool leads(const struct run *run, const struct process *process,
@@ -96,7 +111,7 @@ static bool leads(const struct run *run, const struct process *process,
 		return facts & (CHILD_LEADS | SUCCESSOR_LEADS);
 	/* A chain is one child, whichever of its images is the driver. */
 	return (facts & SUCCESSOR_LEADS) && !(facts & CHILD_HOLDS_TARGET) &&
-	       !ran_commands(run, process);
+	       is_wrapper(run, process);
 }
 
 /* What a parent learns from a child with these facts. */

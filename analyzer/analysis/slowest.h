@@ -17,11 +17,15 @@ struct piece_of_work {
 
 struct slowest {
 	VECTOR(struct piece_of_work) list; /* the longest first */
-	size_t count;                      /* of all, listed or not */
+	/* The longest link, listed or not. Its process is NONE without one. */
+	struct piece_of_work link;
 };
 
 /* Lists at most `top`. Release the list. */
 struct slowest slowest_of(const struct run *run, const struct times *times,
                           const struct links *links, size_t top);
+
+/* Drops from a short list the repeats, and side jobs that took little time. */
+void slowest_prune(struct slowest *slowest, const struct run *run);
 
 #endif

@@ -9,7 +9,7 @@
 
 static const char *const intermediates[] = { "s",      "o",   "i",   "ii",
 	                                     "bc",     "f90", "res", "ltrans*",
-	                                     "cdtor*", "",    NULL };
+	                                     "cdtor*", NULL };
 
 static bool has_random_part(const char *name, const char *prefix, size_t length)
 {
@@ -33,23 +33,24 @@ static bool is_drivers_file(const char *path, const char *name)
 	       is_listed(extension_of(name), intermediates);
 }
 
-static bool is_numbered(const char *part, const char *prefix)
+static bool is_numbered(const char *part, const char *prefix, char after)
 {
 	const char *number = text_after(part, prefix);
-	size_t length = number ? strspn(number, DIGITS "_") : 0;
+	size_t length = number ? strspn(number, DIGITS) : 0;
 
-	return length >= 3 && number[length] == '/';
+	return length > 0 && number[length] == after;
 }
 
 /* `part` is the rest of a path, from one of its folders on. */
 static bool is_scratch_folder(const char *part)
 {
 	static const char *const folders[] = { ".zig-cache/*", "zig-cache/*",
-		                               "ccache-tmp/*", "$WORK/*",
-		                               NULL };
+		                               ".cache/zig/*", "ccache-tmp/*",
+		                               "$WORK/*",      NULL };
 
-	return is_numbered(part, "ghc") || is_numbered(part, "go-build") ||
-	       is_numbered(part, "go-link-") ||
+	return is_numbered(part, "ghc", '_') ||
+	       is_numbered(part, "go-build", '/') ||
+	       is_numbered(part, "go-link-", '/') ||
 	       has_random_part(part, "rustc", 6) || is_listed(part, folders);
 }
 
@@ -73,4 +74,12 @@ bool is_temporary(const char *path)
 			return true;
 	}
 	return false;
+}
+
+bool is_hashed(const char *path)
+{
+	const char *dash = strrchr(path_name(path), '-');
+
+	return dash && strspn(dash + 1, HEX) == 16 &&
+	       (dash[17] == '\0' || dash[17] == '.');
 }

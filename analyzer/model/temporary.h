@@ -9,4 +9,7 @@
  */
 bool is_temporary(const char *path);
 
+/* Whether its name ends in a hash, like those of cargo's target/debug/deps. */
+bool is_hashed(const char *path);
+
 #endif

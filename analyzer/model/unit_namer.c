@@ -85,12 +85,21 @@ static void name_by_sources(struct unit_namer *namer, struct process *process,
 	}
 }
 
+static bool inherits_unit(const struct unit_namer *namer,
+                          const struct process *process)
+{
+	const struct process *parent = run_process(namer->run, process->parent);
+	return parent && parent->unit;
+}
+
 static void name_by_output(struct unit_namer *namer, struct process *process,
                            const struct command_line *line)
 {
 	const char *output = command_line_first(line, FILE_OUTPUT);
 
-	if (output && !is_temporary(output))
+	/* cargo's user knows `app`, not deps/app-0e97e95f85c688cc. */
+	if (output && !is_temporary(output) &&
+	    !(is_hashed(output) && inherits_unit(namer, process)))
 		name_by_path(namer, process, output);
 }
 
@@ -134,8 +143,12 @@ void unit_namer_name(struct unit_namer *namer, struct process *process,
 		name_by_command(namer, process, line);
 	if (!process->unit)
 		adopt(namer, process, process->parent);
-	if (line)
-		note_output(namer, process, line);
+	if (!line)
+		return;
+	/* Code from a pipe is known only by what it becomes. */
+	if (!process->unit && command_line_count(line, FILE_SOURCE) == 1)
+		name_by_output(namer, process, line);
+	note_output(namer, process, line);
 }
 
 static const char *folder_of(const struct unit_namer *namer, uint32_t id)

@@ -12,8 +12,7 @@ struct unit_namer {
 	const char *base; /* the folder that the run started in, or NULL */
 	/* By process: the one whose folder its unit is relative to, or NONE. */
 	uint32_t *origins;
-	bool elsewhere; /* some unit is relative to another folder than `base`
-	                 */
+	bool elsewhere; /* some unit is relative to a folder but `base` */
 	/* The last to write a passing file, by its parent and the path. */
 	struct map writers;
 	struct buffer scratch;

@@ -23,11 +23,12 @@ static const struct code_range combining[] = {
 };
 
 static const struct code_range wide[] = {
-	{ 0x1100, 0x115f },   { 0x2e80, 0xa4cf },
-	{ 0xac00, 0xd7a3 },   { 0xf900, 0xfaff },
-	{ 0xfe30, 0xfe6f },   { 0xff00, 0xff60 },
-	{ 0xffe0, 0xffe6 },   { 0x1f300, 0x1faff },
-	{ 0x20000, 0x3fffd }, { 0 },
+	{ 0x1100, 0x115f },   { 0x231a, 0x231b },   { 0x23e9, 0x23f3 },
+	{ 0x2614, 0x2615 },   { 0x26a1, 0x26a1 },   { 0x2705, 0x2705 },
+	{ 0x2728, 0x2728 },   { 0x274c, 0x274c },   { 0x2b50, 0x2b50 },
+	{ 0x2e80, 0xa4cf },   { 0xac00, 0xd7a3 },   { 0xf900, 0xfaff },
+	{ 0xfe30, 0xfe6f },   { 0xff00, 0xff60 },   { 0xffe0, 0xffe6 },
+	{ 0x1f300, 0x1faff }, { 0x20000, 0x3fffd }, { 0 },
 };
 
 static bool is_among(uint32_t code, const struct code_range *ranges)
@@ -106,11 +107,25 @@ size_t inert_head(const char *inert, int columns)
 	return (size_t)(end - inert);
 }
 
-const char *inert_tail(const char *inert, int columns)
+/* The longest end that fits `columns`. */
+static const char *tail_of(const char *inert, int columns)
 {
 	for (int width = inert_width(inert); width > columns && *inert;)
 		width -= advance(&inert);
 	return inert;
+}
+
+/* Of `kept` columns, those that go to the start. */
+static int head_columns(const char *inert, int kept)
+{
+	const char *name = strrchr(inert, '/');
+
+	/* A command is known by its start, and a path by its end. */
+	if (inert[strcspn(inert, " /")] == ' ')
+		return kept;
+	if (!name)
+		return kept - kept / 3;
+	return MAX(MIN(kept / 3, kept - inert_width(name)), 0);
 }
 
 void inert_add_shortened(struct buffer *into, const char *inert, int columns)
@@ -123,9 +138,8 @@ void inert_add_shortened(struct buffer *into, const char *inert, int columns)
 		return;
 	}
 
-	/* A path is known by its end, and anything else by its start. */
-	int head = strchr(inert, '/') ? kept / 3 : kept - kept / 3;
+	int head = head_columns(inert, kept);
 	buffer_add(into, inert, inert_head(inert, head));
 	buffer_add_text(into, gap);
-	buffer_add_text(into, inert_tail(inert, kept - head));
+	buffer_add_text(into, tail_of(inert, kept - head));
 }

@@ -16,10 +16,7 @@ int inert_width(const char *inert);
 /* The length in bytes of the longest start that fits `columns`. */
 size_t inert_head(const char *inert, int columns);
 
-/* The longest end that fits `columns`. */
-const char *inert_tail(const char *inert, int columns);
-
-/* Appends inert text, with "..." for its middle if it exceeds `columns`. */
+/* Appends inert text, with "..." for what exceeds `columns`. */
 void inert_add_shortened(struct buffer *into, const char *inert, int columns);
 
 #endif

@@ -4,6 +4,8 @@
 #include "base/vector.h"
 #include "output/inert.h"
 
+#include <ctype.h>
+
 enum {
 	GAP = 2,
 	WIDEST_BAR = 20,
@@ -176,11 +178,14 @@ static void print_titles(struct cursor *cursor, const struct table *table)
 	bool titled = false;
 
 	for (size_t i = 0; i < table->column_count; i++) {
-		const char *title = table->columns[i].title ?: "";
+		char *title = duplicate(table->columns[i].title ?: "");
 
+		for (char *at = title; *at; at++)
+			*at = (char)toupper((unsigned char)*at);
 		print_cell(cursor, table, i, title,
 		           (struct cell){ .style = STYLE_FAINT });
 		titled |= *title != '\0';
+		free(title);
 	}
 	if (titled)
 		screen_newline(cursor->screen);

@@ -15,7 +15,7 @@ enum column_kind {
 };
 
 struct column {
-	const char *title;
+	const char *title; /* inert; printed in capitals */
 	enum column_kind kind;
 };
 

@@ -53,6 +53,10 @@ static const char *const valued_options[] = {
 	"--serialize-diagnostics",
 	"-fintrinsic-modules-path",
 	"-specs",
+	"-fdebug-compilation-dir",
+	"-coverage-notes-file",
+	"-coverage-data-file",
+	"-gcc-toolchain",
 	NULL,
 };
 
@@ -84,7 +88,9 @@ static void read_operand(struct reading *reading, const struct request *request)
 	/* -x covers what follows it, but lto-wrapper's inputs are objects. */
 	if (request->language && !text_equal(request->language, "none"))
 		source = !text_equal(request->language, "lto");
-	if (source || !request->proper)
+	/* f951 is given its source twice. */
+	if (!request->proper ||
+	    (source && !command_line_first(reading->line, FILE_SOURCE)))
 		name_file(reading, path, source ? FILE_SOURCE : FILE_INPUT);
 }
 

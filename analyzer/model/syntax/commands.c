@@ -52,8 +52,7 @@ void read_translator(struct reading *reading)
 	}
 }
 
-/* Names the file after a `<` or `>`, unless the shell would have to expand it.
- */
+/* Names the file after a `<` or `>`, unless the shell must expand it. */
 static void read_redirection(struct reading *reading, const char *sign)
 {
 	const char *path = sign + 1 + strspn(sign + 1, " \t");

@@ -1,6 +1,7 @@
 /* The compilers of Haskell, Zig, Go and the JVM's languages. */
 
 #include "model/syntax/syntax.h"
+#include "model/temporary.h"
 
 #include <ctype.h>
 
@@ -70,12 +71,14 @@ void read_zig(struct reading *reading)
 		                               "-h",      NULL };
 	static const char *const sources[] = { "zig", "c", "cpp", "cc",
 		                               "s",   "S", NULL };
+	static const char *const linking[] = { "build-exe", "build-lib", "run",
+		                               "test", NULL };
 
 	if (!next_word(reading) || is_listed(reading->word, queries)) {
 		reading->line->query = true;
 		return;
 	}
-	if (at_word(reading, "build-obj"))
+	if (!is_listed(reading->word, linking))
 		reading->line->stage = STAGE_OBJECT;
 
 	while (next_word(reading) && !at_word(reading, "--")) {
@@ -118,17 +121,42 @@ void read_javac(struct reading *reading)
 		asks && !command_line_first(reading->line, FILE_SOURCE);
 }
 
-/* Go links to a temporary file, so only this command knows the program. */
+static bool makes_program(const struct reading *reading)
+{
+	static const char *const commands[] = { "build", "install", "run",
+		                                "test", NULL };
+	return is_listed(reading->word, commands);
+}
+
+/*
+ * Go links to a temporary file, so only this command knows the program: by its
+ * output, its package, or the folder that it runs in.
+ */
 void read_go(struct reading *reading)
 {
-	if (next_word(reading))
-		reading->line->query =
-			at_word(reading, "version") || at_word(reading, "env");
+	const char *output = NULL, *package = NULL,
+		   *cwd = reading->process->cwd;
+
+	if (!next_word(reading))
+		return;
+	reading->line->query =
+		at_word(reading, "version") || at_word(reading, "env");
+	if (!makes_program(reading))
+		return;
+
 	while (next_word(reading)) {
 		if (at_word(reading, "-o") || text_starts(reading->word, "-o="))
-			reading->line->name = option_value(reading, "-o");
+			output = option_value(reading, "-o");
+		else if (!package && (text_starts(reading->word, "./") ||
+		                      text_ends(reading->word, ".go")))
+			package = reading->word;
 	}
-	name_file(reading, reading->line->name, FILE_OUTPUT);
+	name_file(reading, output, FILE_OUTPUT);
+	if (!output || !*output || is_temporary(output))
+		output = package
+		                 ?: cwd && *path_name(cwd) ? path_name(cwd)
+		                                           : NULL;
+	reading->line->name = output;
 }
 
 void read_go_tool(struct reading *reading)

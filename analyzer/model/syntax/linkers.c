@@ -31,6 +31,10 @@ static const char *const valued_options[] = {
 	"--hash-style",
 	"--image-base",
 	"-Map",
+	"-O",
+	"-R",
+	"--exclude-libs",
+	"--export",
 	NULL,
 };
 
@@ -82,30 +86,45 @@ void read_ld(struct reading *reading)
 	name_file(reading, output, FILE_OUTPUT);
 }
 
-/* Steps to the next operand, noting any query on the way. */
+static void read_archiver_option(struct reading *reading)
+{
+	if (at_word(reading, "--plugin") || at_word(reading, "--target"))
+		next_word(reading);
+	else if (is_listed(reading->word, queries))
+		reading->line->query = true;
+}
+
 static bool next_archiver_operand(struct reading *reading)
 {
 	while (next_word(reading)) {
 		if (!at_option(reading))
 			return true;
-		if (at_word(reading, "--plugin") ||
-		    at_word(reading, "--target"))
-			next_word(reading);
-		else if (is_listed(reading->word, queries))
-			reading->line->query = true;
+		read_archiver_option(reading);
 	}
 	return false;
 }
 
+/* The operation is the first word but for long options, dashed or not. */
+static const char *read_operation(struct reading *reading)
+{
+	while (next_word(reading)) {
+		if (!text_starts(reading->word, "--"))
+			return reading->word;
+		read_archiver_option(reading);
+	}
+	return "";
+}
+
 void read_ar(struct reading *reading)
 {
-	const char *first = *reading->rest ?: "";
-	const char *operation =
-		first[0] == '-' && first[1] != '-' ? first : NULL;
+	const char *operation = read_operation(reading);
 
-	if (!operation && next_archiver_operand(reading))
-		operation = reading->word;
-	if (!operation || !next_archiver_operand(reading))
+	if (!next_archiver_operand(reading)) {
+		reading->line->query |= strpbrk(operation, "hV") != NULL;
+		return;
+	}
+	/* These modifiers put a member or a count before the archive. */
+	if (strpbrk(operation, "abiN") && !next_archiver_operand(reading))
 		return;
 
 	name_file(reading, reading->word,

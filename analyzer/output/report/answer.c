@@ -1,7 +1,6 @@
 /* The lines that lead the report. */
 
 #include "base/text.h"
-#include "output/inert.h"
 #include "output/report/sections.h"
 #include "output/report/words.h"
 
@@ -20,7 +19,7 @@ static void add_title(struct buffer *title, const struct run *run)
 		roots += process->parent == NONE;
 
 	if (*run->command && (run->launched || roots <= 1))
-		add_words(title, run->command);
+		add_words(title, path_name(*run->command), run->command + 1);
 	else if (run->traced && roots > 1)
 		add_counted(title, roots, "command", "s");
 	else if (run->traced && roots == 1)
@@ -55,15 +54,13 @@ static void add_figures(struct buffer *text, const struct report *report)
 static void print_title(const struct screen *screen, const struct run *run,
                         int columns)
 {
-	struct buffer title = { 0 }, inert = { 0 };
+	struct buffer title = { 0 }, fitted = { 0 };
 
 	add_title(&title, run);
-	inert_add(&inert, buffer_text(&title));
-	buffer_truncate(&title, 0);
-	inert_add_shortened(&title, buffer_text(&inert), columns);
-	screen_put(screen, STYLE_STRONG, buffer_text(&title));
+	add_fitted(&fitted, buffer_text(&title), columns);
+	screen_put(screen, STYLE_STRONG, buffer_text(&fitted));
 	buffer_release(&title);
-	buffer_release(&inert);
+	buffer_release(&fitted);
 }
 
 void print_headline(const struct screen *screen, const struct page *page,
@@ -183,14 +180,17 @@ static void add_split(struct buffer *text, struct split split, int columns)
 	}
 }
 
+/* `spanned_ns` is the time during which at least one of the waits went on. */
 static void add_wait(struct buffer *text, int64_t wait_ns, int64_t spanned_ns,
                      int64_t wall_ns)
 {
 	struct figure share = human_share(MIN(spanned_ns, wall_ns), wall_ns);
+	bool overlap = spanned_ns < wait_ns - wait_ns / 10;
 
 	buffer_add_text(text, human_time(wait_ns).text);
 	if (*share.text)
-		buffer_format(text, " (%s of wall)", share.text);
+		buffer_format(text, " (%s%s of wall)",
+		              overlap ? "overlapping, " : "", share.text);
 }
 
 static bool has_role(const struct page *page, enum role role)
@@ -209,8 +209,8 @@ static bool describe_linking(struct buffer *text, const struct page *page,
 
 	if (links->list.count == 0) {
 		if (page->report->coverage.hides_links)
-			buffer_add_text(text, "Linker wait is unknown: no "
-			                      "linker was in sight");
+			buffer_add_text(text, "Linker wait is unknown: any "
+			                      "link was out of sight");
 		else if (has_role(page, ROLE_COMPILE) && page->run->traced)
 			buffer_add_text(text, "No linker ran");
 		return text->size > 0;
@@ -268,7 +268,7 @@ void print_failures(const struct screen *screen, const struct page *page,
 				&text, "; %s more failed too",
 				human_count((int64_t)(count - shown)).text);
 		buffer_add_text(&text, "): ");
-		add_process(&text, process);
+		add_process(&text, page->run, process);
 		screen_line(screen, STYLE_BAD, "%s", text.data);
 	}
 	buffer_release(&text);

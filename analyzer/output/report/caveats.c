@@ -2,12 +2,11 @@
 
 #include "output/report/words.h"
 
-/* Below this share, more is missing than processes use after their last record.
- */
+/* Processes use a little CPU time after their last record. */
 #define NEARLY_ALL 0.95
 
 static const char *const barriers[BARRIER_COUNT] = {
-	[BARRIER_UNKNOWN] = "could not be entered",
+	[BARRIER_UNKNOWN] = "closed to the library, most likely static",
 	[BARRIER_STATIC] = "statically linked",
 	[BARRIER_PRIVILEGED] = "set-user-ID or set-group-ID",
 	[BARRIER_FOREIGN] = "built for another architecture",
@@ -50,8 +49,7 @@ static const char *coverage_sentence(struct caveats *caveats,
 		                   share.text);
 	return pool_format(
 		&caveats->text,
-		"Coverage: %s of the CPU time is attributed to a process; "
-		"the rest likely went to %s.",
+		"Coverage: %s of the CPU time; the rest likely went to %s.",
 		share.text, likely_cause(run, coverage));
 }
 
@@ -117,12 +115,14 @@ struct caveats caveats_of(const struct run *run,
 	if (run->traced)
 		caveats.coverage = coverage_sentence(&caveats, run, coverage);
 	FOR_EACH (spot, &coverage->blind_spots) {
-		buffer_format(&sentence, "%s %s.", spot->tool, spot->remark);
+		buffer_format(&sentence, "Warning: %s %s.", spot->tool,
+		              spot->remark);
 		warn(&caveats, &sentence);
 	}
-	warn_of_losses(&caveats, run, coverage, &sentence);
+	/* A note gives the cause, such as a full disk, of the losses. */
 	FOR_EACH (note, &run->notes)
 		VECTOR_PUSH(&caveats.warnings, *note);
+	warn_of_losses(&caveats, run, coverage, &sentence);
 	warn_of_opaque(&caveats, run, coverage, &sentence);
 	buffer_release(&sentence);
 	return caveats;

@@ -6,8 +6,7 @@
 #include "analysis/coverage.h"
 
 struct caveats {
-	/* The share of CPU time attributed, and the likely cause of the rest.
-	 */
+	/* The share of CPU time attributed, and where the rest went. */
 	const char *coverage;          /* NULL for a run that was not traced */
 	VECTOR(const char *) warnings; /* the gravest first */
 	bool complete;                 /* next to nothing is missing */

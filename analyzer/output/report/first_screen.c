@@ -3,6 +3,7 @@
 #include "output/explanation.h"
 #include "output/phase_views.h"
 #include "output/report/sections.h"
+#include "output/shell_word.h"
 
 #include <limits.h>
 
@@ -10,6 +11,7 @@ enum {
 	SCREEN_LINES = 30,
 	SCREEN_COLUMNS = 80,
 	SUMMARY_LINES = 20,
+	CANDIDATES = 64, /* for the table of the slowest, before pruning */
 	ANY = INT_MAX / 4,
 };
 
@@ -38,20 +40,39 @@ struct grant {
 
 /* The most needed first. */
 static const struct grant screen_grants[] = {
-	{ HEADLINE, 2 },  { WAITS, 2 },       { CAVEATS, 3 },
-	{ FAILURES, 1 },  { ROLES, 4 },       { SLOWEST, 3 },
-	{ FINDINGS, 2 },  { MARKERS, 1 },     { KILLED, 2 },
-	{ PHASES, 3 },    { WHOLE_BUILD, 3 }, { CAVEATS, 5 },
-	{ PHASES, 4 },    { FINDINGS, 4 },    { MARKERS, 4 },
-	{ ROLES, 5 },     { SLOWEST, 4 },     { FINDINGS, 6 },
-	{ FAILURES, 3 },  { PHASES, 6 },      { ROLES, 7 },
-	{ SLOWEST, 6 },   { PHASES, 9 },      { ROLES, ANY },
-	{ CAVEATS, ANY }, { SLOWEST, 11 },    { PHASE_UNITS, 18 },
-	{ MARKERS, ANY }, { PHASES, ANY },    { 0 },
+	{ HEADLINE, 2 },
+	{ WAITS, 2 },
+	{ CAVEATS, 5 },
+	{ FAILURES, 1 },
+	{ ROLES, 4 },
+	{ SLOWEST, 4 },
+	{ FINDINGS, 2 },
+	{ MARKERS, 1 },
+	{ KILLED, 2 },
+	{ PHASES, 3 },
+	{ WHOLE_BUILD, 3 },
+	{ PHASES, 4 },
+	{ FINDINGS, 4 },
+	{ MARKERS, 4 },
+	{ ROLES, 5 },
+	{ FINDINGS, 6 },
+	{ FAILURES, 3 },
+	{ CAVEATS, 7 },
+	{ PHASES, 6 },
+	{ ROLES, 7 },
+	{ SLOWEST, 6 },
+	{ PHASES, 9 },
+	{ ROLES, ANY },
+	{ CAVEATS, ANY },
+	{ SLOWEST, 11 },
+	{ PHASE_UNITS, 18 },
+	{ MARKERS, ANY },
+	{ PHASES, ANY },
+	{ 0 },
 };
 
 static const struct grant summary_grants[] = {
-	{ HEADLINE, 2 }, { WAITS, 2 },   { CAVEATS, 4 }, { FAILURES, 2 },
+	{ HEADLINE, 2 }, { WAITS, 2 },   { CAVEATS, 5 }, { FAILURES, 2 },
 	{ SLOWEST, 4 },  { MARKERS, 2 }, { KILLED, 2 },  { FINDINGS, 2 },
 	{ PHASES, 4 },   { ROLES, 5 },   { SLOWEST, 6 }, { MARKERS, 4 },
 	{ PHASES, 6 },   { 0 },
@@ -80,8 +101,7 @@ static void print_phases(const struct screen *screen, const struct page *page,
 	print_top_phases(screen, page->run, lines);
 }
 
-/* For profiles alone: up to four tables, each with a title, a tail and a gap.
- */
+/* For profiles alone: a few tables, each with a title, a tail and a gap. */
 static void print_costliest(const struct screen *screen,
                             const struct page *page, int lines)
 {
@@ -200,10 +220,14 @@ static struct layout layout_open(const struct screen *screen,
 		.report = report,
 		.run = run,
 		.roles = totals_by(run, &report->times, BY_ROLE),
-		.slowest = slowest_of(run, &report->times, &report->links, top),
+		.slowest = slowest_of(run, &report->times, &report->links,
+		                      top ?: CANDIDATES),
 		.failures = failures_of(run),
 		.caveats = caveats_of(run, &report->coverage),
+		.ranks_strictly = top > 0,
 	};
+	if (top == 0)
+		slowest_prune(&layout.page.slowest, run);
 	return layout;
 }
 
@@ -232,7 +256,7 @@ static void layout_finish(struct layout *layout)
 void report_first_screen(const struct screen *screen,
                          const struct report *report, size_t top)
 {
-	struct layout layout = layout_open(screen, report, top ?: SCREEN_LINES);
+	struct layout layout = layout_open(screen, report, top);
 	int ranking = (int)MIN(top, ANY) + 1;
 
 	if (top == 0)
@@ -247,11 +271,25 @@ void report_first_screen(const struct screen *screen,
 	layout_finish(&layout);
 }
 
+/* Never cut, so that it can be pasted. */
+static void print_next_step(const struct screen *screen, const char *path)
+{
+	struct buffer line = { 0 };
+
+	buffer_add_text(&line, "More: phasetrace report ");
+	if (*path == '-')
+		buffer_add_text(&line, "./");
+	shell_word_add(&line, path);
+	screen_put(screen, STYLE_FAINT, line.data);
+	screen_newline(screen);
+	buffer_release(&line);
+}
+
 void report_summary(const struct screen *screen, const struct run *run,
                     size_t runs, const char *path)
 {
 	struct report report = report_of(run, runs, NULL);
-	struct layout layout = layout_open(screen, &report, SUMMARY_LINES);
+	struct layout layout = layout_open(screen, &report, 0);
 
 	if (layout.page.caveats.complete)
 		layout.page.caveats.coverage = NULL;
@@ -260,6 +298,5 @@ void report_summary(const struct screen *screen, const struct run *run,
 	report_release(&report);
 
 	screen_newline(screen);
-	screen_print(screen, STYLE_FAINT, "More: phasetrace report %s", path);
-	screen_newline(screen);
+	print_next_step(screen, path);
 }

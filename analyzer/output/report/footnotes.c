@@ -46,9 +46,8 @@ static void print_marker_counts(const struct screen *screen,
 	FOR_EACH (marker, &run->markers)
 		counts[marker->status]++;
 	screen_line(screen, STYLE_PLAIN,
-	            "Markers: %zu fired, %zu never called, %zu unmatched, %zu "
-	            "refused; "
-	            "see --by phase",
+	            "Markers: %zu fired, %zu never called, %zu unmatched, "
+	            "%zu refused; see --by phase",
 	            counts[MARKER_FIRED], counts[MARKER_NEVER_CALLED],
 	            counts[MARKER_UNMATCHED], counts[MARKER_REFUSED]);
 }
@@ -84,8 +83,8 @@ static void list_warnings(const struct screen *screen,
 	FOR_EACH (warning, &caveats->warnings) {
 		if (lines == 1 && left > 1) {
 			screen_line(screen, STYLE_WARNING,
-			            "%d more notes on what was not seen: --by "
-			            "role lists all.",
+			            "%d more notes on what was not seen; "
+			            "`report --by role` lists all.",
 			            left);
 			return;
 		}

@@ -16,6 +16,7 @@ struct page {
 	struct slowest slowest;
 	struct failures failures;
 	struct caveats caveats;
+	bool ranks_strictly; /* the user said how many rows to show */
 };
 
 /* Prints what matters most in at most `lines` lines, and perhaps nothing. */

@@ -5,6 +5,10 @@
 #include "output/report/words.h"
 #include "output/table.h"
 
+enum {
+	WAITER_COLUMNS = 10
+};
+
 static void add_total(struct table *table, const struct total *total,
                       int64_t longest_ns)
 {
@@ -70,11 +74,12 @@ static void add_piece(struct table *table, const struct run *run,
                       const struct piece_of_work *piece)
 {
 	const struct process *process = run_process(run, piece->process);
+	bool by_unit = is_known_by_unit(run, process);
 	struct buffer text = { 0 };
 
-	if (!process->unit)
+	if (!by_unit)
 		add_command(&text, process);
-	table_cell(table, process->unit ?: text.data);
+	table_cell(table, by_unit ? process->unit : text.data);
 	table_cell(table, process->tool);
 	table_cell(table, role_name(process->role));
 	table_cell(table, human_time(piece->wall_ns).text);
@@ -82,10 +87,12 @@ static void add_piece(struct table *table, const struct run *run,
 	           human_rss(piece->max_rss_bytes, piece->rss_is_bound).text);
 
 	buffer_truncate(&text, 0);
-	if (known(piece->waiter_rss_bytes))
-		buffer_format(&text, "%s %s",
-		              run_process(run, piece->waiter)->tool,
+	if (known(piece->waiter_rss_bytes)) {
+		add_fitted(&text, run_process(run, piece->waiter)->tool,
+		           WAITER_COLUMNS);
+		buffer_format(&text, " %6s",
 		              human_size(piece->waiter_rss_bytes).text);
+	}
 	table_cell(table, buffer_text(&text));
 	buffer_release(&text);
 }
@@ -96,13 +103,25 @@ void print_slowest(const struct screen *screen, const struct page *page,
 	static const struct column columns[] = {
 		{ "slowest", COLUMN_NAME }, { "tool", COLUMN_NAME },
 		{ "role", COLUMN_TEXT },    { "wall", COLUMN_FIGURE },
-		{ "RSS", COLUMN_FIGURE },   { "parent held", COLUMN_NAME },
+		{ "RSS", COLUMN_FIGURE },   { "parent held", COLUMN_FIGURE },
 	};
+	const struct slowest *slowest = &page->slowest;
 	struct table *table = table_new(columns, COUNT_OF(columns));
+	size_t rows = MIN(slowest->list.count, (size_t)lines - 1);
+	/* Only this table says what the waiter held, so a link gets a row. */
+	bool link_due = slowest->link.process != NONE && !page->ranks_strictly;
 
-	for (size_t i = 0; i < MIN(page->slowest.list.count, (size_t)lines - 1);
-	     i++)
-		add_piece(table, page->run, &page->slowest.list.items[i]);
+	for (size_t i = 0; i < rows; i++) {
+		const struct piece_of_work *piece = &slowest->list.items[i];
+
+		link_due &= run_process(page->run, piece->process)->role !=
+		            ROLE_LINK;
+		if (link_due && i > 0 && i + 2 == (size_t)lines)
+			break;
+		add_piece(table, page->run, piece);
+	}
+	if (link_due && lines > 2)
+		add_piece(table, page->run, &slowest->link);
 	table_finish(table, screen);
 }
 

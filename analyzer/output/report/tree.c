@@ -11,8 +11,7 @@
 #define FIGURES "%8s  %8s  %8s  %8s  %-10s  "
 
 enum {
-	/* Deeper levels are numbered instead, or the output would be quadratic.
-	 */
+	/* Deeper levels are numbered, or the output would be quadratic. */
 	DEEPEST_INDENT = 24,
 	FIGURES_WIDTH = 52,
 };
@@ -25,8 +24,7 @@ struct tree {
 	struct buffer line;
 };
 
-/* Marks the `top` longest and their ancestors with depth 0, the rest with NONE.
- */
+/* Leaves depth 0 to the `top` longest and their ancestors, NONE to the rest. */
 static void choose(struct tree *tree, size_t top)
 {
 	const struct run *run = tree->run;
@@ -104,10 +102,8 @@ static void print_process(struct tree *tree, const struct process *process)
 	add_remarks(line, process);
 	if (process->forked)
 		buffer_add_text(line, process->tool);
-	else if (process->role == ROLE_OTHER || process->role == ROLE_SHELL)
-		add_command(line, process);
 	else
-		add_process(line, process);
+		add_process(line, tree->run, process);
 	screen_line(tree->screen,
 	            process_failed(process) && process->role != ROLE_PROBE
 	                    ? STYLE_BAD
@@ -152,8 +148,8 @@ void report_tree(const struct screen *screen, const struct run *run, size_t top)
 		screen_line(screen, STYLE_PLAIN,
 		            "This run has no processes; try --by phase.");
 	else
-		screen_line(screen, STYLE_FAINT, FIGURES "process", "wall",
-		            "self", "CPU", "RSS", "role");
+		screen_line(screen, STYLE_FAINT, FIGURES "PROCESS", "WALL",
+		            "SELF", "CPU", "RSS", "ROLE");
 	FOR_EACH (process, &run->processes) {
 		if (process->parent == NONE)
 			printed += print_below(&tree, process);

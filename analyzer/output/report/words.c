@@ -1,6 +1,7 @@
 #include "output/report/words.h"
 
 #include "base/text.h"
+#include "output/inert.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -16,14 +17,14 @@ void add_counted(struct buffer *text, int64_t count, const char *noun,
 	              count == 1 ? "" : plural);
 }
 
-void add_words(struct buffer *text, const char *const *words)
+void add_words(struct buffer *text, const char *name, const char *const *args)
 {
 	size_t limit = text->size + LONGEST_COMMAND;
 
-	for (; *words && text->size <= limit; words++) {
-		buffer_add(text, *words, strnlen(*words, LONGEST_COMMAND + 1));
-		if (words[1])
-			buffer_add_char(text, ' ');
+	buffer_add_text(text, name);
+	for (; *args && text->size <= limit; args++) {
+		buffer_add_char(text, ' ');
+		buffer_add(text, *args, strnlen(*args, LONGEST_COMMAND));
 	}
 	if (text->size <= limit)
 		return;
@@ -43,18 +44,38 @@ void add_command(struct buffer *text, const struct process *process)
 	if (*args && text_equal(path_name(*args), process->tool) &&
 	    !text_equal(path_name(*process->argv), process->tool))
 		args++;
-	buffer_add_text(text, process->tool);
-	if (*args)
-		buffer_add_char(text, ' ');
-	add_words(text, args);
+	add_words(text, process->tool, args);
 }
 
-void add_process(struct buffer *text, const struct process *process)
+bool is_known_by_unit(const struct run *run, const struct process *process)
 {
-	if (process->unit)
+	const struct process *parent = run_process(run, process->parent);
+	bool utility = process->role == ROLE_OTHER ||
+	               process->role == ROLE_SHELL ||
+	               process->role == ROLE_BUILD;
+
+	if (!process->unit || !*process->argv)
+		return process->unit != NULL;
+	return !utility || (process->role == ROLE_OTHER &&
+	                    (!parent || parent->unit != process->unit));
+}
+
+void add_process(struct buffer *text, const struct run *run,
+                 const struct process *process)
+{
+	if (is_known_by_unit(run, process))
 		buffer_format(text, "%s %s", process->tool, process->unit);
 	else
 		add_command(text, process);
+}
+
+void add_fitted(struct buffer *text, const char *raw, int columns)
+{
+	struct buffer inert = { 0 };
+
+	inert_add(&inert, raw);
+	inert_add_shortened(text, buffer_text(&inert), columns);
+	buffer_release(&inert);
 }
 
 struct figure human_ending(int exit_code, int signal)
