@@ -30,35 +30,6 @@ enum key {
 	KEY_AVERAGE,
 };
 
-#define KEY(text, key)                                                         \
-	{                                                                      \
-		text, sizeof(text) - 1, key                                    \
-	}
-
-/* The commonest first. */
-static const struct {
-	const char *text;
-	size_t size;
-	enum key key;
-} keys[] = {
-	KEY("ph", KEY_PH),
-	KEY("ts", KEY_TS),
-	KEY("dur", KEY_DUR),
-	KEY("pid", KEY_PID),
-	KEY("tid", KEY_TID),
-	KEY("name", KEY_NAME),
-	KEY("args", KEY_ARGS),
-	KEY("detail", KEY_DETAIL),
-	KEY("cat", KEY_CAT),
-	KEY("id", KEY_ID),
-	KEY("id2", KEY_ID),
-	KEY("unit", KEY_UNIT),
-	KEY("cause", KEY_CAUSE),
-	KEY("avg ms", KEY_AVERAGE),
-	KEY("traceEvents", KEY_TRACE_EVENTS),
-	KEY("beginningOfTime", KEY_BEGINNING),
-};
-
 struct reader {
 	struct profile *profile;
 	struct chrome_events events;
@@ -72,14 +43,29 @@ struct reader {
 	bool convinced; /* that this is a trace, and not some other JSON */
 };
 
+/* Half of all tokens are keys. This compiles to comparisons of integers. */
 static enum key find_key(struct bytes text)
 {
-	for (size_t i = 0; i < COUNT_OF(keys); i++) {
-		if (keys[i].size == text.size &&
-		    keys[i].text[0] == text.data[0] &&
-		    memcmp(keys[i].text, text.data, text.size) == 0)
-			return keys[i].key;
-	}
+#define KEY(name, key) \
+	if (bytes_equal(text, name)) \
+	return key
+	KEY("ph", KEY_PH);
+	KEY("ts", KEY_TS);
+	KEY("dur", KEY_DUR);
+	KEY("pid", KEY_PID);
+	KEY("tid", KEY_TID);
+	KEY("name", KEY_NAME);
+	KEY("args", KEY_ARGS);
+	KEY("detail", KEY_DETAIL);
+	KEY("cat", KEY_CAT);
+	KEY("id", KEY_ID);
+	KEY("id2", KEY_ID);
+	KEY("unit", KEY_UNIT);
+	KEY("cause", KEY_CAUSE);
+	KEY("avg ms", KEY_AVERAGE);
+	KEY("traceEvents", KEY_TRACE_EVENTS);
+	KEY("beginningOfTime", KEY_BEGINNING);
+#undef KEY
 	return KEY_OTHER;
 }
 

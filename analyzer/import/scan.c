@@ -52,15 +52,20 @@ bool scan_text(struct bytes *at, const char *text)
 }
 
 /* Digits beyond what 64 bits hold are dropped. */
-static void take_digits(struct bytes *at, struct decimal *number, bool fraction)
+static inline void take_digits(struct bytes *at, struct decimal *number,
+                               bool fraction)
 {
-	for (; at_digit(*at); *at = bytes_after(*at, 1)) {
-		bool fits = number->digits < UINT64_MAX / 10;
+	struct decimal sum = *number;
+	struct bytes rest = *at;
+
+	for (; at_digit(rest); rest = bytes_after(rest, 1)) {
+		bool fits = sum.digits < UINT64_MAX / 10;
 		if (fits)
-			number->digits = number->digits * 10 +
-			                 (unsigned)(at->data[0] - '0');
-		number->exponent += !fits - fraction;
+			sum.digits = sum.digits * 10 + (unsigned)(rest.data[0] - '0');
+		sum.exponent += !fits - fraction;
 	}
+	*number = sum;
+	*at = rest;
 }
 
 static void take_exponent(struct bytes *at, struct decimal *number)
