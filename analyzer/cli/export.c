@@ -7,9 +7,11 @@
 #include "load/files.h"
 #include "load/load.h"
 #include "output/export/redact.h"
+#include "trace/trace.h"
 
 #include <signal.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 struct settings {
 	const char *format;
@@ -23,7 +25,7 @@ struct format {
 	const char *name;
 	const char *extensions[3];
 	void (*write)(const struct export_job *job);
-	bool every_run; /* rather than the files merged into one */
+	bool every_run; /* of traces, rather than all merged into one */
 	bool needs_story;
 };
 
@@ -50,7 +52,7 @@ static const struct option options[] = {
 	  offsetof(struct settings, min_duration_ns),
 	  "leave out what took less than TIME, such as 5ms" },
 	{ "redact", 0, NULL, option_flag, offsetof(struct settings, redact),
-	  "leave out arguments, unit names and home folders" },
+	  "leave out arguments and home folders, for sharing" },
 	ROLE_OPTION(struct settings, rules),
 	{ 0 },
 };
@@ -58,7 +60,6 @@ static const struct option options[] = {
 struct exporter {
 	const struct format *format;
 	struct export_job job;
-	struct redactor redactor;
 };
 
 static bool has_extension(const char *path, const struct format *format)
@@ -134,7 +135,7 @@ static void write_run(struct run *run, void *context)
 		clues_release(&clues);
 	}
 	if (exporter->job.redacted)
-		redact(&exporter->redactor, run, &story);
+		redact(run, &story, getenv("HOME"));
 
 	exporter->job.run_number++;
 	struct export_job job = exporter->job;
@@ -145,10 +146,40 @@ static void write_run(struct run *run, void *context)
 	run_free(run);
 }
 
+/* A pipe can be read only once, and so passes for a trace. */
+static bool may_be_trace(const char *path)
+{
+	struct stat status;
+	struct error ignored;
+	struct bytes head;
+
+	if (text_equal(path, "-") || stat(path, &status) < 0)
+		return true;
+	if (!S_ISREG(status.st_mode))
+		return !S_ISDIR(status.st_mode);
+
+	struct input *in = input_open(path, &ignored);
+	bool is_trace = in &&
+	                input_peek(in, TRACE_HEAD_SIZE, &head, &ignored) == 0 &&
+	                trace_recognizes(head);
+	input_close(in);
+	return is_trace;
+}
+
+/* Profiles must be merged, to find the processes that wrote them. */
+static bool has_only_traces(const struct load_request *request)
+{
+	for (size_t i = 0; i < request->count; i++) {
+		if (!may_be_trace(request->paths[i]))
+			return false;
+	}
+	return true;
+}
+
 static int write_runs(struct exporter *exporter,
                       const struct load_request *request, struct error *err)
 {
-	if (exporter->format->every_run)
+	if (exporter->format->every_run && has_only_traces(request))
 		return load_each(request,
 		                 (struct run_sink){ write_run, exporter }, err);
 
@@ -172,11 +203,8 @@ static int write_output(const struct settings *settings,
 		.job.out = output_file_stream(file),
 		.job.min_duration_ns = settings->min_duration_ns,
 		.job.redacted = settings->redact,
-		.redactor.home = getenv("HOME"),
 	};
-	int status = write_runs(&exporter, request, err);
-	redactor_release(&exporter.redactor);
-	if (status == 0)
+	if (write_runs(&exporter, request, err) == 0)
 		return output_file_commit(file, err);
 	output_file_abandon(file);
 	return -1;
@@ -207,15 +235,11 @@ const struct command command_export = {
 	.operands = "[FILE...]",
 	.summary = "write a timeline page, or data for other tools",
 	.details = "Formats, and the extensions that choose them:\n"
-		   "  html    .html        a timeline with findings and "
-	           "tables, in one file\n"
-		   "  chrome  .trace.json  for Perfetto, chrome://tracing and "
-	           "speedscope\n"
-		   "  json    .json        every process, phase and GC pause\n"
-		   "  csv     .csv         a row for each process and phase of "
-	           "every run\n"
-		   "  folded  .folded      stacks with nanoseconds, for flame "
-	           "graphs\n",
+		   "  html    .html        a timeline, in one file\n"
+		   "  chrome  .trace.json  for Perfetto and speedscope\n"
+		   "  json    .json        processes, phases and GC pauses\n"
+		   "  csv     .csv         a row for each process and phase\n"
+		   "  folded  .folded      stacks for flame graphs\n",
 	.options = options,
 	.defaults = &(struct settings){ .output = "-" },
 	.settings_size = sizeof(struct settings),

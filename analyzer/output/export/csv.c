@@ -3,6 +3,7 @@
 #include "output/export/export.h"
 
 #include "analysis/times.h"
+#include "base/memory.h"
 #include "output/export/thread_labels.h"
 #include "output/inert.h"
 #include "output/shell_word.h"
@@ -167,7 +168,8 @@ static struct row row_of(const struct sheet *sheet, const char *kind,
 	return row;
 }
 
-static void write_process(struct sheet *sheet, uint32_t id, int64_t self_ns)
+static void write_process(struct sheet *sheet, uint32_t id, uint32_t parent,
+                          int64_t self_ns)
 {
 	const struct process *process = run_process(sheet->job->run, id);
 	struct row row = row_of(sheet, "process", id);
@@ -175,8 +177,7 @@ static void write_process(struct sheet *sheet, uint32_t id, int64_t self_ns)
 	row.texts[NAME] = process->tool;
 	row.texts[CWD] = process->cwd;
 	row.texts[ARGS] = join(sheet, process->argv);
-	row.figures[PARENT] =
-		process->parent == NONE ? UNKNOWN : (int64_t)process->parent;
+	row.figures[PARENT] = parent == NONE ? UNKNOWN : (int64_t)parent;
 	row.figures[COUNT] = !process->forked;
 	row.figures[START] = process->start_ns;
 	row.figures[WALL] = process_wall_ns(process);
@@ -218,17 +219,19 @@ void export_csv(const struct export_job *job)
 	struct sheet sheet = { .job = job };
 	struct times times = times_measure(run);
 	struct thread_labels threads = thread_labels_of(run);
+	uint32_t *parents = export_parents(job);
 
 	for (size_t i = 0; job->run_number == 1 && i < COUNT_OF(columns); i++) {
 		fputs(columns[i].title, job->out);
 		end_cell(job->out, i);
 	}
 	for (uint32_t id = 0; id < run->processes.count; id++)
-		write_process(&sheet, id, times.of[id].self_ns);
+		write_process(&sheet, id, parents[id], times.of[id].self_ns);
 	FOR_EACH (phase, &run->phases)
 		write_phase(&sheet, phase,
 		            thread_label(&threads, phase->thread));
 
+	free(parents);
 	thread_labels_release(&threads);
 	times_release(&times);
 	buffer_release(&sheet.cell);

@@ -31,21 +31,13 @@ static inline bool export_lists(const struct export_job *job, int64_t wall_ns)
 	return !known(wall_ns) || wall_ns >= job->min_duration_ns;
 }
 
+/* By process: its nearest ancestor that is listed, or NONE. Use free(). */
+uint32_t *export_parents(const struct export_job *job);
+
 /* Where a process ran, or NULL. Accepts NONE. */
-static inline const char *host_of(const struct run *run, uint32_t id)
-{
-	const struct process *process = run_process(run, id);
-	return process && process->host ? process->host : run->host;
-}
+const char *host_of(const struct run *run, uint32_t id);
 
 /* Whether a curve of busy cores would have anything to go by. */
-static inline bool cpu_is_measured(const struct run *run)
-{
-	FOR_EACH (process, &run->processes) {
-		if (known(process->cpu_ns))
-			return true;
-	}
-	return false;
-}
+bool cpu_is_measured(const struct run *run);
 
 #endif

@@ -1,15 +1,17 @@
 #include "output/export/export.h"
 
 #include "analysis/times.h"
+#include "base/memory.h"
 #include "io/json_writer.h"
 #include "output/export/thread_labels.h"
 
 static void write_process(struct json_writer *json, const struct run *run,
-                          const struct process *process, int64_t self_ns)
+                          const struct process *process, uint32_t parent,
+                          int64_t self_ns)
 {
 	json_begin_object(json, NULL);
 	json_id(json, "id", process_id(run, process));
-	json_id(json, "parent", process->parent);
+	json_id(json, "parent", parent);
 	json_integer(json, "pid", process->pid ? process->pid : UNKNOWN);
 	json_string(json, "host", host_of(run, process_id(run, process)));
 	json_string(json, "exe", process->exe);
@@ -82,16 +84,18 @@ void export_json(const struct export_job *job)
 	struct json_writer json = { .out = job->out };
 	struct thread_labels threads = thread_labels_of(run);
 	struct times times = times_measure(run);
+	uint32_t *parents = export_parents(job);
 
 	json_begin_object(&json, NULL);
 	json_integer(&json, "schema", 1);
 
 	json_begin_array(&json, "processes");
 	FOR_EACH (process, &run->processes) {
+		uint32_t id = process_id(run, process);
+
 		if (export_lists(job, process_wall_ns(process)))
-			write_process(
-				&json, run, process,
-				times.of[process_id(run, process)].self_ns);
+			write_process(&json, run, process, parents[id],
+			              times.of[id].self_ns);
 	}
 	json_end_array(&json);
 
@@ -111,6 +115,7 @@ void export_json(const struct export_job *job)
 	json_end_array(&json);
 
 	json_end_object(&json);
+	free(parents);
 	times_release(&times);
 	thread_labels_release(&threads);
 }

@@ -91,11 +91,10 @@ static struct jobs find_jobs(const struct page *page)
 
 static void write_job(struct page *page, const struct job *job, uint32_t lane)
 {
-	const struct step_name *name = &page->story->names[job->node];
 	struct json_writer *json = &page->json;
 
 	json_begin_array(json, NULL);
-	page_text(page, NULL, name->text);
+	page_text(page, NULL, page->story->names[job->node]);
 	page_text(page, NULL, job->host);
 	json_integer(json, NULL, job->launches);
 	json_id(json, NULL, lane);
@@ -193,27 +192,22 @@ static void write_process(struct page *page, const struct process *process,
 	json_end_array(json);
 }
 
-/* A process whose parent is not listed goes to its nearest listed ancestor. */
 static void write_processes(struct page *page, const struct jobs *jobs)
 {
 	const struct run *run = page->run;
-	uint32_t *stand_in = ALLOCATE(uint32_t, run->processes.count);
+	const uint32_t *node_of = page->story->graph.node_of;
+	uint32_t *parents = export_parents(page->job);
 
 	json_begin_array(&page->json, "processes");
 	FOR_EACH (process, &run->processes) {
 		uint32_t id = process_id(run, process);
-		uint32_t parent = process->parent == NONE
-		                          ? NONE
-		                          : stand_in[process->parent];
 
-		stand_in[id] = is_listed(page, process) ? id : parent;
-		if (stand_in[id] == id)
-			write_process(
-				page, process, parent,
-				jobs->of_node[page->story->graph.node_of[id]]);
+		if (is_listed(page, process))
+			write_process(page, process, parents[id],
+			              jobs->of_node[node_of[id]]);
 	}
 	json_end_array(&page->json);
-	free(stand_in);
+	free(parents);
 }
 
 static void write_phase(struct page *page, const struct phase *phase,

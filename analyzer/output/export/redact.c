@@ -1,6 +1,7 @@
 #include "output/export/redact.h"
 
 #include "base/hash.h"
+#include "base/path.h"
 #include "base/text.h"
 
 #include <ctype.h>
@@ -11,6 +12,14 @@ static const char *const home_parents[] = { "/home/", "/Users/" };
 /* Any other folder may be somebody's home, under a name that we don't know. */
 static const char *const system_folders[] = {
 	"/usr/", "/bin/", "/sbin/", "/lib/", "/lib64/", "/nix/store/",
+};
+
+struct redactor {
+	struct run *run;
+	const char *home;
+	struct map units; /* by hash: a process that works on it */
+	struct buffer text;
+	struct buffer path;
 };
 
 static bool ends_name(char next)
@@ -64,15 +73,22 @@ static const char *redact_program(struct redactor *redactor, const char *path)
 	            : NULL;
 }
 
+/* Keeps a path within the build's folder or a home, and else only its end. */
 static const char *redact_unit(struct redactor *redactor, const char *unit)
 {
-	if (!unit)
-		return NULL;
+	const char *cwd = redactor->run->cwd, *home = redactor->home;
 
-	uint32_t number =
-		map_get_or_put(&redactor->numbers, hash_string(0, unit),
-	                       (uint32_t)redactor->numbers.count + 1);
-	return pool_format(&redactor->run->strings, "unit-%u", number);
+	if (!unit || !strchr(unit, '/'))
+		return unit;
+
+	const char *whole = path_resolve(&redactor->path, cwd, unit);
+	bool in_home = home_length(whole, home) > 0;
+	bool within = unit[0] != '/' && !text_starts(unit, "../");
+
+	if (within && (!in_home || !cwd || home_length(cwd, home) > 0))
+		return without_homes(redactor, unit);
+	return in_home ? without_homes(redactor, whole)
+	               : pool_intern(&redactor->run->strings, path_name(unit));
 }
 
 static const char *const *redact_stack(struct redactor *redactor,
@@ -87,8 +103,21 @@ static const char *const *redact_stack(struct redactor *redactor,
 	return stack;
 }
 
+/* What other programs work on may be any argument, not a source or output. */
+static bool works_on_files(const struct process *process)
+{
+	return process->role != ROLE_BUILD && process->role != ROLE_SHELL &&
+	       process->role != ROLE_PROBE && process->role != ROLE_OTHER;
+}
+
 static void redact_process(struct redactor *redactor, struct process *process)
 {
+	if (process->unit && works_on_files(process))
+		map_put(&redactor->units, hash_string(0, process->unit),
+		        process_id(redactor->run, process));
+	else
+		process->unit = NULL;
+
 	process->exe = redact_program(redactor, process->exe);
 	process->tool = without_homes(redactor, process->tool);
 	process->unit = redact_unit(redactor, process->unit);
@@ -104,13 +133,8 @@ static void redact_phases(struct redactor *redactor)
 {
 	struct run *run = redactor->run;
 
-	/* Compilers name threads after the units that they work on. */
-	FOR_EACH (thread, &run->threads) {
-		if (!text_equal(thread->name, "main"))
-			thread->name =
-				pool_format(&run->strings, "thread-%td",
-			                    thread - run->threads.items + 1);
-	}
+	FOR_EACH (thread, &run->threads)
+		thread->name = without_homes(redactor, thread->name);
 	FOR_EACH (phase, &run->phases) {
 		phase->name = without_homes(redactor, phase->name);
 		phase->unit = redact_unit(redactor, phase->unit);
@@ -122,55 +146,56 @@ static void redact_phases(struct redactor *redactor)
 	}
 }
 
-/* A step without a unit goes by the name of its tool, which is no secret. */
-static const char *redact_step(struct redactor *redactor, const char *name,
-                               uint32_t id)
+/* A name that is no unit may quote a command line: the tool stands for it. */
+static const char *redact_name(const struct redactor *redactor,
+                               const char *name, uint32_t id)
 {
-	const struct process *process = run_process(redactor->run, id);
+	if (!name)
+		return NULL;
 
-	return process && text_equal(name, process->tool)
-	               ? process->tool
-	               : redact_unit(redactor, name);
+	const struct run *run = redactor->run;
+	uint32_t worker = map_get(&redactor->units, hash_string(0, name));
+
+	if (worker != NONE)
+		return run_process(run, worker)->unit;
+	return id == NONE ? "a step" : run_process(run, id)->tool;
 }
 
-static void redact_story(struct redactor *redactor, struct story *story)
+static void redact_story(const struct redactor *redactor, struct story *story)
 {
 	for (size_t id = 0; id < story->graph.nodes.count; id++)
-		story->names[id].text =
-			redact_step(redactor, story->names[id].text,
+		story->names[id] =
+			redact_name(redactor, story->names[id],
 		                    story->graph.nodes.items[id].process);
 	FOR_EACH (step, &story->path.steps)
-		step->unit = redact_step(redactor, step->unit, step->process);
-	FOR_EACH (link, &story->links.list)
-		link->output = redact_unit(redactor, link->output);
+		step->unit = redact_name(redactor, step->unit, step->process);
 	for (size_t i = 0; i < story->findings.count; i++) {
 		struct finding *finding = &story->findings.items[i];
 
-		if (finding->kind != FINDING_CACHE_MISSES)
-			finding->name = redact_step(redactor, finding->name,
-			                            finding->process);
+		finding->name =
+			redact_name(redactor, finding->name, finding->process);
 	}
 }
 
-void redact(struct redactor *redactor, struct run *run, struct story *story)
+void redact(struct run *run, struct story *story, const char *home)
 {
-	redactor->run = run;
+	struct redactor redactor = { .run = run, .home = home };
+
 	FOR_EACH (process, &run->processes)
-		redact_process(redactor, process);
-	redact_phases(redactor);
-	redact_story(redactor, story);
+		redact_process(&redactor, process);
+	redact_phases(&redactor);
+	redact_story(&redactor, story);
 
 	FOR_EACH (note, &run->notes)
-		*note = without_homes(redactor, *note);
+		*note = without_homes(&redactor, *note);
 	if (run->command[0]) {
-		const char *program = redact_program(redactor, run->command[0]);
+		const char *program =
+			redact_program(&redactor, run->command[0]);
 		run->command = run_strings(run, &program, 1);
 	}
 	run->source = run->cwd = NULL;
-}
 
-void redactor_release(struct redactor *redactor)
-{
-	map_release(&redactor->numbers);
-	buffer_release(&redactor->text);
+	map_release(&redactor.units);
+	buffer_release(&redactor.text);
+	buffer_release(&redactor.path);
 }

@@ -1,26 +1,14 @@
 #ifndef PT_OUTPUT_EXPORT_REDACT_H
 #define PT_OUTPUT_EXPORT_REDACT_H
 
-/*
- * Makes runs fit for sharing. Arguments and working folders go, units and
- * threads get numbers for names, and home folders become `~` in what is left.
- * The names of hosts, programs, phases and functions stay.
- */
-
-#include "base/buffer.h"
 #include "output/export/story.h"
 
-/* Start one as `{ .home = folder or NULL }`. A unit keeps its number in it. */
-struct redactor {
-	const char *home;
-	struct map numbers; /* by the hash of a unit */
-	struct buffer text;
-	struct run *run;
-};
-
-/* `story` may be a zeroed one. */
-void redact(struct redactor *redactor, struct run *run, struct story *story);
-
-void redactor_release(struct redactor *redactor);
+/*
+ * Makes a run fit for sharing. Arguments and working folders go, and in what is
+ * left the usual home folders and `home`, which may be NULL, become `~`. The
+ * names of hosts, programs, sources, outputs, phases and functions stay.
+ * `story` may be a zeroed one.
+ */
+void redact(struct run *run, struct story *story, const char *home);
 
 #endif

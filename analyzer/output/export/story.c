@@ -1,5 +1,6 @@
 #include "output/export/story.h"
 
+#include "analysis/step_name.h"
 #include "analysis/times.h"
 #include "base/memory.h"
 
@@ -7,15 +8,14 @@ static void name_steps(struct story *story, const struct run *run)
 {
 	struct mentions scratch = { 0 };
 
-	story->names = ALLOCATE(struct step_name, story->graph.nodes.count);
+	story->names = ALLOCATE(const char *, story->graph.nodes.count);
 	for (size_t id = 0; id < story->graph.nodes.count; id++) {
 		const struct node *node = &story->graph.nodes.items[id];
-		struct step_name *name = &story->names[id];
 
-		if (node->kind != NODE_STEP)
-			continue;
-		*name = step_name_of(run, node, &scratch);
-		name->text = pool_intern(&story->strings, name->text);
+		if (node->kind == NODE_STEP)
+			story->names[id] = pool_intern(
+				&story->strings,
+				step_name_of(run, node, &scratch).text);
 	}
 	mentions_release(&scratch);
 }

@@ -5,11 +5,10 @@
 
 #include "analysis/findings.h"
 #include "analysis/links.h"
-#include "analysis/step_name.h"
 
 struct story {
 	struct step_graph graph;
-	struct step_name *names; /* by node; a text only for steps */
+	const char **names; /* by node; NULL but for steps */
 	struct pool strings;
 	struct critical_path path;
 	struct links links;
