@@ -46,8 +46,8 @@ struct reader {
 /* Half of all tokens are keys. This compiles to comparisons of integers. */
 static enum key find_key(struct bytes text)
 {
-#define KEY(name, key) \
-	if (bytes_equal(text, name)) \
+#define KEY(name, key)                                                         \
+	if (bytes_equal(text, name))                                           \
 	return key
 	KEY("ph", KEY_PH);
 	KEY("ts", KEY_TS);

@@ -111,9 +111,7 @@ static enum line_kind read_json(struct state *state, struct profile *profile,
 	enum json_outcome outcome = json_read(in, visit, &json, &ignored);
 
 	if (outcome != JSON_COMPLETE)
-		*line = bytes_after(*line, input_offset(in) -
-		                                   (outcome == JSON_FAILED &&
-		                                    input_offset(in) > 0));
+		*line = bytes_after(*line, input_offset(in));
 	input_close(in);
 	if (outcome != JSON_COMPLETE || json.pass.label.size == 0 ||
 	    !known(json.pass.wall_ns))

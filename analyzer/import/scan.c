@@ -61,7 +61,8 @@ static inline void take_digits(struct bytes *at, struct decimal *number,
 	for (; at_digit(rest); rest = bytes_after(rest, 1)) {
 		bool fits = sum.digits < UINT64_MAX / 10;
 		if (fits)
-			sum.digits = sum.digits * 10 + (unsigned)(rest.data[0] - '0');
+			sum.digits = sum.digits * 10 +
+			             (unsigned)(rest.data[0] - '0');
 		sum.exponent += !fits - fraction;
 	}
 	*number = sum;

@@ -1,218 +1,366 @@
+/*
+ * Tokens are read in place, from the input's own buffer. One that runs over its
+ * end is read again once there is more. Strings are not checked for UTF-8: file
+ * names need not be, and whoever prints them repairs them.
+ */
+
 #include "io/json_reader.h"
 
-#include "base/memory.h"
+#include "base/buffer.h"
 
+#include <ctype.h>
+#include <endian.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <yajl/yajl_parse.h>
+
+/* What the grammar allows next. */
+enum expectation {
+	VALUE = 1 << 0,
+	KEY = 1 << 1,
+	COLON = 1 << 2,
+	COMMA = 1 << 3,
+	END = 1 << 4,
+};
 
 struct reader {
 	struct input *in;
-	yajl_handle parser;
 	json_visitor *visit;
 	void *context;
+
+	const char *end; /* of what the input shows */
+	unsigned expected;
 	unsigned depth;
-	uint64_t lines; /* that ended before the unread bytes */
-	bool advanced;  /* by at least one token */
+	bool in_object[JSON_MAX_DEPTH + 1];
+	struct buffer unescaped;
+	uint64_t line;
+
 	const char *fault;
+	const char *fault_at;
 };
 
-static int emit(void *context, enum json_kind kind, const void *text,
-                size_t size)
+/*
+ * Each take_ function returns what follows its token. It returns NULL if that
+ * is incomplete or, with `fault` set, wrong.
+ */
+static const char *reject(struct reader *reader, const char *at,
+                          const char *fault)
 {
-	struct reader *reader = context;
-	struct json_token token = { kind, reader->depth, { text, size } };
-
-	reader->advanced = true;
-	reader->fault = reader->visit(reader->context, &token);
-	return !reader->fault;
-}
-
-static int on_null(void *reader)
-{
-	return emit(reader, JSON_CONSTANT, "null", strlen("null"));
-}
-
-static int on_boolean(void *reader, int value)
-{
-	const char *text = value ? "true" : "false";
-
-	return emit(reader, JSON_CONSTANT, text, strlen(text));
-}
-
-static int on_number(void *reader, const char *text, size_t size)
-{
-	return emit(reader, JSON_NUMBER, text, size);
-}
-
-static int on_string(void *reader, const unsigned char *text, size_t size)
-{
-	return emit(reader, JSON_STRING, text, size);
-}
-
-static int on_key(void *reader, const unsigned char *text, size_t size)
-{
-	return emit(reader, JSON_KEY, text, size);
-}
-
-static int descend(struct reader *reader, enum json_kind kind)
-{
-	_Static_assert(JSON_MAX_DEPTH == 128, "the message names the limit");
-	if (reader->depth == JSON_MAX_DEPTH) {
-		reader->fault = "nested deeper than the limit of 128 levels";
-		return false;
+	if (at < reader->end) {
+		reader->fault = fault;
+		reader->fault_at = at;
 	}
-
-	int accepted = emit(reader, kind, "", 0);
-	reader->depth++;
-	return accepted;
+	return NULL;
 }
 
-static int on_object(void *reader)
+static inline const char *emit(struct reader *reader, enum json_kind kind,
+                               struct bytes text, const char *next)
 {
-	return descend(reader, JSON_OBJECT);
+	struct json_token token = { kind, reader->depth, text };
+	const char *fault = reader->visit(reader->context, &token);
+
+	if (fault)
+		return reject(reader, next - 1, fault);
+	reader->expected = kind == JSON_KEY ? COLON
+	                   : reader->depth  ? COMMA | END
+	                                    : 0;
+	return next;
 }
 
-static int on_array(void *reader)
+static struct bytes between(const char *from, const char *to)
 {
-	return descend(reader, JSON_ARRAY);
+	return (struct bytes){ from, (size_t)(to - from) };
 }
 
-static int on_end(void *context)
+/* Finds the next quote, backslash or control character, eight bytes at a time.
+ */
+static inline const char *skip_plain_text(const char *at, const char *end)
 {
-	struct reader *reader = context;
+	const uint64_t ones = UINT64_MAX / 0xff;
 
-	reader->depth--;
-	return emit(reader, JSON_END, "", 0);
+	for (uint64_t word; end - at >= (ptrdiff_t)sizeof word;
+	     at += sizeof word) {
+		memcpy(&word, at, sizeof word);
+		word = le64toh(word);
+
+		/* An ASCII byte gets its top bit if the subtraction borrows. */
+		uint64_t found =
+			(((word ^ ones * '"') - ones) |
+		         ((word ^ ones * '\\') - ones) | (word - ones * ' ')) &
+			~word & ones * 0x80;
+		if (found)
+			return at + __builtin_ctzll(found) / 8;
+	}
+	while (at < end && *at != '"' && *at != '\\' &&
+	       (unsigned char)*at >= ' ')
+		at++;
+	return at;
 }
 
-static const yajl_callbacks callbacks = {
-	.yajl_null = on_null,
-	.yajl_boolean = on_boolean,
-	.yajl_number = on_number,
-	.yajl_string = on_string,
-	.yajl_start_map = on_object,
-	.yajl_map_key = on_key,
-	.yajl_end_map = on_end,
-	.yajl_start_array = on_array,
-	.yajl_end_array = on_end,
-};
-
-/* yajl does not check what its allocator returns. */
-static void *resize_block(void *context, void *block, size_t size)
+static void add_utf8(struct buffer *text, uint32_t code)
 {
-	(void)context;
-	return reallocate(block, size, 1);
+	static const unsigned char leads[] = { 0, 0xc0, 0xe0, 0xf0 };
+	int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+
+	buffer_add_char(text, (char)(leads[more] | code >> 6 * more));
+	while (more-- > 0)
+		buffer_add_char(text, (char)(0x80 | (code >> 6 * more & 0x3f)));
 }
 
-static void *new_block(void *context, size_t size)
+/* Takes the four digits after `\u`. */
+static const char *take_code(struct reader *reader, const char *at,
+                             uint32_t *code)
 {
-	return resize_block(context, NULL, size);
+	char digits[5] = "";
+
+	for (size_t i = 0; i < 4; i++, at++) {
+		if (at == reader->end || !isxdigit((unsigned char)*at))
+			return reject(reader, at, "\\u lacks its four digits");
+		digits[i] = *at;
+	}
+	*code = (uint32_t)strtoul(digits, NULL, 16);
+	return at;
 }
 
-static void free_block(void *context, void *block)
+static const char *take_character(struct reader *reader, const char *at)
 {
-	(void)context;
-	free(block);
+	uint32_t code = 0, low = 0;
+
+	at = take_code(reader, at, &code);
+	if (at && code >> 10 == 0xd800 >> 10 &&
+	    bytes_start(between(at, reader->end), "\\u")) {
+		const char *next = take_code(reader, at + 2, &low);
+		if (!next || low >> 10 == 0xdc00 >> 10) {
+			code = 0x10000 + ((code & 0x3ff) << 10 | (low & 0x3ff));
+			at = next;
+		}
+	}
+	/* Half a surrogate pair becomes the replacement character. */
+	add_utf8(&reader->unescaped,
+	         code >> 11 == 0xd800 >> 11 ? 0xfffd : code);
+	return at;
 }
 
-static void consume(struct reader *reader, struct bytes chunk)
+/* `at` follows the backslash. */
+static const char *take_escape(struct reader *reader, const char *at)
 {
-	const char *end = chunk.data + chunk.size;
+	static const char written[] = "\"\\/bfnrt", meant[] = "\"\\/\b\f\n\r\t";
 
-	for (const char *at = chunk.data;
-	     (at = memchr(at, '\n', (size_t)(end - at))); at++)
-		reader->lines++;
-	input_skip(reader->in, chunk.size);
+	if (at == reader->end)
+		return NULL;
+	if (*at == 'u')
+		return take_character(reader, at + 1);
+
+	const char *found = memchr(written, *at, strlen(written));
+	if (!found)
+		return reject(reader, at, "an unknown escape in a string");
+	buffer_add_char(&reader->unescaped, meant[found - written]);
+	return at + 1;
 }
 
-static enum json_outcome refuse(const struct reader *reader, const char *cause,
-                                struct error *err)
+static const char *take_escaped_string(struct reader *reader, const char *at,
+                                       enum json_kind kind)
 {
-	return fail(err, "%s: line %" PRIu64 ", byte %" PRIu64 ": %.*s",
-	            input_name(reader->in), reader->lines + 1,
-	            input_offset(reader->in), (int)strcspn(cause, "\n"), cause);
+	struct buffer *text = &reader->unescaped;
+
+	for (buffer_truncate(text, 0); at; at = take_escape(reader, at + 1)) {
+		const char *plain = at;
+
+		at = skip_plain_text(at, reader->end);
+		if (at == reader->end || (*at != '"' && *at != '\\'))
+			return reject(reader, at,
+			              "a control character in a string");
+		buffer_add(text, plain, (size_t)(at - plain));
+		if (*at == '"')
+			return emit(
+				reader, kind,
+				(struct bytes){ buffer_text(text), text->size },
+				at + 1);
+	}
+	return NULL;
+}
+
+/* `at` follows the opening quote. */
+static const char *take_string(struct reader *reader, const char *at)
+{
+	enum json_kind kind = reader->expected & KEY ? JSON_KEY : JSON_STRING;
+	const char *stop = skip_plain_text(at, reader->end);
+
+	if (stop < reader->end && *stop == '"')
+		return emit(reader, kind, between(at, stop), stop + 1);
+	return take_escaped_string(reader, at, kind);
+}
+
+static const char *take_digits(struct reader *reader, const char *first)
+{
+	const char *at = first;
+
+	while (at < reader->end && *at >= '0' && *at <= '9')
+		at++;
+	return at > first && at < reader->end
+	               ? at
+	               : reject(reader, at, "a number lacks a digit");
+}
+
+static const char *take_number(struct reader *reader, const char *first)
+{
+	const char *at = take_digits(reader, first + (*first == '-'));
+
+	if (at && *at == '.')
+		at = take_digits(reader, at + 1);
+	if (at && (*at == 'e' || *at == 'E')) {
+		at++;
+		at += at < reader->end && (*at == '+' || *at == '-');
+		at = take_digits(reader, at);
+	}
+	return at ? emit(reader, JSON_NUMBER, between(first, at), at) : NULL;
+}
+
+static const char *complaint(const struct reader *reader)
+{
+	if (reader->expected & COMMA)
+		return reader->in_object[reader->depth] ? "expected ',' or '}'"
+		                                        : "expected ',' or ']'";
+	return reader->expected & VALUE   ? "expected a JSON value"
+	       : reader->expected & KEY   ? "expected a key in quotes"
+	       : reader->expected & COLON ? "expected ':'"
+	                                  : "more follows the end of the JSON";
+}
+
+static const char *take_constant(struct reader *reader, const char *first)
+{
+	const char *word = *first == 't'   ? "true"
+	                   : *first == 'f' ? "false"
+	                                   : "null";
+	const char *at = first;
+
+	for (; *word; word++, at++) {
+		if (at == reader->end || *at != *word)
+			return reject(reader, at, complaint(reader));
+	}
+	return emit(reader, JSON_CONSTANT, between(first, at), at);
+}
+
+static const char *take_opening(struct reader *reader, const char *at)
+{
+	bool object = *at == '{';
+
+	_Static_assert(JSON_MAX_DEPTH == 128, "the message names the limit");
+	if (reader->depth == JSON_MAX_DEPTH)
+		return reject(reader, at,
+		              "nested deeper than the limit of 128 levels");
+	at = emit(reader, object ? JSON_OBJECT : JSON_ARRAY, between(at, at),
+	          at + 1);
+	reader->in_object[++reader->depth] = object;
+	reader->expected = (object ? KEY : VALUE) | END;
+	return at;
+}
+
+/* The commonest come first. */
+static const char *take_token(struct reader *reader, const char *at)
+{
+	unsigned expected = reader->expected;
+	bool in_object = reader->in_object[reader->depth];
+
+	if (*at == '"' && expected & (KEY | VALUE))
+		return take_string(reader, at + 1);
+	if (*at == ':' && expected & COLON) {
+		reader->expected = VALUE;
+		return at + 1;
+	}
+	if (*at == ',' && expected & COMMA) {
+		reader->expected = in_object ? KEY : VALUE;
+		return at + 1;
+	}
+	if (*at == (in_object ? '}' : ']') && expected & END) {
+		reader->depth--;
+		return emit(reader, JSON_END, between(at, at), at + 1);
+	}
+	if (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r') {
+		reader->line += *at == '\n';
+		return at + 1;
+	}
+	if (!(expected & VALUE))
+		return reject(reader, at, complaint(reader));
+	if (*at == '-' || (*at >= '0' && *at <= '9'))
+		return take_number(reader, at);
+	return *at == '{' || *at == '[' ? take_opening(reader, at)
+	                                : take_constant(reader, at);
+}
+
+/* Returns how many bytes it used: up to a fault, or an incomplete token. */
+static size_t take_tokens(struct reader *reader, struct bytes chunk)
+{
+	const char *at = chunk.data, *end = chunk.data + chunk.size;
+
+	reader->end = end;
+	for (const char *next; at < end && (next = take_token(reader, at));)
+		at = next;
+	return (size_t)((reader->fault ? reader->fault_at : at) - chunk.data);
 }
 
 /* A crash leaves zeros after a cut, and an editor the end of a line. */
-static bool only_padding_follows(struct reader *reader)
+static bool only_padding_follows(struct input *in)
 {
 	struct error ignored;
 	struct bytes rest;
 
-	while (input_peek(reader->in, 1, &rest, &ignored) == 0) {
+	while (input_peek(in, 1, &rest, &ignored) == 0) {
 		if (rest.size == 0)
 			return true;
 		for (size_t i = 0; i < rest.size; i++) {
 			if (!strchr("\r\n", rest.data[i]))
 				return false;
 		}
-		input_skip(reader->in, rest.size);
+		input_skip(in, rest.size);
 	}
 	return false;
 }
 
-static enum json_outcome explain(struct reader *reader, struct bytes chunk,
-                                 struct error *err)
+static enum json_outcome refuse(const struct reader *reader, struct error *err)
 {
-	chunk.size = MIN(chunk.size, yajl_get_bytes_consumed(reader->parser));
-	consume(reader, chunk);
-	if (reader->fault)
-		return refuse(reader, reader->fault, err);
-
-	unsigned char *cause = yajl_get_error(reader->parser, false, NULL, 0);
-	refuse(reader, (const char *)cause, err);
-	yajl_free_error(reader->parser, cause);
-
-	struct error ignored;
-	struct bytes rest;
-	bool padded = input_peek(reader->in, 1, &rest, &ignored) == 0 &&
-	              rest.size > 0 && reader->depth > 0 &&
-	              strstr(err->message, "lexical error") &&
-	              only_padding_follows(reader);
-	return padded ? JSON_CUT_SHORT : JSON_FAILED;
+	fail(err, "%s: line %" PRIu64 ", byte %" PRIu64 ": %s",
+	     input_name(reader->in), reader->line, input_offset(reader->in),
+	     reader->fault);
+	return reader->depth > 0 && only_padding_follows(reader->in)
+	               ? JSON_CUT_SHORT
+	               : JSON_FAILED;
 }
 
 static enum json_outcome parse(struct reader *reader, struct error *err)
 {
-	/* yajl rescans a token with each chunk, so they must keep doubling. */
-	size_t pending = 0;
-	bool started = false;
-
-	for (;;) {
+	for (size_t wanted = 1;;) {
 		struct bytes chunk;
-		if (input_peek(reader->in, pending + 1, &chunk, err) < 0)
+		if (input_peek(reader->in, wanted, &chunk, err) < 0)
 			return JSON_FAILED;
-		if (chunk.size == 0)
-			return started && reader->depth == 0 ? JSON_COMPLETE
-			                                     : JSON_CUT_SHORT;
-		reader->advanced = false;
-		if (yajl_parse(reader->parser,
-		               (const unsigned char *)chunk.data,
-		               chunk.size) != yajl_status_ok)
-			return explain(reader, chunk, err);
-		consume(reader, chunk);
-		started = started || reader->advanced;
-		pending = reader->advanced ? 0 : pending + chunk.size;
-		if (pending > JSON_MAX_TOKEN_SIZE)
-			return refuse(reader,
-			              "a value is over the limit of 64 MiB",
-			              err);
+
+		size_t left = chunk.size - take_tokens(reader, chunk);
+		input_skip(reader->in, chunk.size - left);
+		if (!reader->fault && left > JSON_MAX_TOKEN_SIZE)
+			reader->fault = "a value is over the limit of 64 MiB";
+		if (reader->fault)
+			return refuse(reader, err);
+		if (chunk.size < wanted) {
+			input_skip(reader->in, left);
+			return reader->expected ? JSON_CUT_SHORT
+			                        : JSON_COMPLETE;
+		}
+		/* Doubling bounds how often a long token is read again. */
+		wanted = MIN(2 * left, (size_t)JSON_MAX_TOKEN_SIZE) + 1;
 	}
 }
 
 enum json_outcome json_read(struct input *in, json_visitor *visit,
                             void *context, struct error *err)
 {
-	struct reader reader = { .in = in, .visit = visit, .context = context };
-	yajl_alloc_funcs allocator = { new_block, resize_block, free_block,
-		                       NULL };
-
-	reader.parser = yajl_alloc(&callbacks, &allocator, &reader);
-	/* File names need not be UTF-8. Whoever prints them repairs them. */
-	yajl_config(reader.parser, yajl_dont_validate_strings, 1);
-
+	struct reader reader = {
+		.in = in,
+		.visit = visit,
+		.context = context,
+		.expected = VALUE,
+		.line = 1,
+	};
 	enum json_outcome outcome = parse(&reader, err);
-	yajl_free(reader.parser);
+
+	buffer_release(&reader.unescaped);
 	return outcome;
 }
