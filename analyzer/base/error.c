@@ -13,7 +13,8 @@ compose(struct error *err, const char *cause, const char *format, va_list args)
 	vsnprintf(composed.message, sizeof composed.message, format, args);
 	size_t used = strlen(composed.message);
 	size_t left = sizeof composed.message - used;
-	if (cause && snprintf(composed.message + used, left, ": %s", cause) < 0)
+	if (*cause &&
+	    snprintf(composed.message + used, left, ": %s", cause) < 0)
 		composed.message[used] = '\0';
 	*err = composed;
 }
@@ -23,7 +24,7 @@ int fail(struct error *err, const char *format, ...)
 	va_list args;
 
 	va_start(args, format);
-	compose(err, NULL, format, args);
+	compose(err, "", format, args);
 	va_end(args);
 	return -1;
 }

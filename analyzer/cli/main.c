@@ -26,6 +26,8 @@ static const struct command *find_command(const char *name, struct error *err)
 	for (const struct command *const *each = commands; *each; each++) {
 		if (text_equal(name, (*each)->name))
 			return *each;
+	}
+	for (const struct command *const *each = commands; *each; each++) {
 		if ((*each)->summary)
 			suggestion_offer(&suggestion, (*each)->name,
 			                 strlen((*each)->name));

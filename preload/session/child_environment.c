@@ -41,7 +41,9 @@ static bool start_copy(struct builder *builder, size_t string_size)
  * place. */
 static void copy_entries(struct builder *builder, char *preload)
 {
-	for (size_t i = 0; i < builder->survey.count; i++) {
+	/* By the survey's count, which sized the copy, whatever threads do. */
+	for (size_t i = 0; builder->original && i < builder->survey.count;
+	     i++) {
 		char *const *slot = &builder->original[i];
 		char *entry = slot == builder->survey.preload ? preload : *slot;
 
@@ -151,7 +153,8 @@ static void add_library(struct builder *builder, const struct target *target,
 		list = target->sanitizer;
 
 	size_t strings = HANDOFF_SIZE;
-	bool keeps_preload = list == builder->list && ours->start &&
+	bool keeps_preload = builder->survey.preload && list == builder->list &&
+	                     ours->start &&
 	                     same_bytes(ours->start, ours->length, library);
 	if (!keeps_preload)
 		strings += preload_size(list, library) + sizeof SAVED_PREFIX +

@@ -27,12 +27,12 @@ symbols() {
 }
 
 @test "the library exports and imports only the listed symbols" {
-	for library in "$BUILD"/libphasetrace{,32}.so; do
-		[[ -e $library ]] || continue
-		diff "$ROOT/tests/fixtures/symbols/exported" <(symbols "$library" --defined-only)
+	for file in "$BUILD"/libphasetrace{,32}.so; do
+		[[ -e $file ]] || continue
+		diff "$ROOT/tests/fixtures/symbols/exported" <(symbols "$file" --defined-only)
 		run -1 grep -vxFf "$ROOT/tests/fixtures/symbols/imported" \
-			<(symbols "$library" --undefined-only)
-		run -1 grep -vE 'libc\.so|ld-linux' <(readelf -d "$library" | grep NEEDED)
+			<(symbols "$file" --undefined-only)
+		run -1 grep -vE 'libc\.so|ld-linux' <(readelf -d "$file" | grep NEEDED)
 	done
 }
 

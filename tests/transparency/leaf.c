@@ -11,7 +11,7 @@
 //   raise N       send itself signal N
 //   touch N       make N MiB resident
 // With no argument it exits with status 0.
-#define _GNU_SOURCE
+#define _GNU_SOURCE 1
 #include <dirent.h>
 #include <signal.h>
 #include <stdio.h>

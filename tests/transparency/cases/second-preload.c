@@ -37,8 +37,7 @@ int main(int argc, char **argv)
 	if (argc > 1)
 		return execve(leaf_path(), ARGV("leaf", "say", argv[1]),
 		              environ);
-	const char *inherited =
-		getenv("LD_PRELOAD") ? getenv("LD_PRELOAD") : "";
+	const char *inherited = getenv("LD_PRELOAD") ?: "";
 	CHECK(with_preload("", inherited) == 0);
 	CHECK(with_preload(inherited, "") == 0);
 	CHECK(with_preload("", "") == 0);
