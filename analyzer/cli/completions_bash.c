@@ -63,8 +63,8 @@ static const char *const offer_words[] = {
 
 static void print_command(FILE *out, const struct command *command)
 {
-	fprintf(out, "\t%s) operands='%s' launches='%s' options='", command->name,
-	        offer_words[offer_for(command->operands)],
+	fprintf(out, "\t%s) operands='%s' launches='%s' options='",
+	        command->name, offer_words[offer_for(command->operands)],
 	        command->launches ? "yes" : "");
 	FOR_EACH_OPTION (option, command) {
 		fprintf(out, "--%s ", option->name);
@@ -83,7 +83,8 @@ static void print_values(FILE *out, const struct command *command)
 		enum offer offer = offer_for(option->value);
 		fprintf(out, "\t'%s --%s'", command->name, option->name);
 		if (option->letter)
-			fprintf(out, " | '%s -%c'", command->name, option->letter);
+			fprintf(out, " | '%s -%c'", command->name,
+			        option->letter);
 		fprintf(out, ") offer='%s", offer_words[offer]);
 		if (offer == OFFER_CHOICES)
 			print_choices(out, option);

@@ -8,7 +8,8 @@ static const char preamble[] =
 	"    test \"$words[2]\" = $argv[1]\n"
 	"end\n"
 	"\n"
-	"# Prints the words of the command to run, given the options before it.\n"
+	"# Prints the words of the command to run, given the options before "
+        "it.\n"
 	"function __phasetrace_launched\n"
 	"    set -l words (commandline -opc)\n"
 	"    set -e words[1..2]\n"
@@ -42,9 +43,11 @@ static void print_description(FILE *out, const char *text)
 
 static void begin_rule(FILE *out, const struct command *command)
 {
-	fprintf(out, "complete -c phasetrace -n '__phasetrace_in %s", command->name);
+	fprintf(out, "complete -c phasetrace -n '__phasetrace_in %s",
+	        command->name);
 	if (command->launches)
-		fprintf(out, "; and not __phasetrace_%s >/dev/null", command->name);
+		fprintf(out, "; and not __phasetrace_%s >/dev/null",
+		        command->name);
 	fputc('\'', out);
 }
 
@@ -58,7 +61,8 @@ static void print_option(FILE *out, const struct command *command,
 	if (option->value) {
 		enum offer offer = offer_for(option->value);
 
-		fprintf(out, " -%c%s", offer == OFFER_FILES ? 'r' : 'x', offers[offer]);
+		fprintf(out, " -%c%s", offer == OFFER_FILES ? 'r' : 'x',
+		        offers[offer]);
 		if (offer == OFFER_CHOICES) {
 			fputs(" -a '", out);
 			print_choices(out, option);
@@ -73,7 +77,8 @@ static void print_delegation(FILE *out, const struct command *command)
 {
 	const char *name = command->name;
 
-	fprintf(out, "function __phasetrace_%s\n    __phasetrace_launched", name);
+	fprintf(out, "function __phasetrace_%s\n    __phasetrace_launched",
+	        name);
 	FOR_EACH_OPTION (option, command) {
 		fputc(' ', out);
 		if (option->letter)
@@ -83,7 +88,8 @@ static void print_delegation(FILE *out, const struct command *command)
 	fprintf(out,
 	        "\nend\n"
 	        "complete -c phasetrace -n '__phasetrace_in %s; and "
-	        "__phasetrace_%s >/dev/null' -a '(complete -C (string join \" \" "
+	        "__phasetrace_%s >/dev/null' -a '(complete -C (string join \" "
+	        "\" "
 	        "-- (__phasetrace_%s) (commandline -ct)))'\n",
 	        name, name, name);
 }
@@ -92,7 +98,9 @@ void complete_fish(FILE *out)
 {
 	fputs(preamble, out);
 	FOR_EACH_COMMAND (command) {
-		fprintf(out, "\ncomplete -c phasetrace -n __fish_use_subcommand -a %s",
+		fprintf(out,
+		        "\ncomplete -c phasetrace -n __fish_use_subcommand -a "
+		        "%s",
 		        command->name);
 		print_description(out, command->summary);
 		if (command->launches)

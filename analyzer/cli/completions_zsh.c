@@ -40,9 +40,11 @@ static void print_value(FILE *out, const struct option *option)
 static void print_option(FILE *out, const struct option *option, bool by_letter)
 {
 	if (by_letter)
-		fprintf(out, "\t\t\t'*-%c%s[", option->letter, option->value ? "+" : "");
+		fprintf(out, "\t\t\t'*-%c%s[", option->letter,
+		        option->value ? "+" : "");
 	else
-		fprintf(out, "\t\t\t'*--%s%s[", option->name, option->value ? "=" : "");
+		fprintf(out, "\t\t\t'*--%s%s[", option->name,
+		        option->value ? "=" : "");
 	print_escaped(out, option->help);
 	fputc(']', out);
 	if (option->value)

@@ -149,7 +149,9 @@ static int launch(struct launcher *launcher, const struct settings *settings,
                   const char *const *argv, struct error *err)
 {
 	struct plan plan = make_plan(settings, argv);
-	const char *output = settings->output;
+	const char *output = text_equal(settings->output, "-")
+	                             ? "/dev/stdout"
+	                             : settings->output;
 	struct destination destination;
 	struct series series;
 

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "load/load.h"
 #include "output/report.h"
+#include "output/report/words.h"
 #include "output/units.h"
 
 #include <inttypes.h>
@@ -41,12 +42,8 @@ void run_announce(struct progress progress)
 
 static struct figure describe_status(int status)
 {
-	struct figure words;
-
-	snprintf(words.text, sizeof words.text, "%s %d",
-	         WIFSIGNALED(status) ? "signal" : "exit status",
-	         WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status));
-	return words;
+	return WIFSIGNALED(status) ? human_ending(-1, WTERMSIG(status))
+	                           : human_ending(WEXITSTATUS(status), 0);
 }
 
 void run_explain_ending(const struct series *series, const struct plan *plan)
@@ -62,12 +59,12 @@ void run_explain_ending(const struct series *series, const struct plan *plan)
 	else if (series->last.status == 0)
 		return;
 	else if (preparing)
-		run_say("--prepare failed with %s: %s", status.text,
+		run_say("--prepare failed (%s): %s", status.text,
 		        plan->prepare);
 	else if (series->last_step == STEP_WARMUP)
-		run_say("a warm-up run failed with %s", status.text);
+		run_say("a warm-up run failed (%s)", status.text);
 	else if (series->last_step == STEP_RUN && plan->runs > 1)
-		run_say("run %" PRId64 " failed with %s", kept, status.text);
+		run_say("run %" PRId64 " failed (%s)", kept, status.text);
 
 	if (kept > 0 && kept < plan->runs)
 		run_say("stopped after %" PRId64 " of %" PRId64

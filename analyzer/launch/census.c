@@ -8,7 +8,8 @@
 #include <unistd.h>
 
 enum {
-	MAX_EXIT_FDS = 256,
+	/* A child has its pid a little before its parent lists it. */
+	SEARCHES_AFTER_CHANGE = 2,
 	/* Memory has changed when it moves by both of these. */
 	LEAST_CHANGE_KIB = 64,
 	LEAST_CHANGE_DIVISOR = 128,
@@ -27,6 +28,8 @@ const char *census_open(struct census *census, struct census_scope scope)
 			.author = scope.author,
 		},
 		.strangers = scope.strangers,
+		.launcher = { .pid = getpid(), .lasting = true },
+		.last_pid = UNKNOWN,
 		.now_ns = scope.start_ns,
 	};
 	return proc_open(&census->proc);
@@ -63,7 +66,7 @@ static bool differs_enough(const struct watched *process,
 static void write_sample(struct census *census, struct watched *process)
 {
 	struct pt_sample sample = {
-		.pid = process->pid,
+		.pid = process->entry.pid,
 		.anonymous_kib = in_units(
 			measure_subtract(process->memory.anonymous_bytes,
 		                         process->shared_bytes),
@@ -90,19 +93,19 @@ static void keep_exit_fd(struct census *census, struct watched *process)
 	if (!wanted && process->exit_fd >= 0) {
 		close(process->exit_fd);
 		process->exit_fd = -1;
-		census->exit_fds--;
+		census->proc.spare_fds++;
 	} else if (wanted && process->exit_fd < 0 && process->ran &&
-	           census->exit_fds < MAX_EXIT_FDS) {
+	           census->proc.spare_fds > 0) {
 		process->exit_fd =
-			(int)syscall(SYS_pidfd_open, process->pid, 0);
-		census->exit_fds += process->exit_fd >= 0;
+			(int)syscall(SYS_pidfd_open, process->entry.pid, 0);
+		census->proc.spare_fds -= process->exit_fd >= 0;
 	}
 }
 
 /* A fork that was met only once is taken for a spawn caught before its exec. */
 static void see_off(struct census *census, struct watched *process)
 {
-	struct pt_sample gone = { .pid = process->pid, .flags = PT_GONE };
+	struct pt_sample gone = { .pid = process->entry.pid, .flags = PT_GONE };
 
 	if (!process->state.forked ||
 	    process->examined_ns < census->previous_ns)
@@ -113,6 +116,8 @@ static void see_off(struct census *census, struct watched *process)
 		buffer_add(&census->samples, &gone, sizeof gone);
 	buffer_release(&process->sighting);
 	process->standing = ENDED;
+	proc_forget(&census->proc, &process->entry);
+	census->last_pid = UNKNOWN; /* its pid may be given out again */
 	keep_exit_fd(census, process);
 }
 
@@ -132,8 +137,8 @@ static void read_memory(struct census *census, struct watched *process)
 {
 	struct proc_memory memory =
 		process->standing == RECORDED
-			? proc_memory_now(&census->proc, process->pid)
-			: proc_memory_peak(&census->proc, process->pid);
+			? proc_memory_now(&census->proc, &process->entry)
+			: proc_memory_peak(&census->proc, &process->entry);
 
 	if (known(memory.anonymous_bytes))
 		process->memory = memory;
@@ -167,14 +172,15 @@ static void take_state(struct census *census, struct watched *process,
 /* Returns false once it has been reaped: its pid may be another's by then. */
 static bool revisit(struct census *census, struct watched *process)
 {
-	int64_t cpu_ns = proc_cpu_ns(process->pid);
+	int64_t cpu_ns = proc_cpu_ns(process->entry.pid);
 	struct proc_state state;
 
 	process->ran = false;
 	if (cpu_ns == process->cpu_ns)
 		return true;
+	process->entry.lasting = process->standing != ENDED;
 	if (!known(cpu_ns) ||
-	    !proc_state(&census->proc, process->pid, &state) ||
+	    !proc_state(&census->proc, &process->entry, &state) ||
 	    state.born_ns != process->state.born_ns) {
 		see_off(census, process);
 		return false;
@@ -200,15 +206,16 @@ static int64_t estimate_birth(const struct census *census, int64_t tick_ns)
 static void meet(struct census *census, pid_t pid)
 {
 	int64_t cpu_ns = proc_cpu_ns(pid);
+	struct proc_entry entry = { .pid = pid };
 	struct proc_state state;
 
-	if (!known(cpu_ns) || !proc_state(&census->proc, pid, &state))
+	if (!known(cpu_ns) || !proc_state(&census->proc, &entry, &state))
 		return;
 	map_put(&census->by_pid, pid, census->processes.list.count);
 	struct watched *process = VECTOR_PUSH(
 		&census->processes.list,
 		(struct watched){
-			.pid = pid,
+			.entry = entry,
 			.inner_pid = pid,
 			.first_parent = state.parent,
 			.exit_fd = -1,
@@ -221,7 +228,8 @@ static void meet(struct census *census, pid_t pid)
 	take_state(census, process, state);
 }
 
-static void meet_children(struct census *census, pid_t parent, int threads)
+static void meet_children(struct census *census, struct proc_entry *parent,
+                          int threads)
 {
 	census->found.list.count = 0;
 	proc_children(&census->proc, parent, threads, &census->found);
@@ -232,16 +240,42 @@ static void meet_children(struct census *census, pid_t parent, int threads)
 	}
 }
 
+/* False while no process has been born anywhere, as in a long compile. */
+static bool expects_newcomers(struct census *census)
+{
+	int64_t last_pid = proc_last_pid(&census->proc);
+
+	if (!known(last_pid) || last_pid != census->last_pid)
+		census->searches_due = SEARCHES_AFTER_CHANGE;
+	census->last_pid = last_pid;
+	if (census->searches_due == 0)
+		return false;
+	census->searches_due--;
+	return true;
+}
+
+static void meet_newcomers(struct census *census)
+{
+	meet_children(census, &census->launcher, 1);
+	/* The list grows as we go, and so reaches every generation. */
+	for (size_t i = 0; i < census->processes.list.count; i++) {
+		struct watched *parent = &census->processes.list.items[i];
+		if (parent->ran && parent->standing != ENDED)
+			meet_children(census, &parent->entry,
+			              parent->state.threads);
+	}
+}
+
 static void revisit_all(struct census *census)
 {
 	size_t kept = 0;
 
 	FOR_EACH (process, &census->processes.list) {
 		if (!revisit(census, process))
-			process->pid = 0;
+			process->entry.pid = 0;
 	}
 	FOR_EACH (process, &census->processes.list) {
-		if (process->pid)
+		if (process->entry.pid)
 			census->processes.list.items[kept++] = *process;
 	}
 	if (kept == census->processes.list.count)
@@ -249,8 +283,8 @@ static void revisit_all(struct census *census)
 	census->processes.list.count = kept;
 	map_release(&census->by_pid);
 	for (size_t i = 0; i < kept; i++)
-		map_put(&census->by_pid, census->processes.list.items[i].pid,
-		        i);
+		map_put(&census->by_pid,
+		        census->processes.list.items[i].entry.pid, i);
 }
 
 static void seal_samples(struct census *census, int64_t time_ns)
@@ -274,15 +308,8 @@ void census_round(struct census *census)
 	census->sightings.roll_is_current = false;
 
 	revisit_all(census);
-	meet_children(census, getpid(), 1);
-	/* The list grows as we go, and so reaches every generation. */
-	for (size_t i = 0; i < census->processes.list.count; i++) {
-		const struct watched *parent = &census->processes.list.items[i];
-		if (parent->ran && parent->standing != ENDED)
-			meet_children(census, parent->pid,
-			              parent->state.threads);
-	}
-
+	if (expects_newcomers(census))
+		meet_newcomers(census);
 	sharing_update(&census->proc, &census->processes,
 	               &census->walk_credit_ns);
 	FOR_EACH (process, &census->processes.list) {
@@ -312,8 +339,12 @@ int64_t census_conclude(struct census *census)
 
 	FOR_EACH (process, &census->processes.list) {
 		sighting_conclude(&census->sightings, process);
+		if (process->cpu_ns != (int64_t)process->written.cpu_ns)
+			process->written.pid = 0;
+		write_sample(census, process);
 		cpu_ns += process->cpu_ns + process->state.children_cpu_ns;
 	}
+	seal_samples(census, census->now_ns);
 	return cpu_ns;
 }
 
@@ -322,8 +353,10 @@ void census_close(struct census *census)
 	FOR_EACH (process, &census->processes.list) {
 		if (process->exit_fd >= 0)
 			close(process->exit_fd);
+		proc_forget(&census->proc, &process->entry);
 		buffer_release(&process->sighting);
 	}
+	proc_forget(&census->proc, &census->launcher);
 	VECTOR_RELEASE(&census->processes.list);
 	VECTOR_RELEASE(&census->found.list);
 	map_release(&census->by_pid);

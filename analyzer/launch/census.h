@@ -16,11 +16,13 @@ struct census {
 	struct map by_pid;
 	const struct pids *strangers; /* children that are no part of the run */
 	struct pids found;
+	struct proc_entry launcher;
+	int64_t last_pid; /* on the whole machine, at the round before */
+	int searches_due;
 
 	int64_t previous_ns; /* of the round before, or the run's start */
 	int64_t now_ns;
 	int64_t walk_credit_ns; /* for sharing_update() */
-	size_t exit_fds;
 
 	struct buffer samples;
 	struct buffer records; /* for the caller to write and empty */

@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define WATCH_INTERVAL_NS (100 * MILLISECOND)
+#define WATCH_INTERVAL_NS (250 * MILLISECOND)
 
 /* An orphan, such as mold's child, gets a moment to end: more if it is busy. */
 #define IDLE_GRACE_NS (20 * MILLISECOND)
@@ -156,7 +156,8 @@ static bool wait_for_command(struct job *job)
 		signals_wait(signals, job->pid, due_ns - clock_now());
 		children = reap(job);
 		if (job->pid && job->stop_signal)
-			signals_follow_stop(signals, job->pid, job->stop_signal);
+			signals_follow_stop(signals, job->pid,
+			                    job->stop_signal);
 		if (!job->pid || clock_now() < due_ns)
 			continue;
 		due_ns = clock_now() + WATCH_INTERVAL_NS;
@@ -171,7 +172,8 @@ static bool wait_for_command(struct job *job)
 static void list_children(struct proc *proc, struct pids *children)
 {
 	if (!proc_open(proc))
-		proc_children(proc, getpid(), 1, children);
+		proc_children(proc, &(struct proc_entry){ .pid = getpid() }, 1,
+		              children);
 }
 
 /* A daemon of an earlier run, or a job of the shell that we replaced. */
@@ -196,9 +198,13 @@ static bool orphans_are_busy(const struct job *job)
 
 	list_children(&proc, &children);
 	FOR_EACH (child, &children.list) {
-		busy = busy ||
-		       (!pids_hold(&job->strangers, *child) &&
-		        proc_state(&proc, *child, &state) && !state.asleep);
+		struct proc_entry orphan = { .pid = *child };
+
+		/* One with a session of its own is a daemon. */
+		if (!pids_hold(&job->strangers, *child) &&
+		    getsid(*child) == getsid(0) &&
+		    proc_state(&proc, &orphan, &state) && !state.asleep)
+			busy = true;
 	}
 	VECTOR_RELEASE(&children.list);
 	proc_close(&proc);

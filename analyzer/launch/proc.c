@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 /* Fields of /proc/PID/stat, numbered as in proc(5). */
@@ -26,6 +27,8 @@ enum {
 	FORKED_WITHOUT_EXEC = 0x40, /* the kernel's PF_FORKNOEXEC */
 	PATH_SIZE = 64,
 	BLOCK_SIZE = 8192,
+	RESERVED_FDS = 64,
+	MOST_KEPT_FDS = 896,
 };
 
 static const struct proc_memory unknown_memory = {
@@ -41,21 +44,55 @@ static int open_entry(const struct proc *proc, pid_t pid, const char *name)
 }
 
 /* The kernel hands out a list a page at a time, and the rest all at once. */
-bool proc_read(struct proc *proc, pid_t pid, const char *name)
+static bool read_from_start(struct proc *proc, int fd)
 {
-	int fd = open_entry(proc, pid, name);
+	struct buffer *text = &proc->text;
 	char block[BLOCK_SIZE];
 	ssize_t size;
 
-	buffer_truncate(&proc->text, 0);
+	buffer_truncate(text, 0);
 	if (fd < 0)
 		return false;
 	do {
-		size = read(fd, block, sizeof block);
-		buffer_add(&proc->text, block, MAX(size, 0));
+		size = pread(fd, block, sizeof block, (off_t)text->size);
+		buffer_add(text, block, MAX(size, 0));
 	} while (size > BLOCK_SIZE / 4);
-	close(fd);
 	return size >= 0;
+}
+
+bool proc_read(struct proc *proc, pid_t pid, const char *name)
+{
+	int fd = open_entry(proc, pid, name);
+	bool read = read_from_start(proc, fd);
+
+	if (fd >= 0)
+		close(fd);
+	return read;
+}
+
+static bool read_entry(struct proc *proc, struct proc_entry *entry,
+                       enum proc_file file, const char *name)
+{
+	int *fd = &entry->fds[file];
+
+	if (!*fd && entry->lasting && proc->spare_fds > 0) {
+		*fd = open_entry(proc, entry->pid, name);
+		*fd = MAX(*fd, 0);
+		proc->spare_fds -= *fd > 0;
+	}
+	return *fd ? read_from_start(proc, *fd)
+	           : proc_read(proc, entry->pid, name);
+}
+
+void proc_forget(struct proc *proc, struct proc_entry *entry)
+{
+	for (size_t i = 0; i < PROC_FILE_COUNT; i++) {
+		if (!entry->fds[i])
+			continue;
+		close(entry->fds[i]);
+		proc->spare_fds++;
+	}
+	*entry = (struct proc_entry){ .pid = entry->pid };
 }
 
 bool proc_read_link(struct proc *proc, pid_t pid, const char *name)
@@ -69,43 +106,79 @@ bool proc_read_link(struct proc *proc, pid_t pid, const char *name)
 	return size > 0;
 }
 
-static bool read_children(struct proc *proc, pid_t pid, long thread,
-                          struct pids *children)
+static bool read_children(struct proc *proc, struct proc_entry *entry,
+                          pid_t thread)
 {
-	char name[PATH_SIZE / 2], *end;
+	char name[PATH_SIZE / 2];
 
-	snprintf(name, sizeof name, "task/%d/children", (int)thread);
-	if (!proc_read(proc, pid, name))
-		return false;
-	for (const char *next = buffer_text(&proc->text); children;
-	     next = end) {
+	snprintf(name, sizeof name, "task/%d/children", thread);
+	return thread == entry->pid
+	               ? read_entry(proc, entry, PROC_CHILDREN, name)
+	               : proc_read(proc, entry->pid, name);
+}
+
+static void add_children(struct proc *proc, struct proc_entry *entry,
+                         pid_t thread, struct pids *children)
+{
+	char *end;
+
+	read_children(proc, entry, thread);
+	for (const char *next = buffer_text(&proc->text);; next = end) {
 		pid_t child = (pid_t)strtol(next, &end, 10);
 		if (child <= 0)
 			break;
 		VECTOR_PUSH(&children->list, child);
 	}
-	return true;
+}
+
+static int count_spare_fds(void)
+{
+	struct rlimit limit;
+
+	if (getrlimit(RLIMIT_NOFILE, &limit) < 0 ||
+	    limit.rlim_cur < RESERVED_FDS)
+		return 0;
+	return (int)MIN(limit.rlim_cur - RESERVED_FDS, MOST_KEPT_FDS);
 }
 
 const char *proc_open(struct proc *proc)
 {
+	struct proc_entry own = { .pid = getpid() };
 	char self[PATH_SIZE] = "";
 
-	*proc = (struct proc){ open("/proc", O_PATH | O_CLOEXEC), { 0 } };
+	*proc = (struct proc){ .folder = open("/proc", O_PATH | O_CLOEXEC),
+		               .last_pid_fd = -1,
+		               .spare_fds = count_spare_fds() };
 	if (readlinkat(proc->folder, "self", self, sizeof self - 1) < 0)
 		return "/proc is not mounted";
-	if (strtol(self, NULL, 10) != getpid())
+	if (strtol(self, NULL, 10) != own.pid)
 		return "/proc belongs to another pid namespace";
-	if (!read_children(proc, getpid(), getpid(), NULL))
+	if (!read_children(proc, &own, own.pid))
 		return "this kernel's /proc does not list children";
+	if (proc->spare_fds > 0)
+		proc->last_pid_fd =
+			openat(proc->folder, "sys/kernel/ns_last_pid",
+		               O_RDONLY | O_CLOEXEC);
 	return NULL;
 }
 
 void proc_close(struct proc *proc)
 {
-	if (proc->folder >= 0)
+	if (proc->folder > 0)
 		close(proc->folder);
+	if (proc->last_pid_fd > 0)
+		close(proc->last_pid_fd);
 	buffer_release(&proc->text);
+}
+
+int64_t proc_last_pid(struct proc *proc)
+{
+	char digits[PATH_SIZE] = "";
+
+	if (proc->last_pid_fd < 0 ||
+	    pread(proc->last_pid_fd, digits, sizeof digits - 1, 0) <= 0)
+		return UNKNOWN;
+	return strtol(digits, NULL, 10);
 }
 
 /* What clock_getcpuclockid() computes, without its extra system call. */
@@ -129,11 +202,12 @@ static uint64_t layout_of(const int64_t *fields, const char *text, size_t named)
 	return hash_combine(fields[STAT_CODE_START], fields[STAT_STACK_START]);
 }
 
-bool proc_state(struct proc *proc, pid_t pid, struct proc_state *state)
+bool proc_state(struct proc *proc, struct proc_entry *entry,
+                struct proc_state *state)
 {
 	int64_t fields[STAT_STACK_START + 1] = { 0 };
 
-	if (!proc_read(proc, pid, "stat"))
+	if (!read_entry(proc, entry, PROC_STAT, "stat"))
 		return false;
 	/* The name before it may hold anything, brackets too. */
 	const char *text = buffer_text(&proc->text);
@@ -161,32 +235,33 @@ bool proc_state(struct proc *proc, pid_t pid, struct proc_state *state)
 }
 
 /* A child is listed under the thread that started it. */
-void proc_children(struct proc *proc, pid_t pid, int threads,
+void proc_children(struct proc *proc, struct proc_entry *entry, int threads,
                    struct pids *children)
 {
 	if (threads <= 1) {
-		read_children(proc, pid, pid, children);
+		add_children(proc, entry, entry->pid, children);
 		return;
 	}
 
-	int fd = open_entry(proc, pid, "task");
+	int fd = open_entry(proc, entry->pid, "task");
 	DIR *tasks = fd < 0 ? NULL : fdopendir(fd);
 	if (!tasks)
 		return;
 	for (const struct dirent *task; (task = readdir(tasks));) {
 		if (task->d_name[0] != '.')
-			read_children(proc, pid, strtol(task->d_name, NULL, 10),
-			              children);
+			add_children(proc, entry,
+			             (pid_t)strtol(task->d_name, NULL, 10),
+			             children);
 	}
 	closedir(tasks);
 }
 
-struct proc_memory proc_memory_now(struct proc *proc, pid_t pid)
+struct proc_memory proc_memory_now(struct proc *proc, struct proc_entry *entry)
 {
 	struct proc_memory memory = unknown_memory;
 	char *next;
 
-	if (!proc_read(proc, pid, "statm") ||
+	if (!read_entry(proc, entry, PROC_STATM, "statm") ||
 	    strtoll(buffer_text(&proc->text), &next, 10) == 0)
 		return memory;
 	memory.rss_bytes = strtoll(next, &next, 10) * getpagesize();
@@ -213,11 +288,11 @@ static int64_t labelled(const struct proc *proc, const char *label,
 	return value;
 }
 
-struct proc_memory proc_memory_peak(struct proc *proc, pid_t pid)
+struct proc_memory proc_memory_peak(struct proc *proc, struct proc_entry *entry)
 {
 	struct proc_memory memory = unknown_memory;
 
-	proc_read(proc, pid, "status");
+	read_entry(proc, entry, PROC_STATUS, "status");
 	memory.anonymous_bytes = labelled(proc, "\nRssAnon:", 1024);
 	memory.rss_bytes = labelled(proc, "\nVmRSS:", 1024);
 	memory.peak_rss_bytes = labelled(proc, "\nVmHWM:", 1024);

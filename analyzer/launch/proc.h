@@ -25,6 +25,26 @@ static inline bool pids_hold(const struct pids *pids, pid_t pid)
 struct proc {
 	int folder;         /* /proc */
 	struct buffer text; /* of the last file read */
+	int last_pid_fd;    /* or -1 */
+	int spare_fds;      /* that may yet be kept open */
+};
+
+enum proc_file {
+	PROC_STAT,
+	PROC_STATM,
+	PROC_STATUS,
+	PROC_CHILDREN, /* of its first thread */
+	PROC_FILE_COUNT,
+};
+
+/*
+ * One process; start it as `{ .pid = pid }`. Opening a file costs more than
+ * reading it, so those that are read again and again stay open.
+ */
+struct proc_entry {
+	pid_t pid;
+	int fds[PROC_FILE_COUNT]; /* 0 where closed */
+	bool lasting;             /* keep its files, until proc_forget() */
 };
 
 struct proc_state {
@@ -52,6 +72,7 @@ struct proc_memory {
 /* Returns NULL, or why processes cannot be watched here. */
 const char *proc_open(struct proc *proc);
 
+/* Accepts a zeroed one. */
 void proc_close(struct proc *proc);
 
 /* Of all its threads and images. UNKNOWN once it has been reaped. */
@@ -59,15 +80,22 @@ int64_t proc_cpu_ns(pid_t pid);
 
 int64_t proc_tick_ns(void);
 
-bool proc_state(struct proc *proc, pid_t pid, struct proc_state *state);
+/* The pid that was given out last, to anybody; or UNKNOWN. */
+int64_t proc_last_pid(struct proc *proc);
+
+void proc_forget(struct proc *proc, struct proc_entry *entry);
+
+bool proc_state(struct proc *proc, struct proc_entry *entry,
+                struct proc_state *state);
 
 /* Adds to `children`. */
-void proc_children(struct proc *proc, pid_t pid, int threads,
+void proc_children(struct proc *proc, struct proc_entry *entry, int threads,
                    struct pids *children);
 
 /* In rising order of cost. The last walks all of the process's pages. */
-struct proc_memory proc_memory_now(struct proc *proc, pid_t pid);
-struct proc_memory proc_memory_peak(struct proc *proc, pid_t pid);
+struct proc_memory proc_memory_now(struct proc *proc, struct proc_entry *entry);
+struct proc_memory proc_memory_peak(struct proc *proc,
+                                    struct proc_entry *entry);
 struct proc_memory proc_memory_shared(struct proc *proc, pid_t pid);
 
 /* These fill proc->text, and leave it empty on failure. */

@@ -74,7 +74,7 @@ static void list_polled(struct sampler *sampler)
 		VECTOR_PUSH(&sampler->polled,
 		            (struct pollfd){ .fd = process->exit_fd,
 		                             .events = POLLIN });
-		VECTOR_PUSH(&sampler->polled_pids.list, process->pid);
+		VECTOR_PUSH(&sampler->polled_pids.list, process->entry.pid);
 	}
 }
 
@@ -133,7 +133,6 @@ struct sampler *sampler_start(struct recording *recording,
 
 	sampler->recording = recording;
 	sampler->scope = scope;
-	sampler->census.proc.folder = -1;
 	sampler->stop_fd = eventfd(0, EFD_CLOEXEC);
 	if (sampler->stop_fd >= 0 && start_thread(sampler))
 		return sampler;

@@ -48,15 +48,16 @@ void sharing_estimate(struct watched *process, const struct watched *parent)
 }
 
 /* True after vfork. A real fork starts with fewer pages than its parent. */
-static bool borrows_memory(struct proc *proc, const struct watched *child)
+static bool borrows_memory(struct proc *proc, struct watched *child)
 {
-	pid_t parent = child->state.parent;
-	long order = syscall(SYS_kcmp, child->pid, parent, KCMP_VM, 0L, 0L);
+	struct proc_entry parent = { .pid = child->state.parent };
+	long order = syscall(SYS_kcmp, child->entry.pid, parent.pid, KCMP_VM,
+	                     0L, 0L);
 
 	if (order >= 0)
 		return order == 0;
-	return proc_memory_now(proc, child->pid).rss_bytes ==
-	       proc_memory_now(proc, parent).rss_bytes;
+	return proc_memory_now(proc, &child->entry).rss_bytes ==
+	       proc_memory_now(proc, &parent).rss_bytes;
 }
 
 /* Fills in what each holds beyond its proportional share. */
@@ -64,14 +65,14 @@ static bool read_excesses(struct proc *proc, struct family family,
                           int64_t *excesses)
 {
 	for (size_t i = 0; i < family.count; i++) {
-		const struct watched *member = family.members[i];
+		struct watched *member = family.members[i];
 
 		excesses[i] = UNKNOWN;
 		if (i > 0 && borrows_memory(proc, member))
 			continue;
 
 		struct proc_memory memory =
-			proc_memory_shared(proc, member->pid);
+			proc_memory_shared(proc, member->entry.pid);
 		excesses[i] = measure_subtract(memory.anonymous_bytes,
 		                               memory.proportional_bytes);
 		if (!known(excesses[i]))

@@ -12,7 +12,7 @@ static void write_sighting(struct sightings *sightings,
 		.stamp = { sightings->author, process->examined_ns },
 		.born_ns = process->born_ns,
 		.image = image,
-		.pid = process->pid,
+		.pid = process->entry.pid,
 		.parent_pid = process->first_parent,
 	};
 	struct buffer *records = sightings->records;
@@ -42,7 +42,7 @@ static bool claim_start(struct sightings *sightings, struct watched *process)
 	                            process->born_ns - proc_tick_ns());
 	if (!image)
 		return false;
-	if (process->inner_pid != process->pid)
+	if (process->inner_pid != process->entry.pid)
 		write_sighting(sightings, process, image);
 	settle(process, RECORDED);
 	return true;
@@ -51,7 +51,7 @@ static bool claim_start(struct sightings *sightings, struct watched *process)
 static void add_link(struct proc *proc, struct watched *process,
                      const char *name)
 {
-	proc_read_link(proc, process->pid, name);
+	proc_read_link(proc, process->entry.pid, name);
 	record_add_string(&process->sighting, buffer_text(&proc->text));
 }
 
@@ -60,7 +60,7 @@ static bool add_arguments(struct proc *proc, struct watched *process)
 {
 	const struct buffer *text = &proc->text;
 
-	if (!proc_read(proc, process->pid, "cmdline") || text->size == 0)
+	if (!proc_read(proc, process->entry.pid, "cmdline") || text->size == 0)
 		return false;
 	buffer_add(&process->sighting, text->data,
 	           text->size + (text->data[text->size - 1] != '\0'));
@@ -74,7 +74,7 @@ static bool describe(struct proc *proc, struct watched *process)
 
 	add_link(proc, process, "cwd");
 	return add_arguments(proc, process) &&
-	       proc_state(proc, process->pid, &after) &&
+	       proc_state(proc, &process->entry, &after) &&
 	       after.layout == process->state.layout;
 }
 
@@ -88,9 +88,9 @@ static void examine(struct sightings *sightings, struct watched *process)
 	if (claim_start(sightings, process))
 		return;
 
-	process->memory = proc_memory_peak(proc, process->pid);
+	process->memory = proc_memory_peak(proc, &process->entry);
 	process->inner_pid =
-		(pid_t)known_or(process->memory.inner_pid, process->pid);
+		(pid_t)known_or(process->memory.inner_pid, process->entry.pid);
 	if (claim_start(sightings, process))
 		return;
 	if (forked || describe(proc, process))

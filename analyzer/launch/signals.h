@@ -31,7 +31,8 @@ void signals_hand_back(const struct signals *signals);
  */
 bool signals_wait(struct signals *signals, pid_t command, int64_t timeout_ns);
 
-/* The command is stopped: if that was meant for the job, stops until resumed. */
+/* The command is stopped: if that was meant for the job, stops until resumed.
+ */
 void signals_follow_stop(struct signals *signals, pid_t command,
                          int stop_signal);
 

@@ -14,7 +14,7 @@ enum standing {
 
 /* A process that the sampler follows, from when it meets it to its reaping. */
 struct watched {
-	pid_t pid;
+	struct proc_entry entry;
 	pid_t inner_pid; /* in its own namespace */
 	pid_t first_parent;
 	int exit_fd; /* readable once it has ended, or -1 */

@@ -76,14 +76,18 @@ bool witness_saw(struct witness *witness, int signal)
 	    poll(&answer, 1, ANSWER_TIMEOUT_MS) == 1 &&
 	    read(answer.fd, &byte, 1) == 1)
 		return byte;
+	kill(witness->pid, SIGKILL);
 	witness_stop(witness);
 	return false;
 }
 
+/* Killed, it would be a failed step in the trace of an outer run. */
 void witness_dismiss(const struct witness *witness)
 {
-	if (witness->pid)
-		kill(witness->pid, SIGKILL);
+	if (!witness->pid)
+		return;
+	shutdown(witness->socket, SHUT_WR);
+	kill(witness->pid, SIGCONT);
 }
 
 void witness_stop(struct witness *witness)

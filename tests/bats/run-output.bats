@@ -66,7 +66,7 @@ teardown() {
 }
 
 @test "a trace can go down a pipe" {
-	phasetrace run -q -o /dev/stdout true | cat >piped
+	phasetrace run -q -o - true | cat >piped
 	phasetrace run -q -o /dev/fd/5 true 5>redirected
 	[[ $(runs_of true piped) == 1 && $(runs_of true redirected) == 1 ]]
 }

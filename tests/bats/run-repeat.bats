@@ -29,7 +29,7 @@ LOG='echo "$0${PHASETRACE_OUTPUT:+ traced}" >>log'
 
 @test "a failed run stops the series, and the trace keeps the runs so far" {
 	run -9 phasetrace run --repeat 5 sh -c 'echo >>log; test "$(wc -l <log)" -lt 3 || exit 9'
-	says 'run 3 failed with exit status 9' "$output"
+	says 'run 3 failed (exit 9)' "$output"
 	[[ $(wc -l <log) == 3 ]]
 	report_holds '.runs == 3'
 }
@@ -39,7 +39,7 @@ LOG='echo "$0${PHASETRACE_OUTPUT:+ traced}" >>log'
 	run -4 phasetrace run --warmup 2 sh -c 'exit 4'
 	says 'warm-up run failed' "$output"
 	run -125 phasetrace run --prepare 'exit 4' touch built
-	says '--prepare failed with exit status 4' "$output"
+	says '--prepare failed (exit 4)' "$output"
 	[[ $(ls -A) == phasetrace.data && $(<phasetrace.data) == earlier ]]
 }
 

@@ -167,6 +167,13 @@ in_terminal() {
 	report_holds '.wall_ns < 20e9 and .coverage.unfinished == 1'
 }
 
+@test "what a busy daemon has used by the end is attributed to it" {
+	phasetrace run -q sh -c 'setsid act spin 9000 >/dev/null 2>&1 3>&- &
+		echo $! >pid; act spin 100'
+	kill "$(<pid)"
+	report_holds '.coverage | .unfinished == 1 and .cpu_seen > 0.9'
+}
+
 @test "an orphan is reaped and its CPU time counted" {
 	phasetrace run -q sh -c 'act leave 0 spin 100 | cat'
 	report_holds '.cpu_ns >= 100e6 and .coverage.cpu_seen > 0.9'
@@ -220,7 +227,8 @@ in_terminal() {
 @test "a run inside a run takes over its part of the tree" {
 	phasetrace run -q -o outer phasetrace run -q -o inner sh -c 'act spin 200; :'
 	export_holds '[.processes[] | [.tool, .opaque]][1] == ["act", false]' inner
-	export_holds '[.processes[] | select(.tool == "act").opaque] == [true]' outer
+	export_holds '[.processes[] | select(.tool == "act").opaque] == [true]
+		and all(.processes[]; .signal == null)' outer
 }
 
 @test "--role reaches the summary" {

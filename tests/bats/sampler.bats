@@ -67,6 +67,16 @@ peak_is() {
 	peak_is 60 cc1 hold 60 vfork 300
 }
 
+@test "the sampler does without descriptors to keep" {
+	(ulimit -n 16 && peak_is 80 cc1 fork 20 hold 4 sleep 900)
+	report_holds '.coverage.opaque == 21'
+}
+
+@test "a static program that starts after a quiet spell is met" {
+	phasetrace run -q cc1 spin 100 fork 1 sleep 300
+	report_holds '.coverage.opaque == 2'
+}
+
 @test "go's static compiler and linker are shown" {
 	need go
 	printf 'package main\nfunc main() { println("%s") }\n' "$RANDOM" >main.go
