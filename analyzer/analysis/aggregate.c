@@ -143,9 +143,7 @@ struct row_spreads aggregate_spreads(const struct aggregate *aggregate,
 	FOR_EACH (row, &ledger->rows) {
 		if (row->kind != kind)
 			continue;
-		ledger_values(ledger, row,
-		              metric,
-		              values);
+		ledger_values(ledger, row, metric, values);
 
 		struct spread spread = spread_of(values, ledger->runs.count);
 		if (spread.count > 0)

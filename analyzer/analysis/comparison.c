@@ -4,6 +4,12 @@
 #include "base/memory.h"
 #include "base/text.h"
 
+/*
+ * A machine's speed drifts, which runs that follow each other share and a test
+ * takes for a change. The gate concedes this many percent to it.
+ */
+#define DRIFT_PERCENT 5.0
+
 struct comparer {
 	struct comparison *comparison;
 	int64_t *before, *after; /* room for a value of each run */
@@ -109,7 +115,10 @@ static void compare_row(struct comparer *comparer,
 	bool measured = false;
 
 	for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
-		if (metric == METRIC_COUNTER && comparison->headline != metric)
+		/* A count of CPU time would repeat that metric. */
+		if (metric == METRIC_COUNTER &&
+		    (!comparison->counter ||
+		     text_equal(comparison->counter, "cpu")))
 			continue;
 		gather(&comparison->before, before, metric, comparer->before);
 		gather(&comparison->after, after, metric, comparer->after);
@@ -182,15 +191,17 @@ static int compare_sizes(const void *left, const void *right, void *headline)
 	return strcmp(a->name, b->name);
 }
 
-static enum metric headline_for(const char *counter)
+static enum metric headline_for(const struct comparison *comparison,
+                                bool by_clock)
 {
-	if (!counter)
-		return METRIC_WALL;
-	return text_equal(counter, "cpu") ? METRIC_CPU : METRIC_COUNTER;
+	if (by_clock || !comparison->counter)
+		return ledger_clock(comparison->after.ledger);
+	return text_equal(comparison->counter, "cpu") ? METRIC_CPU
+	                                              : METRIC_COUNTER;
 }
 
 struct comparison compare_ledgers(const struct ledger *before,
-                                  const struct ledger *after)
+                                  const struct ledger *after, bool by_clock)
 {
 	struct comparison comparison = { .before = side_of(before),
 		                         .after = side_of(after) };
@@ -202,7 +213,7 @@ struct comparison compare_ledgers(const struct ledger *before,
 
 	if (text_equal(before->counter, after->counter))
 		comparison.counter = before->counter;
-	comparison.headline = headline_for(comparison.counter);
+	comparison.headline = headline_for(&comparison, by_clock);
 	comparison.judged = MIN(comparison.before.runs,
 	                        comparison.after.runs) >= FEWEST_RUNS_TO_JUDGE;
 	compare_rows(&comparer);
@@ -220,11 +231,40 @@ struct comparison compare_ledgers(const struct ledger *before,
 	return comparison;
 }
 
-bool is_regression(const struct comparison *comparison, double percent)
+/* One-sided: whether it is still slower if the runs before had drifted so. */
+static bool outruns_drift(const struct comparison *comparison, double percent)
+{
+	const struct compared_side *first = &comparison->before;
+	const struct compared_side *second = &comparison->after;
+	int64_t *before = ALLOCATE(int64_t, first->ledger->runs.count);
+	int64_t *after = ALLOCATE(int64_t, second->ledger->runs.count);
+
+	gather(first, first->ledger->rows.items, comparison->headline, before);
+	gather(second, second->ledger->rows.items, comparison->headline, after);
+	for (size_t run = 0; run < first->runs; run++) {
+		if (before[run] > 0)
+			before[run] = measure_add(
+				before[run],
+				(int64_t)((double)before[run] * percent / 100));
+	}
+
+	struct rank_result result =
+		rank_test(before, first->runs, after, second->runs);
+	free(before);
+	free(after);
+	return result.direction > 0 && result.p / 2 <= SIGNIFICANCE_LEVEL;
+}
+
+enum gate judge_gate(const struct comparison *comparison, double percent)
 {
 	const struct change *total = headline_change(comparison);
 
-	return comparison->verdict == VERDICT_SLOWER &&
-	       100 * (double)change_amount(total) >
-	               percent * (double)total->before.median;
+	if (comparison->verdict != VERDICT_SLOWER)
+		return GATE_NOT_SLOWER;
+	if (100 * (double)change_amount(total) <=
+	    percent * (double)total->before.median)
+		return GATE_WITHIN_LIMIT;
+	return outruns_drift(comparison, MIN(percent, DRIFT_PERCENT))
+	               ? GATE_REGRESSION
+	               : GATE_WITHIN_DRIFT;
 }

@@ -51,9 +51,12 @@ struct comparison {
 	VECTOR(struct compared_row) rows;
 };
 
-/* Borrows both, and each must have a run. Release with VECTOR_RELEASE(rows). */
+/*
+ * Borrows both, and each must have a run. The verdict is about a counter that
+ * both recorded, unless `by_clock`. Release with VECTOR_RELEASE(rows).
+ */
 struct comparison compare_ledgers(const struct ledger *before,
-                                  const struct ledger *after);
+                                  const struct ledger *after, bool by_clock);
 
 /* Of the medians, where a missing side is 0. */
 int64_t change_amount(const struct change *change);
@@ -64,7 +67,14 @@ headline_change(const struct comparison *comparison)
 	return &comparison->rows.items[0].changes[comparison->headline];
 }
 
-/* Whether it is slower beyond noise, and by more than `percent`. */
-bool is_regression(const struct comparison *comparison, double percent);
+enum gate {
+	GATE_NOT_SLOWER,
+	GATE_WITHIN_LIMIT,
+	GATE_WITHIN_DRIFT, /* over the limit, but by too little to be sure */
+	GATE_REGRESSION,
+};
+
+/* Whether the total is slower beyond noise, and by more than `percent`. */
+enum gate judge_gate(const struct comparison *comparison, double percent);
 
 #endif

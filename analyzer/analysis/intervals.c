@@ -161,8 +161,9 @@ static void record_interval(struct fitter *fitter, uint32_t id, enum side side)
 		place->follows[side] = follows;
 	else if (place->follows[side] != follows)
 		VECTOR_PUSH(&intervals->detours,
-		            (struct detour){ interval, follows,
- (uint32_t)intervals->lengths.count - 1 });
+		            (struct detour){
+				    interval, follows,
+				    (uint32_t)intervals->lengths.count - 1 });
 	place->has[side] = true;
 	if (interval < intervals->first_count)
 		(*VECTOR_LAST(&intervals->lengths))[interval] =
@@ -185,7 +186,8 @@ static void record_run(struct fitter *fitter)
 		if (fitter->places[*id] == NONE)
 			continue;
 
-		struct place *place = &intervals->places.items[fitter->places[*id]];
+		struct place *place =
+			&intervals->places.items[fitter->places[*id]];
 		if (++place->runs == intervals->lengths.count)
 			place->turn = place->runs;
 		for (enum side side = 0; side < SIDE_COUNT; side++) {
@@ -196,12 +198,15 @@ static void record_run(struct fitter *fitter)
 }
 
 /* A skewed profile can hold a trace's phase in one run and not in the next. */
-static void note_sifted_names(struct intervals *intervals, const struct run *run)
+static void note_sifted_names(struct intervals *intervals,
+                              const struct run *run)
 {
 	FOR_EACH (phase, &run->phases) {
 		if (phase->sifted || (phase->summed && run->traced) ||
- (phase->parent != NONE && run->phases.items[phase->parent].sifted))
-			map_put(&intervals->sifted, phase_name_key(phase), true);
+		    (phase->parent != NONE &&
+		     run->phases.items[phase->parent].sifted))
+			map_put(&intervals->sifted, phase_name_key(phase),
+			        true);
 	}
 }
 

@@ -17,7 +17,7 @@
 struct place {
 	struct traits traits;
 	const char *label;
-	const char *brief;   /* the label, less the unit that its parent names */
+	const char *brief; /* the label, less the unit that its parent names */
 	const char *command; /* of a process that has no unit to tell it by */
 	const char *thread;  /* its name, where that is not the parent's */
 	uint32_t follows[SIDE_COUNT];
@@ -25,7 +25,8 @@ struct place {
 	uint32_t first_child;
 	uint32_t next_sibling;
 	uint32_t runs; /* that had it */
-	uint32_t turn; /* the first run to have it, or else the first to lack it */
+	uint32_t turn; /* the first run to have it, or else the first to lack it
+	                */
 	bool has[SIDE_COUNT];
 	bool is_process;
 	bool absorbed;
@@ -46,14 +47,16 @@ struct intervals {
 	/* By run and interval, for the first run's: no other can match. */
 	VECTOR(int64_t *) lengths;
 	size_t first_count;
-	struct map sifted; /* the names of which some run left out short calls */
-	bool absorbed;     /* some phase was */
+	struct map
+		sifted; /* the names of which some run left out short calls */
+	bool absorbed;  /* some phase was */
 };
 
 static inline bool is_sifted(const struct intervals *intervals,
                              const struct traits *traits)
 {
-	return traits->name && map_get(&intervals->sifted, traits->name) != NONE;
+	return traits->name &&
+	       map_get(&intervals->sifted, traits->name) != NONE;
 }
 
 void intervals_add(struct intervals *intervals, const struct run *run,
@@ -83,8 +86,8 @@ void interval_locate(struct buffer *into, const struct intervals *intervals,
                      uint32_t interval, const char *quote);
 
 /*
- * The process that is or holds a place, where a name alone would not tell it: by
- * its label, or its command if it has no unit. Otherwise NULL.
+ * The process that is or holds a place, where a name alone would not tell it:
+ * by its label, or its command if it has no unit. Otherwise NULL.
  */
 const char *place_process(const struct intervals *intervals, uint32_t place);
 

@@ -132,7 +132,9 @@ static void add_phases(struct ledger *ledger, enum row_kind kind,
 		if (known(figures[METRIC_WALL]))
 			continue;
 		figures[METRIC_WALL] = total->total_ns;
-		figures[METRIC_CPU] = counts_cpu ? known_or(total->counted, total->cpu_ns) : total->cpu_ns;
+		figures[METRIC_CPU] =
+			counts_cpu ? known_or(total->counted, total->cpu_ns)
+				   : total->cpu_ns;
 		figures[METRIC_RSS] = total->max_rss_bytes;
 		figures[METRIC_COUNTER] = total->counted;
 	}
@@ -194,6 +196,23 @@ size_t ledger_failures(const struct ledger *ledger)
 	FOR_EACH (run, &ledger->runs)
 		failures += run->failed;
 	return failures;
+}
+
+int require_counter(const char *source, const char *recorded, const char *asked,
+                    struct error *err)
+{
+	const char *rest = recorded ? text_after(recorded, asked) : NULL;
+
+	/* rustc's `instructions:u` answers to `instructions`. */
+	if (rest && (*rest == '\0' || *rest == ':'))
+		return 0;
+	if (recorded)
+		return fail(err, "%s counts %s, not %s", source, recorded,
+		            asked);
+	return fail(err,
+	            "%s has no count of %s: record one with "
+	            "`phasetrace run --counter NAME`",
+	            source, asked);
 }
 
 void ledger_release(struct ledger *ledger)

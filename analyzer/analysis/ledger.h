@@ -3,6 +3,7 @@
 
 /* The totals of several runs, side by side. It takes one run at a time. */
 
+#include "base/error.h"
 #include "model/run.h"
 
 enum row_kind {
@@ -68,6 +69,11 @@ enum metric ledger_clock(const struct ledger *ledger);
 
 bool ledger_has_one_source(const struct ledger *ledger);
 size_t ledger_failures(const struct ledger *ledger);
+
+/* Fails unless the counter that `source` recorded, or NULL, is the one asked
+ * for. */
+int require_counter(const char *source, const char *recorded, const char *asked,
+                    struct error *err);
 
 void ledger_release(struct ledger *ledger);
 

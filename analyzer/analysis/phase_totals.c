@@ -36,6 +36,7 @@ void phase_total_add(struct phase_total *row, const struct phase *phase,
 	if (counted_already)
 		return;
 
+	row->has_sums |= phase->summed && !known(detail->cpu_ns);
 	add(&row->total_ns, phase->wall_ns);
 	add(&row->gc_ns, phase->gc_ns);
 	if (detail == &blank_phase_detail)

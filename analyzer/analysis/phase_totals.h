@@ -22,6 +22,7 @@ struct phase_total {
 	int64_t rss_growth_bytes; /* signed */
 	int64_t max_rss_bytes;    /* at any start or end */
 	int64_t counted;          /* by the run's counter */
+	bool has_sums;            /* whose CPU time and RSS nobody measured */
 };
 
 /* No name, no calls and no figures. */
@@ -63,8 +64,8 @@ struct thread_totals {
 struct thread_totals thread_totals(const struct run *run);
 
 /*
- * All phases, over all threads, with nothing counted twice: so without those that
- * overlap in unknown ways. It has no count, self time or RSS growth.
+ * All phases, over all threads, with nothing counted twice: so without those
+ * that overlap in unknown ways. It has no count, self time or RSS growth.
  */
 struct phase_total phases_overall(const struct run *run);
 

@@ -30,14 +30,6 @@ struct gathering {
 	bool failed;
 };
 
-/* rustc's `instructions:u` answers to `instructions`. */
-static bool has_counter(const struct run *run, const char *name)
-{
-	const char *rest = run->counter ? text_after(run->counter, name) : NULL;
-
-	return rest && (*rest == '\0' || *rest == ':');
-}
-
 /* The counter of a profile that has no times. */
 static const char *only_counter(const struct run *run)
 {
@@ -50,11 +42,9 @@ static int check_unit(struct gathering *gathering, const struct run *run)
 	const char *asked = gathering->asked;
 	const char *counter = asked ? run->counter : only_counter(run);
 
-	if (asked && !has_counter(run, asked))
-		return fail(gathering->err,
-		            "%s has no count of %s: record it with "
-		            "`phasetrace run --counter %s`",
-		            run->source, asked, asked);
+	if (asked && require_counter(run->source, run->counter, asked,
+	                             gathering->err) < 0)
+		return -1;
 	if (aggregate->ledger.runs.count == 0)
 		aggregate->counter =
 			pool_intern(&aggregate->ledger.strings, counter);

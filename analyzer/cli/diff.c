@@ -1,6 +1,7 @@
 /* phasetrace diff: what changed between two sets of runs, and a gate for CI. */
 
 #include "output/diff.h"
+#include "base/text.h"
 #include "cli/options.h"
 #include "load/load.h"
 
@@ -13,6 +14,7 @@ struct settings {
 	bool markdown;
 	int64_t top;
 	double limit; /* negative without a gate */
+	const char *counter;
 	struct role_rules rules;
 };
 
@@ -26,6 +28,8 @@ static const struct option options[] = {
 	  "print Markdown, for a CI summary" },
 	{ "top", 0, "N", option_positive, offsetof(struct settings, top),
 	  "show the N largest changes of each kind (default 10)" },
+	{ "counter", 0, "NAME", option_text, offsetof(struct settings, counter),
+	  "judge by this counter, or with `none` by wall time" },
 	ROLE_OPTION(struct settings, rules),
 	{ 0 },
 };
@@ -36,14 +40,25 @@ static void take_run(struct run *run, void *ledger)
 	run_free(run);
 }
 
-static int load_ledger(struct ledger *ledger, const char *path,
+static bool is_by_clock(const struct settings *settings)
+{
+	return text_equal(settings->counter, "none");
+}
+
+static int load_ledger(struct ledger *ledger, struct operands files,
                        const struct settings *settings, struct error *err)
 {
-	struct load_request request = { &path, 1, &settings->rules };
+	struct load_request request = { files.items, files.count,
+		                        &settings->rules };
 
 	if (load_each(&request, (struct run_sink){ take_run, ledger }, err) < 0)
 		return -1;
-	return ledger->runs.count ? 0 : fail(err, "%s holds no run", path);
+	if (ledger->runs.count == 0)
+		return fail(err, "%s holds no run", *files.items);
+	if (!settings->counter || is_by_clock(settings))
+		return 0;
+	return require_counter(*files.items, ledger->counter, settings->counter,
+	                       err);
 }
 
 static int check_side(const struct compared_side *side, struct error *err)
@@ -78,40 +93,59 @@ static int present(const struct comparison *comparison,
 	struct diff_view view = { comparison, (size_t)settings->top,
 		                  settings->limit };
 	struct screen screen = screen_open(stdout);
-	bool gated = settings->limit >= 0;
 
-	if (gated && check_gate(comparison, err) < 0)
+	if (settings->limit >= 0 && check_gate(comparison, err) < 0)
 		return -1;
 	screen = screen_unbounded(&screen);
 	if (settings->json)
-		write_diff_json(stdout, comparison);
+		write_diff_json(stdout, &view);
 	else if (settings->markdown)
 		write_diff_markdown(stdout, &view);
 	else
 		print_diff(&screen, &view);
-	return gated && is_regression(comparison, settings->limit)
-	               ? EXIT_REGRESSION
-	               : 0;
+	return is_regression(&view) ? EXIT_REGRESSION : 0;
+}
+
+static int split_sides(struct operands files, struct operands *before,
+                       struct operands *after, struct error *err)
+{
+	static const char *const defaults[] = { PREVIOUS_TRACE, DEFAULT_TRACE };
+
+	if (files.count == 0 || files.count == 2) {
+		const char *const *paths = files.count ? files.items : defaults;
+
+		*before = (struct operands){ &paths[0], 1 };
+		*after = (struct operands){ &paths[1], 1 };
+		return 0;
+	}
+	for (size_t at = 1; at + 1 < files.count; at++) {
+		if (!text_equal(files.items[at], "vs"))
+			continue;
+		*before = (struct operands){ files.items, at };
+		*after = (struct operands){ &files.items[at + 1],
+			                    files.count - at - 1 };
+		return 0;
+	}
+	return fail(err, "diff takes two files, BEFORE and AFTER, or more with "
+	                 "`vs` between the sides");
 }
 
 static int run_diff(void *data, struct operands files, struct error *err)
 {
-	static const char *const default_files[] = { PREVIOUS_TRACE,
-		                                     DEFAULT_TRACE };
-	const char *const *paths = files.count ? files.items : default_files;
 	const struct settings *settings = data;
+	struct operands earlier = { 0 }, later = { 0 };
 	struct ledger before = { 0 }, after = { 0 };
 	int status = -1;
 
-	if (files.count != 0 && files.count != 2)
-		return fail(err,
-		            "diff takes two files, BEFORE and AFTER, or none");
+	if (split_sides(files, &earlier, &later, err) < 0)
+		return -1;
 	if (settings->json && settings->markdown)
 		return fail(err, "choose one of --json and --markdown");
 
-	if (load_ledger(&before, paths[0], settings, err) == 0 &&
-	    load_ledger(&after, paths[1], settings, err) == 0) {
-		struct comparison comparison = compare_ledgers(&before, &after);
+	if (load_ledger(&before, earlier, settings, err) == 0 &&
+	    load_ledger(&after, later, settings, err) == 0) {
+		struct comparison comparison =
+			compare_ledgers(&before, &after, is_by_clock(settings));
 
 		status = present(&comparison, settings, err);
 		VECTOR_RELEASE(&comparison.rows);
@@ -128,7 +162,8 @@ const struct command command_diff = {
 	.details =
 		"The defaults are " PREVIOUS_TRACE " and " DEFAULT_TRACE
 		". Record each\nside with `phasetrace run --repeat 7`: one run "
-		"cannot tell change from noise.",
+		"cannot tell change from noise.\nFor several files a side, "
+	        "write BEFORE... vs AFTER...",
 	.options = options,
 	.defaults = &(struct settings){ .top = 10, .limit = -1 },
 	.settings_size = sizeof(struct settings),

@@ -162,7 +162,8 @@ static void gather_spans(struct nester *nester)
 		VECTOR_PUSH(&nester->spans,
 		            (struct span){ phase->start_ns, phase_end_ns(phase),
 		                           threads[phase->thread], id,
-		                           phase->parent != NONE, phase->call != 0 });
+		                           phase->parent != NONE,
+		                           phase->call != 0 });
 	}
 	free(threads);
 	VECTOR_SORT(&nester->spans, compare_spans);

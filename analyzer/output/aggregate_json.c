@@ -78,7 +78,8 @@ static void write_leftovers(struct json_writer *json,
 			place->parent
 				? intervals->places.items[place->parent].label
 				: NULL);
-		json_string(json, "within", place_process(intervals, leftover->place));
+		json_string(json, "within",
+		            place_process(intervals, leftover->place));
 		json_integer(json, "runs", place->runs);
 		json_integer(json, "intervals", leftover->intervals);
 		json_end_object(json);

@@ -68,8 +68,9 @@ static void print_totals(const struct printer *printer)
 		                      ? human_amount(printer, totals[run]).text
 		                      : "?");
 	if (runs > 1 && spread_of(totals, runs).count > 0)
-		screen_paragraph(printer->screen, STYLE_PLAIN, "Run by run: %s%s",
-		                 list.data, runs > MOST_TOTALS ? ", ..." : "");
+		screen_paragraph(printer->screen, STYLE_PLAIN,
+		                 "Run by run: %s%s", list.data,
+		                 runs > MOST_TOTALS ? ", ..." : "");
 	buffer_release(&list);
 	free(totals);
 }
@@ -88,8 +89,8 @@ static void print_overview(const struct printer *printer)
 		human_count(matched).text, plural(matched),
 		human_count(aggregate->matching.unmatched).text,
 		aggregate_metric(aggregate) == METRIC_WALL ? "wall time"
-		: printer->timed    ? "CPU time"
-				    : aggregate->counter);
+		: printer->timed                           ? "CPU time"
+				 : aggregate->counter);
 	print_totals(printer);
 	if (ledger->runs.count == 1)
 		screen_paragraph(printer->screen, STYLE_WARNING,
@@ -100,9 +101,10 @@ static void print_overview(const struct printer *printer)
 		                 "%zu of the runs failed or did not finish.",
 		                 failures);
 	if (aggregate->intervals.absorbed)
-		screen_paragraph(printer->screen, STYLE_FAINT,
-		                 "Phases that were under the granularity in some "
-		                 "run count in the interval around them.");
+		screen_paragraph(
+			printer->screen, STYLE_FAINT,
+			"Phases that were under the granularity in some "
+			"run count in the interval around them.");
 	if (ledger->counter && !aggregate->counter)
 		screen_paragraph(printer->screen, STYLE_FAINT,
 		                 "These runs have a counter too: --counter %s",
@@ -274,7 +276,8 @@ static void print_leftovers(const struct printer *printer)
 	if (count > 0)
 		print_heading(printer, "Unmatched:");
 	for (size_t i = 0; i < MIN(count, aggregate->top); i++)
-		print_leftover(printer, &aggregate->matching.leftovers.items[i]);
+		print_leftover(printer,
+		               &aggregate->matching.leftovers.items[i]);
 	print_left_out(printer->screen, count, aggregate->top);
 }
 

@@ -12,8 +12,14 @@ struct diff_view {
 	double limit; /* the gate's, in percent; negative without one */
 };
 
+static inline bool is_regression(const struct diff_view *view)
+{
+	return view->limit >= 0 &&
+	       judge_gate(view->comparison, view->limit) == GATE_REGRESSION;
+}
+
 void print_diff(const struct screen *screen, const struct diff_view *view);
 void write_diff_markdown(FILE *out, const struct diff_view *view);
-void write_diff_json(FILE *out, const struct comparison *comparison);
+void write_diff_json(FILE *out, const struct diff_view *view);
 
 #endif

@@ -167,7 +167,7 @@ static const char *describe_spread(const struct writer *writer,
 static struct diff_cell describe_verdict(const struct writer *writer)
 {
 	static const struct diff_cell verdicts[] = {
-		[VERDICT_SAME] = { "The same, within noise", STYLE_STRONG },
+		[VERDICT_SAME] = { "No change beyond noise", STYLE_STRONG },
 		[VERDICT_SLOWER] = { "Slower", STYLE_BAD },
 		[VERDICT_FASTER] = { "Faster", STYLE_GOOD },
 	};
@@ -201,21 +201,96 @@ static const char *describe_side(const struct writer *writer, const char *name,
 	else if (side->failures > 0)
 		failures = SAY(writer, ", without %zu that failed",
 		               side->failures);
-	return SAY(writer, "%s: %s, %zu run%s%s", name,
-	           side->ledger->runs.items[0].source, side->runs,
-	           side->runs == 1 ? "" : "s", failures);
+	return SAY(writer, "%s: %s%s, %zu run%s%s", name,
+	           side->ledger->runs.items[0].source,
+	           ledger_has_one_source(side->ledger) ? "" : " and others",
+	           side->runs, side->runs == 1 ? "" : "s", failures);
+}
+
+static const char *describe_gate(const struct writer *writer)
+{
+	double limit = writer->view->limit;
+
+	switch (judge_gate(writer->comparison, limit)) {
+	case GATE_NOT_SLOWER:
+		return "Passed: not worse beyond noise.";
+	case GATE_WITHIN_LIMIT:
+		return SAY(writer,
+		           "Passed: worse, but within the limit of %g%%.",
+		           limit);
+	case GATE_WITHIN_DRIFT:
+		return SAY(writer,
+		           "Passed: worse by more than %g%%, but a drift in "
+		           "the machine's speed could explain that.",
+		           limit);
+	default:
+		return SAY(writer,
+		           "Regression: worse by more than %g%%, and "
+		           "beyond noise (p = %.2g).",
+		           limit, headline_change(writer->comparison)->p);
+	}
+}
+
+static bool is_noisy(const struct spread *spread)
+{
+	return spread->half_range > spread->median / 10;
+}
+
+/* What may have misled the verdict, or NULL. */
+static const char *find_doubt(const struct comparison *comparison)
+{
+	const struct change *total = headline_change(comparison);
+	const struct change *cpu =
+		&comparison->rows.items[0].changes[METRIC_CPU];
+
+	if (!comparison->judged || !total->measured)
+		return NULL;
+	if (comparison->verdict == VERDICT_SAME)
+		return is_noisy(&total->before) || is_noisy(&total->after)
+		               ? "The runs vary by more than 10%, which can "
+		                 "hide a "
+		                 "change. Take more of them, or a quieter "
+		                 "machine."
+		               : NULL;
+	if (comparison->headline == METRIC_WALL && cpu->measured &&
+	    !cpu->significant &&
+	    llabs(change_amount(cpu)) < llabs(change_amount(total)) / 4)
+		return "CPU time held steady, so the change is in waiting: in "
+		       "the "
+		       "build itself, or for other work on the machine.";
+	return NULL;
+}
+
+/* The tables may not have room for them all. */
+static void count_turnover(const struct writer *writer)
+{
+	size_t added = 0, vanished = 0;
+
+	FOR_EACH (row, &writer->comparison->rows) {
+		added +=
+			row->kind == ROW_UNIT && row->presence == PRESENT_AFTER;
+		vanished += row->kind == ROW_UNIT &&
+		            row->presence == PRESENT_BEFORE;
+	}
+	if (added + vanished > 0)
+		VECTOR_PUSH(&writer->content->remarks,
+		            SAY(writer, "Units: %zu new, %zu vanished", added,
+		                vanished));
 }
 
 static void add_remarks(const struct writer *writer)
 {
 	const struct comparison *comparison = writer->comparison;
 	typeof(writer->content->remarks) *remarks = &writer->content->remarks;
-	double limit = writer->view->limit;
+	const char *doubt = find_doubt(comparison);
 
+	if (writer->view->limit >= 0)
+		VECTOR_PUSH(remarks, describe_gate(writer));
 	VECTOR_PUSH(remarks,
 	            describe_side(writer, "Before", &comparison->before));
 	VECTOR_PUSH(remarks,
 	            describe_side(writer, "After", &comparison->after));
+	count_turnover(writer);
 	if (!comparison->judged)
 		VECTOR_PUSH(
 			remarks,
@@ -227,18 +302,8 @@ static void add_remarks(const struct writer *writer)
 	if (!comparison->counter && (comparison->before.ledger->counter ||
 	                             comparison->after.ledger->counter))
 		VECTOR_PUSH(remarks, "The sides have no counter in common.");
-	if (limit >= 0)
-		VECTOR_PUSH(
-			remarks,
-			is_regression(comparison, limit)
-				? SAY(writer,
-		                      "Regression: worse by more than %g%%, "
-		                      "and beyond noise (p = %.2g).",
-		                      limit, headline_change(comparison)->p)
-				: SAY(writer,
-		                      "Within the limit of %g%%, or within "
-		                      "noise.",
-		                      limit));
+	if (doubt)
+		VECTOR_PUSH(remarks, doubt);
 }
 
 struct diff_content diff_content_of(const struct diff_view *view)

@@ -70,19 +70,23 @@ static void write_changes(struct json_writer *json,
 	VECTOR_RELEASE(&list);
 }
 
-void write_diff_json(FILE *out, const struct comparison *comparison)
+void write_diff_json(FILE *out, const struct diff_view *view)
 {
 	static const char *const verdicts[] = {
 		[VERDICT_SAME] = "same",
 		[VERDICT_SLOWER] = "slower",
 		[VERDICT_FASTER] = "faster",
 	};
+	const struct comparison *comparison = view->comparison;
 	struct json_writer json = { .out = out };
 
 	json_begin_object(&json, NULL);
 	json_integer(&json, "schema", 1);
 	json_string(&json, "verdict", verdicts[comparison->verdict]);
+	json_string(&json, "metric",
+	            metric_key(comparison, comparison->headline));
 	json_boolean(&json, "judged", comparison->judged);
+	json_boolean(&json, "regression", is_regression(view));
 	json_integer(&json, "runs_before", (int64_t)comparison->before.runs);
 	json_integer(&json, "runs_after", (int64_t)comparison->after.runs);
 	write_changes(&json, comparison);

@@ -42,8 +42,9 @@ static void print_rss(FILE *out, int64_t start, int64_t end)
 		fprintf(out, "; rss end: %4" PRId64 "MB", megabytes(end));
 }
 
+/* `process` is NULL unless the line is to name it. */
 static void print_pass(const struct screen *screen, const struct phase *phase,
-                       struct buffer *label)
+                       const struct process *process, struct buffer *label)
 {
 	int64_t time_ns = known_or(phase->wall_ns, phase->detail->cpu_ns);
 
@@ -56,6 +57,9 @@ static void print_pass(const struct screen *screen, const struct phase *phase,
 	buffer_truncate(label, 0);
 	phase_label(label, phase);
 	screen_print(screen, STYLE_PLAIN, "%s", buffer_text(label));
+	if (process)
+		screen_print(screen, STYLE_FAINT, "  %s %s", process->tool,
+		             process->unit ?: "");
 	screen_newline(screen);
 }
 
@@ -68,12 +72,23 @@ static bool has_only_sums(const struct run *run)
 	return true;
 }
 
+static bool has_one_process(const struct run *run)
+{
+	FOR_EACH (phase, &run->phases) {
+		if (phase->process != run->phases.items[0].process)
+			return false;
+	}
+	return true;
+}
+
 void print_passes(const struct screen *screen, const struct run *run)
 {
 	VECTOR(struct ending) endings = { 0 };
 	struct ending ending = { UNKNOWN, UNKNOWN, NULL };
 	struct buffer label = { 0 };
 	bool with_sums = has_only_sums(run);
+	/* Scripts get rustc's format and nothing else. */
+	bool with_process = screen->terminal && !has_one_process(run);
 
 	/* A phase with no start stays after the one that its source lists. */
 	FOR_EACH (phase, &run->phases) {
@@ -87,7 +102,10 @@ void print_passes(const struct screen *screen, const struct run *run)
 	}
 	VECTOR_SORT(&endings, compare_endings);
 	FOR_EACH (each, &endings)
-		print_pass(screen, each->phase, &label);
+		print_pass(screen, each->phase,
+		           with_process ? run_process(run, each->phase->process)
+		                        : NULL,
+		           &label);
 	if (endings.count == 0)
 		print_no_phases(screen);
 	buffer_release(&label);

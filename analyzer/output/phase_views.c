@@ -41,11 +41,6 @@ static void time_cell(struct table *table, int64_t ns)
 	table_cell(table, human_time(ns).text);
 }
 
-static const char *counter_title(const struct run *run)
-{
-	return text_equal(run->counter, "cpu") ? "cpu (ns)" : run->counter ?: "";
-}
-
 static double share_of(int64_t part, int64_t whole)
 {
 	return part > 0 && whole > 0 ? MIN((double)part / (double)whole, 1) : 0;
@@ -86,7 +81,7 @@ int print_top_phases(const struct screen *screen, const struct run *run,
 		{ "self", COLUMN_FIGURE },
 		{ "GC-corrected", COLUMN_FIGURE },
 		{ "CPU", COLUMN_FIGURE },
-		{ counter_title(run), COLUMN_FIGURE },
+		{ run->counter ?: "", COLUMN_FIGURE },
 		{ "", COLUMN_BAR },
 	};
 	struct phase_total gc = gc_row(run);
@@ -110,19 +105,43 @@ int print_top_phases(const struct screen *screen, const struct run *run,
 	return 1 + (int)shown + with_gc;
 }
 
-static void add_phase_row(struct table *table, const struct phase_total *row,
-                          enum style style, bool wide)
+struct phase_table {
+	struct table *table;
+	bool wide;
+	bool counts_cpu; /* the counter has the CPU time of all calls */
+	bool partial;    /* some figure is marked as a lower bound */
+};
+
+static void bound_cell(struct phase_table *phases, int64_t ns, bool partial)
 {
+	char text[sizeof(struct figure) + 1];
+
+	partial &= known(ns);
+	snprintf(text, sizeof text, "%s%s", partial ? ">" : "",
+	         human_time(ns).text);
+	table_cell(phases->table, text);
+	phases->partial |= partial;
+}
+
+static void add_phase_row(struct phase_table *phases,
+                          const struct phase_total *row, enum style style)
+{
+	struct table *table = phases->table;
+	bool counted = phases->counts_cpu && known(row->counted);
+
 	table_styled_cell(table, style, row->name);
 	table_cell(table, human_count(row->count).text);
 	table_styled_cell(table, style, human_time(row->total_ns).text);
 	time_cell(table, row->self_ns);
 	time_cell(table, row->gc_ns);
 	time_cell(table, measure_subtract(row->total_ns, row->gc_ns));
-	time_cell(table, row->cpu_ns);
-	time_cell(table, wide ? row->user_ns : UNKNOWN);
-	time_cell(table, wide ? row->idle_ns : UNKNOWN);
-	table_cell(table, human_count(row->counted).text);
+	bound_cell(phases, counted ? row->counted : row->cpu_ns,
+	           row->has_sums && !counted);
+	bound_cell(phases, phases->wide ? row->user_ns : UNKNOWN,
+	           row->has_sums);
+	bound_cell(phases, phases->wide ? row->idle_ns : UNKNOWN,
+	           row->has_sums);
+	table_cell(table, counted ? NULL : human_count(row->counted).text);
 	table_cell(table, human_size(row->allocated_bytes).text);
 	table_cell(table, human_growth(row->rss_growth_bytes).text);
 }
@@ -140,25 +159,32 @@ void print_by_phase(const struct screen *screen, const struct run *run,
 		{ "CPU", COLUMN_FIGURE },
 		{ "user", COLUMN_FIGURE },
 		{ "idle", COLUMN_FIGURE },
-		{ counter_title(run), COLUMN_FIGURE },
+		{ run->counter ?: "", COLUMN_FIGURE },
 		{ "allocated", COLUMN_FIGURE },
 		{ "RSS growth", COLUMN_FIGURE },
 	};
 	struct phase_totals totals = phase_totals_by_name(run);
 	struct phase_total overall = phases_overall(run);
 	struct phase_total gc = gc_row(run);
-	struct table *table = table_new(columns, COUNT_OF(columns));
-	bool wide = screen->columns >= WIDE_SCREEN;
+	struct phase_table phases = {
+		.table = table_new(columns, COUNT_OF(columns)),
+		.wide = screen->columns >= WIDE_SCREEN,
+		.counts_cpu = text_equal(run->counter, "cpu"),
+	};
 
 	for (size_t i = 0; i < MIN(totals.rows.count, top); i++)
-		add_phase_row(table, &totals.rows.items[i], STYLE_PLAIN, wide);
+		add_phase_row(&phases, &totals.rows.items[i], STYLE_PLAIN);
 	if (gc.count > 0)
-		add_phase_row(table, &gc, STYLE_STRONG, wide);
+		add_phase_row(&phases, &gc, STYLE_STRONG);
 	if (known(overall.total_ns) || known(overall.cpu_ns) ||
 	    known(overall.counted))
-		add_phase_row(table, &overall, STYLE_STRONG, wide);
-	table_finish(table, screen);
+		add_phase_row(&phases, &overall, STYLE_STRONG);
+	table_finish(phases.table, screen);
 	print_left_out(screen, totals.rows.count, top);
+	if (phases.partial)
+		screen_paragraph(screen, STYLE_FAINT,
+		                 "> Calls under the granularity add no CPU "
+		                 "time or RSS growth.");
 	if (totals.rows.count == 0 && gc.count == 0)
 		print_no_phases(screen);
 	VECTOR_RELEASE(&totals.rows);

@@ -121,10 +121,10 @@ static struct outcome compare(struct build first, struct build second,
 	record(&before, first, &seed);
 	record(&after, second, &seed);
 
-	struct comparison comparison = compare_ledgers(&before, &after);
+	struct comparison comparison = compare_ledgers(&before, &after, false);
 	struct outcome outcome = { .verdict = comparison.verdict,
-		                   .regression =
-		                           is_regression(&comparison, 5) };
+		                   .regression = judge_gate(&comparison, 5) ==
+		                                 GATE_REGRESSION };
 	FOR_EACH (row, &comparison.rows) {
 		if (row->kind != ROW_UNIT)
 			continue;
@@ -203,8 +203,9 @@ static bool gate_closes(const int64_t *first, const int64_t *second)
 		run_free(run);
 	}
 
-	struct comparison comparison = compare_ledgers(&sides[0], &sides[1]);
-	bool closes = is_regression(&comparison, 5);
+	struct comparison comparison =
+		compare_ledgers(&sides[0], &sides[1], false);
+	bool closes = judge_gate(&comparison, 5) == GATE_REGRESSION;
 	VECTOR_RELEASE(&comparison.rows);
 	ledger_release(&sides[0]);
 	ledger_release(&sides[1]);
@@ -222,6 +223,17 @@ static void the_gate_sees_through_noise(void **state)
 	                    (int64_t[]){ 135, 92, 145, 105, 125, 155, 98 }));
 }
 
+static void the_gate_allows_for_drift(void **state)
+{
+	const int64_t before[] = { 100, 101, 99, 97, 102, 98, 103 };
+
+	(void)state;
+	assert_false(gate_closes(
+		before, (int64_t[]){ 104, 105, 106, 107, 104, 108, 106 }));
+	assert_true(gate_closes(
+		before, (int64_t[]){ 109, 110, 111, 112, 109, 113, 111 }));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -233,6 +245,7 @@ int main(void)
 		cmocka_unit_test(units_come_and_go),
 		cmocka_unit_test(the_gate_needs_both_size_and_certainty),
 		cmocka_unit_test(the_gate_sees_through_noise),
+		cmocka_unit_test(the_gate_allows_for_drift),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
