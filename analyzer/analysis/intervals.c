@@ -147,24 +147,30 @@ static void fit_children(struct fitter *fitter, uint32_t id)
 	}
 }
 
+void note_beginning(struct intervals *intervals, struct detour beginning)
+{
+	struct place *place =
+		&intervals->places.items[beginning.interval / SIDE_COUNT];
+	enum side side = beginning.interval % SIDE_COUNT;
+
+	if (!place->has[side])
+		place->follows[side] = beginning.follows;
+	else if (place->follows[side] != beginning.follows)
+		VECTOR_PUSH(&intervals->detours, beginning);
+	place->has[side] = true;
+}
+
 static void record_interval(struct fitter *fitter, uint32_t id, enum side side)
 {
 	struct intervals *intervals = fitter->intervals;
 	const struct item *item = &fitter->outline.items[id];
-	struct place *place = &intervals->places.items[fitter->places[id]];
 	uint32_t interval = fitter->places[id] * SIDE_COUNT + side;
+	uint32_t run = (uint32_t)intervals->lengths.count - 1;
 	uint32_t follows = item->follows[side] == NONE
 	                           ? NONE
 	                           : fitter->places[item->follows[side]];
 
-	if (!place->has[side])
-		place->follows[side] = follows;
-	else if (place->follows[side] != follows)
-		VECTOR_PUSH(&intervals->detours,
-		            (struct detour){
-				    interval, follows,
-				    (uint32_t)intervals->lengths.count - 1 });
-	place->has[side] = true;
+	note_beginning(intervals, (struct detour){ interval, follows, run });
 	if (interval < intervals->first_count)
 		(*VECTOR_LAST(&intervals->lengths))[interval] =
 			item->intervals[side];

@@ -62,6 +62,9 @@ static inline bool is_sifted(const struct intervals *intervals,
 void intervals_add(struct intervals *intervals, const struct run *run,
                    bool by_counter);
 
+/* Notes that a run has an interval, and what that follows. */
+void note_beginning(struct intervals *intervals, struct detour beginning);
+
 /* Absorbs the first run's sifted phases that a later run lacks. */
 void intervals_absorb(struct intervals *intervals);
 

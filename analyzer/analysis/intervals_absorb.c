@@ -10,7 +10,6 @@ struct absorber {
 	size_t count; /* of the first run's places */
 	/* By interval: what the first run to have it followed, unjoined. */
 	uint32_t *usual;
-	bool *seen; /* in an earlier run */
 
 	/* Of the run at hand. */
 	uint32_t *follows; /* by interval */
@@ -79,21 +78,14 @@ static void join_run(struct absorber *absorber, uint32_t run)
 
 	measure_wholes(absorber, lengths);
 	for (uint32_t id = 0; id < intervals->first_count; id++) {
-		struct place *place = &intervals->places.items[id / SIDE_COUNT];
-		uint32_t *first = &place->follows[id % SIDE_COUNT];
-
-		if (place->absorbed || !known(lengths[id]))
+		if (intervals->places.items[id / SIDE_COUNT].absorbed ||
+		    !known(lengths[id]))
 			continue;
 
 		uint32_t follows = join(absorber, lengths, id);
 		if (!known(lengths[id]))
 			continue;
-		if (!absorber->seen[id])
-			*first = follows;
-		else if (*first != follows)
-			VECTOR_PUSH(&intervals->detours,
-			            (struct detour){ id, follows, run });
-		absorber->seen[id] = true;
+		note_beginning(intervals, (struct detour){ id, follows, run });
 	}
 }
 
@@ -134,17 +126,18 @@ void intervals_absorb(struct intervals *intervals)
 		.intervals = intervals,
 		.count = count / SIDE_COUNT,
 		.usual = ALLOCATE(uint32_t, count),
-		.seen = ALLOCATE(bool, count),
 		.follows = ALLOCATE(uint32_t, count),
 		.wholes = ALLOCATE(int64_t, count / SIDE_COUNT),
 	};
-	for (size_t id = 0; id < count; id++)
-		absorber.usual[id] = intervals->places.items[id / SIDE_COUNT]
-		                             .follows[id % SIDE_COUNT];
+	for (size_t id = 0; id < count; id++) {
+		struct place *place = &intervals->places.items[id / SIDE_COUNT];
+
+		absorber.usual[id] = place->follows[id % SIDE_COUNT];
+		place->has[id % SIDE_COUNT] = false;
+	}
 	join_runs(&absorber);
 	intervals->absorbed = true;
 	free(absorber.usual);
-	free(absorber.seen);
 	free(absorber.follows);
 	free(absorber.wholes);
 }

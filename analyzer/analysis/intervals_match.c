@@ -62,8 +62,7 @@ static void sort_intervals(struct matching *matching,
 	VECTOR_SORT(&intervals->detours, compare_detours);
 	for (uint32_t id = 0; id < intervals->places.count * SIDE_COUNT; id++) {
 		uint32_t place = id / SIDE_COUNT;
-		if (!intervals->places.items[place].has[id % SIDE_COUNT] ||
-		    intervals->places.items[place].absorbed)
+		if (!intervals->places.items[place].has[id % SIDE_COUNT])
 			continue;
 
 		struct beginnings found = beginnings_of(intervals, id, &next);

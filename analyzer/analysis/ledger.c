@@ -119,14 +119,25 @@ static void add_processes(struct ledger *ledger, const struct run *run)
 	add_process_counts(ledger, run);
 }
 
+/* A lone profile's unit may be only its file's name, which each run changes. */
+static bool is_file_title(const struct run *run, const char *unit)
+{
+	const char *rest = text_after(path_name(run->source), path_name(unit));
+
+	return run->processes.count == 0 && rest && strchr(".-", *rest);
+}
+
 /* A unit that processes have keeps their figures: they include its phases. */
-static void add_phases(struct ledger *ledger, enum row_kind kind,
-                       struct phase_totals totals)
+static void add_phases(struct ledger *ledger, const struct run *run,
+                       enum row_kind kind, struct phase_totals totals)
 {
 	/* Only a counter gives the CPU time of calls under the granularity. */
-	bool counts_cpu = text_equal(ledger->counter, "cpu");
+	bool counts_cpu = text_equal(run->counter, "cpu");
 
 	FOR_EACH (total, &totals.rows) {
+		if (kind == ROW_UNIT && is_file_title(run, total->name))
+			continue;
+
 		int64_t *figures = figures_of(ledger, kind, total->name);
 
 		if (known(figures[METRIC_WALL]))
@@ -155,8 +166,8 @@ void ledger_add(struct ledger *ledger, const struct run *run)
 	VECTOR_PUSH(&ledger->runs, added);
 	add_total(ledger, run);
 	add_processes(ledger, run);
-	add_phases(ledger, ROW_UNIT, phase_totals_by_unit(run));
-	add_phases(ledger, ROW_PHASE, phase_totals_by_name(run));
+	add_phases(ledger, run, ROW_UNIT, phase_totals_by_unit(run));
+	add_phases(ledger, run, ROW_PHASE, phase_totals_by_name(run));
 }
 
 void ledger_values(const struct ledger *ledger, const struct ledger_row *row,

@@ -1,6 +1,7 @@
 /* The starts and ends of an item's children cut it into intervals. */
 
 #include "analysis/outline.h"
+#include "model/chain.h"
 #include "model/nesting.h"
 
 /* An item's ends on the scale of the intervals. Both are known, or neither. */
@@ -34,6 +35,17 @@ static struct extent extent_of(const struct outline *outline, uint32_t id)
 	if (phase && phase_is_timed(phase))
 		return extent_between(phase->start_ns, phase_end_ns(phase));
 	return nowhere;
+}
+
+/* To its parent, a process lasts until the end of its chain. */
+static struct extent extent_as_child(const struct outline *outline, uint32_t id)
+{
+	const struct process *process = outline_process(outline, id);
+
+	if (!process)
+		return extent_of(outline, id);
+	return extent_between(process->start_ns,
+	                      chain_tail(outline->run, process)->end_ns);
 }
 
 /* Moves along a thread from one cut to the next. */
@@ -90,12 +102,15 @@ static void cut_item(const struct outline *outline, uint32_t id)
 	for (uint32_t i = 0; i < item->child_count; i++) {
 		uint32_t child_id = outline->order.items[item->first_child + i];
 		struct item *child = &outline->items[child_id];
-		struct extent extent = extent_of(outline, child_id);
+		struct extent extent =
+			cuts_parent(outline, child_id)
+				? extent_as_child(outline, child_id)
+				: nowhere;
 
 		if (child->thread != thread)
 			other = (struct cursor){ UNKNOWN, INT64_MAX, NONE };
 		thread = child->thread;
-		if (known(extent.start) && cuts_parent(outline, child_id))
+		if (known(extent.start))
 			pass_item(thread == NONE ? &own : &other, child,
 			          child_id, extent);
 	}

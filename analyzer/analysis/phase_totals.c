@@ -6,6 +6,7 @@
 #include <string.h>
 
 const struct phase_total blank_phase_total = {
+	.process = NONE,
 	.total_ns = UNKNOWN,
 	.self_ns = UNKNOWN,
 	.gc_ns = UNKNOWN,
@@ -28,6 +29,8 @@ void phase_total_add(struct phase_total *row, const struct phase *phase,
 {
 	const struct phase_detail *detail = phase->detail;
 
+	if (row->count == 0)
+		row->process = phase->process;
 	row->count += phase->count;
 	add(&row->self_ns, phase->self_ns);
 	row->max_rss_bytes =

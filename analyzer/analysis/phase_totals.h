@@ -11,6 +11,7 @@
 /* A phase inside another of its group adds only to `count` and `self_ns`. */
 struct phase_total {
 	const char *name;
+	uint32_t process; /* of its first phase, or NONE */
 	int64_t count;
 	int64_t total_ns;
 	int64_t self_ns;

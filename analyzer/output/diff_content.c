@@ -130,6 +130,18 @@ static bool is_significant(const struct compared_row *row)
 	return significant;
 }
 
+/* A short phase passes the granularity in a run or two, and that is no news. */
+static bool came_or_went(const struct comparison *comparison,
+                         const struct compared_row *row)
+{
+	const struct change *change = &row->changes[comparison->headline];
+
+	return row->presence != PRESENT_IN_BOTH &&
+	       (row->kind != ROW_PHASE ||
+	        change->before.count == comparison->before.runs ||
+	        change->after.count == comparison->after.runs);
+}
+
 /* After the largest come as many again that are new, gone or beyond noise. */
 static void add_tables(const struct writer *writer)
 {
@@ -138,8 +150,8 @@ static void add_tables(const struct writer *writer)
 
 	FOR_EACH (row, &writer->comparison->rows) {
 		struct diff_table *table = &content->tables[row->kind];
-		bool notable =
-			row->presence != PRESENT_IN_BOTH || is_significant(row);
+		bool notable = came_or_went(writer->comparison, row) ||
+		               is_significant(row);
 
 		table->rows++;
 		if (table->lines.count < (notable ? 2 * top : top))
@@ -255,9 +267,8 @@ static const char *find_doubt(const struct comparison *comparison)
 	if (comparison->headline == METRIC_WALL && cpu->measured &&
 	    !cpu->significant &&
 	    llabs(change_amount(cpu)) < llabs(change_amount(total)) / 4)
-		return "CPU time held steady, so the change is in waiting: in "
-		       "the "
-		       "build itself, or for other work on the machine.";
+		return "Little of the change is CPU time. The rest is waiting: "
+		       "in the build itself, or for other work on the machine.";
 	return NULL;
 }
 

@@ -43,13 +43,16 @@ bool has_phase_units(const struct run *run)
 
 struct rankings {
 	const struct screen *screen;
+	const struct run *run;
 	size_t top;
 	bool started;
 };
 
-static void add_row(struct table *table, const struct phase_total *row)
+static void add_row(struct table *table, const struct phase_total *row,
+                    const struct process *owner)
 {
 	table_cell(table, row->name);
+	table_cell(table, owner ? owner->unit : NULL);
 	table_cell(table, human_count(row->count).text);
 	table_cell(table, human_time(row->total_ns).text);
 	table_cell(table, human_time(row->self_ns).text);
@@ -59,13 +62,14 @@ static void add_row(struct table *table, const struct phase_total *row)
 }
 
 static void print_ranking(struct rankings *rankings, const char *title,
-                          const struct phase_totals *totals, size_t count)
+                          const struct phase_totals *totals, size_t count,
+                          bool owned)
 {
 	const struct column columns[] = {
-		{ title, COLUMN_NAME },          { "phases", COLUMN_FIGURE },
-		{ "total", COLUMN_FIGURE },      { "self", COLUMN_FIGURE },
-		{ "CPU", COLUMN_FIGURE },        { "allocated", COLUMN_FIGURE },
-		{ "RSS growth", COLUMN_FIGURE },
+		{ title, COLUMN_NAME },         { "of", COLUMN_NAME },
+		{ "phases", COLUMN_FIGURE },    { "total", COLUMN_FIGURE },
+		{ "self", COLUMN_FIGURE },      { "CPU", COLUMN_FIGURE },
+		{ "allocated", COLUMN_FIGURE }, { "RSS growth", COLUMN_FIGURE },
 	};
 
 	if (count == 0)
@@ -75,8 +79,13 @@ static void print_ranking(struct rankings *rankings, const char *title,
 	rankings->started = true;
 
 	struct table *table = table_new(columns, COUNT_OF(columns));
-	for (size_t i = 0; i < MIN(count, rankings->top); i++)
-		add_row(table, &totals->rows.items[i]);
+	for (size_t i = 0; i < MIN(count, rankings->top); i++) {
+		const struct phase_total *row = &totals->rows.items[i];
+
+		add_row(table, row,
+		        owned ? run_process(rankings->run, row->process)
+		              : NULL);
+	}
 	table_finish(table, rankings->screen);
 	print_left_out(rankings->screen, count, rankings->top);
 }
@@ -90,33 +99,34 @@ static int compare_growth(const void *left, const void *right)
 	               : strcmp(a->name, b->name);
 }
 
-static void print_units(struct rankings *rankings, const struct run *run)
+static void print_units(struct rankings *rankings)
 {
-	struct phase_totals units = phase_totals_by_unit(run);
+	struct phase_totals units = phase_totals_by_unit(rankings->run);
 	size_t measured = 0;
 
-	print_ranking(rankings, "unit, by time", &units, units.rows.count);
+	print_ranking(rankings, "unit, by time", &units, units.rows.count,
+	              true);
 	VECTOR_SORT(&units.rows, compare_growth);
 	FOR_EACH (unit, &units.rows)
 		measured += known(unit->rss_growth_bytes);
 	if (measured > 1)
-		print_ranking(rankings, "unit, by RSS growth", &units,
-		              measured);
+		print_ranking(rankings, "unit, by RSS growth", &units, measured,
+		              true);
 	VECTOR_RELEASE(&units.rows);
 }
 
 void print_phase_units(const struct screen *screen, const struct run *run,
                        size_t top)
 {
-	struct rankings rankings = { screen, top, false };
+	struct rankings rankings = { screen, run, top, false };
 
-	print_units(&rankings, run);
+	print_units(&rankings);
 	for (size_t i = 0; i < COUNT_OF(subjects); i++) {
 		struct phase_totals totals =
 			phase_totals_by(run, subject_of, &subjects[i]);
 
 		print_ranking(&rankings, subjects[i].title, &totals,
-		              totals.rows.count);
+		              totals.rows.count, false);
 		VECTOR_RELEASE(&totals.rows);
 	}
 }

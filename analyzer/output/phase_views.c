@@ -71,6 +71,23 @@ static void add_top_row(struct table *table, const struct phase_total *row,
 	table_bar(table, share_of(row->total_ns, longest_ns));
 }
 
+/* Where room is short, drops phases that are little but the next in rank. */
+static void drop_wrappers(struct phase_totals *totals, size_t room)
+{
+	struct phase_total *rows = totals->rows.items;
+	size_t count = totals->rows.count, kept = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		int64_t tenth = rows[i].total_ns / 10;
+
+		if (i + 1 == count || kept + count - i <= room ||
+		    !known(rows[i].self_ns) || rows[i].self_ns >= tenth ||
+		    rows[i + 1].total_ns < rows[i].total_ns - tenth)
+			rows[kept++] = rows[i];
+	}
+	totals->rows.count = kept;
+}
+
 int print_top_phases(const struct screen *screen, const struct run *run,
                      int lines)
 {
@@ -92,7 +109,11 @@ int print_top_phases(const struct screen *screen, const struct run *run,
 	struct phase_totals totals = phase_totals_by_name(run);
 	struct table *table = table_new(columns, COUNT_OF(columns));
 	bool with_gc = gc.count > 0 && (lines > 2 || totals.rows.count == 0);
-	size_t shown = MIN(totals.rows.count, (size_t)(lines - 1 - with_gc));
+	size_t room = (size_t)(lines - 1 - with_gc);
+
+	drop_wrappers(&totals, room);
+
+	size_t shown = MIN(totals.rows.count, room);
 	int64_t longest_ns = shown ? totals.rows.items[0].total_ns : UNKNOWN;
 
 	longest_ns = MAX(longest_ns, gc.total_ns);

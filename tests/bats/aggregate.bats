@@ -101,6 +101,11 @@ write_typeck() {
 		== [["uname", "uname -s"]]' 1 2
 }
 
+@test "a child that execs takes its whole chain out of its parent" {
+	phasetrace run -q sh -c 'env sleep 0.5; :'
+	aggregate_holds '.largest_durations | .[-1].location == "sleep" and .[-2].value < 500e6'
+}
+
 write_workspace() {
 	local crate
 	printf '[workspace]\nmembers = ["a", "b", "app"]\nresolver = "2"\n' >Cargo.toml

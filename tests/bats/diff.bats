@@ -42,6 +42,7 @@ side() {
 	side slow 2000 2001 2002
 	run -0 "$SANITIZED" diff base.1 slow.1
 	[[ $output == 'Cannot judge'*'too few runs'*work*'+1.00 ms (+100%)'* ]]
+	[[ $output != *vanished* ]]
 	diff_holds '.verdict == "same" and (.judged | not)
 		and all(.changes[]; .significant | not)' base.* vs slow.*
 	run -2 "$SANITIZED" diff --fail-above 5 base.* vs slow.*
@@ -52,7 +53,7 @@ side() {
 	phasetrace run -q --repeat 5 true
 	phasetrace run -q --repeat 5 sleep 0.3
 	run -1 phasetrace diff --fail-above 5
-	[[ $output == *'Before: phasetrace.data.old, 5 runs'*'CPU time held steady'* ]]
+	[[ $output == *'Before: phasetrace.data.old, 5 runs'*'The rest is waiting'* ]]
 	diff_holds '.changes | map(.metric == "max_rss_bytes") | . == sort'
 	diff_holds '.changes | map(select(.metric | endswith("_ns"))
 		| (.after // 0) - (.before // 0) | -fabs) | . == sort'

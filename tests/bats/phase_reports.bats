@@ -8,7 +8,7 @@ load ../lib/runs
 	sed -i 's/"GC","ts":0,"dur":1,/"pause","cat":"gc","ts":25000,"dur":15000,/' made
 	run -0 "$SANITIZED" report --by phase made
 	diff - <(tr -s ' ' <<<"$output") <<-EOF
-		phase count total self in GC GC-corrected
+		PHASE COUNT TOTAL SELF IN GC GC-CORRECTED
 		visit 2 100 ms 70.0 ms 15.0 ms 85.0 ms
 		inner 1 40.0 ms 30.0 ms 15.0 ms 25.0 ms
 		GC 1 15.0 ms
@@ -40,6 +40,16 @@ load ../lib/runs
 	grep -E '^work +2 ' <<<"$output"
 	run -0 phasetrace report --by phase
 	grep -E '^work +2 .* >[0-9].* \+[0-9.]+ MB$' <<<"$output"
+}
+
+@test "the first screen passes over phases that only wrap another" {
+	local events=(core:0:90000) i
+	for i in {1..30}; do
+		events+=("wrapper$i:0:$((90000 + i))" "other$i:$((100000 * i)):$((50000 - i))")
+	done
+	profile made "${events[@]}"
+	run -0 "$SANITIZED" report made
+	[[ $output == *core*other1* && $output != *wrapper* ]]
 }
 
 @test "a run without phases says how to get some" {
