@@ -3,25 +3,29 @@
 #include "base/hash.h"
 #include "base/memory.h"
 
-#include <stdbool.h>
 #include <stdlib.h>
 
 enum {
 	FIRST_CAPACITY = 16
 };
 
-struct map_slot {
+/* An index is stored plus two, so that zero is a free slot and one is NONE. */
+struct __attribute__((packed)) map_slot {
 	uint64_t key;
-	uint32_t index;
-	bool used;
+	uint32_t stored;
 };
+
+static uint32_t index_in(const struct map_slot *slot)
+{
+	return slot->stored ? slot->stored - 2 : NONE;
+}
 
 static struct map_slot *probe(const struct map *map, uint64_t key)
 {
 	size_t mask = map->capacity - 1;
 	size_t at = hash_combine(0, key) & mask;
 
-	while (map->slots[at].used && map->slots[at].key != key)
+	while (map->slots[at].stored && map->slots[at].key != key)
 		at = (at + 1) & mask;
 	return &map->slots[at];
 }
@@ -33,45 +37,40 @@ static void grow(struct map *map)
 	map->capacity = old.capacity ? 2 * old.capacity : FIRST_CAPACITY;
 	map->slots = ALLOCATE(struct map_slot, map->capacity);
 	for (size_t i = 0; i < old.capacity; i++) {
-		if (old.slots[i].used)
+		if (old.slots[i].stored)
 			*probe(map, old.slots[i].key) = old.slots[i];
 	}
 	free(old.slots);
 }
 
+/* The caller fills the slot. */
 static struct map_slot *claim(struct map *map, uint64_t key)
 {
 	if (4 * map->count >= 3 * map->capacity)
 		grow(map);
 
 	struct map_slot *slot = probe(map, key);
-	if (!slot->used) {
-		*slot = (struct map_slot){ key, NONE, true };
-		map->count++;
-	}
+	map->count += !slot->stored;
 	return slot;
 }
 
 uint32_t map_get(const struct map *map, uint64_t key)
 {
-	if (map->count == 0)
-		return NONE;
-
-	const struct map_slot *slot = probe(map, key);
-	return slot->used ? slot->index : NONE;
+	return map->count ? index_in(probe(map, key)) : NONE;
 }
 
 void map_put(struct map *map, uint64_t key, uint32_t index)
 {
-	claim(map, key)->index = index;
+	*claim(map, key) = (struct map_slot){ key, index + 2 };
 }
 
 uint32_t map_get_or_put(struct map *map, uint64_t key, uint32_t fresh)
 {
 	struct map_slot *slot = claim(map, key);
-	if (slot->index == NONE)
-		slot->index = fresh;
-	return slot->index;
+
+	if (index_in(slot) == NONE)
+		*slot = (struct map_slot){ key, fresh + 2 };
+	return index_in(slot);
 }
 
 void map_release(struct map *map)

@@ -1,7 +1,16 @@
 #include "base/memory.h"
 
+#include <malloc.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Below this, the unused end of a huge page would be too much of a block. */
+enum {
+	LARGE_BLOCK_SIZE = 4 << 20
+};
 
 static void (*exhaustion_handler)(void);
 
@@ -19,14 +28,29 @@ static void *checked(void *block)
 	abort();
 }
 
+/* Page faults would take a third of the time that a large trace takes. */
+static void *in_huge_pages(void *block, size_t size)
+{
+	if (size >= LARGE_BLOCK_SIZE) {
+		size_t offset = (uintptr_t)block % (size_t)getpagesize();
+		madvise((char *)block - offset,
+		        offset + malloc_usable_size(block), MADV_HUGEPAGE);
+	}
+	return block;
+}
+
 void *allocate(size_t count, size_t size)
 {
-	return checked(calloc(count ? count : 1, size ? size : 1));
+	void *block = checked(calloc(count ? count : 1, size ? size : 1));
+
+	return in_huge_pages(block, count * size);
 }
 
 void *reallocate(void *block, size_t count, size_t size)
 {
-	return checked(reallocarray(block, count ? count : 1, size ? size : 1));
+	block = checked(
+		reallocarray(block, count ? count : 1, size ? size : 1));
+	return in_huge_pages(block, count * size);
 }
 
 char *duplicate(const char *text)

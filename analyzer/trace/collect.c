@@ -78,6 +78,27 @@ static enum barrier barrier_of(enum pt_barrier recorded)
 	                                     : BARRIER_UNKNOWN;
 }
 
+/* A command that runs over and over shares its strings and its list. */
+static void take_program(struct evidence *evidence, struct process *process,
+                         struct bytes rest)
+{
+	struct last_program *last = &evidence->last_program;
+
+	if (!last->argv || rest.size != last->recorded.size ||
+	    memcmp(rest.data, buffer_text(&last->recorded), rest.size) != 0) {
+		buffer_truncate(&last->recorded, 0);
+		buffer_add(&last->recorded, rest.data, rest.size);
+		last->exe = take_name(evidence->run, &rest);
+		last->invoked = take_name(evidence->run, &rest);
+		last->cwd = take_name(evidence->run, &rest);
+		last->argv = take_list(evidence, rest);
+	}
+	process->exe = last->exe;
+	process->invoked = last->invoked;
+	process->cwd = last->cwd;
+	process->argv = process->args = last->argv;
+}
+
 static void collect_start(struct evidence *evidence, struct body body)
 {
 	const struct pt_start *start = body.fixed;
@@ -99,10 +120,7 @@ static void collect_start(struct evidence *evidence, struct body body)
 	process->truncated = start->flags & PT_TRUNCATED;
 	process->opaque = start->barrier;
 	process->barrier = (uint8_t)barrier_of(start->barrier);
-	process->exe = take_name(evidence->run, &body.rest);
-	process->invoked = take_name(evidence->run, &body.rest);
-	process->cwd = take_name(evidence->run, &body.rest);
-	process->argv = process->args = take_list(evidence, body.rest);
+	take_program(evidence, process, body.rest);
 	add_event(evidence, EVENT_START, since, index);
 }
 

@@ -22,6 +22,7 @@ void evidence_release(struct evidence *evidence)
 	VECTOR_RELEASE(&evidence->superseded);
 	VECTOR_RELEASE(&evidence->inner);
 	VECTOR_RELEASE(&evidence->words);
+	buffer_release(&evidence->last_program.recorded);
 	map_release(&evidence->images_by_id);
 	map_release(&evidence->lives_by_spawn);
 	map_release(&evidence->responses);

@@ -8,6 +8,7 @@
  * settled. Until the last step times are the trace's own.
  */
 
+#include "base/buffer.h"
 #include "base/sort.h"
 #include "format/launch_records.h"
 #include "model/run.h"
@@ -84,6 +85,15 @@ struct sighting {
 	uint32_t image; /* holds its strings */
 };
 
+/* The strings of the latest START, as recorded and as taken. */
+struct last_program {
+	struct buffer recorded;
+	const char *exe;
+	const char *invoked;
+	const char *cwd;
+	const char *const *argv;
+};
+
 /* The order of the kinds breaks ties between events at the same time. */
 enum event_kind {
 	EVENT_SPAWN,
@@ -117,6 +127,7 @@ struct evidence {
 	VECTOR(struct keyed) superseded; /* images, by their ids */
 	VECTOR(struct inner_record) inner;
 	VECTOR(const char *) words; /* scratch */
+	struct last_program last_program;
 
 	struct map images_by_id;
 	struct map lives_by_spawn; /* by pt_child_id() */

@@ -12,6 +12,7 @@
 struct made_up_process {
 	uint64_t id;
 	uint64_t parent; /* 0 for a root */
+	uint64_t argument;
 	uint64_t start_ns;
 	uint64_t end_ns;
 	uint64_t cpu_ns;
@@ -35,14 +36,14 @@ static inline void add_record(struct buffer *trace, unsigned kind,
 	        size + strings_size);
 }
 
-/* It runs `/bin/tool ID`. */
+/* It runs `/bin/tool ARGUMENT`. */
 static inline void add_process(struct buffer *trace,
                                const struct made_up_process *process)
 {
 	char strings[64];
 	int size = snprintf(strings, sizeof strings,
 	                    "/bin/tool%ctool%c/%ctool%c%llu", 0, 0, 0, 0,
-	                    (unsigned long long)process->id);
+	                    (unsigned long long)process->argument);
 	struct pt_start start = { .stamp = { process->id, process->start_ns },
 		                  .parent = process->parent,
 		                  .spawn_ns = process->start_ns,

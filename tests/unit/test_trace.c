@@ -46,6 +46,7 @@ static struct build made_up_build(uint64_t *seed, size_t most)
 
 		build.processes[i] = (struct made_up_process){
 			.id = i + 1,
+			.argument = i + 1,
 			.parent = parent ? parent->id : 0,
 			.start_ns =
 				parent ? from + 1 + random_below(seed, span / 4)
