@@ -189,7 +189,7 @@ static int run(void *settings, struct operands operands, struct error *err)
 const struct command command_run = {
 	.name = "run",
 	.operands = "[--] COMMAND...",
-	.summary = "Run a build, record it and print a summary",
+	.summary = "run a build, record it and print a summary",
 	.details = "The trace goes to " DEFAULT_TRACE
 		   ", and the one before is kept as\n" PREVIOUS_TRACE
 		   ". run ends as its command does, or with 125 for its own\n"

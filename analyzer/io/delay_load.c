@@ -41,7 +41,8 @@ static void *look_up(_Atomic(void *) *found, const char *library,
 		dprintf(STDERR_FILENO, "phasetrace: %s\n", dlerror());
 		_exit(EXIT_LOADER_FAILED);
 	}
-	return *found = function;
+	*found = function;
+	return function;
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses,readability-inconsistent-*) */

@@ -266,6 +266,9 @@ struct outcome launch_traced(struct launcher *launcher, const char *const *argv,
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
 	list_strangers(&job);
 	job.begin = record_run_begin(&job.records, argv);
+	record_markers(
+		&job.records, job.begin,
+		environment_get(&launcher->environment, PT_MARKERS_VARIABLE));
 	recording_begin_run(recording, &job.records);
 
 	if (start(&job, argv)) {

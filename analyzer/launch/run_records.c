@@ -1,11 +1,13 @@
 #include "launch/run_records.h"
 
 #include "base/hash.h"
+#include "format/phase_records.h"
 #include "launch/clock.h"
 #include "launch/records.h"
 
 #include <sched.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/random.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
@@ -60,6 +62,25 @@ struct pt_stamp record_run_begin(struct buffer *records,
 	record_end(records, mark, PT_RUN_BEGIN);
 	free(folder);
 	return begin.stamp;
+}
+
+void record_markers(struct buffer *records, struct pt_stamp begin,
+                    const char *list)
+{
+	struct pt_marker marker = { begin, PT_UNMATCHED };
+
+	for (; list && *(list += strspn(list, ","));
+	     list += strcspn(list, ",")) {
+		size_t length = strcspn(list, "=,");
+		if (length == 0)
+			continue;
+
+		size_t mark = record_begin(records, &marker, sizeof marker);
+		buffer_add(records, list, length);
+		record_add_string(records, NULL); /* ends the pattern */
+		record_add_string(records, NULL); /* no reason */
+		record_end(records, mark, PT_MARKER);
+	}
 }
 
 /* The launcher is no part of the build, so what it holds is left unknown. */

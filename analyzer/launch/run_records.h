@@ -13,6 +13,10 @@
 struct pt_stamp record_run_begin(struct buffer *records,
                                  const char *const *argv);
 
+/* Lists PATTERN[=LABEL],... as unmatched, should no process say otherwise. */
+void record_markers(struct buffer *records, struct pt_stamp begin,
+                    const char *list);
+
 void record_spawn(struct buffer *records, struct pt_stamp begin, pid_t child);
 
 /* Returns the CPU time in `usage`. */

@@ -77,6 +77,11 @@ peak_is() {
 	report_holds '.coverage.opaque == 2'
 }
 
+@test "markers are listed even if no process could look for them" {
+	phasetrace run -q --marker 'b*=B,' --marker a cc1
+	report_holds '[.markers[] | [.pattern, .status]] == [["b*", "unmatched"], ["a", "unmatched"]]'
+}
+
 @test "go's static compiler and linker are shown" {
 	need go
 	printf 'package main\nfunc main() { println("%s") }\n' "$RANDOM" >main.go

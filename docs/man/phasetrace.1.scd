@@ -1,0 +1,127 @@
+phasetrace(1)
+
+# NAME
+
+phasetrace - show where a build's time and memory went
+
+# SYNOPSIS
+
+*phasetrace* _COMMAND_ [_OPTION_...] [_ARGUMENT_...]
+
+*LD_PRELOAD=libphasetrace.so* _PROGRAM_ [_ARGUMENT_...]
+
+# DESCRIPTION
+
+phasetrace records every process of a build: how long each compiler, assembler
+and linker took, how long the build waited for the linker, and how much memory
+each process and its waiting parent held. It works with stock tools, and needs
+no root, ptrace or daemon.
+
+```
+phasetrace run -- make -j8
+phasetrace report --by unit
+phasetrace export -o build.html
+```
+
+# COMMANDS
+
+*run*
+	Run a build, record it and print a summary. See *phasetrace-run*(1).
+
+*report*
+	Show where a build's time and memory went. See *phasetrace-report*(1).
+
+*aggregate*
+	Show where repeated runs vary. See *phasetrace-aggregate*(1).
+
+*diff*
+	Compare two sets of runs, and catch regressions. See *phasetrace-diff*(1).
+
+*simulate*
+	Predict a build with other jobs, faster tools or less memory. See
+	*phasetrace-simulate*(1).
+
+*export*
+	Write a timeline page, or data for other tools. See *phasetrace-export*(1).
+
+*markers*
+	List the functions that can be timed. See *phasetrace-markers*(1).
+
+*completions* bash|zsh|fish
+	Print the script that completes phasetrace in that shell.
+
+# OPTIONS
+
+*-h*, *--help*
+	List the commands or, after a command, its options.
+
+*-V*, *--version*
+	Print the version.
+
+# TERMS
+
+Process
+	One program image. A fork and the exec after it are one process. An exec
+	in place ends one process and starts the next.
+
+Tool
+	The name of the resolved file or script, without folder, target triplet or
+	version: *gcc* for *cc*, *ld.bfd*, *configure*.
+
+Role
+	One of *build*, *shell*, *driver*, *preprocess*, *compile*, *assemble*,
+	*link*, *lto*, *archive*, *cache*, *probe* and *other*.
+
+Unit
+	What a process worked on: a source file, a crate, a module or the linked
+	file.
+
+Wall time
+	From the parent's spawn call to the process's end.
+
+Self time
+	The part of wall time with no child running.
+
+Weighted time
+	Each moment is shared equally among the running processes that have no
+	running child. It adds up to the time during which anything ran.
+
+CPU time, peak RSS
+	Of that image alone, without its children.
+
+Linker wait
+	The sum of the links' wall times. A link is a linker, together with the
+	drivers above it that compile nothing.
+
+Phase
+	A named interval on one thread of a process.
+
+Peak memory
+	The largest sum, at one moment, of the anonymous resident memory of all
+	processes. Pages shared through fork count once.
+
+Opaque
+	A process known to have run, which the library could not enter, such as a
+	static program.
+
+# FILES
+
+_phasetrace.data_, _phasetrace.data.old_
+	The latest trace of *run* and the one before, which the other commands read
+	by default. A trace holds whole command lines, and has mode 0600.
+
+# ENVIRONMENT
+
+*NO_COLOR*
+	Turns colour off. Without it, only a terminal gets colour.
+
+*libphasetrace*(7) lists the variables that control recording.
+
+# EXIT STATUS
+
+*run* ends as its command does. The others exit with 0, or 2 on an error, and
+*diff --fail-above* with 1 for a regression.
+
+# SEE ALSO
+
+*libphasetrace*(7), *phasetrace_begin*(3), *perf*(1), *time*(1)
