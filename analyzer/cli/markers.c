@@ -244,9 +244,9 @@ const struct command command_markers = {
 	.operands = "PROGRAM [PATTERN]",
 	.summary = "list the functions that --marker can time",
 	.details = "Searches PROGRAM and the libraries that it starts with, "
-	           "and runs none of\n"
+		   "and runs none of\n"
 		   "them. PATTERN is a glob for a symbol or its demangled "
-	           "name. Give --marker\n"
+		   "name. Give --marker\n"
 		   "the symbol, which comes first on each line.",
 	.options = (const struct option[]){ { 0 } },
 	.run = run_markers,

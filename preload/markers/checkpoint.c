@@ -288,10 +288,10 @@ static void add_cut_off(struct outbox *outbox, struct thread *thread)
 
 static void add_everything(struct outbox *outbox, struct thread *thread)
 {
+	add_calls(outbox, thread);
 	if (!thread->introduced && !thread->tallies)
 		return;
 	add_thread(outbox, thread);
-	add_calls(outbox, thread);
 	add_sums(outbox, thread);
 	add_cut_off(outbox, thread);
 }

@@ -11,7 +11,7 @@ enum {
 	/* What a thunk takes beside its window, and what all may take together.
 	 */
 	THUNK_FRAME_SIZE = 160,
-	STACK_SHARE = 4,
+	STACK_SHARE = 8,
 	/* Deeper calls are only counted, which leaves totals as they are. */
 	MAX_RECURSION = 256,
 	/* A coroutine's or a signal handler's stack is of unknown size. */

@@ -4,6 +4,8 @@
 #include <sys/auxv.h>
 #include <sys/resource.h>
 
+#define MAX_STACK_SIZE (UINT64_C(1) << 40)
+
 enum {
 	DESCRIPTOR_WORDS = 224, /* fewer than glibc's struct pthread has */
 	MAX_TLS_SIZE = 1 << 20,
@@ -11,6 +13,14 @@ enum {
 	MAX_MAIN_STACK_SIZE = 64
 	                      << 20, /* the kernel keeps more than this free */
 };
+
+/* Other neighbours in a descriptor are a thread id, pointers and offsets. */
+static bool is_block_of(const struct stack_bounds *block, uintptr_t self)
+{
+	return block->size >= MIN_STACK_SIZE && block->size < self &&
+	       block->size < MAX_STACK_SIZE && stack_holds(block, self) &&
+	       block->low + block->size - self < MAX_TLS_SIZE;
+}
 
 /*
  * pthread_getattr_np() calls malloc, which may be what is hooked. A thread's
@@ -25,9 +35,7 @@ static struct stack_bounds from_descriptor(void)
 	for (int i = 0; i < DESCRIPTOR_WORDS; i++) {
 		struct stack_bounds block = { words[i], words[i + 1] };
 
-		if (block.low >= MIN_STACK_SIZE &&
-		    block.size >= MIN_STACK_SIZE && stack_holds(&block, self) &&
-		    block.low + block.size - self < MAX_TLS_SIZE)
+		if (is_block_of(&block, self))
 			return block;
 	}
 	return (struct stack_bounds){ 0 };
