@@ -121,9 +121,12 @@ static void count_opaque(struct coverage *coverage, const struct run *run,
 	coverage->opaque++;
 }
 
-/* Nobody saw what it started: go does so by system calls of its own. */
+/* Whether it may have started a linker unseen. */
 static bool hides_children(const struct run *run, const struct process *process)
 {
+	if (process->opaque && process->barrier == BARRIER_ELSEWHERE)
+		return true;
+	/* go starts its static tools by system calls of its own. */
 	return !run->launched &&
 	       (process->role == ROLE_BUILD || process->role == ROLE_DRIVER) &&
 	       (process->opaque || text_equal(process->tool, "go"));

@@ -133,6 +133,8 @@ static void find_leaders(const struct run *run, enum role target,
 	for (size_t id = run->processes.count; id-- > 0;) {
 		const struct process *process = &run->processes.items[id];
 
+		if (!facts[id] && process->role == ROLE_OTHER)
+			continue;
 		if (process->role == target)
 			facts[id] = LEADS | HOLDS_TARGET;
 		else if (process->role == ROLE_LTO)

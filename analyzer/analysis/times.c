@@ -25,7 +25,7 @@ struct sweep {
 	double weighted_ns;
 };
 
-static void advance(struct sweep *sweep, int64_t now)
+static inline void advance(struct sweep *sweep, int64_t now)
 {
 	int64_t elapsed = now - sweep->clock.self_ns;
 
@@ -44,8 +44,8 @@ static bool works(const struct presence *presence)
 	return presence->running && presence->running_children <= 0;
 }
 
-static void update(struct sweep *sweep, uint32_t id, bool running,
-                   int more_children)
+static inline void update(struct sweep *sweep, uint32_t id, bool running,
+                          int more_children)
 {
 	struct presence *presence = &sweep->presence[id];
 	struct process_time *time = &sweep->times.of[id];
@@ -54,6 +54,8 @@ static void update(struct sweep *sweep, uint32_t id, bool running,
 	presence->running = running;
 	presence->running_children += more_children;
 	change += works(presence);
+	if (change == 0)
+		return;
 
 	sweep->workers += change;
 	time->self_ns -= change * sweep->clock.self_ns;
@@ -61,7 +63,8 @@ static void update(struct sweep *sweep, uint32_t id, bool running,
 	time->alone_ns -= change * sweep->clock.alone_ns;
 }
 
-static void tell_spawner(struct sweep *sweep, uint32_t id, int more_children)
+static inline void tell_spawner(struct sweep *sweep, uint32_t id,
+                                int more_children)
 {
 	uint32_t spawner = sweep->presence[id].spawner;
 

@@ -14,6 +14,7 @@ struct summation {
 	enum grouping grouping;
 	struct totals totals;
 	struct map groups; /* by the name's address */
+	uint32_t latest;   /* the group that was looked up last */
 	/* For each group, the latest end among its members on the path. */
 	VECTOR(int64_t) covered;
 	VECTOR(struct visit) path;
@@ -35,7 +36,12 @@ static uint32_t group_of(struct summation *sum, const struct process *process)
 	if (!name)
 		return NONE;
 
+	if (sum->latest < fresh &&
+	    sum->totals.list.items[sum->latest].name == name)
+		return sum->latest;
+
 	uint32_t group = map_get_or_put(&sum->groups, (uintptr_t)name, fresh);
+	sum->latest = group;
 	if (group == fresh) {
 		struct total total = {
 			.name = name,

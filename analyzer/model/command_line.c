@@ -12,7 +12,8 @@ void command_line_read_as(struct command_line *line,
 	line->name = NULL;
 	line->stage = STAGE_LINK;
 	line->query = false;
-	arena_release(&line->derived);
+	if (line->derived.blocks)
+		arena_release(&line->derived);
 
 	if (identity->read)
 		identity->read(&reading);

@@ -12,7 +12,7 @@ static bool is_link_utility(const char *path)
 	       text_equal(path, "/bin/link");
 }
 
-static uint32_t program_at(struct programs *programs, const char *path)
+static uint32_t find_program(struct programs *programs, const char *path)
 {
 	uint32_t fresh = (uint32_t)programs->list.count;
 	uint32_t id =
@@ -27,6 +27,18 @@ static uint32_t program_at(struct programs *programs, const char *path)
 		VECTOR_PUSH(&programs->list, program);
 	}
 	return id;
+}
+
+/* A build runs few programs, again and again. */
+static inline uint32_t program_at(struct programs *programs, const char *path)
+{
+	uint32_t *id =
+		&programs->recent[(uintptr_t)path % COUNT_OF(programs->recent)];
+
+	if (*id >= programs->list.count ||
+	    programs->list.items[*id].path != path)
+		*id = find_program(programs, path);
+	return *id;
 }
 
 static const struct known_tool *known_at(struct programs *programs,
@@ -139,7 +151,8 @@ struct identity identify(struct programs *programs,
 		called ? program_at(programs, called) : identity.program;
 	/* A link's name tells what a stranger is: cc, or busybox's sh. */
 	identity.known = programs->list.items[identity.program].known;
-	if (!identity.known && !is_link_utility(file))
+	if (!identity.known && programs->list.items[identity.alias].known &&
+	    !is_link_utility(file))
 		identity.known = programs->list.items[identity.alias].known;
 	if (!called)
 		return identity;

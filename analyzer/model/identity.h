@@ -18,7 +18,8 @@ struct program {
 /* The paths met so far in one run. A zeroed one is empty. */
 struct programs {
 	VECTOR(struct program) list;
-	struct map by_path; /* by its interned address */
+	struct map by_path;  /* by its interned address */
+	uint32_t recent[61]; /* the same, without hashing */
 };
 
 struct identity {

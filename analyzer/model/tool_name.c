@@ -78,8 +78,9 @@ static struct tool_name without_joined_version(struct tool_name name)
 {
 	struct tool_name bare = { name.text, before_number(name) };
 
-	return bare.length > 2 && !is_known(name) && is_known(bare) ? bare
-	                                                            : name;
+	bool joined = bare.length > 2 && bare.length < name.length &&
+	              !is_known(name) && is_known(bare);
+	return joined ? bare : name;
 }
 
 /* What follows the first dash. Its length is 0 if there is none. */
@@ -97,16 +98,22 @@ static struct tool_name after_dash(struct tool_name name)
  */
 static struct tool_name without_triplet(struct tool_name name)
 {
+	if (after_dash(name).length == 0)
+		return name;
+
 	bool architecture = starts_with_any(name.text, architectures);
 	struct tool_name best = name, part = name;
 
-	for (int parts = 1; parts <= 4 && !is_known(best); parts++) {
-		bool system = parts > 1 && starts_with_any(part.text, systems);
+	for (int parts = 1; parts <= 4; parts++) {
+		int signs = architecture +
+		            (parts > 1 && starts_with_any(part.text, systems));
 
 		part = after_dash(part);
 		if (part.length == 0)
 			break;
-		if (architecture + system + is_known(part) >= 2)
+		if (signs > 0 && is_known(part))
+			return part;
+		if (signs == 2)
 			best = part;
 	}
 	return best;

@@ -138,6 +138,8 @@ void unit_namer_name(struct unit_namer *namer, struct process *process,
 {
 	if (process->role == ROLE_PROBE)
 		return;
+	if (line && line->files.count == 0 && !line->name)
+		line = NULL;
 	if (line && process->role != ROLE_LTO &&
 	    parent_role(namer, process) != ROLE_LTO)
 		name_by_command(namer, process, line);

@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 PRINTF_LIKE(1) static struct figure figure_of(const char *format, ...)
 {
@@ -19,11 +20,35 @@ PRINTF_LIKE(1) static struct figure figure_of(const char *format, ...)
 	return figure;
 }
 
+/* For numbers under 1000. printf's %f would be most of the cost of a table. */
+static struct figure decimal(double number, int decimals, const char *unit)
+{
+	static const double scales[] = { 1, 10, 100 };
+	unsigned rest = (unsigned)(fabs(number) * scales[decimals] + 0.5);
+	struct figure figure = { "" };
+	char reversed[16], *next = figure.text;
+	int length = 0;
+
+	for (int digit = 0; rest > 0 || digit <= decimals;
+	     digit++, rest /= 10) {
+		if (digit > 0 && digit == decimals)
+			reversed[length++] = '.';
+		reversed[length++] = (char)('0' + rest % 10);
+	}
+	if (number < 0)
+		*next++ = '-';
+	while (length > 0)
+		*next++ = reversed[--length];
+	*next++ = ' ';
+	memcpy(next, unit, strlen(unit) + 1);
+	return figure;
+}
+
 /* Three digits, whichever way the last one is rounded. */
 static struct figure three_digits(double number, const char *unit)
 {
-	int decimals = fabs(number) < 9.995 ? 2 : fabs(number) < 99.95 ? 1 : 0;
-	return figure_of("%.*f %s", decimals, number, unit);
+	double size = fabs(number);
+	return decimal(number, size < 9.995 ? 2 : size < 99.95, unit);
 }
 
 static struct figure long_time(int64_t ns)
@@ -69,8 +94,7 @@ struct figure human_size(int64_t bytes)
 		return (struct figure){ "" };
 	for (; fabs(number) >= 999.5; unit++)
 		number /= 1000;
-	return figure_of("%.*f %s", unit > 0 && fabs(number) < 9.95, number,
-	                 units[unit]);
+	return decimal(number, unit > 0 && fabs(number) < 9.95, units[unit]);
 }
 
 struct figure human_count(int64_t count)

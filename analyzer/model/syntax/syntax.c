@@ -38,6 +38,11 @@ bool name_option(struct reading *reading, const char *option, enum file_use use)
 bool is_listed(const char *word, const char *const *list)
 {
 	for (; *list; list++) {
+		/* Options all start alike, so the second byte tells more. */
+		if (**list != *word ||
+		    ((*list)[1] != word[1] && (*list)[1] != '*'))
+			continue;
+
 		size_t length = common_length(*list, word);
 		char next = (*list)[length];
 

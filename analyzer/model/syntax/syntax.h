@@ -53,7 +53,8 @@ const char *option_value(struct reading *reading, const char *option);
 bool name_option(struct reading *reading, const char *option,
                  enum file_use use);
 
-/* `list` ends with NULL. An entry that ends in `*` matches by its start. */
+/* `list` ends with NULL. An entry is a word, or a start and `*`; never empty.
+ */
 bool is_listed(const char *word, const char *const *list);
 
 /* What follows the last dot of the file's name, or "". */

@@ -212,7 +212,7 @@ static bool describe_linking(struct buffer *text, const struct page *page,
 			buffer_add_text(text, "Linker wait is unknown: any "
 			                      "link was out of sight");
 		else if (has_role(page, ROLE_COMPILE) && page->run->traced)
-			buffer_add_text(text, "No linker ran");
+			buffer_add_text(text, "No link was seen");
 		return text->size > 0;
 	}
 
