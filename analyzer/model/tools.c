@@ -176,6 +176,13 @@ static const struct known_tool tools[] = {
 	{ "lua", NULL, ROLE_OTHER, TOOL_INTERPRETS },
 	{ "tclsh", NULL, ROLE_OTHER, TOOL_INTERPRETS },
 
+	/* Known only so that a short prefix, as in avr-objcopy, comes off */
+	{ "nm", NULL, ROLE_OTHER, 0 },
+	{ "objcopy", NULL, ROLE_OTHER, 0 },
+	{ "objdump", NULL, ROLE_OTHER, 0 },
+	{ "size", NULL, ROLE_OTHER, 0 },
+	{ "strip", NULL, ROLE_OTHER, 0 },
+
 	/* Commands that make one file from others */
 	{ "cp", read_copy, ROLE_OTHER, 0 },
 	{ "mv", read_copy, ROLE_OTHER, 0 },
