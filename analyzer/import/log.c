@@ -118,6 +118,9 @@ static int read_lines(struct log *log, struct error *err)
 
 	while ((status = log_lines_next(&log->lines, &line, err)) > 0)
 		offer_to_all(log, line);
+	/* The cut may lie within the indentation of a row. */
+	if (log->latest && log->lines.ends_in_blanks)
+		doubt_last_line(log->latest, log->lines.number);
 	return status;
 }
 

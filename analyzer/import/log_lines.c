@@ -257,6 +257,8 @@ int log_lines_next(struct log_lines *lines, struct bytes *line,
 			buffer_text(&lines->text), lines->text.size });
 		if (line->size > 0)
 			break;
+		lines->ends_in_blanks =
+			!lines->terminated && lines->text.size > 0;
 	}
 	return status;
 }

@@ -9,8 +9,9 @@
 /* Start one as `{ .in = input }`. */
 struct log_lines {
 	struct input *in;
-	uint64_t number; /* of the latest line, from 1 */
-	bool terminated; /* the latest line has its end */
+	uint64_t number;     /* of the latest line, from 1 */
+	bool terminated;     /* the latest line has its end */
+	bool ends_in_blanks; /* after the last line's end */
 	struct buffer text;
 };
 

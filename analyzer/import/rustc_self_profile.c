@@ -231,8 +231,9 @@ static void take_census(struct reader *reader)
 	struct buffer text = { 0 };
 	size_t events = measureme_event_count(&reader->file), told = 0;
 
-	buffer_format(&text, "The profile has %zu events on %zu threads",
-	              events, run->threads.count);
+	buffer_format(&text, "The profile has %zu events on %zu thread%s",
+	              events, run->threads.count,
+	              run->threads.count == 1 ? "" : "s");
 	FOR_EACH (kind, &reader->labels) {
 		if (kind->events > 0 && *kind->name && told < MOST_KINDS_TOLD)
 			buffer_format(&text, "%s %zu %s", told++ ? "," : ":",
