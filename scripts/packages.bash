@@ -19,8 +19,6 @@ OPTIONAL_PACKAGES=(
 	pkg-config qemu-user scdoc sqlite3 tmux zsh
 )
 
-BENCH_PACKAGES=(autoconf bear strace time)
-
 as_root() {
 	if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }

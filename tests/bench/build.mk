@@ -2,7 +2,7 @@
 
 .PHONY: bench
 
-bench: all $(BUILD)/bench/pairs ## Measure overhead, accuracy and scale, or only FIGURES
+bench: all $(BUILD)/bench/pairs $(BUILD)/made_up_trace ## Measure overhead, accuracy and scale, or only FIGURES
 	BUILD=$(BUILD) tests/bench/run $(FIGURES)
 
 $(BUILD)/bench/pairs: tests/bench/programs/pairs.c
