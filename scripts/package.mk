@@ -4,8 +4,9 @@
 INSTALL ?= install
 SCDOC ?= scdoc
 
-# Quoted for the shell, since a prefix may hold any character.
-DESTINATION = '$(subst ','\'',$(DESTDIR)$(PREFIX))'
+# Quoted for the shell, since a prefix may hold any character. Not every shell
+# has expanded the tilde of PREFIX=~/.local by now.
+DESTINATION = $(subst '~/,~/','$(subst ','\'',$(DESTDIR)$(PREFIX))')
 RELEASE := phasetrace-$(VERSION)
 
 MANUALS := $(patsubst docs/man/%.scd,%,$(wildcard docs/man/*.scd))
@@ -21,6 +22,10 @@ COMPLETION_fish := share/fish/vendor_completions.d/phasetrace.fish
 install_output = text=$$($1) && printf '%s\n' "$$text" | \
 	$(INSTALL) -D -m 644 /dev/stdin $(DESTINATION)/$2
 
+# The loader finds a bare name in /usr/local/lib only through its cache.
+REFRESH_LOADER = if [ $(DESTINATION) = /usr/local ] && [ "$$(id -u)" = 0 ]; then \
+	PATH=$$PATH:/sbin ldconfig || true; fi
+
 .PHONY: install install-manuals install-completions uninstall dist deb
 
 install: all install-manuals install-completions ## Install under PREFIX
@@ -29,6 +34,7 @@ install: all install-manuals install-completions ## Install under PREFIX
 	$(INSTALL) -D -t $(DESTINATION)/include -m 644 preload/include/phasetrace.h
 	@$(call install_output,sed 's/@VERSION@/$(VERSION)/' \
 		scripts/phasetrace.pc.in,lib/pkgconfig/phasetrace.pc)
+	@$(REFRESH_LOADER)
 
 install-manuals:
 	@if command -v $(SCDOC) >/dev/null; then \
@@ -52,6 +58,7 @@ uninstall: ## Remove what install put under PREFIX
 		lib/pkgconfig/phasetrace.pc \
 		$(foreach page,$(MANUALS),$(call manual_path,$(page))) \
 		$(foreach name,$(SHELLS),$(COMPLETION_$(name))))
+	@$(REFRESH_LOADER)
 
 dist: ## Make a source archive in build/
 	@mkdir -p $(BUILD)

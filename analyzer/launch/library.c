@@ -95,7 +95,7 @@ static int alias_folder(char folder[PATH_MAX], struct error *err)
 
 int library_load(struct library *library, struct error *err)
 {
-	char folder[PATH_MAX];
+	char folder[PATH_MAX] = "";
 
 	if (find_folder(folder, err) < 0 ||
 	    (!path_suits_loader(folder) && alias_folder(folder, err) < 0))

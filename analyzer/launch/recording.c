@@ -238,7 +238,7 @@ void recording_restore(struct recording *recording)
 
 const char *recording_loss(const struct recording *recording)
 {
-	switch (recording->write_error) {
+	switch (atomic_load(&recording->write_error)) {
 	case 0:
 		break;
 	case ENOSPC:

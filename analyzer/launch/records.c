@@ -16,7 +16,7 @@ void record_add_string(struct buffer *records, const char *text)
 	buffer_add(records, text ? text : "", text ? strlen(text) + 1 : 1);
 }
 
-void record_end(struct buffer *records, size_t mark, enum pt_kind kind)
+void record_end(struct buffer *records, size_t mark, unsigned kind)
 {
 	size_t body = mark + sizeof(struct pt_header);
 

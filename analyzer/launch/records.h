@@ -13,7 +13,7 @@ size_t record_begin(struct buffer *records, const void *fixed, size_t size);
 void record_add_string(struct buffer *records, const char *text);
 
 /* Seals what was added since `mark`, cut short if it is too long. */
-void record_end(struct buffer *records, size_t mark, enum pt_kind kind);
+void record_end(struct buffer *records, size_t mark, unsigned kind);
 
 /* A record with no strings. */
 void record_add(struct buffer *records, enum pt_kind kind, const void *fixed,

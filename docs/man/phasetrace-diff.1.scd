@@ -18,6 +18,8 @@ The defaults are _phasetrace.data.old_ and _phasetrace.data_. Record each side
 with *run --repeat 7*: with too few runs, *diff* shows the differences and says
 that it cannot judge them.
 
+For several files a side, write _BEFORE_... *vs* _AFTER_...
+
 # OPTIONS
 
 *--fail-above* _PERCENT_
@@ -32,6 +34,9 @@ that it cannot judge them.
 
 *--top* _N_
 	Show the _N_ largest changes of each kind. The default is 10.
+
+*--counter* _NAME_
+	Judge by this recorded counter, or with *none* by wall time.
 
 *--role* _GLOB_=_ROLE_
 	Give _ROLE_ to the tools that match _GLOB_. May be repeated.

@@ -66,7 +66,7 @@ make_only() {
 	tar xf phasetrace-*.tar.gz
 	diff <(git -C "$ROOT" ls-files -z | sort -z | tr '\0' '\n') \
 		<(find phasetrace-*/ ! -type d -printf '%P\n' | sort)
-	make -s -C phasetrace-*/ dist
+	make -s -C phasetrace-*/ dist BUILD=build
 	cmp phasetrace-*.tar.gz phasetrace-*/build/*.tar.gz
 }
 
@@ -92,9 +92,10 @@ make_only() {
 	done
 }
 
-@test "the manual pages are installed" {
+@test "the manual pages are installed, here under a prefix with a tilde" {
 	need scdoc
-	make_only install-manuals PREFIX="$PWD"
+	# shellcheck disable=SC2088 # as sh and zsh pass it
+	HOME=$PWD make_only install-manuals PREFIX='~/.'
 	for page in 1/phasetrace.1 1/phasetrace-run.1 3/phasetrace_begin.3 7/libphasetrace.7; do
 		grep -q '^\.TH' "share/man/man$page"
 	done

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Where `phasetrace run` puts its trace, and who can read it.
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2154 # sh expands them; launch.bash sets them
 
 load ../lib/common
 load ../lib/launch

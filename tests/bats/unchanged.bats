@@ -12,8 +12,10 @@ same_outputs() {
 	report_holds '(.links | length) >= 1'
 }
 
-# stays_built COMMAND...: a build is not redone when tracing goes on or off.
+# stays_built SOURCE PRODUCT COMMAND...: switching tracing redoes nothing.
 stays_built() {
+	local source=$1 product=$2
+	shift 2
 	"$@"
 	phasetrace run -q -- "$@"
 	report_holds 'all(.roles[]; .role != "compile" and .role != "link")'
@@ -53,14 +55,14 @@ stays_built() {
 
 @test "make has nothing to redo" {
 	write_hello
-	source=hello.c product=hello stays_built make -s hello
+	stays_built hello.c hello make -s hello
 }
 
 @test "ninja has nothing to redo" {
 	need ninja
 	write_hello
 	printf 'rule cc\n  command = cc -o hello hello.c\nbuild hello: cc hello.c\n' >build.ninja
-	source=hello.c product=hello stays_built ninja
+	stays_built hello.c hello ninja
 }
 
 @test "cargo has nothing to redo, a build script included" {
@@ -69,5 +71,5 @@ stays_built() {
 	printf '[package]\nname = "hello"\nversion = "0.1.0"\nedition = "2021"\n' >Cargo.toml
 	echo 'fn main() {}' >src/main.rs
 	echo 'fn main() { println!("cargo:rerun-if-changed=build.rs"); }' >build.rs
-	source=src/main.rs product=target/debug/hello stays_built cargo build -q --offline
+	stays_built src/main.rs target/debug/hello cargo build -q --offline
 }
