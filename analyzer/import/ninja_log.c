@@ -140,7 +140,7 @@ static enum line_kind read_row(struct state *state, struct profile *profile,
 	struct row row;
 
 	if (!scan_cell(line, FROM_MILLISECONDS, &row.start_ns))
-		return LINE_FOREIGN;
+		return if_bad;
 
 	struct bytes at_end = *line;
 	if (!scan_cell(line, FROM_MILLISECONDS, &row.end_ns) ||

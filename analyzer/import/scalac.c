@@ -260,7 +260,13 @@ static enum line_kind read_table(struct state *state, struct profile *profile,
 	if (state->has_starts ? background || bytes_equal(kind, "main")
 	                      : bytes_equal(kind, "data"))
 		return read_phase(state, profile, line, background);
-	return LINE_FOREIGN;
+
+	/* Only a damaged row has all the columns, and none of the kinds. */
+	struct scalac_row row;
+	if (!scalac_read_row(&state->phases, line, &row))
+		return LINE_FOREIGN;
+	*line = kind;
+	return LINE_BAD;
 }
 
 /* A figure on the console. A list of them ends with a NULL `before`. */

@@ -186,6 +186,8 @@ write_units() {
 	refused 'line 3: unexpected "120,5' comma
 	sed '4s/77416149/77,416,149/' "$PROFILES/scalac/scala-3.csv" >thousands
 	refused 'line 4: unexpected' thousands
+	sed '4s/^main/mean/' "$PROFILES/scalac/format-2.tsv" >kind
+	refused 'line 4: unexpected "mean"' kind
 	sed '4s/0.02/?/' "$PROFILES/gcc_time_report/gcc-12.txt" >gcc
 	refused 'line 4: unexpected "?' gcc
 	sed '3s/0.005/n\/a/' "$PROFILES/mold_perf/mold-1.10.txt" >mold
