@@ -260,12 +260,10 @@ static const char *find_doubt(const struct comparison *comparison)
 	if (comparison->verdict == VERDICT_SAME)
 		return is_noisy(&total->before) || is_noisy(&total->after)
 		               ? "The runs vary by more than 10%, which can "
-		                 "hide a "
-		                 "change. Take more of them, or a quieter "
-		                 "machine."
+		                 "hide a change. Take more of them, or a "
+		                 "quieter machine."
 		               : NULL;
 	if (comparison->headline == METRIC_WALL && cpu->measured &&
-	    !cpu->significant &&
 	    llabs(change_amount(cpu)) < llabs(change_amount(total)) / 4)
 		return "Little of the change is CPU time. The rest is waiting: "
 		       "in the build itself, or for other work on the machine.";
