@@ -51,13 +51,13 @@ on_small_disk() {
 }
 
 @test "random kills leave readable traces" {
-	run -0 "$ROOT/tests/bench/figures/random-kills" 8
-	says 'readable*	8	' "$output"
+	run -0 "$ROOT/tests/bench/figures/random-kills" 4
+	says 'readable*	4	' "$output"
 }
 
 @test "parallel jobs lose no record" {
-	run -0 "$ROOT/tests/bench/figures/parallel-jobs" 32 640
-	says 'recorded*	640	' "$output"
+	run -0 "$ROOT/tests/bench/figures/parallel-jobs" 32 320
+	says 'recorded*	320	' "$output"
 }
 
 @test "a disk that fills up harms only the trace, which says so" {

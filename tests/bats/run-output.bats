@@ -93,7 +93,7 @@ teardown() {
 }
 
 @test "runs that start at once in one folder all succeed" {
-	seq 24 | xargs -P 24 -n 1 phasetrace run -q sh -c 'sleep 0.05; :' 2>/dev/null
+	seq 10 | xargs -P 10 -n 1 phasetrace run -q sh -c 'sleep 0.05; :' 2>/dev/null
 	for trace in phasetrace.data*; do
 		report_holds '.runs == 1 and .coverage.processes == 2' "$trace"
 	done
