@@ -20,3 +20,8 @@ cases_pass() {
 @test "every case passes under the library alone" {
 	cases_pass env LD_PRELOAD="$LIBRARY" PHASETRACE_OUTPUT=../trace
 }
+
+@test "every case passes with phases, stacks and markers on what it calls" {
+	cases_pass phasetrace run -q -o ../trace --phases --stacks \
+		--marker main --marker write --marker waitpid --marker leaf_path --
+}
