@@ -34,8 +34,7 @@ struct explanation explanation_of(const struct run *run,
 	step_graph_release(&graph);
 
 	explanation.memory = memory_use_of(run);
-	for (size_t id = 0; id < run->processes.count; id++)
-		explanation.alone_ns += times->of[id].alone_ns;
+	explanation.alone_ns = time_alone(run, times);
 	find_killed(&explanation, run);
 	return explanation;
 }

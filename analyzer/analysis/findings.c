@@ -48,6 +48,15 @@ static void offer(struct search *search, struct finding finding)
 		found->items[at] = finding;
 }
 
+int64_t time_alone(const struct run *run, const struct times *times)
+{
+	int64_t alone_ns = 0;
+
+	for (size_t id = 0; id < run->processes.count; id++)
+		alone_ns += times->of[id].alone_ns;
+	return alone_ns;
+}
+
 static int64_t alone_below(const struct evidence *evidence, uint32_t id)
 {
 	const struct run *run = evidence->run;
@@ -57,6 +66,11 @@ static int64_t alone_below(const struct evidence *evidence, uint32_t id)
 	for (const struct process *at = top; at; at = walk_below(run, top, at))
 		alone_ns += evidence->times->of[process_id(run, at)].alone_ns;
 	return alone_ns;
+}
+
+static const char *link_name(const struct run *run, const struct link *link)
+{
+	return run_process(run, link->linker)->unit ?: link->output;
 }
 
 static void find_lone_links(struct search *search)
@@ -74,7 +88,7 @@ static void find_lone_links(struct search *search)
 		if (alone_ns > finding.time_ns) {
 			finding.time_ns = alone_ns;
 			finding.process = link->linker;
-			finding.name = link->output;
+			finding.name = link_name(search->run, link);
 		}
 	}
 	offer(search, finding);
@@ -94,7 +108,8 @@ static void find_large_waiter(struct search *search)
 	if (worst)
 		offer(search,
 		      (struct finding){ FINDING_WAITER_MEMORY, worst->wait_ns,
-		                        worst->waiter, worst->output,
+		                        worst->waiter,
+		                        link_name(search->run, worst),
 		                        .whole = worst->waiter_rss_bytes });
 }
 
@@ -180,40 +195,63 @@ static uint32_t most_slots(const struct step_graph *graph)
 	return most;
 }
 
-static void find_serial_build(struct search *search)
+static int64_t total_cpu_ns(const struct run *run)
+{
+	int64_t cpu_ns = 0;
+
+	FOR_EACH (process, &run->processes)
+		cpu_ns = measure_add(cpu_ns, process->cpu_ns);
+	return cpu_ns;
+}
+
+/* No build is shorter than its critical path, or its CPU time on all cores. */
+static bool find_few_jobs(struct search *search, struct finding finding)
+{
+	const struct evidence *evidence = search->evidence;
+	int64_t cores = search->run->cores;
+
+	finding.kind = FINDING_FEW_JOBS;
+	finding.whole = most_slots(evidence->graph);
+	finding.stake_ns =
+		evidence->times->busy_ns -
+		MAX(evidence->path->wall_ns, finding.time_ns / cores);
+	if (finding.whole == 0 || 2 * finding.whole > cores ||
+	    finding.stake_ns < search->min_stake_ns)
+		return false;
+	offer(search, finding);
+	return true;
+}
+
+static bool is_serial(const struct evidence *evidence, int64_t cpu_ns)
+{
+	int64_t wall_ns = evidence->times->busy_ns;
+
+	return time_alone(evidence->run, evidence->times) / 4 >= wall_ns / 5 &&
+	       cpu_ns / 3 <= wall_ns / 2;
+}
+
+static void find_idle_cores(struct search *search)
 {
 	const struct evidence *evidence = search->evidence;
 	const struct step_graph *graph = evidence->graph;
-	int64_t wall_ns = evidence->times->busy_ns, cores = search->run->cores;
-	int64_t cpu_ns = 0, alone_ns = 0;
-
-	FOR_EACH (process, &search->run->processes) {
-		cpu_ns = measure_add(cpu_ns, process->cpu_ns);
-		alone_ns +=
-			evidence->times->of[process_id(search->run, process)]
-				.alone_ns;
-	}
-	if (cores < 2 || graph->steps < MIN_SERIAL_STEPS ||
-	    evidence->path->steps.count == 0 || alone_ns / 4 < wall_ns / 5 ||
-	    cpu_ns / 3 > wall_ns / 2)
-		return;
-
-	struct finding finding = { FINDING_ONE_JOB, .process = NONE,
+	const struct path_step *longest = longest_step(evidence->path);
+	int64_t cores = search->run->cores, cpu_ns = total_cpu_ns(search->run);
+	struct finding finding = { FINDING_SERIAL, .process = NONE,
 		                   .count = (int64_t)graph->steps,
 		                   .time_ns = cpu_ns };
-	finding.stake_ns =
-		wall_ns - MAX(evidence->path->wall_ns, cpu_ns / cores);
-	if (most_slots(graph) != 1 || finding.stake_ns < search->min_stake_ns) {
-		/* Where something else is found, that is why it was serial. */
-		if (search->found.count > 0 ||
-		    (!has_build_tool(graph) &&
-		     graph->steps <= MIN_SERIAL_STEPS))
-			return;
-		finding.kind = FINDING_SERIAL;
-		finding.stake_ns =
-			wall_ns - MAX(longest_step(evidence->path)->wall_ns,
-		                      cpu_ns / cores);
-	}
+
+	/* Cores may be busy already, with the threads of a few jobs. */
+	if (!longest || cores < 2 || graph->steps < MIN_SERIAL_STEPS ||
+	    cpu_ns / cores / 3 > evidence->times->busy_ns / 4 ||
+	    find_few_jobs(search, finding))
+		return;
+
+	/* Where something else is found, that is why it was serial. */
+	if (search->found.count > 0 || !is_serial(evidence, cpu_ns) ||
+	    (!has_build_tool(graph) && graph->steps <= MIN_SERIAL_STEPS))
+		return;
+	finding.stake_ns = evidence->times->busy_ns -
+	                   MAX(longest->wall_ns, cpu_ns / cores);
 	offer(search, finding);
 }
 
@@ -316,7 +354,7 @@ struct findings findings_of(const struct evidence *evidence)
 	find_probes(&search);
 	find_repeats(&search);
 	find_cache_misses(&search);
-	find_serial_build(&search);
+	find_idle_cores(&search);
 	find_large_waiter(&search);
 	free(search.inclusive_ns);
 	return search.found;

@@ -17,8 +17,8 @@ enum finding_kind {
 	FINDING_LINK_ALONE,
 	/* The step `name` is `time_ns` of a critical path of `whole`. */
 	FINDING_DOMINANT_UNIT,
-	/* `count` steps had one job slot, and used `time_ns` of CPU. */
-	FINDING_ONE_JOB,
+	/* `count` steps had `whole` job slots, and used `time_ns` of CPU. */
+	FINDING_FEW_JOBS,
 	/* `count` steps waited for each other, and used `time_ns` of CPU. */
 	FINDING_SERIAL,
 	/* Configure checks ran `count` processes. */
@@ -57,5 +57,8 @@ struct evidence {
 
 /* Names are borrowed from the run and the path. */
 struct findings findings_of(const struct evidence *evidence);
+
+/* The time during which exactly one process was at work. */
+int64_t time_alone(const struct run *run, const struct times *times);
 
 #endif

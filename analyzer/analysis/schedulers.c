@@ -5,8 +5,10 @@
 #include <ctype.h>
 
 static const struct scheduler schedulers[] = {
-	{ "make", "--jobs", 'j', .jobserver = true, .in_passes = true },
-	{ "gmake", "--jobs", 'j', .jobserver = true, .in_passes = true },
+	{ "make", "--jobs", 'j', .jobserver = true, .in_passes = true,
+	  .line_by_line = true },
+	{ "gmake", "--jobs", 'j', .jobserver = true, .in_passes = true,
+	  .line_by_line = true },
 	{ "bmake", NULL, 'j', .jobserver = true },
 	{ "ninja", NULL, 'j', .beyond_cores = 2 },
 	{ "ninja-build", NULL, 'j', .beyond_cores = 2 },

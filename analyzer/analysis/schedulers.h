@@ -15,6 +15,8 @@ struct scheduler {
 	bool jobserver;
 	/* It finishes its list before it returns to what it skipped. */
 	bool in_passes;
+	/* It starts a process for each line of a job. */
+	bool line_by_line;
 	/* Its jobs name all they need, and take spare slots for threads. */
 	bool crates;
 };

@@ -264,5 +264,6 @@ struct prediction simulate_within(const struct workload *workload,
 		else
 			too_many = conditions.jobs;
 	}
+	best.lacks_memory = true;
 	return best;
 }

@@ -15,6 +15,7 @@ struct prediction {
 	uint32_t widest; /* the most jobs that ran at once */
 	int64_t wall_ns;
 	int64_t peak_bytes; /* UNKNOWN if the run has no figures for memory */
+	bool lacks_memory;  /* for one job more */
 };
 
 /* The graph must have a step. */

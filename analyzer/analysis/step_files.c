@@ -208,6 +208,7 @@ static void match_step(struct matcher *matcher, uint32_t step)
 		add_listed_inputs(matcher, step, process);
 	}
 	traits->names_inputs = matcher->mentions.names_inputs;
+	traits->names_output = matcher->mentions.product.size > 0;
 	traits->writes_header = matcher->mentions.writes_header;
 	match_mentions(matcher, step);
 }

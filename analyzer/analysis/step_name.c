@@ -33,6 +33,23 @@ void add_command_text(struct buffer *text, const struct process *process)
 	}
 }
 
+void add_process_name(struct buffer *text, const struct process *process)
+{
+	struct mentions mentions = { 0 };
+
+	if (!process->unit && process->role == ROLE_OTHER)
+		mentions_add_arguments(&mentions, process);
+
+	const char *unit = process->unit ?: mentions.product.data;
+	if (unit)
+		buffer_format(text, "%s %s", process->tool, unit);
+	else if (process->role == ROLE_OTHER)
+		add_command_text(text, process);
+	else
+		buffer_add_text(text, process->tool);
+	mentions_release(&mentions);
+}
+
 /* A driver's unit may be one source of many, so a worker's is preferred. */
 static const struct process *longest_with_unit(const struct run *run,
                                                const struct process *head)
@@ -47,7 +64,7 @@ static const struct process *longest_with_unit(const struct run *run,
 		int64_t ns = delegates ? 0 : process_wall_ns(process);
 
 		if (process->unit && process->role != ROLE_SHELL &&
-		    ns > best_ns) {
+		    process->role != ROLE_PROBE && ns > best_ns) {
 			best = process;
 			best_ns = ns;
 		}
@@ -68,13 +85,14 @@ struct step_name step_name_of(const struct run *run, const struct node *step,
 	const struct process *worker = longest_with_unit(run, head);
 
 	/* A script that compiles a little is still that script. */
-	if (worker && 4 * process_wall_ns(worker) >= process_wall_ns(command))
+	if (worker && !is_generator(command) &&
+	    4 * process_wall_ns(worker) >= process_wall_ns(command))
 		return (struct step_name){ worker->unit, worker->role };
 	if (command->unit)
 		return (struct step_name){ command->unit, command->role };
 
 	mentions_clear(scratch);
-	if (command->role != ROLE_PROBE && !is_configure(command))
+	if (command->role != ROLE_PROBE && !is_generator(command))
 		mentions_add_step(scratch, run, head);
 	if (scratch->product.size == 0)
 		add_command_text(&scratch->product, command);

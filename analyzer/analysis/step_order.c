@@ -32,7 +32,8 @@ struct group_state {
 	int64_t idle_ns;
 	size_t loose_at_trigger;
 
-	uint32_t headers; /* generated so far, and named by nothing */
+	uint32_t just_ended; /* if no member has started since */
+	uint32_t headers;    /* generated so far, and named by nothing */
 	bool past_probes;
 };
 
@@ -158,8 +159,21 @@ static bool add_observed(struct sweep *sweep, struct group_state *group,
 	return true;
 }
 
+/* make runs each line of a recipe by itself, and the last may be `touch $@`. */
+static bool ends_recipe(const struct sweep *sweep, uint32_t before)
+{
+	const struct traits *traits = sweep->named->traits;
+	const struct node *node = node_at(sweep, sweep->current);
+
+	return before != NONE && !traits[before].names_output &&
+	       traits[sweep->current].names_output &&
+	       !traits[sweep->current].names_inputs &&
+	       4 * node_wall_ns(node) < node_wall_ns(node_at(sweep, before));
+}
+
 /* Returns whether it assumed anything. */
-static bool add_assumed(struct sweep *sweep, struct group_state *group)
+static bool add_assumed(struct sweep *sweep, struct group_state *group,
+                        const struct scheduler *scheduler)
 {
 	struct traits traits = sweep->named->traits[sweep->current];
 	bool opens = node_at(sweep, sweep->current)->kind == NODE_OPEN;
@@ -169,6 +183,9 @@ static bool add_assumed(struct sweep *sweep, struct group_state *group)
 		needed = tie_up(sweep, group, group->loose.count, NONE);
 	else if (opens || (traits.compiles && !traits.lists_inputs))
 		needed = group->headers;
+	else if (scheduler->line_by_line &&
+	         ends_recipe(sweep, group->just_ended))
+		needed = group->just_ended;
 	if (needed != NONE)
 		depend(sweep, needed, REASON_ASSUMED);
 	return needed != NONE;
@@ -199,18 +216,20 @@ static void start_job(struct sweep *sweep, uint32_t launcher, uint32_t slots)
 	if (in_sequence || !has_named)
 		depend(sweep, group->floor, REASON_ORDER);
 
-	bool observed = !graph->slots.items[slots].scheduler->crates &&
-	                add_observed(sweep, group, has_named);
-	bool assumed = !observed && add_assumed(sweep, group);
+	const struct scheduler *scheduler = graph->slots.items[slots].scheduler;
+	bool observed =
+		!scheduler->crates && add_observed(sweep, group, has_named);
+	bool assumed = !observed && add_assumed(sweep, group, scheduler);
 	const struct node *node = node_at(sweep, sweep->current);
 
-	if (node->kind == NODE_STEP && !observed && !assumed &&
+	if (!observed && !assumed && !has_named &&
 	    !sweep->named->traits[sweep->current].names_inputs &&
 	    state->event_ns - sweep->ready_ns > REACTION_NS)
 		graph->unexplained++;
 	sweep->ready_ns = MAX(sweep->ready_ns, state->event_ns);
 	state->event_ns = node->start_ns;
 	state->idle = false;
+	group->just_ended = NONE;
 }
 
 static void start_member(struct sweep *sweep, uint32_t launcher)
@@ -249,6 +268,7 @@ static void start(struct sweep *sweep, uint32_t index)
 			.floor = index,
 			.trigger = NONE,
 			.idle_ns = INT64_MIN,
+			.just_ended = NONE,
 			.headers = NONE,
 		};
 	if (node.kind == NODE_CLOSE)
@@ -289,6 +309,7 @@ static void end_job(struct sweep *sweep, uint32_t index, uint32_t launcher,
 	struct traits traits = sweep->named->traits[index];
 
 	watch_slots(sweep, slots, node_at(sweep, index));
+	group->just_ended = index;
 	if (!traits.needed)
 		VECTOR_PUSH(&group->loose, index);
 	if (state->idle || state->idle_ns > group->idle_ns) {

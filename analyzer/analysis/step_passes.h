@@ -11,6 +11,7 @@ struct traits {
 	bool lists_inputs : 1; /* all of them, in a dependency file */
 	bool compiles : 1;
 	bool links : 1;
+	bool names_output : 1;
 	bool writes_header : 1;
 	bool needed : 1; /* all of it, by a member of the same group */
 };

@@ -81,7 +81,7 @@ struct step_graph {
 	int64_t *metadata_ns;
 
 	size_t steps;
-	/* Steps of a build tool that neither name nor show what they need. */
+	/* Jobs of a build tool that neither name nor show what they need. */
 	size_t unexplained;
 	/* Crates whose time to metadata is an estimate. */
 	size_t guessed_metadata;

@@ -1,8 +1,10 @@
 #include "load/clues.h"
 
 #include "base/buffer.h"
+#include "base/hash.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "load/ninja_deps.h"
 #include "model/command_line.h"
 
 #include <fcntl.h>
@@ -14,6 +16,7 @@
 
 enum {
 	MAX_DEPENDENCY_FILE_SIZE = 4 << 20,
+	MAX_NINJA_DEPS_SIZE = 256 << 20,
 };
 
 struct gatherer {
@@ -23,23 +26,20 @@ struct gatherer {
 	struct buffer path;
 	struct buffer text;
 	struct buffer word;
+
+	struct map made; /* by folder and name: whether the build may have made
+	                    it */
+	VECTOR(struct ninja_deps) logs;
+	struct map log_index; /* by folder */
 };
 
-/* When the process wrote the file, in the run's time; or UNKNOWN. */
-static int64_t written_ns(const struct run *run, const struct process *process,
-                          const struct stat *status)
+/* In the run's time. */
+static int64_t stamp_ns(const struct run *run, struct timespec stamp)
 {
-	if (!S_ISREG(status->st_mode) || status->st_mtim.tv_sec < 0 ||
-	    status->st_mtim.tv_sec >= INT64_MAX / SECOND)
+	if (stamp.tv_sec < 0 || stamp.tv_sec >= INT64_MAX / SECOND)
 		return UNKNOWN;
-
-	int64_t time_ns = measure_subtract(status->st_mtim.tv_sec * SECOND +
-	                                           status->st_mtim.tv_nsec,
-	                                   run->unix_ns);
-	return time_ns >= process->start_ns - TICK_NS &&
-	                       time_ns <= process->end_ns + TICK_NS
-	               ? time_ns
-	               : UNKNOWN;
+	return measure_subtract(stamp.tv_sec * SECOND + stamp.tv_nsec,
+	                        run->unix_ns);
 }
 
 static const char *locate(struct gatherer *gatherer,
@@ -60,10 +60,71 @@ static void add_metadata(struct gatherer *gatherer,
 	if (stat(locate(gatherer, process, path), &status) != 0)
 		return;
 
-	struct clue clue = { process_id(gatherer->run, process), NULL,
-		             written_ns(gatherer->run, process, &status) };
-	if (known(clue.metadata_ns))
-		VECTOR_PUSH(&gatherer->clues.list, clue);
+	int64_t time_ns = stamp_ns(gatherer->run, status.st_mtim);
+	if (time_ns >= process->start_ns - TICK_NS &&
+	    time_ns <= process->end_ns + TICK_NS)
+		VECTOR_PUSH(&gatherer->clues.list,
+		            (struct clue){ process_id(gatherer->run, process),
+		                           NULL, time_ns });
+}
+
+/* A file that a later build wrote again is taken to say much the same. */
+static bool read_file(struct gatherer *gatherer, const struct process *process,
+                      off_t max_size, struct buffer *content)
+{
+	struct stat status;
+	char block[16384];
+
+	/* Opening anything but a plain file could block, or have an effect. */
+	if (stat(gatherer->path.data, &status) != 0 ||
+	    !S_ISREG(status.st_mode) || status.st_size > max_size ||
+	    stamp_ns(gatherer->run, status.st_mtim) <
+	            process->start_ns - TICK_NS)
+		return false;
+
+	int file = open(gatherer->path.data, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	if (file < 0)
+		return false;
+	buffer_truncate(content, 0);
+	for (ssize_t size; content->size < (size_t)status.st_size &&
+	                   (size = read(file, block, sizeof block)) > 0;)
+		buffer_add(content, block, (size_t)size);
+	close(file);
+	return true;
+}
+
+/* Most of a list is headers that have not changed since before the run. */
+static bool may_be_made(struct gatherer *gatherer,
+                        const struct process *process, const char *name)
+{
+	uint64_t key =
+		hash_string(name[0] == '/' ? 0 : (uintptr_t)process->cwd, name);
+	uint32_t made = map_get(&gatherer->made, key);
+	struct stat status;
+
+	if (made == NONE) {
+		made = stat(locate(gatherer, process, name), &status) != 0 ||
+		       stamp_ns(gatherer->run, status.st_ctim) >= -TICK_NS;
+		map_put(&gatherer->made, key, made);
+	}
+	return made;
+}
+
+/* The first is always kept, to show that the process has a list. */
+static void add_input(struct gatherer *gatherer, const struct process *process,
+                      const char *name)
+{
+	struct clues *clues = &gatherer->clues;
+	uint32_t id = process_id(gatherer->run, process);
+	const struct clue *last =
+		clues->list.count ? VECTOR_LAST(&clues->list) : NULL;
+
+	if (!last || last->process != id || !last->input ||
+	    may_be_made(gatherer, process, name))
+		VECTOR_PUSH(&clues->list,
+		            (struct clue){ id,
+		                           pool_intern(&clues->strings, name),
+		                           UNKNOWN });
 }
 
 /* Reads a word in make's syntax, and returns what follows it. */
@@ -81,25 +142,6 @@ static const char *read_word(struct buffer *word, const char *at)
 	return *at ? at + 1 : at;
 }
 
-/* The system's headers are most of a list, and no build makes them. */
-static void add_inputs(struct gatherer *gatherer, uint32_t process)
-{
-	struct buffer *word = &gatherer->word;
-
-	for (const char *at = buffer_text(&gatherer->text); *at;) {
-		at = read_word(word, at);
-		if (word->size == 0 || word->data[word->size - 1] == ':' ||
-		    text_starts(word->data, "/usr/include/") ||
-		    text_starts(word->data, "/usr/lib/"))
-			continue;
-		VECTOR_PUSH(&gatherer->clues.list,
-		            (struct clue){ process,
-		                           pool_intern(&gatherer->clues.strings,
-		                                       word->data),
-		                           UNKNOWN });
-	}
-}
-
 /* automake has the compiler write a.Tpo, and then renames it to a.Po. */
 static bool rename_as_automake(struct buffer *path)
 {
@@ -113,30 +155,58 @@ static bool rename_as_automake(struct buffer *path)
 	return temporary;
 }
 
-static void add_dependency_file(struct gatherer *gatherer,
+static bool add_dependency_file(struct gatherer *gatherer,
                                 const struct process *process, const char *name)
 {
-	struct buffer *path = &gatherer->path;
-	struct stat status;
-	char block[16384];
+	struct buffer *word = &gatherer->word;
 
-	/* Opening anything but a plain file could block, or have an effect. */
-	if (stat(locate(gatherer, process, name), &status) != 0 &&
-	    (!rename_as_automake(path) || stat(path->data, &status) != 0))
-		return;
-	if (!known(written_ns(gatherer->run, process, &status)) ||
-	    status.st_size > MAX_DEPENDENCY_FILE_SIZE)
-		return;
+	locate(gatherer, process, name);
+	while (!read_file(gatherer, process, MAX_DEPENDENCY_FILE_SIZE,
+	                  &gatherer->text)) {
+		if (!rename_as_automake(&gatherer->path))
+			return false;
+	}
+	for (const char *at = buffer_text(&gatherer->text); *at;) {
+		at = read_word(word, at);
+		if (word->size > 0 && word->data[word->size - 1] != ':')
+			add_input(gatherer, process, word->data);
+	}
+	return true;
+}
 
-	int file = open(path->data, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-	if (file < 0)
-		return;
-	buffer_truncate(&gatherer->text, 0);
-	for (ssize_t size; gatherer->text.size < (size_t)status.st_size &&
-	                   (size = read(file, block, sizeof block)) > 0;)
-		buffer_add(&gatherer->text, block, (size_t)size);
-	close(file);
-	add_inputs(gatherer, process_id(gatherer->run, process));
+static const struct ninja_deps *log_beside(struct gatherer *gatherer,
+                                           const struct process *process)
+{
+	uint32_t fresh = (uint32_t)gatherer->logs.count;
+	uint32_t index = map_get_or_put(&gatherer->log_index,
+	                                (uintptr_t)process->cwd, fresh);
+
+	if (index == fresh) {
+		struct buffer content = { 0 };
+
+		locate(gatherer, process, ".ninja_deps");
+		read_file(gatherer, process, MAX_NINJA_DEPS_SIZE, &content);
+		VECTOR_PUSH(&gatherer->logs, ninja_deps_parse(content));
+	}
+	return &gatherer->logs.items[index];
+}
+
+static void add_logged_inputs(struct gatherer *gatherer,
+                              const struct process *process, const char *name)
+{
+	const struct ninja_deps *log = log_beside(gatherer, process);
+	const struct ninja_file *output = ninja_deps_find(log, name);
+
+	for (size_t i = 0; output && i < output->input_count; i++) {
+		const struct ninja_file *input =
+			ninja_deps_input(log, output, i);
+
+		if (!input)
+			continue;
+		buffer_truncate(&gatherer->word, 0);
+		buffer_add(&gatherer->word, input->path, input->length);
+		add_input(gatherer, process, buffer_text(&gatherer->word));
+	}
 }
 
 /* A quick test that spares most commands a full reading. */
@@ -183,8 +253,10 @@ static bool gather(struct gatherer *gatherer, const struct process *process)
 		command_line_first(&gatherer->line, FILE_DEPENDENCIES);
 	if (!list)
 		list = named_dependency_file(process);
-	if (list)
-		add_dependency_file(gatherer, process, list);
+
+	const char *output = command_line_first(&gatherer->line, FILE_OUTPUT);
+	if (list && !add_dependency_file(gatherer, process, list) && output)
+		add_logged_inputs(gatherer, process, output);
 	return list != NULL;
 }
 
@@ -206,6 +278,11 @@ struct clues clues_gather(const struct run *run)
 		               gather(&gatherer, process));
 	}
 	free(covered);
+	FOR_EACH (log, &gatherer.logs)
+		ninja_deps_release(log);
+	VECTOR_RELEASE(&gatherer.logs);
+	map_release(&gatherer.log_index);
+	map_release(&gatherer.made);
 	command_line_release(&gatherer.line);
 	buffer_release(&gatherer.path);
 	buffer_release(&gatherer.text);

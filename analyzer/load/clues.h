@@ -6,9 +6,8 @@
 
 /*
  * Looks on disk for the dependency files and crate metadata that the run's
- * commands name. It takes only a file that was last written while its command
- * ran, and passes over all others in silence. Release the result with
- * clues_release().
+ * commands name, and passes in silence over those that are gone or older than
+ * their command. Release the result with clues_release().
  */
 struct clues clues_gather(const struct run *run);
 

@@ -62,19 +62,26 @@ static void add_lone_links(struct buffer *sentence,
 		              human_time(finding->time_ns).text);
 }
 
-static void add_serial(struct buffer *sentence, const struct run *run,
-                       const struct finding *finding)
+static void add_idle_cores(struct buffer *sentence, const struct run *run,
+                           const struct finding *finding)
 {
-	bool one_job = finding->kind == FINDING_ONE_JOB;
+	bool few_jobs = finding->kind == FINDING_FEW_JOBS;
+	struct figure steps = human_count(finding->count);
 
+	if (few_jobs && finding->whole > 1)
+		buffer_format(sentence,
+		              "The build ran its %s steps %s at a time",
+		              steps.text, human_count(finding->whole).text);
+	else
+		buffer_format(sentence, "The build was serial: %s steps %s",
+		              steps.text,
+		              few_jobs ? "ran one at a time"
+		                       : "waited for each other");
 	buffer_format(
 		sentence,
-		"The build was serial: %s steps %s and kept %.1f of %d cores "
-		"busy, so %s could save up to ",
-		human_count(finding->count).text,
-		one_job ? "ran as one job" : "waited for each other",
+		" and kept %.1f of %d cores busy, so %s could save up to ",
 		(double)finding->time_ns / (double)MAX(run->wall_ns, 1),
-		run->cores, one_job ? "-j" : "untying them");
+		run->cores, few_jobs ? "a higher -j" : "untying them");
 }
 
 /* Each of these sentences goes on with the time at stake. */
@@ -96,9 +103,9 @@ static void add_evidence(struct buffer *sentence, const struct run *run,
 		              human_time(finding->time_ns).text,
 		              human_time(finding->whole).text);
 		break;
-	case FINDING_ONE_JOB:
+	case FINDING_FEW_JOBS:
 	case FINDING_SERIAL:
-		add_serial(sentence, run, finding);
+		add_idle_cores(sentence, run, finding);
 		break;
 	case FINDING_PROBES:
 		buffer_format(sentence,

@@ -12,20 +12,15 @@
 
 enum {
 	NAME_COLUMNS = 32,
+	MIN_NAME_COLUMNS = 16,
 };
 
-/* A tool with its unit, or else its command. It fits `columns`. */
 static void add_name(struct buffer *text, const struct process *process,
                      int columns)
 {
 	struct buffer name = { 0 }, inert = { 0 };
 
-	if (process->unit)
-		buffer_format(&name, "%s %s", process->tool, process->unit);
-	else if (process->role == ROLE_OTHER)
-		add_command_text(&name, process);
-	else
-		buffer_add_text(&name, process->tool);
+	add_process_name(&name, process);
 	inert_add(&inert, buffer_text(&name));
 	inert_add_shortened(text, buffer_text(&inert), columns);
 	buffer_release(&name);
@@ -38,6 +33,8 @@ static void add_holders(struct buffer *line, const struct screen *screen,
                         uint32_t except)
 {
 	size_t left = holders->list.count - (except != NONE), shown = 0;
+	int room = screen->columns - inert_width(buffer_text(line)) -
+	           (int)sizeof " 999 MB, 999 more";
 
 	FOR_EACH (holder, &holders->list) {
 		size_t before = line->size;
@@ -45,7 +42,9 @@ static void add_holders(struct buffer *line, const struct screen *screen,
 		if (holder->process == except)
 			continue;
 		buffer_add_text(line, shown > 0 ? ", " : "");
-		add_name(line, run_process(run, holder->process), NAME_COLUMNS);
+		add_name(line, run_process(run, holder->process),
+		         shown > 0 ? NAME_COLUMNS
+		                   : MAX(room, MIN_NAME_COLUMNS));
 		if (holder->bytes > 0)
 			buffer_format(line, " %s",
 			              human_size(holder->bytes).text);
@@ -198,9 +197,8 @@ static void print_peak(const struct screen *screen, const struct run *run,
 		screen_paragraph(
 			screen, STYLE_FAINT,
 			"This run has no samples, so each process is taken to "
-		        "hold "
-			"its own peak whenever it is not waiting for a child. "
-			"`phasetrace run` samples memory.");
+		        "hold its own peak whenever it is not waiting for a "
+		        "child. `phasetrace run` samples memory.");
 }
 
 void print_memory_view(const struct screen *screen, const struct run *run,

@@ -2,6 +2,7 @@
 
 #include "base/heap.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "output/explanation.h"
 #include "output/inert.h"
 #include "output/table.h"
@@ -45,6 +46,10 @@ static bool add_chain(struct buffer *line, const struct critical_path *path,
 
 	for (size_t i = 0; i < path->steps.count; i++) {
 		if (!shown[i] && i > 0 && !shown[i - 1])
+			continue;
+		if (shown[i] && i > 0 && shown[i - 1] &&
+		    text_equal(path->steps.items[i].unit,
+		               path->steps.items[i - 1].unit))
 			continue;
 		any |= shown[i];
 		buffer_add_text(line, i > 0 ? " > " : "");

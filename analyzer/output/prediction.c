@@ -27,7 +27,7 @@ static void say_dependencies(struct sentences *said,
 		          "changes nothing.");
 	if (graph->unexplained > 0)
 		SAY(said,
-		    "Steps that name no input and had no free job slot (%s) "
+		    "Jobs that name no input and had no free job slot (%s) "
 		    "need nothing. A trace with more jobs would show what they "
 		    "wait for.",
 		    human_count((int64_t)graph->unexplained).text);
@@ -132,11 +132,11 @@ static void print_verdict(const struct screen *screen,
 	struct buffer line = { 0 };
 
 	if (known(what_if->memory_bytes))
-		buffer_format(&line, "-j%u is the most that %s %s. ",
+		buffer_format(&line,
+		              prediction->lacks_memory
+		                      ? "-j%u is the most that fits %s. "
+		                      : "-j%u fits %s. ",
 		              prediction->jobs,
-		              prediction->jobs == what_if->conditions.jobs
-		                      ? "was asked for, and fits"
-		                      : "fits",
 		              human_size(what_if->memory_bytes).text);
 	buffer_format(&line, "The build would take %s",
 	              human_time(prediction->wall_ns).text);
@@ -145,7 +145,9 @@ static void print_verdict(const struct screen *screen,
 			&line, ", %s of the recorded time",
 			human_share(prediction->wall_ns, recorded_ns).text);
 	buffer_add_char(&line, '.');
-	if (prediction->widest < prediction->jobs)
+	if (prediction->widest < prediction->jobs ||
+	    (known(what_if->memory_bytes) && !prediction->lacks_memory &&
+	     what_if->conditions.jobs == 0))
 		buffer_format(&line, " It has no use for more than -j%u.",
 		              prediction->widest);
 	screen_paragraph(screen, STYLE_STRONG, "%s", buffer_text(&line));
