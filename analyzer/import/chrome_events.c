@@ -275,8 +275,10 @@ void chrome_events_finish(struct chrome_events *events, int64_t beginning_ns)
 
 	end_open_phases(events);
 	name_threads(events);
-	FOR_EACH (phase, &profile->run->phases)
-		phase->sifted = events->has_sums;
+	if (events->has_sums) {
+		FOR_EACH (phase, &profile->run->phases)
+			phase->sifted = true;
+	}
 
 	int64_t first_ns = profile_rebase(profile);
 	if (known(beginning_ns))

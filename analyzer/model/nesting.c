@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "base/sort.h"
 #include "model/collections.h"
 
 /* Profiles round starts and lengths to microseconds, each on its own. */
@@ -26,7 +27,10 @@ struct span {
 struct nester {
 	struct run *run;
 	bool merged;
-	VECTOR(struct span) spans;
+	uint32_t *threads; /* from threads_identify() */
+	/* The timed phases. On each thread, one comes before those inside it.
+	 */
+	VECTOR(uint32_t) order;
 };
 
 uint32_t *threads_identify(const struct run *run)
@@ -47,7 +51,9 @@ uint32_t *threads_identify(const struct run *run)
 	return firsts;
 }
 
+/* Walking these is faster than walking the much larger phases. */
 struct family {
+	uint32_t parent;
 	uint32_t first_child;
 	uint32_t next_sibling;
 };
@@ -57,11 +63,12 @@ static struct family *link_families(const struct run *run)
 	struct family *families = ALLOCATE(struct family, run->phases.count);
 
 	for (size_t id = 0; id < run->phases.count; id++)
-		families[id] = (struct family){ NONE, NONE };
+		families[id] = (struct family){ NONE, NONE, NONE };
 	for (uint32_t id = 0; id < run->phases.count; id++) {
 		uint32_t parent = run->phases.items[id].parent;
 		if (parent == NONE)
 			continue;
+		families[id].parent = parent;
 		families[id].next_sibling = families[parent].first_child;
 		families[parent].first_child = id;
 	}
@@ -71,13 +78,12 @@ static struct family *link_families(const struct run *run)
 bool *phases_inside_own_group(const struct run *run, const uint32_t *groups,
                               size_t count)
 {
-	const struct phase *phases = run->phases.items;
 	bool *inside = ALLOCATE(bool, run->phases.count);
 	uint32_t *depths = ALLOCATE(uint32_t, count);
 	struct family *families = link_families(run);
 
 	for (uint32_t root = 0; root < run->phases.count; root++) {
-		uint32_t at = phases[root].parent == NONE ? root : NONE;
+		uint32_t at = families[root].parent == NONE ? root : NONE;
 
 		while (at != NONE) {
 			if (groups[at] != NONE)
@@ -85,7 +91,7 @@ bool *phases_inside_own_group(const struct run *run, const uint32_t *groups,
 
 			uint32_t next = families[at].first_child;
 			for (; next == NONE && at != NONE;
-			     at = phases[at].parent) {
+			     at = families[at].parent) {
 				if (groups[at] != NONE)
 					depths[groups[at]]--;
 				next = families[at].next_sibling;
@@ -103,20 +109,29 @@ static bool is_in_scope(const struct nester *nester, const struct phase *phase)
 	return !nester->merged || phase->process != NONE;
 }
 
-/* On each thread, a phase comes before those inside it. */
-static int compare_spans(const void *left, const void *right)
+static struct span span_of(const struct nester *nester, uint32_t id)
 {
-	const struct span *a = left, *b = right;
+	const struct phase *phase = &nester->run->phases.items[id];
 
-	if (a->thread != b->thread)
-		return COMPARE(a->thread, b->thread);
-	if (a->start_ns != b->start_ns)
-		return COMPARE(a->start_ns, b->start_ns);
-	if (a->end_ns != b->end_ns)
-		return COMPARE(b->end_ns, a->end_ns);
-	if (a->adopted != b->adopted)
-		return COMPARE(a->adopted, b->adopted);
-	return COMPARE(b->phase, a->phase);
+	return (struct span){ phase->start_ns,
+		              phase_end_ns(phase),
+		              nester->threads[phase->thread],
+		              id,
+		              phase->parent != NONE,
+		              phase->call != 0 };
+}
+
+/* Of two phases that start together, the outer comes first. */
+static int compare_ties(const void *left, const void *right, void *nester)
+{
+	struct span a = span_of(nester, ((const struct keyed *)left)->index);
+	struct span b = span_of(nester, ((const struct keyed *)right)->index);
+
+	if (a.end_ns != b.end_ns)
+		return COMPARE(b.end_ns, a.end_ns);
+	if (a.adopted != b.adopted)
+		return COMPARE(a.adopted, b.adopted);
+	return COMPARE(b.phase, a.phase);
 }
 
 static bool is_placed_by_time(const struct phase *phase)
@@ -135,39 +150,61 @@ static bool is_late_by_skew(const struct span *next, const struct span *span)
 }
 
 /* Of two sources' phases that start together, the longer is the outer. */
-static void undo_skew(struct span *spans, size_t count)
+static void undo_skew(struct nester *nester)
 {
-	for (size_t i = 1; i < count; i++) {
-		struct span span = spans[i];
+	uint32_t *order = nester->order.items;
+
+	for (size_t i = 1; i < nester->order.count; i++) {
+		struct span span = span_of(nester, order[i]);
 		size_t at = i;
 
-		for (; at > 0 && i - at < MOST_SKEWED &&
-		       is_late_by_skew(&span, &spans[at - 1]);
-		     at--)
-			spans[at] = spans[at - 1];
-		spans[at] = span;
+		for (; at > 0 && i - at < MOST_SKEWED; at--) {
+			struct span before = span_of(nester, order[at - 1]);
+			if (!is_late_by_skew(&span, &before))
+				break;
+			order[at] = before.phase;
+		}
+		order[at] = span.phase;
 	}
 }
 
-static void gather_spans(struct nester *nester)
+static void break_ties(struct nester *nester, struct keyed *items, size_t count)
 {
-	const struct run *run = nester->run;
-	uint32_t *threads = threads_identify(run);
-
-	VECTOR_RESERVE(&nester->spans, run->phases.count);
-	for (uint32_t id = 0; id < run->phases.count; id++) {
-		const struct phase *phase = &run->phases.items[id];
-		if (!is_in_scope(nester, phase) || !is_placed_by_time(phase))
-			continue;
-		VECTOR_PUSH(&nester->spans,
-		            (struct span){ phase->start_ns, phase_end_ns(phase),
-		                           threads[phase->thread], id,
-		                           phase->parent != NONE,
-		                           phase->call != 0 });
+	for (size_t first = 0, end = 0; first < count; first = end) {
+		while (end < count && items[end].key == items[first].key)
+			end++;
+		if (end - first > 1)
+			qsort_r(items + first, end - first, sizeof *items,
+			        compare_ties, nester);
 	}
-	free(threads);
-	VECTOR_SORT(&nester->spans, compare_spans);
-	undo_skew(nester->spans.items, nester->spans.count);
+}
+
+/* By thread and start. Profiles list their phases nearly in this order. */
+static void put_in_order(struct nester *nester)
+{
+	const struct phase *phases = nester->run->phases.items;
+	VECTOR(struct keyed) timed = { 0 };
+	bool hooked = false;
+
+	for (uint32_t id = 0; id < nester->run->phases.count; id++) {
+		if (!is_in_scope(nester, &phases[id]) ||
+		    !is_placed_by_time(&phases[id]))
+			continue;
+		VECTOR_PUSH(&timed, (struct keyed){ phases[id].start_ns, id });
+		hooked = hooked || phases[id].call != 0;
+	}
+	sort_by_key(timed.items, timed.count);
+	break_ties(nester, timed.items, timed.count);
+	if (nester->run->threads.count > 1) {
+		FOR_EACH (item, &timed)
+			item->key = nester->threads[phases[item->index].thread];
+		sort_by_key(timed.items, timed.count);
+	}
+	FOR_EACH (item, &timed)
+		VECTOR_PUSH(&nester->order, item->index);
+	VECTOR_RELEASE(&timed);
+	if (hooked)
+		undo_skew(nester);
 }
 
 /* `inner` comes after `outer` among the spans. */
@@ -195,22 +232,22 @@ static void find_parents(struct nester *nester)
 {
 	struct phase *phases = nester->run->phases.items;
 	bool *opened = ALLOCATE(bool, nester->run->phases.count);
-	VECTOR(const struct span *) open = { 0 };
+	VECTOR(struct span) open = { 0 };
 
-	FOR_EACH (span, &nester->spans) {
-		struct phase *phase = &phases[span->phase];
+	FOR_EACH (id, &nester->order) {
+		struct span span = span_of(nester, *id);
+		struct phase *phase = &phases[*id];
 
 		/* Only a phase whose ancestors came first may be a parent. */
 		if (phase->parent != NONE && !opened[phase->parent])
 			continue;
-		while (open.count && !encloses(*VECTOR_LAST(&open), span))
+		while (open.count && !encloses(VECTOR_LAST(&open), &span))
 			open.count--;
 
-		uint32_t outer =
-			open.count ? (*VECTOR_LAST(&open))->phase : NONE;
+		uint32_t outer = open.count ? VECTOR_LAST(&open)->phase : NONE;
 		if (outer != NONE && takes_over(phases, outer, phase))
 			phase->parent = outer;
-		opened[span->phase] = true;
+		opened[*id] = true;
 		VECTOR_PUSH(&open, span);
 	}
 	VECTOR_RELEASE(&open);
@@ -223,11 +260,11 @@ struct cover {
 	int64_t until_ns;
 };
 
-static void cover_with_span(struct cover *cover, const struct phase *parent,
-                            const struct span *child)
+static void cover_with(struct cover *cover, const struct phase *parent,
+                       const struct phase *child)
 {
 	int64_t from = MAX(child->start_ns, cover->until_ns);
-	int64_t to = child->end_ns;
+	int64_t to = phase_end_ns(child);
 
 	if (phase_is_timed(parent))
 		to = MIN(to, phase_end_ns(parent));
@@ -246,10 +283,11 @@ static struct cover *cover_parents(const struct nester *nester)
 	for (size_t id = 0; id < run->phases.count; id++)
 		covers[id] = (struct cover){ phases[id].summed_ns,
 			                     phases[id].start_ns };
-	FOR_EACH (span, &nester->spans) {
-		uint32_t parent = phases[span->phase].parent;
+	FOR_EACH (id, &nester->order) {
+		uint32_t parent = phases[*id].parent;
 		if (parent != NONE)
-			cover_with_span(&covers[parent], &phases[parent], span);
+			cover_with(&covers[parent], &phases[parent],
+			           &phases[*id]);
 	}
 	FOR_EACH (phase, &run->phases) {
 		if (phase->parent == NONE || is_placed_by_time(phase))
@@ -319,12 +357,15 @@ static void derive_gc_times(const struct nester *nester)
 
 static void nest(struct run *run, bool merged)
 {
-	struct nester nester = { .run = run, .merged = merged };
+	struct nester nester = { .run = run,
+		                 .merged = merged,
+		                 .threads = threads_identify(run) };
 
-	gather_spans(&nester);
+	put_in_order(&nester);
 	find_parents(&nester);
 	derive_self_times(&nester);
-	VECTOR_RELEASE(&nester.spans);
+	VECTOR_RELEASE(&nester.order);
+	free(nester.threads);
 	mark_recursion(run);
 	derive_gc_times(&nester);
 }

@@ -1,6 +1,6 @@
 /* What phases worked on: codegen units, headers, templates and functions. */
 
-#include "analysis/phase_totals.h"
+#include "analysis/phase_ranking.h"
 #include "base/text.h"
 #include "output/phase_views.h"
 #include "output/table.h"
@@ -122,11 +122,12 @@ void print_phase_units(const struct screen *screen, const struct run *run,
 
 	print_units(&rankings);
 	for (size_t i = 0; i < COUNT_OF(subjects); i++) {
-		struct phase_totals totals =
-			phase_totals_by(run, subject_of, &subjects[i]);
+		size_t count;
+		struct phase_totals totals = phase_ranking(
+			run, subject_of, &subjects[i], top, &count);
 
-		print_ranking(&rankings, subjects[i].title, &totals,
-		              totals.rows.count, false);
+		print_ranking(&rankings, subjects[i].title, &totals, count,
+		              false);
 		VECTOR_RELEASE(&totals.rows);
 	}
 }
