@@ -153,7 +153,7 @@ const struct command command_report = {
 	.details = "Each FILE is a trace or a compiler's own profile, or a "
 		   "folder of them;\n"
 		   "- is standard input. Several are merged. The default "
-		   "is " DEFAULT_TRACE ".\n",
+		   "is " DEFAULT_TRACE ".",
 	.options = options,
 	.settings_size = sizeof(struct settings),
 	.run = run_report,

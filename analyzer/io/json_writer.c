@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "base/measure.h"
 #include "base/utf8.h"
+#include "io/disruptive.h"
 
 #include <math.h>
 #include <string.h>
@@ -46,7 +47,7 @@ static const char *put_special(struct json_writer *json, const char *text)
 		put_text(json, "\\n");
 	} else if (code == '\t') {
 		put_text(json, "\\t");
-	} else if (code < 0xa0 || code == 0x2028 || code == 0x2029) {
+	} else if (code == '<' || is_disruptive(code)) {
 		fprintf(json->out, "\\u%04x", (unsigned)code);
 	} else {
 		put_bytes(json, text, length);

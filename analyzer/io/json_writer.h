@@ -3,7 +3,7 @@
 
 /*
  * Streams JSON that is always valid and safe to put in a page or on a terminal:
- * invalid UTF-8 becomes U+FFFD; controls, `<`, U+2028 and U+2029 are escaped.
+ * invalid UTF-8 becomes U+FFFD; `<` and disruptive characters are escaped.
  * `key` names the member inside an object, and is NULL anywhere else. Closing
  * the outermost value ends the line. Write errors show on the stream.
  */

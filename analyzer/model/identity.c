@@ -134,7 +134,7 @@ static void look_behind_wrapper(struct identity *identity,
 	if (tool)
 		identity->read = tool->read;
 	else if (identity->known->role == ROLE_CACHE)
-		identity->read = read_cc;
+		identity->read = read_translator;
 }
 
 struct identity identify(struct programs *programs,

@@ -1,6 +1,7 @@
 #include "output/inert.h"
 
 #include "base/utf8.h"
+#include "io/disruptive.h"
 
 #include <stdbool.h>
 #include <string.h>
@@ -8,12 +9,6 @@
 struct code_range {
 	uint32_t first;
 	uint32_t last;
-};
-
-/* Line separators and the marks that change the direction of writing. */
-static const struct code_range disruptive[] = {
-	{ 0x80, 0x9f },     { 0x61c, 0x61c },   { 0x200e, 0x200f },
-	{ 0x2028, 0x202e }, { 0x2066, 0x2069 }, { 0 },
 };
 
 /* wcwidth() would need a locale, which costs more than the whole report. */
@@ -52,7 +47,7 @@ static size_t add_special(struct buffer *into, const char *text)
 		buffer_add_text(into, "\\t");
 	else if (length <= 1)
 		buffer_format(into, "\\x%02x", (unsigned char)*text);
-	else if (is_among(code, disruptive))
+	else if (is_disruptive(code))
 		buffer_format(into, "\\u%04x", (unsigned)code);
 	else
 		buffer_add(into, text, length);

@@ -165,7 +165,7 @@ void print_prediction(const struct screen *screen,
 	screen_newline(screen);
 	screen_line(screen, STYLE_STRONG, "This assumes:");
 	FOR_EACH (sentence, &assumptions.list)
-		screen_paragraph(screen, STYLE_PLAIN, "- %s", *sentence);
+		screen_item(screen, *sentence);
 	sentences_release(&assumptions);
 }
 

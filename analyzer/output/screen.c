@@ -147,24 +147,42 @@ static const char *next_line(const char *inert, int columns)
 	return inert + strspn(inert, " ");
 }
 
+/* `lead` starts the first line, and as many spaces the others. */
+static int put_wrapped(const struct screen *screen, enum style style,
+                       const char *lead, const char *inert)
+{
+	int indent = (int)strlen(lead), columns = screen->columns - indent;
+	int lines = 0;
+
+	for (; *inert; inert = next_line(inert, columns), lines++) {
+		fprintf(screen->out, "%*s", indent, lines ? "" : lead);
+		put_bytes(screen, style, inert, line_length(inert, columns));
+		screen_newline(screen);
+	}
+	return lines;
+}
+
 int screen_paragraph(const struct screen *screen, enum style style,
                      const char *format, ...)
 {
 	va_list args;
-	int lines = 0;
 
 	va_start(args, format);
 	struct buffer text = format_inert(format, args);
 	va_end(args);
 
-	for (const char *rest = buffer_text(&text); *rest; lines++) {
-		put_bytes(screen, style, rest,
-		          line_length(rest, screen->columns));
-		screen_newline(screen);
-		rest = next_line(rest, screen->columns);
-	}
+	int lines = put_wrapped(screen, style, "", buffer_text(&text));
 	buffer_release(&text);
 	return lines;
+}
+
+void screen_item(const struct screen *screen, const char *text)
+{
+	struct buffer inert = { 0 };
+
+	inert_add(&inert, text);
+	put_wrapped(screen, STYLE_PLAIN, "- ", buffer_text(&inert));
+	buffer_release(&inert);
 }
 
 int screen_paragraph_lines(const struct screen *screen, const char *text)

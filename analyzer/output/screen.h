@@ -52,6 +52,9 @@ PRINTF_LIKE(3)
 int screen_paragraph(const struct screen *screen, enum style style,
                      const char *format, ...);
 
+/* An item of a list: a paragraph that hangs from a dash. */
+void screen_item(const struct screen *screen, const char *text);
+
 /* The lines that `text` would take as a paragraph. */
 int screen_paragraph_lines(const struct screen *screen, const char *text);
 

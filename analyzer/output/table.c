@@ -12,7 +12,8 @@ enum {
 	NARROWEST_BAR = 8,
 	/* A bar gives way before names get shorter than this. */
 	COMFORTABLE_NAME = 28,
-	NARROWEST_NAME = 6,
+	/* And the last columns do before they get shorter than this. */
+	NARROWEST_NAME = 12,
 };
 
 struct cell {
@@ -105,6 +106,25 @@ static void hide_bars(struct table *table)
 	}
 }
 
+/* Hides the columns that no narrowing could bring onto the screen. */
+static void hide_overflow(struct table *table, int columns)
+{
+	int width = -GAP;
+
+	for (size_t i = 0; i < table->column_count; i++) {
+		enum column_kind kind = table->columns[i].kind;
+		int *own = &table->widths[i];
+
+		if (*own == 0 || kind == COLUMN_BAR)
+			continue;
+		width += GAP + (kind == COLUMN_FIGURE
+		                        ? *own
+		                        : MIN(*own, NARROWEST_NAME));
+		if (width > columns && i > 0)
+			*own = 0;
+	}
+}
+
 static void fit(struct table *table, const struct screen *screen)
 {
 	for (size_t i = 0; i < table->column_count; i++) {
@@ -115,6 +135,7 @@ static void fit(struct table *table, const struct screen *screen)
 	}
 	if (!screen->terminal)
 		hide_bars(table);
+	hide_overflow(table, screen->columns);
 	narrow(table, COLUMN_BAR, NARROWEST_BAR, screen->columns);
 	narrow(table, COLUMN_NAME, COMFORTABLE_NAME, screen->columns);
 	if (table_width(table) > screen->columns)

@@ -23,7 +23,7 @@ struct table;
 
 /*
  * Borrows `columns`. One whose cells are all empty is not printed, nor is a
- * table without rows.
+ * table without rows. On a screen too narrow for all, the last ones give way.
  */
 struct table *table_new(const struct column *columns, size_t count);
 

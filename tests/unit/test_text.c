@@ -148,6 +148,8 @@ static void a_table_aligns_and_gives_up_bars_before_names(void **state)
 	             "NAME          TIME\n"
 	             "a_rath...ame  10 s\n"
 	             "日本\\n         5 s\n");
+	expect_table((struct screen){ .columns = 17, .terminal = true },
+	             "NAME\na_rather_l...name\n日本\\n\n");
 }
 
 static void lines_are_cut_and_paragraphs_wrapped(void **state)
@@ -161,8 +163,9 @@ static void lines_are_cut_and_paragraphs_wrapped(void **state)
 	assert_int_equal(screen_paragraph(&screen, STYLE_PLAIN,
 	                                  "one two three 0123456789x"),
 	                 4);
-	expect_captured(&capture,
-	                "0123456...\none two\nthree\n0123456789\nx\n");
+	screen_item(&screen, "one two three");
+	expect_captured(&capture, "0123456...\none two\nthree\n0123456789\nx\n"
+	                          "- one two\n  three\n");
 }
 
 static void shell_words_are_quoted_only_as_needed(void **state)

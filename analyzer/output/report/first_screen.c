@@ -44,11 +44,11 @@ static const struct grant screen_grants[] = {
 	{ WAITS, 2 },
 	{ CAVEATS, 5 },
 	{ FAILURES, 1 },
+	{ KILLED, 2 },
 	{ ROLES, 4 },
 	{ SLOWEST, 4 },
 	{ FINDINGS, 2 },
 	{ MARKERS, 1 },
-	{ KILLED, 2 },
 	{ PHASES, 3 },
 	{ WHOLE_BUILD, 3 },
 	{ PHASES, 4 },
@@ -73,7 +73,7 @@ static const struct grant screen_grants[] = {
 
 static const struct grant summary_grants[] = {
 	{ HEADLINE, 2 }, { WAITS, 2 },   { CAVEATS, 5 }, { FAILURES, 2 },
-	{ SLOWEST, 4 },  { MARKERS, 2 }, { KILLED, 2 },  { FINDINGS, 2 },
+	{ KILLED, 2 },   { SLOWEST, 4 }, { MARKERS, 2 }, { FINDINGS, 2 },
 	{ PHASES, 4 },   { ROLES, 5 },   { SLOWEST, 6 }, { MARKERS, 4 },
 	{ PHASES, 6 },   { 0 },
 };
@@ -226,6 +226,10 @@ static struct layout layout_open(const struct screen *screen,
 		.caveats = caveats_of(run, &report->coverage),
 		.ranks_strictly = top > 0,
 	};
+	/* The kill has lines of its own. */
+	if (layout.page.failures.list.count == 1 &&
+	    layout.page.failures.list.items[0] == report->explanation.killed)
+		layout.page.failures.list.count = 0;
 	if (top == 0)
 		slowest_prune(&layout.page.slowest, run);
 	return layout;

@@ -55,6 +55,7 @@ static void write_links(struct json_writer *json, const struct report *report)
 			run_process(report->run, link->waiter);
 
 		json_begin_object(json, NULL);
+		json_id(json, "process", link->process);
 		json_string(json, "output", link->output);
 		json_string(json, "linker",
 		            run_process(report->run, link->linker)->tool);

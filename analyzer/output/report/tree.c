@@ -8,12 +8,12 @@
 #include "output/report.h"
 #include "output/report/words.h"
 
-#define FIGURES "%8s  %8s  %8s  %8s  %-10s  "
+#define FIGURES "%7s %8s %8s %8s  %-10s "
 
 enum {
 	/* Deeper levels are numbered, or the output would be quadratic. */
 	DEEPEST_INDENT = 24,
-	FIGURES_WIDTH = 52,
+	FIGURES_WIDTH = 47,
 };
 
 struct tree {
