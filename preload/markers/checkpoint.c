@@ -40,6 +40,8 @@ static struct outbox open_outbox(struct thread *thread)
 {
 	struct outbox outbox = OUTBOX_IN(thread->outbox);
 
+	outbox.size = outbox.sealed = thread->waiting;
+	thread->waiting = 0;
 	if (!thread->introduced)
 		add_thread(&outbox, thread);
 	return outbox;
@@ -221,15 +223,22 @@ void write_totals(struct thread *thread, void *unused)
 	checkpoint(thread, unused);
 }
 
-void write_closed(struct thread *thread, void *ending)
+void write_closed(struct thread *thread, void *data)
 {
+	const struct ending *ending = data;
+
 	thread->reading = reading_take();
 	thread->wants_checkpoint = true;
 
 	struct outbox outbox = open_outbox(thread);
 	add_ended(&outbox, thread, ending, &thread->reading, PT_CLOSED);
 	add_calls(&outbox, thread);
-	outbox_flush(&outbox);
+	if (ending->frame->can_wait && !ending->frame->announced) {
+		outbox_seal(&outbox);
+		thread->waiting = outbox.size;
+	} else {
+		outbox_flush(&outbox);
+	}
 }
 
 void write_withdrawal(struct thread *thread, void *data)
@@ -288,6 +297,11 @@ static void add_cut_off(struct outbox *outbox, struct thread *thread)
 
 static void add_everything(struct outbox *outbox, struct thread *thread)
 {
+	size_t waiting =
+		__atomic_exchange_n(&thread->waiting, 0, __ATOMIC_ACQUIRE);
+
+	if (waiting > 0 && in_own_process())
+		host->append(thread->outbox, waiting);
 	add_calls(outbox, thread);
 	if (!thread->introduced && !thread->tallies)
 		return;

@@ -2,9 +2,10 @@
 #define PT_MARKERS_CHECKPOINT_H
 
 /*
- * Writes a thread's state to the trace. A listed phase is written as it ends.
- * Open phases and totals are written now and then, to be replaced later, so
- * that a crash loses little. None of this is lean: see outside().
+ * Writes a thread's state to the trace. A listed phase is written as it ends,
+ * or if it is a preset's with the next checkpoint. Open phases and totals are
+ * written now and then, to be replaced later, so that a crash loses little.
+ * None of this is lean: see outside().
  */
 
 #include "format/phase_records.h"

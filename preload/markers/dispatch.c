@@ -2,6 +2,7 @@
 
 #include "markers/checkpoint.h"
 #include "markers/machine.h"
+#include "markers/readings.h"
 #include "markers/sites.h"
 #include "markers/window.h"
 
@@ -54,7 +55,8 @@ static void close_call(struct thread *thread, struct frame *frame,
 
 	frame_close(thread, frame);
 	if (call.hook)
-		outside_interruptibly(thread, call_leave, &call);
+		outside_interruptibly(thread, !call.hook->clobbers_vectors,
+		                      call_leave, &call);
 }
 
 /* Only on the thread's own stack does a lower address mean a later call. */
@@ -146,7 +148,8 @@ static void enter_use(struct thread *thread, const struct use *use,
 		return;
 	}
 	if (use->hook && use->hook->enter)
-		outside_interruptibly(thread, call_enter, &call);
+		outside_interruptibly(thread, !use->hook->clobbers_vectors,
+		                      call_enter, &call);
 
 	struct frame *frame = needs_frame ? frame_push(thread, tally) : NULL;
 	if (!frame)
@@ -157,7 +160,7 @@ static void enter_use(struct thread *thread, const struct use *use,
 	frame->scratch = call.scratch;
 	entry->framed = true;
 	if (tally)
-		frame_start(thread, frame);
+		frame_start(thread, frame, reading_lifetime_ns);
 }
 
 /* Returns false where a wrapper passes on the call that it was counted for. */

@@ -42,26 +42,33 @@ static void run_muted(char *vector_state, struct thread *thread,
 	int saved_errno = errno;
 
 	this_thread.serving = thread;
-	vectors_save(vector_state);
+	if (vector_state)
+		vectors_save(vector_state);
 	work(thread, data);
-	vectors_restore(vector_state);
+	if (vector_state)
+		vectors_restore(vector_state);
 	this_thread.serving = NULL;
 	errno = saved_errno;
 	unmute(false);
 }
 
-void outside_interruptibly(struct thread *thread, outside_work *work,
-                           void *data)
+void outside_interruptibly(struct thread *thread, bool keeps_vectors,
+                           outside_work *work, void *data)
 {
-	run_muted(thread->vector_state, thread, work, data);
+	run_muted(keeps_vectors ? thread->vector_state : NULL, thread, work,
+	          data);
 }
 
 /* A handler that ran while we are muted would have its calls go uncounted. */
 void outside(struct thread *thread, outside_work *work, void *data)
 {
-	uint64_t mask = set_signal_mask(UINT64_MAX);
+	if (this_thread.muted) {
+		work(thread, data);
+		return;
+	}
 
-	outside_interruptibly(thread, work, data);
+	uint64_t mask = set_signal_mask(UINT64_MAX);
+	run_muted(thread->vector_state, thread, work, data);
 	set_signal_mask(mask);
 }
 
@@ -120,7 +127,7 @@ void thread_create(struct thread **link)
 
 		*link = thread ? thread : map_state();
 		if (*link)
-			outside_interruptibly(*link, thread_adopt, NULL);
+			outside_interruptibly(*link, true, thread_adopt, NULL);
 		else
 			report_exhaustion();
 		this_thread.retired = !this_thread.first;
@@ -146,26 +153,18 @@ struct thread *thread_borrowed(void)
 	               : NULL;
 }
 
-struct thread *thread_claim(void)
+struct thread *thread_find_idle(void)
 {
 	struct thread **link = &this_thread.first;
 
-	if (this_thread.muted || this_thread.retired || stood_down ||
-	    is_vfork_child())
+	if (this_thread.retired || is_vfork_child())
 		return NULL;
 	for (int level = 0; level < MAX_NESTED_HANDLERS; level++) {
 		if (!*link)
 			thread_create(link);
-
-		struct thread *thread = *link;
-		if (!thread)
-			break;
-		if (!thread->busy) {
-			thread->busy = (uintptr_t)__builtin_frame_address(0);
-			__atomic_signal_fence(__ATOMIC_SEQ_CST);
-			return thread;
-		}
-		link = &thread->interrupter;
+		if (!*link || !(*link)->busy)
+			return *link;
+		link = &(*link)->interrupter;
 	}
 	return NULL;
 }

@@ -36,6 +36,11 @@ struct hook {
 	 * Such a row has no phase and no leave.
 	 */
 	bool entry_only;
+	/*
+	 * The function takes and returns nothing in vector registers, and
+	 * spares none of them. Callbacks then cost half as much.
+	 */
+	bool clobbers_vectors;
 };
 
 /*

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-static void seal(struct outbox *outbox)
+void outbox_seal(struct outbox *outbox)
 {
 	struct pt_header *header = (void *)(outbox->data + outbox->sealed);
 
@@ -51,7 +51,7 @@ void outbox_begin(struct outbox *outbox, unsigned kind, uint64_t time_ns,
 	struct pt_stamp stamp = { in_own_process() ? host->process_id() : 0,
 		                  time_ns };
 
-	seal(outbox);
+	outbox_seal(outbox);
 	outbox->kind = kind;
 	outbox_bytes(outbox, &header, sizeof header);
 	outbox_bytes(outbox, &stamp, sizeof stamp);
@@ -76,6 +76,6 @@ void outbox_string(struct outbox *outbox, const char *text)
 
 void outbox_flush(struct outbox *outbox)
 {
-	seal(outbox);
+	outbox_seal(outbox);
 	write_sealed(outbox);
 }

@@ -30,6 +30,9 @@ void outbox_text(struct outbox *outbox, const char *text, size_t length);
 /* Accepts NULL for the empty string. */
 void outbox_string(struct outbox *outbox, const char *text);
 
+/* Ends the last record, and leaves all in the outbox. */
+void outbox_seal(struct outbox *outbox);
+
 void outbox_flush(struct outbox *outbox);
 
 #endif

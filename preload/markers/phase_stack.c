@@ -41,12 +41,8 @@ static void add_tally(struct thread *thread, void *data)
 	thread->wants_checkpoint = true;
 }
 
-struct tally *tally_of(struct thread *thread, const struct name *name)
+struct tally *tally_new(struct thread *thread, const struct name *name)
 {
-	struct tally *tally = table_get(&thread->tallies_by_name, name->hash);
-
-	if (tally)
-		return tally;
 	outside(thread, add_tally, (void *)name);
 	return table_get(&thread->tallies_by_name, name->hash);
 }
@@ -82,7 +78,8 @@ struct frame *frame_push(struct thread *thread, struct tally *tally)
 	frame->start_ns = frame->children_ns = frame->summed_ns = 0;
 	frame->text_size = 0;
 	frame->recursive = tally && tally->open++ > 0;
-	frame->listed = frame->announced = frame->by_program = false;
+	frame->listed = frame->can_wait = false;
+	frame->announced = frame->by_program = false;
 	__atomic_store_n(&thread->depth, thread->depth + 1, __ATOMIC_RELEASE);
 	return frame;
 }
@@ -149,12 +146,12 @@ static void take_start(struct thread *thread, struct frame *frame,
 	frame->start_ns = now_ns;
 }
 
-void frame_start(struct thread *thread, struct frame *frame)
+void frame_start(struct thread *thread, struct frame *frame,
+                 uint64_t lifetime_ns)
 {
 	uint64_t now_ns = clock_now();
 
-	if (frame->listed ||
-	    now_ns - thread->reading.time_ns >= reading_lifetime_ns) {
+	if (now_ns - thread->reading.time_ns >= lifetime_ns) {
 		outside(thread, refresh_reading, NULL);
 		now_ns = clock_now();
 	}

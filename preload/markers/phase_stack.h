@@ -17,8 +17,16 @@ extern uint64_t gc_total_ns;
 /* Reads up to `limit` bytes, or to a NUL. */
 struct name name_of(const char *text, size_t limit);
 
+struct tally *tally_new(struct thread *thread, const struct name *name);
+
 /* NULL if there is no memory for a new name. */
-struct tally *tally_of(struct thread *thread, const struct name *name);
+static inline struct tally *tally_of(struct thread *thread,
+                                     const struct name *name)
+{
+	struct tally *tally = table_get(&thread->tallies_by_name, name->hash);
+
+	return tally ? tally : tally_new(thread, name);
+}
 
 /* Counts a call that cannot be timed. Its time stays with its caller's. */
 void tally_count_untimed(struct thread *thread, struct tally *tally);
@@ -30,8 +38,9 @@ struct frame *frame_push(struct thread *thread, struct tally *tally);
 void frame_add_text(struct thread *thread, struct frame *frame,
                     enum text_tag tag, const char *text, size_t limit);
 
-/* Starts the clock of a frame that is a phase. */
-void frame_start(struct thread *thread, struct frame *frame);
+/* Starts the clock of a phase, from a reading younger than `lifetime_ns`. */
+void frame_start(struct thread *thread, struct frame *frame,
+                 uint64_t lifetime_ns);
 
 /* Lists or sums its phase, and removes it. Frames above it move down. */
 void frame_close(struct thread *thread, struct frame *frame);

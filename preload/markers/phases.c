@@ -3,6 +3,11 @@
 #include "markers/checkpoint.h"
 #include "markers/phase_stack.h"
 
+/* A compiler is seldom idle, and has hundreds of thousands of passes. */
+enum {
+	READING_LIFETIME_NS = 4 * 1000 * 1000
+};
+
 static phase_id open_phase(const char *text, size_t length, bool listed)
 {
 	struct thread *thread = thread_serving();
@@ -18,7 +23,8 @@ static phase_id open_phase(const char *text, size_t length, bool listed)
 		return 0;
 	}
 	frame->listed = listed;
-	frame_start(thread, frame);
+	frame->can_wait = !listed;
+	frame_start(thread, frame, listed ? 0 : READING_LIFETIME_NS);
 	return frame->id;
 }
 

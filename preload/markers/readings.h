@@ -24,7 +24,7 @@ static inline uint64_t clock_now(void)
 	return clock_ns(CLOCK_MONOTONIC);
 }
 
-/* A phase may start from a reading that is up to this old. */
+/* A marker's phase may start from a reading that is up to this old. */
 extern uint64_t reading_lifetime_ns;
 
 void readings_start(void);

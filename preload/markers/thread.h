@@ -76,6 +76,7 @@ struct frame {
 
 	bool recursive;
 	bool listed;     /* however short */
+	bool can_wait;   /* for the next write, once it is listed */
 	bool announced;  /* the trace holds it as open */
 	bool by_program; /* begun through phasetrace.h */
 };
@@ -126,6 +127,7 @@ struct thread {
 
 	struct frame frames[MAX_DEPTH];
 	char text[THREAD_TEXT_SIZE];
+	size_t waiting; /* bytes of records at the start of the outbox */
 	char outbox[OUTBOX_SIZE];
 };
 
@@ -159,8 +161,23 @@ bool in_own_process(void);
 /* Puts a state in `*link`, unless there is no memory. Lean. */
 void thread_create(struct thread **link);
 
-/* A state that is not busy, or NULL if this call must go unrecorded. Lean. */
-struct thread *thread_claim(void);
+/* What thread_claim() does in all but the usual case. Lean. */
+struct thread *thread_find_idle(void);
+
+/* A state that is not busy, or NULL if this call must go unrecorded. */
+static inline struct thread *thread_claim(void)
+{
+	struct thread *thread = this_thread.first;
+
+	if (this_thread.muted || stood_down)
+		return NULL;
+	if (!thread || thread->busy || this_thread.vfork_checks > 0)
+		thread = thread_find_idle();
+	if (thread)
+		thread->busy = (uintptr_t)__builtin_frame_address(0);
+	__atomic_signal_fence(__ATOMIC_SEQ_CST);
+	return thread;
+}
 
 /* In the child of a vfork, the state of its suspended parent; or NULL. Lean. */
 struct thread *thread_borrowed(void);
@@ -183,8 +200,8 @@ typedef void outside_work(struct thread *thread, void *data);
 void outside(struct thread *thread, outside_work *work, void *data);
 
 /* The same with signals as they are, for callbacks that may take long. */
-void outside_interruptibly(struct thread *thread, outside_work *work,
-                           void *data);
+void outside_interruptibly(struct thread *thread, bool keeps_vectors,
+                           outside_work *work, void *data);
 
 /* Returns what to pass to unmute(). */
 static inline bool mute(void)

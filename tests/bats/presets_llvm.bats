@@ -83,9 +83,9 @@ load ../lib/presets
 	notes "only where it runs LLVM"
 }
 
-@test "zig cc has clang's phases" {
+@test "zig cc has clang's and lld's phases" {
 	need zig
 	export ZIG_GLOBAL_CACHE_DIR=$PWD/cache ZIG_LOCAL_CACHE_DIR=$PWD/cache
-	traced_in_copy zig cc -O2 -c words.c
-	has_phases ExecuteCompiler Frontend Backend
+	GRANULARITY=0 traced_in_copy zig cc -O2 -c words.c
+	has_phases ExecuteCompiler Frontend Backend "Write output file"
 }

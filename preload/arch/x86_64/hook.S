@@ -3,6 +3,7 @@
 #define SAVED_SIZE 72
 #define SITE 8(%rbp)
 #define ARGUMENTS 24
+#define SMALL_WINDOW 128 /* copied before `rep movsb` would have started */
 
 /* All that a call may clobber: GCC's -fipa-ra keeps values in any of them. */
 .macro for_each_register move
@@ -70,8 +71,15 @@ function hook_thunk
 	sub	%rax, %rdi
 	mov	%rdi, %rsp
 	mov	%rdx, %rcx
+	cmp	$SMALL_WINDOW, %rcx
+	jbe	2f
 	rep movsb
-	for_each_register restore
+	jmp	3f
+1:	mov	(%rsi,%rcx), %rax
+	mov	%rax, (%rdi,%rcx)
+2:	sub	$8, %rcx
+	jns	1b
+3:	for_each_register restore
 	call	*SITE
 
 	for_each_register save

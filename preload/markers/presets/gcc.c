@@ -54,6 +54,7 @@ static const struct hook each_pass = {
 	.pattern = "_Z16execute_one_passP8opt_pass",
 	.enter = pass_entered,
 	.leave = pass_left,
+	.clobbers_vectors = true,
 };
 
 static const struct hook each_function = {

@@ -34,6 +34,13 @@ static const struct hook thin_backend = {
 	.leave = llvm_profile_leave,
 };
 
+/* As a part of zig, it returns and the process exits. */
+static const struct hook exiting = {
+	.pattern = "exit",
+	.enter = shutting_down,
+	.entry_only = true,
+};
+
 static const char *start_profile(void)
 {
 	const char *refusal = llvm_profile_prepare();
@@ -44,6 +51,7 @@ static const char *start_profile(void)
 	    !hooks_install(llvm_object(), &last_call, 1))
 		return UNKNOWN_VERSION;
 	hooks_install(llvm_object(), &thin_backend, 1);
+	hooks_install("libc.so.*", &exiting, 1);
 	llvm_profile_start(NULL);
 	return NULL;
 }
