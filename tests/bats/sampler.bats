@@ -82,6 +82,15 @@ peak_is() {
 	report_holds '[.markers[] | [.pattern, .status]] == [["b*", "unmatched"], ["a", "unmatched"]]'
 }
 
+@test "the launcher and its sampler are clean under the sanitizers" {
+	copy_build tools
+	cp "$SANITIZED" tools
+	run -0 tools/phasetrace run --repeat 2 --prepare : --marker a sh -c '
+		cc1 hold 9 fork 3 spin 20 sleep 60 & act hold 9 vfork 60 leave 0 sleep 20
+		rm phasetrace.data; wait'
+	says 'Median and spread of 2 runs' "$output"
+}
+
 @test "go's static compiler and linker are shown" {
 	need go
 	printf 'package main\nfunc main() { println("%s") }\n' "$RANDOM" >main.go

@@ -3,6 +3,12 @@
 
 load ../lib/common
 
+# The trace goes above it: cargo reruns a build script if any file changes.
+setup() {
+	mkdir "$BATS_TEST_TMPDIR/project"
+	cd "$BATS_TEST_TMPDIR/project" || return
+}
+
 # same_outputs COMMAND...: what it leaves in ./out is the same, traced or not.
 same_outputs() {
 	mkdir out && "$@" && mv out bare
@@ -17,12 +23,12 @@ stays_built() {
 	local source=$1 product=$2
 	shift 2
 	"$@"
-	phasetrace run -q -- "$@"
-	report_holds 'all(.roles[]; .role != "compile" and .role != "link")'
+	phasetrace run -q -o ../trace -- "$@"
+	report_holds 'all(.roles[]; .role != "compile" and .role != "link")' ../trace
 
 	touch "$source"
-	phasetrace run -q -- "$@"
-	report_holds 'any(.roles[]; .role == "compile")'
+	phasetrace run -q -o ../trace -- "$@"
+	report_holds 'any(.roles[]; .role == "compile")' ../trace
 	local built
 	built=$(stat -Lc %y "$product")
 	"$@"
@@ -70,6 +76,6 @@ stays_built() {
 	mkdir src
 	printf '[package]\nname = "hello"\nversion = "0.1.0"\nedition = "2021"\n' >Cargo.toml
 	echo 'fn main() {}' >src/main.rs
-	echo 'fn main() { println!("cargo:rerun-if-changed=build.rs"); }' >build.rs
+	echo 'fn main() {}' >build.rs
 	stays_built src/main.rs target/debug/hello cargo build -q --offline
 }
