@@ -84,9 +84,11 @@ static const struct format *choose_format(const struct settings *settings,
 		            : has_extension(settings->output, &formats[i]))
 			return &formats[i];
 	}
-	fail(err, "export needs --format " FORMAT_NAMES);
-	if (!text_equal(settings->output, "-"))
-		fail_within(err, "%s: unknown extension", settings->output);
+	if (text_equal(settings->output, "-"))
+		fail(err, "export needs --format " FORMAT_NAMES);
+	else
+		fail(err, "%s: unknown extension; add --format " FORMAT_NAMES,
+		     settings->output);
 	return NULL;
 }
 

@@ -5,9 +5,9 @@ import { definitions, element, swatch } from "./dom.js";
 import { formatGrowth, formatSize, formatTime } from "./format.js";
 import { colourOf, titleOf } from "./job_rows.js";
 
-/** @import { Inner, Pause, Phase, Process } from "./data.js" */
+/** @import { Inner, Job, Pause, Phase, Process } from "./data.js" */
 
-/** @typedef {(subject: Inner) => void} OnPick */
+/** @typedef {(subject: Process | Inner) => void} OnPick */
 
 const LISTED_PHASES = 5;
 
@@ -50,21 +50,19 @@ export function describeEnding({ exitCode, signal }) {
 }
 
 /**
- * @param {Process} process
+ * @param {string} title
+ * @param {(Process | Inner)[]} subjects
  * @param {OnPick} onPick
  */
-function longestPhases(process, onPick) {
-  const items = longest(process.inner.filter((inner) => inner.kind === "phase"), LISTED_PHASES).map((phase) =>
-    element("li", {}, element("button", { onclick: () => onPick(phase) },
-      element("span", {}, titleOf(phase)), formatTime(phase.end - phase.start))));
-  return items.length > 0 ? [element("h4", {}, "Longest phases"), element("ol", {}, ...items)] : [];
+function shortcuts(title, subjects, onPick) {
+  const items = subjects.map((subject) =>
+    element("li", {}, element("button", { onclick: () => onPick(subject) },
+      element("span", {}, titleOf(subject)), formatTime(subject.end - subject.start))));
+  return column(items.length > 0 ? [element("h4", {}, title), element("ol", {}, ...items)] : []);
 }
 
-/**
- * @param {Process} process
- * @param {OnPick} onPick
- */
-function processFacts(process, onPick) {
+/** @param {Process} process */
+function processFacts(process) {
   const figures = headed(process, titleOf(process), [
     ["Wall", formatTime(process.end - process.start)],
     ["Self", formatTime(process.self)],
@@ -81,7 +79,6 @@ function processFacts(process, onPick) {
     ...column([...figures, ...caveats]),
     ...column([...listing("Command", process.words.join(" ")), ...listing("Folder", process.cwd)], "broad"),
     ...column(listing("Spawn stack", process.stack.join("\n"))),
-    ...column(longestPhases(process, onPick)),
   ];
 }
 
@@ -116,9 +113,21 @@ function pauseFacts(pause) {
 
 /**
  * @param {Process | Inner} subject
+ * @param {Job} job that holds it
  * @param {OnPick} onPick
  */
-export function factsOf(subject, onPick) {
-  if (subject.kind === "process") return processFacts(subject, onPick);
-  return subject.kind === "phase" ? phaseFacts(subject) : pauseFacts(subject);
+export function factsOf(subject, job, onPick) {
+  if (subject.kind === "process") {
+    const phases = subject.inner.filter((inner) => inner.kind === "phase");
+    return [...processFacts(subject), ...shortcuts("Longest phases", longest(phases, LISTED_PHASES), onPick)];
+  }
+  const owners = job.processes.filter((process) => process.id === subject.process);
+  const inside = (owners[0]?.inner ?? job.strays).filter((inner) =>
+    inner !== subject && inner.start >= subject.start && inner.end <= subject.end &&
+    subject.kind === "phase" && (inner.kind === "pause" || inner.thread === subject.thread));
+  return [
+    ...(subject.kind === "phase" ? phaseFacts(subject) : pauseFacts(subject)),
+    ...shortcuts("Process", owners, onPick),
+    ...shortcuts("Longest inside it", longest(inside, LISTED_PHASES), onPick),
+  ];
 }

@@ -55,9 +55,9 @@ export class JobPanel {
 
   /** @param {Subject} subject */
   showFacts(subject) {
-    if (subject.kind === "job") return;
-    byId("facts").replaceChildren(...factsOf(subject, (phase) => {
-      this.pick(phase);
+    if (subject.kind === "job" || !this.job) return;
+    byId("facts").replaceChildren(...factsOf(subject, this.job, (other) => {
+      this.pick(other);
       this.chart.frame.focus({ preventScroll: true });
     }));
   }

@@ -44,7 +44,7 @@ function highlightMatches(subjects) {
 
 /** @param {string} name */
 function findInTimeline(name) {
-  search.lookFor(name);
+  search.lookFor(`"${name}"`);
   search.visit(1);
   byId("timeline").scrollIntoView({ block: "nearest" });
 }

@@ -20,12 +20,23 @@ function weight(subject) {
 }
 
 /**
- * Finds what has every word of the query, in any case.
- * @param {Build} build
- * @param {string[]} words in lower case
+ * For each word of the query, the strings that have it in any case. A query in quotes is one whole string.
+ * @param {string[]} strings
+ * @param {string} query
+ * @returns {Set<string | null>[]}
  */
-function findAll(build, words) {
-  const wanted = words.map((word) => new Set(build.strings.filter((each) => each.toLowerCase().includes(word))));
+function stringsFor(strings, query) {
+  if (/^".+"$/.test(query)) return [new Set([query.slice(1, -1)])];
+  return query.toLowerCase().split(" ").filter(Boolean)
+    .map((word) => new Set(strings.filter((each) => each.toLowerCase().includes(word))));
+}
+
+/**
+ * @param {Build} build
+ * @param {string} query
+ */
+function findAll(build, query) {
+  const wanted = stringsFor(build.strings, query);
   /** @type {Set<Subject>} */
   const subjects = new Set();
   /** @type {Hit[]} */
@@ -34,6 +45,7 @@ function findAll(build, words) {
   for (const job of build.jobs) {
     const found = [...job.processes, ...job.processes.flatMap((process) => process.inner), ...job.strays]
       .filter((subject) => wanted.every((texts) => mentions(subject, texts)));
+    if (found.length === 0 && job.busiest && wanted.every((texts) => texts.has(job.name))) found.push(job.busiest);
     if (found.length === 0) continue;
     for (const subject of found) subjects.add(subject);
     subjects.add(job);
@@ -65,8 +77,7 @@ export class Search {
 
   /** @param {string} query */
   lookFor(query) {
-    const words = query.toLowerCase().split(" ").filter(Boolean);
-    const found = words.length > 0 ? findAll(this.build, words) : null;
+    const found = query.trim() ? findAll(this.build, query) : null;
     if (this.box.value !== query) this.box.value = query;
     this.hits = found?.hits ?? [];
     this.visited = -1;

@@ -1,0 +1,166 @@
+// Uses the pages that page.bats put in the current folder, as a reader would.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { after, test } from "node:test";
+import { formatSize, formatTime } from "../../analyzer/output/viewer/format.js";
+import { findBar, launchBrowser, nextFrame, openPage } from "./browser.js";
+
+const model = JSON.parse(readFileSync("build.json", "utf8"));
+const browser = await launchBrowser();
+after(() => browser.close());
+
+/** A test of one page, which must raise no error and make no request. */
+function testPage(title, file, use, options) {
+  test(title, async () => {
+    const { page, trouble } = await openPage(browser, file, options);
+    await use(page);
+    await nextFrame(page);
+    assert.deepEqual(trouble, []);
+    await page.close();
+  });
+}
+
+function fact(page, term) {
+  return page.locator(`#facts dt:text-is("${term}") + dd`).textContent();
+}
+
+async function clickBar(page, chart, title) {
+  await page.mouse.click(...await findBar(page, chart, title));
+  await nextFrame(page);
+}
+
+/** The stretch of time in view, in nanoseconds. */
+async function viewOf(page) {
+  await nextFrame(page);
+  const [start, end] = (await page.textContent("#range")).split(" to ").map((moment) =>
+    parseFloat(moment) * ({ s: 1e9, ms: 1e6, µs: 1e3 }[moment.split(" ")[1]] ?? 1));
+  return { start, length: end - start };
+}
+
+/** How many pixels of the timeline have a colour of the theme. */
+async function pixelsOf(page, colour) {
+  await nextFrame(page);
+  return page.locator("#overview canvas").evaluate((canvas, name) => {
+    const [red, green, blue] = getComputedStyle(canvas).getPropertyValue(`--${name}`).match(/\w\w/g)
+      .map((hex) => parseInt(hex, 16));
+    const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+    copy.drawImage(canvas, 0, 0);
+    const pixels = new Uint32Array(copy.getImageData(0, 0, canvas.width, canvas.height).data.buffer);
+    const [wanted] = new Uint32Array(Uint8Array.of(red, green, blue, 255).buffer);
+    return pixels.filter((pixel) => pixel === wanted).length;
+  }, colour);
+}
+
+testPage("it opens on the findings and the timeline, in the reader's theme", "build.html", async (page) => {
+  assert.match(await page.textContent("h1"), /^make -s -j3/);
+  assert.ok(await page.locator("#findings button").first().isVisible());
+  assert.match(await page.textContent("#legend"), /compile.*link.*critical path/);
+  assert.ok(await pixelsOf(page, "compile") > 100);
+
+  const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor.match(/\d+/)[0]);
+  assert.ok(await background() < 50);
+  await page.click("#theme");
+  assert.ok(await background() > 200);
+}, { colorScheme: "dark" });
+
+testPage("a click opens a job, down to its phases and pauses", "build.html", async (page) => {
+  const { wall_ns: wall, max_rss_bytes: rss, parent_rss_bytes: parentRss } =
+    model.processes.find((process) => process.tool === "cc1" && process.unit === "two.c");
+  await clickBar(page, "#overview", "two.c");
+  await clickBar(page, "#job-chart", "cc1 two.c");
+  assert.deepEqual([await fact(page, "Wall"), await fact(page, "Peak RSS"), await fact(page, "Parent's RSS")],
+    [formatTime(wall), formatSize(rss), formatSize(parentRss)]);
+  assert.match(await page.textContent("#facts"), /Command.*-D TOKEN=hunter2.*Spawn stack/s);
+
+  await page.fill("#search", '"emit"');
+  await page.keyboard.press("Enter");
+  await page.keyboard.press("Escape");
+  assert.equal(await page.textContent("#facts h3"), "emit");
+  await page.click("#facts li:has-text('staged') button");
+  await page.click("#facts li:has-text('emit') button");
+  assert.equal(await fact(page, "Thread"), "generate");
+  await clickBar(page, "#job-chart", "parse");
+  assert.equal(await fact(page, "Wall"), formatTime(model.phases.find((phase) => phase.name === "parse").wall_ns));
+  await clickBar(page, "#job-chart", model.gc[0].name ?? "GC");
+  assert.equal(await fact(page, "GC pause"), formatTime(model.gc[0].wall_ns));
+
+  await page.keyboard.press("Escape");
+  assert.ok(await page.isHidden("#job"));
+});
+
+testPage("a search dims the rest, and Enter visits each match", "build.html", async (page) => {
+  const lit = await pixelsOf(page, "compile");
+  await page.keyboard.press("/");
+  await page.keyboard.type("CC1 hunter2");
+  assert.equal(await page.textContent("#matches"), "3 jobs");
+  const visited = [];
+  for (let visit = 0; visit < 3; visit++) {
+    await page.keyboard.press("Enter");
+    visited.push(await page.textContent("#job-name"));
+  }
+  assert.deepEqual(visited.sort(), ["main.c", "one.c", "two.c"]);
+
+  await page.fill("#search", "no such thing");
+  assert.equal(await page.textContent("#matches"), "0 jobs");
+  assert.ok(await pixelsOf(page, "compile") < lit / 10);
+});
+
+testPage("the wheel, a drag and the keys zoom and pan", "build.html", async (page) => {
+  const whole = await viewOf(page);
+  const { x, y, width } = await page.locator("#overview").boundingBox();
+  await page.mouse.move(x + width / 2, y + 50);
+  await page.mouse.wheel(0, -500);
+  await page.waitForFunction(() => !document.getElementById("range").textContent.startsWith("0 to"));
+  const zoomed = await viewOf(page);
+  assert.ok(zoomed.length < whole.length / 2);
+
+  await page.mouse.down();
+  await page.mouse.move(x + width / 4, y + 50);
+  await page.mouse.up();
+  const dragged = await viewOf(page);
+  assert.ok(dragged.start > zoomed.start);
+  await page.keyboard.press("ArrowLeft");
+  assert.ok((await viewOf(page)).start < dragged.start);
+  await page.keyboard.press("+");
+  assert.ok((await viewOf(page)).length < dragged.length * 0.8);
+  await page.keyboard.press("0");
+  assert.deepEqual(await viewOf(page), whole);
+});
+
+testPage("the keyboard alone follows the critical path into a job", "build.html", async (page) => {
+  await page.focus("#overview");
+  for (const key of ["ArrowDown", "n", "n", "n", "n", "Enter"]) await page.keyboard.press(key);
+  assert.equal(await page.textContent("#job-name"), "app");
+  for (const key of ["ArrowUp", "ArrowUp", "ArrowDown"]) await page.keyboard.press(key);
+  assert.equal(await page.textContent("#facts h3"), "collect2 app");
+});
+
+testPage("the tables sort by any column, and lead to the timeline", "build.html", async (page) => {
+  const names = () => page.locator("tbody td:first-child").allTextContents();
+  assert.match(await page.textContent("#tabs"), /^RoleToolUnitPhase/);
+  await page.click("#tabs :text-is('Tool')");
+  await page.click("th :text-is('Tool')");
+  assert.deepEqual(await names(), [...new Set(model.processes.map((process) => process.tool))].sort());
+  await page.click("th :text-is('Runs')");
+  assert.equal((await names())[0], "gcc");
+  await page.click("th :text-is('Runs')");
+  assert.equal((await names()).at(-1), "gcc");
+  await page.click("td :text-is('ar')");
+  assert.equal(await page.textContent("#job-name"), "libparts.a");
+});
+
+testPage("a failure is the first finding", "failed.html", async (page) => {
+  await page.click("#findings li:first-child :text('cc1 broken.c failed')");
+  assert.equal(await fact(page, "Ended with"), "exit 1");
+}, { viewport: { width: 400, height: 800 } });
+
+testPage("a profile without processes opens on its phases", "profile.html", async (page) => {
+  await clickBar(page, "#job-chart", "parse");
+  assert.equal(await page.textContent("#facts h3"), "parse");
+});
+
+testPage("a page with nothing to draw says why", "empty.html", async (page) => {
+  assert.match(await page.textContent("#notes"), /left out of the timeline/);
+  for (const key of ["+", "n", "f", "/", "Escape"]) await page.keyboard.press(key);
+});
