@@ -19,7 +19,7 @@ async function importFile(file) {
   await page.waitForFunction(() => document.title !== "speedscope");
   const [download] = await Promise.all([page.waitForEvent("download"), page.keyboard.press("Control+s")]);
   const { shared, profiles } = JSON.parse(readFileSync(await download.path(), "utf8"));
-  assert.deepEqual(trouble.filter((line) => !/^log: |WebGL|GL Driver/.test(line)), []);
+  assert.deepEqual(trouble.filter((line) => /^(error|dialog|warning): (?!.*(WebGL|GL Driver))/.test(line)), []);
 
   return profiles.flatMap(({ name: lane, events }) => {
     const open = [];

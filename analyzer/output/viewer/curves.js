@@ -65,7 +65,8 @@ export function paintCurve(painter, curve, top) {
     line.lineTo(x, bottom - Math.min(share, 1) * (CURVE_HEIGHT - 8));
   }
 
-  context.fillStyle = context.strokeStyle = themed(curve.colour);
+  painter.dip(curve.colour);
+  context.strokeStyle = themed(curve.colour);
   context.lineWidth = 1.25;
   context.stroke(line);
   line.lineTo(view.right, bottom);

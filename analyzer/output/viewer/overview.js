@@ -1,17 +1,46 @@
 // The rows of the whole build: its critical path, and each host's jobs and build tools in lanes.
 
-/** @import { Build, Job } from "./data.js" */
-/** @import { Bar, Row } from "./rows.js" */
+/** @import { Build, Job, Process } from "./data.js" */
+/** @import { Bar, Patch, Row } from "./rows.js" */
 
 const LANES_HEIGHT = 450;
+
+/**
+ * Colours each moment by the process that started last among those running.
+ * @param {Process[]} processes
+ */
+function patchesOf(processes) {
+  /** @type {Patch[]} */
+  const patches = [];
+  /** @type {Process[]} */
+  const running = [];
+  let now = -Infinity;
+
+  for (const next of [...[...processes].sort((a, b) => a.start - b.start), null]) {
+    const until = next?.start ?? Infinity;
+    for (let top = running.at(-1); top && now < until; top = running.at(-1)) {
+      const end = Math.min(top.end, until);
+      const last = patches.at(-1);
+      if (end <= now) running.pop();
+      else if (last?.colour === top.role && last.end === now) last.end = end;
+      else patches.push({ start: now, end, colour: top.role });
+      now = Math.max(now, end);
+    }
+    now = until;
+    if (next) running.push(next);
+  }
+  return patches;
+}
 
 /**
  * @param {Job} job
  * @returns {Bar}
  */
 function jobBar(job) {
-  const parts = job.launches || job.processes.length < 2 ? undefined : job.processes;
-  return { start: job.start, end: job.end, label: job.name, colour: job.role, subject: job, parts };
+  /** @type {Patch[] | undefined} */
+  let known;
+  const patches = job.launches || job.processes.length < 2 ? undefined : () => (known ??= patchesOf(job.processes));
+  return { start: job.start, end: job.end, label: job.name, colour: job.role, subject: job, patches };
 }
 
 /**

@@ -20,8 +20,18 @@ export class Painter {
   constructor(context, view) {
     this.context = context;
     this.view = view;
+    this.colour = "";
     context.font = `11.5px ${themed("sans")}`;
     context.textBaseline = "middle";
+  }
+
+  /**
+   * Setting a colour costs more than a small box does.
+   * @param {string} colour
+   */
+  dip(colour) {
+    if (colour !== this.colour) this.context.fillStyle = themed(colour);
+    this.colour = colour;
   }
 
   /**
@@ -32,7 +42,7 @@ export class Painter {
    * @param {number} height
    */
   box(colour, x, y, width, height) {
-    this.context.fillStyle = themed(colour);
+    this.dip(colour);
     this.context.fillRect(x, y, width, height);
   }
 
@@ -48,7 +58,7 @@ export class Painter {
   write(colour, label, x, y, room) {
     const { context } = this;
     const width = context.measureText(label.slice(0, 400)).width;
-    context.fillStyle = themed(colour);
+    this.dip(colour);
     if (width <= room) {
       context.fillText(label, x, y);
     } else if (/^[^ ]*\/[^ /]+$/.test(label.slice(0, 400))) {
@@ -72,6 +82,7 @@ export class Painter {
     this.context.clip();
     paint();
     this.context.restore();
+    this.colour = "";
   }
 
   /** @param {number} height of the chart */
@@ -89,34 +100,35 @@ export class Painter {
   }
 
   /**
-   * Visits the bars in view, but of those within one pixel only the first.
-   * @param {Bar[]} bars
-   * @param {(bar: Bar, left: number, right: number) => void} visit
+   * Visits the spans in view, but of those within one pixel only the first.
+   * @template {Span} Item
+   * @param {Item[]} spans
+   * @param {(span: Item, left: number, right: number) => void} visit
    */
-  eachVisible(bars, visit) {
+  eachVisible(spans, visit) {
     const { view } = this;
-    let index = firstEndingAfter(bars, view.start - 1);
-    while (index < bars.length && bars[index].start <= view.end) {
-      const bar = bars[index++];
-      const left = Math.floor(view.nearX(bar.start));
-      const right = Math.max(Math.floor(view.nearX(bar.end)), left + 1);
-      const covered = view.timeAt(right);
-      visit(bar, left, right);
-      if (bars[index]?.end <= covered) index = firstEndingAfter(bars, covered, index);
+    let index = firstEndingAfter(spans, view.start - 1);
+    while (index < spans.length && spans[index].start <= view.end) {
+      const span = spans[index];
+      const left = Math.floor(view.nearX(span.start));
+      const right = Math.max(Math.floor(view.nearX(span.end)), left + 1);
+      visit(span, left, right);
+      index = firstEndingAfter(spans, view.timeAt(right), index + 1);
     }
   }
 
   /**
-   * @param {string} colour
-   * @param {Span} span
-   * @param {number} limit the pixel at which its bar ends
+   * A patch that ends in the pixel where it starts is left out.
+   * @param {Bar} bar
+   * @param {number} limit the pixel at which it ends
    * @param {number} y
    * @param {number} height
    */
-  part(colour, span, limit, y, height) {
-    const left = this.view.nearX(span.start);
-    const width = Math.min(this.view.nearX(span.end), limit) - left;
-    if (width >= 0.4) this.box(colour, left, y, width, height);
+  patches(bar, limit, y, height) {
+    this.eachVisible(bar.patches?.() ?? [], (patch, left) => {
+      const right = Math.min(Math.floor(this.view.nearX(patch.end)), limit);
+      if (right > left && patch.colour !== bar.colour) this.box(patch.colour, left, y, right - left, height);
+    });
   }
 
   /**
@@ -129,7 +141,7 @@ export class Painter {
   detailedBar(bar, left, right, y, height) {
     const { context, view } = this;
     this.box(bar.colour, left, y, right - left, height);
-    for (const part of bar.parts ?? []) this.part(part.role, part, right, y, height);
+    if (bar.patches) this.patches(bar, right, y, height);
 
     const alpha = context.globalAlpha;
     const x = Math.max(left, view.left) + 5;

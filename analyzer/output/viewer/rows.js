@@ -3,6 +3,7 @@
 /** @import { Subject } from "./data.js" */
 
 /** @typedef {{start: number, end: number}} Span */
+/** @typedef {Span & {colour: string}} Patch */
 
 /**
  * @typedef {object} Bar
@@ -11,7 +12,7 @@
  * @property {string} label
  * @property {string} colour
  * @property {Subject} subject
- * @property {(Span & {role: string})[]} [parts] painted over it, in order
+ * @property {() => Patch[]} [patches] painted over it; in order, and not overlapping
  */
 
 /**
@@ -44,12 +45,16 @@ export function firstWhere(count, holds, low = 0) {
 }
 
 /**
+ * Looks in growing strides, since the answer is mostly near.
  * @param {Span[]} spans
  * @param {number} time
  * @param {number} from
  */
 export function firstEndingAfter(spans, time, from = 0) {
-  return firstWhere(spans.length, (index) => spans[index].end > time, from);
+  let stride = 1;
+  for (; from + stride <= spans.length && spans[from + stride - 1].end <= time; stride *= 2) from += stride;
+  if (stride === 1) return from;
+  return firstWhere(Math.min(from + stride - 1, spans.length), (index) => spans[index].end > time, from);
 }
 
 /**
