@@ -99,7 +99,7 @@ function phaseFacts(phase) {
     ["Started at", formatTime(phase.start)],
     ["Thread", phase.thread ?? ""],
   ]);
-  return [...column(figures), ...column(listing("Arguments", phase.words.join("\n")))];
+  return [...column(figures), ...column(listing("Arguments", phase.words.join("\n")), "broad")];
 }
 
 /** @param {Pause} pause */
