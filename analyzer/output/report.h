@@ -32,7 +32,7 @@ void report_first_screen(const struct screen *screen,
 
 /*
  * A shorter form, to follow a build's own output. Its last line names the
- * trace at `path`, and how to see more of it.
+ * trace at `path`, unless that is NULL, and how to see more of it.
  */
 void report_summary(const struct screen *screen, const struct run *run,
                     size_t runs, const char *path);

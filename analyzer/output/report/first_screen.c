@@ -284,6 +284,7 @@ static void print_next_step(const struct screen *screen, const char *path)
 	if (*path == '-')
 		buffer_add_text(&line, "./");
 	shell_word_add(&line, path);
+	screen_newline(screen);
 	screen_put(screen, STYLE_FAINT, line.data);
 	screen_newline(screen);
 	buffer_release(&line);
@@ -301,6 +302,6 @@ void report_summary(const struct screen *screen, const struct run *run,
 	layout_finish(&layout);
 	report_release(&report);
 
-	screen_newline(screen);
-	print_next_step(screen, path);
+	if (path)
+		print_next_step(screen, path);
 }

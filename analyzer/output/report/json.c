@@ -39,6 +39,7 @@ static void write_totals(struct json_writer *json, const struct report *report,
 		json_integer(json, "wall_ns", total->wall_ns);
 		json_integer(json, "self_ns", total->self_ns);
 		json_integer(json, "weighted_ns", total->weighted_ns);
+		json_integer(json, "alone_ns", total->alone_ns);
 		json_integer(json, "cpu_ns", total->cpu_ns);
 		json_integer(json, "max_rss_bytes", total->max_rss_bytes);
 		json_end_object(json);

@@ -9,14 +9,18 @@ enum {
 	WAITER_COLUMNS = 10
 };
 
-static void add_total(struct table *table, const struct total *total,
-                      int64_t longest_ns)
+static void add_total(struct table *table, const struct total *total)
 {
 	table_cell(table, human_time(total->self_ns).text);
 	table_cell(table, human_time(total->weighted_ns).text);
 	table_cell(table, human_time(total->cpu_ns).text);
 	table_cell(table,
 	           human_rss(total->max_rss_bytes, total->rss_is_bound).text);
+}
+
+static void add_bar(struct table *table, const struct total *total,
+                    int64_t longest_ns)
+{
 	table_bar(table, (double)total->self_ns / (double)MAX(longest_ns, 1));
 }
 
@@ -58,14 +62,16 @@ void print_roles(const struct screen *screen, const struct page *page,
 	for (size_t i = 0; i < shown; i++) {
 		table_cell(table, roles[i].name);
 		table_cell(table, human_count(roles[i].count).text);
-		add_total(table, &roles[i], roles[0].self_ns);
+		add_total(table, &roles[i]);
+		add_bar(table, &roles[i], roles[0].self_ns);
 	}
 	if (shown < count) {
 		struct total rest = sum_of(roles + shown, count - shown);
 
 		table_styled_cell(table, STYLE_FAINT, "the rest");
 		table_cell(table, human_count(rest.count).text);
-		add_total(table, &rest, roles[0].self_ns);
+		add_total(table, &rest);
+		add_bar(table, &rest, roles[0].self_ns);
 	}
 	table_finish(table, screen);
 }
@@ -132,12 +138,18 @@ static void print_totals(const struct screen *screen, const struct run *run,
 	static const char *const titles[] = {
 		[BY_ROLE] = "role", [BY_TOOL] = "tool", [BY_UNIT] = "unit"
 	};
+	/* The role is last, to give way first on a narrow screen. */
 	const struct column columns[] = {
-		{ titles[grouping], COLUMN_NAME }, { "role", COLUMN_TEXT },
-		{ "runs", COLUMN_FIGURE },         { "wall", COLUMN_FIGURE },
-		{ "alone", COLUMN_FIGURE },        { "self", COLUMN_FIGURE },
-		{ "weighted", COLUMN_FIGURE },     { "CPU", COLUMN_FIGURE },
-		{ "max RSS", COLUMN_FIGURE },      { "", COLUMN_BAR },
+		{ titles[grouping], COLUMN_NAME },
+		{ "runs", COLUMN_FIGURE },
+		{ "wall", COLUMN_FIGURE },
+		{ "alone", COLUMN_FIGURE },
+		{ "self", COLUMN_FIGURE },
+		{ "weighted", COLUMN_FIGURE },
+		{ "CPU", COLUMN_FIGURE },
+		{ "max RSS", COLUMN_FIGURE },
+		{ "role", COLUMN_TEXT },
+		{ "", COLUMN_BAR },
 	};
 	struct table *table = table_new(columns, COUNT_OF(columns));
 	size_t shown = MIN(totals->list.count, top);
@@ -150,13 +162,14 @@ static void print_totals(const struct screen *screen, const struct run *run,
 		enum role role = run_process(run, total->busiest)->role;
 
 		table_cell(table, total->name);
-		table_cell(table, grouping == BY_ROLE ? NULL : role_name(role));
 		table_cell(table, grouping == BY_UNIT
 		                          ? NULL
 		                          : human_count(total->count).text);
 		table_cell(table, human_time(total->wall_ns).text);
 		table_cell(table, human_time(total->alone_ns).text);
-		add_total(table, total, longest_ns);
+		add_total(table, total);
+		table_cell(table, grouping == BY_TOOL ? role_name(role) : NULL);
+		add_bar(table, total, longest_ns);
 	}
 	table_finish(table, screen);
 	print_left_out(screen, totals->list.count, top);
