@@ -7,7 +7,7 @@
 #include <inttypes.h>
 
 enum {
-	MOST_TOTALS = 20
+	MOST_TOTALS = 10
 };
 
 struct printer {
@@ -67,10 +67,11 @@ static void print_totals(const struct printer *printer)
 		              known(totals[run])
 		                      ? human_amount(printer, totals[run]).text
 		                      : "?");
-	if (runs > 1 && spread_of(totals, runs).count > 0)
-		screen_paragraph(printer->screen, STYLE_PLAIN,
-		                 "Run by run: %s%s", list.data,
-		                 runs > MOST_TOTALS ? ", ..." : "");
+	if (runs > 1 && spread_of(totals, runs).count > 0) {
+		screen_print(printer->screen, STYLE_PLAIN, "Run by run: %s%s",
+		             list.data, runs > MOST_TOTALS ? ", ..." : "");
+		screen_newline(printer->screen);
+	}
 	buffer_release(&list);
 	free(totals);
 }
@@ -177,19 +178,18 @@ static void print_ranking(const struct printer *printer,
 {
 	size_t count = extremes->list.count, shown = 0;
 
-	for (size_t i = 0; i < count; i++)
-		shown += !hidden[i];
-	if (shown == 0)
-		return;
 	print_heading(printer,
 	              "%s %zu %s:", extremes->largest ? "Largest" : "Smallest",
-	              shown, halved ? "variances" : "durations");
+	              extremes->limit, halved ? "variances" : "durations");
 	for (size_t i = 0; i < count; i++) {
 		size_t at = extremes->largest ? count - 1 - i : i;
-		if (!hidden[at])
-			print_extreme(printer, &extremes->list.items[at],
-			              halved);
+		if (hidden[at])
+			continue;
+		print_extreme(printer, &extremes->list.items[at], halved);
+		shown++;
 	}
+	if (shown == 0)
+		screen_line(printer->screen, STYLE_FAINT, "  no other value");
 }
 
 static void print_rankings(const struct printer *printer, enum ranking low,
@@ -334,9 +334,11 @@ void print_aggregate(const struct screen *screen,
 		                   timed ? "ns" : aggregate->counter };
 
 	print_overview(&printer);
-	print_rankings(&printer, SMALLEST_DURATIONS, LARGEST_DURATIONS);
-	print_rankings(&printer, SMALLEST_RANGES, LARGEST_RANGES);
-	print_outliers(&printer);
+	if (aggregate->matching.matched.count > 0) {
+		print_rankings(&printer, SMALLEST_DURATIONS, LARGEST_DURATIONS);
+		print_rankings(&printer, SMALLEST_RANGES, LARGEST_RANGES);
+		print_outliers(&printer);
+	}
 	print_leftovers(&printer);
 	print_spreads(&printer, ROW_TOTAL);
 	print_spreads(&printer, ROW_ROLE);

@@ -3,7 +3,8 @@
 
 /* Builds runs by hand. Each function returns the index of what it adds. */
 
-#include "model/run.h"
+#include "analysis/aggregate.h"
+#include "model/nesting.h"
 
 static inline uint32_t add_thread(struct run *run, uint32_t process,
                                   int64_t tid)
@@ -52,6 +53,14 @@ static inline void add_pause(struct run *run, uint32_t process,
 	            (struct gc_pause){ .process = process,
 	                               .start_ns = start_ns,
 	                               .wall_ns = end_ns - start_ns });
+}
+
+/* Frees the run. */
+static inline void feed(struct aggregate *aggregate, struct run *run)
+{
+	phases_nest(run);
+	aggregate_add(aggregate, run);
+	run_free(run);
 }
 
 #endif

@@ -1,19 +1,10 @@
 #include "unit/unit.h"
 
-#include "analysis/aggregate.h"
 #include "analysis/stable_name.h"
 #include "base/text.h"
-#include "model/nesting.h"
 #include "unit/made_up_phases.h"
 
 #include <stdio.h>
-
-static void feed(struct aggregate *aggregate, struct run *run)
-{
-	phases_nest(run);
-	aggregate_add(aggregate, run);
-	run_free(run);
-}
 
 static void assert_located(const struct aggregate *aggregate, uint64_t interval,
                            const char *expected)

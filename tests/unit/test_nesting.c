@@ -159,6 +159,22 @@ static void two_sources_of_one_thread_interleave(void **state)
 	assert_int_equal(phases_overall(run).total_ns, 100);
 }
 
+static void skew_between_two_sources_does_not_undo_nesting(void **state)
+{
+	struct run *run = *state;
+
+	for (int64_t skew = -50 * US; skew <= 50 * US; skew += 10 * US) {
+		run->phases.count = 0;
+		add_phase(run, 0, "first", skew + 2 * US, skew + 1000 * US);
+		add_phase(run, 0, "profiled", skew + US, skew + 4999 * US);
+		add_phase(run, 0, "hooked", 0, 5000 * US);
+		VECTOR_LAST(&run->phases)->call = 1;
+		phases_nest(run);
+		assert_int_equal(run->phases.items[0].parent, 1);
+		assert_int_equal(run->phases.items[1].parent, 2);
+	}
+}
+
 static void depth_needs_no_stack(void **state)
 {
 	struct run *run = *state;
@@ -253,6 +269,7 @@ int main(void)
 		WITH_RUN(crossing_phases_count_once),
 		WITH_RUN(a_collection_on_several_cores_is_one),
 		WITH_RUN(two_sources_of_one_thread_interleave),
+		WITH_RUN(skew_between_two_sources_does_not_undo_nesting),
 		WITH_RUN(depth_needs_no_stack),
 		WITH_RUN(totals_agree_with_a_count_of_ticks),
 	};
