@@ -14,21 +14,21 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static const char *const command_lines[][4] = {
+static const char *const command_lines[][5] = {
 	{ "report" },
 	{ "report", "--json" },
 	{ "report", "--tree" },
 	{ "report", "--passes" },
-	{ "report", "--by=unit" },
-	{ "report", "--by=phase" },
-	{ "report", "--by=thread" },
+	{ "report", "--by", "unit" },
+	{ "report", "--by", "phase" },
+	{ "report", "--by", "thread" },
 	{ "aggregate" },
-	{ "simulate", "--jobs=2" },
-	{ "export", "--format=json" },
-	{ "export", "--format=chrome" },
-	{ "export", "--format=html" },
-	{ "export", "--format=folded" },
-	{ "export", "--format=csv", "--redact" },
+	{ "simulate", "--jobs", "2" },
+	{ "export", "--format", "json" },
+	{ "export", "--format", "chrome" },
+	{ "export", "--format", "html" },
+	{ "export", "--format", "folded" },
+	{ "export", "--format", "csv", "--redact" },
 };
 
 static void check_run(struct run *run, void *unused)
