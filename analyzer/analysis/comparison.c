@@ -112,7 +112,6 @@ static void compare_row(struct comparer *comparer,
 				    .presence = !before  ? PRESENT_AFTER
 	                                        : !after ? PRESENT_BEFORE
 	                                                 : PRESENT_IN_BOTH });
-	bool measured = false;
 
 	for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
 		/* A count of CPU time would repeat that metric. */
@@ -123,9 +122,8 @@ static void compare_row(struct comparer *comparer,
 		gather(&comparison->before, before, metric, comparer->before);
 		gather(&comparison->after, after, metric, comparer->after);
 		compare_metric(comparer, row, metric);
-		measured |= row->changes[metric].measured;
 	}
-	if (!measured && row->kind != ROW_TOTAL)
+	if (!is_measured(row) && row->kind != ROW_TOTAL)
 		comparison->rows.count--;
 }
 

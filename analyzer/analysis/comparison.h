@@ -58,6 +58,15 @@ struct comparison {
 struct comparison compare_ledgers(const struct ledger *before,
                                   const struct ledger *after, bool by_clock);
 
+static inline bool is_measured(const struct compared_row *row)
+{
+	bool measured = false;
+
+	for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
+		measured |= row->changes[metric].measured;
+	return measured;
+}
+
 /* Of the medians, where a missing side is 0. */
 int64_t change_amount(const struct change *change);
 

@@ -153,6 +153,8 @@ static void add_tables(const struct writer *writer)
 		bool notable = came_or_went(writer->comparison, row) ||
 		               is_significant(row);
 
+		if (!is_measured(row))
+			continue;
 		table->rows++;
 		if (table->lines.count < (notable ? 2 * top : top))
 			VECTOR_PUSH(&table->lines, line_of(writer, row));

@@ -138,15 +138,32 @@ write_workspace() {
 		and (.largest_variances | length) == 10' profiles/*
 }
 
-@test "a counter finds the phase that did more, whatever the time" {
+# check_faults COUNTER
+check_faults() {
 	build_touch_pages
-	phasetrace run -q -o 1 --counter page-faults ./touch_pages calm 500 1000 wild 1000 1000
-	phasetrace run -q -o 2 --counter page-faults ./touch_pages calm 500 90000 wild 3000 1000
-	aggregate_holds '.unit == "page-faults" and .unmatched == 0 and (.largest_variances[-1]
-		| .location == "wild" and (.value - 1000 | fabs) < 10)' --counter page-faults 1 2
+	phasetrace run -q -o 1 --counter "$1" ./touch_pages calm 500 1000 wild 1000 1000
+	phasetrace run -q -o 2 --counter "$1" ./touch_pages calm 500 90000 wild 3000 1000
+	aggregate_holds '.unmatched == 0 and (.largest_variances[-1]
+		| .location == "wild" and (.value - 1000 | fabs) < 10)' --counter "$1" 1 2
+}
+
+@test "a counter finds the phase that did more, whatever the time" {
+	check_faults page-faults
+	aggregate_holds '.unit == "page-faults"' --counter page-faults 1 2
 	aggregate_holds '.unit == "ns"' 1 2
 	run -2 phasetrace aggregate --counter cpu 1 2
 	[[ $output == *'1 counts page-faults, not cpu'* ]]
+}
+
+@test "so does a software event, on the path that instructions take" {
+	phasetrace run -q --counter perf-page-faults true || skip "perf_event_open is not allowed"
+	check_faults perf-page-faults
+}
+
+@test "the cpu counter leaves out sleep" {
+	build_touch_pages
+	phasetrace run -q --counter cpu --repeat 2 ./touch_pages nap 0 400000
+	aggregate_holds '.unit == "cpu" and .phases[0].max < 200e6 and .phases[0].min > 0' --counter cpu
 }
 
 @test "errors name their file" {

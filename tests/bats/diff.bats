@@ -98,6 +98,13 @@ side() {
 	run -2 phasetrace diff --counter cpu lean greedy
 }
 
+@test "profiles that have only CPU time are compared by it" {
+	echo 'Parser [Main]: alloc=100 time=2.000' >before
+	echo 'Parser [Main]: alloc=100 time=3.000' >after
+	run -1 "$SANITIZED" diff --fail-above 5 before{,,,} vs after{,,,}
+	[[ $output == 'Slower: CPU time 2.00 ms'* ]]
+}
+
 @test "Markdown keeps names as text, and its tables whole" {
 	profile 1 'a|b\n<img src=x>:0:10' '[x](y) `z` *w* @me:20:10'
 	profile 2 'a|b\n<img src=x>:0:15' '[x](y) `z` *w* @me:20:10'
