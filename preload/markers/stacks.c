@@ -49,7 +49,8 @@ static void in_child(void)
 void stacks_start(void)
 {
 	if (!unwinder_load())
-		obstacle = STOOD_ASIDE("libunwind.so.8 could not be loaded");
+		obstacle = STOOD_ASIDE("libunwind.so.8 is missing, or was when "
+		                       "phasetrace was built");
 	else if (pthread_atfork(before_fork, in_parent, in_child) != 0)
 		obstacle = STOOD_ASIDE("memory ran out");
 }

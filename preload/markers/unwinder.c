@@ -10,6 +10,8 @@
 #include <ucontext.h>
 #include <unistd.h>
 
+#if __has_include(<libunwind-common.h>)
+
 #define UNW_LOCAL_ONLY
 #include <libunwind.h>
 
@@ -119,3 +121,18 @@ size_t unwinder_walk(uintptr_t *calls, size_t capacity)
 	walker = 0;
 	return count;
 }
+
+#else /* as in a cross build */
+
+bool unwinder_load(void)
+{
+	return false;
+}
+
+size_t unwinder_walk(uintptr_t *calls, size_t capacity)
+{
+	(void)calls, (void)capacity;
+	return 0;
+}
+
+#endif

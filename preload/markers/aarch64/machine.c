@@ -51,7 +51,6 @@ uintptr_t jump_buffer_stack(const void *buffer)
 	return 0;
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): as on x86-64 */
 bool hardware_counter_read(uint32_t index, uint64_t *value)
 {
 	(void)index, (void)value;
