@@ -2,7 +2,7 @@
 # shellcheck disable=SC2034 # the lists are for the scripts that load this
 
 BUILD_PACKAGES=(
-	gcc make libc6-dev libelf-dev libiberty-dev libunwind-dev libyajl-dev
+	gcc make libc6-dev libelf-dev libiberty-dev libunwind-dev
 	libzstd-dev libzydis-dev zlib1g-dev
 )
 

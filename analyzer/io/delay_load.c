@@ -10,15 +10,12 @@
 #include <gelf.h>
 #include <gnu/lib-names.h>
 #include <math.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <unistd.h>
-#include <yajl/yajl_parse.h>
 #include <zlib.h>
 #include <zstd.h>
 
 #define ELF "libelf.so.1"
-#define YAJL "libyajl.so.2"
 #define ZLIB "libz.so.1"
 #define ZSTD "libzstd.so.1"
 
@@ -84,20 +81,6 @@ DELAYED(ELF, GElf_Shdr *, gelf_getshdr, (Elf_Scn *section, GElf_Shdr *header),
 DELAYED(ELF, GElf_Sym *, gelf_getsym,
         (Elf_Data *data, int index, GElf_Sym *symbol), (data, index, symbol))
 
-DELAYED(YAJL, yajl_handle, yajl_alloc,
-        (const yajl_callbacks *callbacks, yajl_alloc_funcs *heap, void *context),
-        (callbacks, heap, context))
-DELAYED(YAJL, void, yajl_free, (yajl_handle parser), (parser))
-DELAYED(YAJL, void, yajl_free_error, (yajl_handle parser, unsigned char *text),
-        (parser, text))
-DELAYED(YAJL, size_t, yajl_get_bytes_consumed, (yajl_handle parser), (parser))
-DELAYED(YAJL, unsigned char *, yajl_get_error,
-        (yajl_handle parser, int verbose, const unsigned char *text, size_t size),
-        (parser, verbose, text, size))
-DELAYED(YAJL, yajl_status, yajl_parse,
-        (yajl_handle parser, const unsigned char *text, size_t size),
-        (parser, text, size))
-
 DELAYED(ZLIB, int, inflate, (z_streamp stream, int flush), (stream, flush))
 DELAYED(ZLIB, int, inflateEnd, (z_streamp stream), (stream))
 DELAYED(ZLIB, int, inflateInit2_,
@@ -114,16 +97,5 @@ DELAYED(ZSTD, size_t, ZSTD_freeDStream, (ZSTD_DStream *stream), (stream))
 DELAYED(ZSTD, const char *, ZSTD_getErrorName, (size_t code), (code))
 DELAYED(ZSTD, unsigned, ZSTD_isError, (size_t code), (code))
 /* clang-format on */
-
-/* Every option takes one int. */
-int yajl_config(yajl_handle parser, yajl_option option, ...)
-{
-	va_list values;
-
-	va_start(values, option);
-	int value = va_arg(values, int);
-	va_end(values);
-	return REAL(YAJL, yajl_config)(parser, option, value);
-}
 
 /* NOLINTEND(bugprone-macro-parentheses,readability-inconsistent-*) */

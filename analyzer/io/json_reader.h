@@ -1,7 +1,11 @@
 #ifndef PT_IO_JSON_READER_H
 #define PT_IO_JSON_READER_H
 
-/* Streams the tokens of a JSON text, in memory that does not grow with it. */
+/*
+ * Streams the tokens of a JSON text, in memory that does not grow with it. It
+ * is not yajl, Debian's only streaming parser, because with that a report on a
+ * large trace takes a third longer, and over a quarter of the time of jq.
+ */
 
 #include "io/input.h"
 
