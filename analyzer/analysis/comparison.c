@@ -137,17 +137,18 @@ static void compare_rows(struct comparer *comparer)
 	/* Hypotheses point into the rows, which therefore must not move. */
 	VECTOR_RESERVE(&comparer->comparison->rows,
 	               before->rows.count + after->rows.count);
-	for (size_t id = 0; id < before->rows.count; id++) {
-		bool paired = partners[id] != NONE;
+	FOR_EACH (row, &before->rows) {
+		uint32_t partner = partners[row - before->rows.items];
 
-		compare_row(comparer, &before->rows.items[id],
-		            paired ? &after->rows.items[partners[id]] : NULL);
-		if (paired)
-			taken[partners[id]] = true;
+		compare_row(comparer, row,
+		            partner == NONE ? NULL
+		                            : &after->rows.items[partner]);
+		if (partner != NONE)
+			taken[partner] = true;
 	}
-	for (size_t id = 0; id < after->rows.count; id++) {
-		if (!taken[id])
-			compare_row(comparer, NULL, &after->rows.items[id]);
+	FOR_EACH (row, &after->rows) {
+		if (!taken[row - after->rows.items])
+			compare_row(comparer, NULL, row);
 	}
 	free(taken);
 	free(partners);

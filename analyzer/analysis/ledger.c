@@ -212,10 +212,7 @@ size_t ledger_failures(const struct ledger *ledger)
 int require_counter(const char *source, const char *recorded, const char *asked,
                     struct error *err)
 {
-	const char *rest = recorded ? text_after(recorded, asked) : NULL;
-
-	/* rustc's `instructions:u` answers to `instructions`. */
-	if (rest && (*rest == '\0' || *rest == ':'))
+	if (text_equal(recorded, asked))
 		return 0;
 	if (recorded)
 		return fail(err, "%s counts %s, not %s", source, recorded,

@@ -64,8 +64,9 @@ static int64_t start_of(const struct builder *builder, uint32_t id)
 	const struct process *process = outline_process(builder->outline, id);
 	const struct phase *phase = outline_phase(builder->outline, id);
 
-	return process ? process->start_ns
-	               : known_or(phase->start_ns, phase->detail->counter_start);
+	if (process)
+		return process->start_ns;
+	return known_or(phase->start_ns, phase->detail->counter_start);
 }
 
 static int compare_threads(const struct builder *builder, uint32_t a,

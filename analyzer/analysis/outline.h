@@ -23,8 +23,8 @@ enum {
 /* What a position tells. */
 enum bearing {
 	BEARING_NONE,
-	BEARING_CALL, /* the calls made since, which is the same in every run */
-	BEARING_TIME, /* the share of the time gone by, which is much the same */
+	BEARING_CALL, /* the calls made since: the same in every run */
+	BEARING_TIME, /* the share of its time gone by: much the same */
 };
 
 /* What to look for an item by, among its siblings in another run. */

@@ -93,20 +93,21 @@ static int compare_positions(const void *left, const void *right)
 static void list_by_time(struct entries *entries, struct candidates *side)
 {
 	FOR_EACH (candidate, &side->list) {
+		const struct traits *traits = &candidate->traits;
+		uint64_t key =
+			hash_combine(traits->identity, traits->likeness[0]);
+
 		if (goes_by(candidate, BEARING_TIME))
 			VECTOR_PUSH(&entries->list,
-			            (struct entry){
-					    hash_combine(
-						    candidate->traits.identity,
-						    candidate->traits.likeness[0]),
-					    candidate });
+			            (struct entry){ key, candidate });
 	}
 	VECTOR_SORT(&entries->list, compare_positions);
 }
 
 static int distance(const struct entry *a, const struct entry *b)
 {
-	return abs(a->candidate->traits.position - b->candidate->traits.position);
+	return abs(a->candidate->traits.position -
+	           b->candidate->traits.position);
 }
 
 /* Whether the entry after the one `at` suits `other` better. */
@@ -127,12 +128,11 @@ static void pair_nearest(const struct entries *earlier,
 	while (i < earlier->list.count && j < later->list.count) {
 		const struct entry *a = &earlier->list.items[i];
 		const struct entry *b = &later->list.items[j];
+		int order = COMPARE(a->key, b->key);
 
-		if (a->key != b->key)
-			a->key < b->key ? i++ : j++;
-		else if (next_is_nearer(earlier, i, b))
+		if (order < 0 || (order == 0 && next_is_nearer(earlier, i, b)))
 			i++;
-		else if (next_is_nearer(later, j, a))
+		else if (order > 0 || next_is_nearer(later, j, a))
 			j++;
 		else
 			pair(earlier->list.items[i++].candidate,

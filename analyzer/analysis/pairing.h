@@ -18,8 +18,8 @@ struct candidates {
 
 /*
  * Pairs as many as have equal identities. Among those it prefers the most
- * alike, and otherwise goes by their order. Order means little among the sifted,
- * which go by position. Partners must be NONE beforehand.
+ * alike, and otherwise goes by their order. Order means little among the
+ * sifted, which go by position. Partners must be NONE beforehand.
  */
 void pair_candidates(struct candidates *earlier, struct candidates *later);
 

@@ -163,7 +163,7 @@ const struct command command_diff = {
 		"The defaults are " PREVIOUS_TRACE " and " DEFAULT_TRACE
 		". Record each\nside with `phasetrace run --repeat 7`: one run "
 		"cannot tell change from noise.\nFor several files a side, "
-	        "write BEFORE... vs AFTER...",
+		"write BEFORE... vs AFTER...",
 	.options = options,
 	.defaults = &(struct settings){ .top = 10, .limit = -1 },
 	.settings_size = sizeof(struct settings),

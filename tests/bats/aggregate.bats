@@ -31,7 +31,7 @@ write_typeck() {
 		and .phases[0] == {name: "typeck", runs: 3, min: 310000, median: 316000, max: 9310001}
 	' 1.json 2.json 3.json
 	aggregate_holds '(.smallest_durations | map(.value)) == [10000, 20000]
-		and (.largest_durations | map(.value)) == [80000, 9160000]' --top 2 ?.json
+		and (.largest_durations | map(.value)) == [80000, 9160000]' --top 2 {1,2,3}.json
 }
 
 @test "the text has halves, shares and outliers, and no value in both lists" {
