@@ -5,6 +5,7 @@
 #include "model/chain.h"
 #include "model/command_line.h"
 #include "model/temporary.h"
+#include "model/walk.h"
 
 /* The target is the role that is waited for: link or assemble. */
 enum fact {
@@ -149,11 +150,11 @@ static void find_leaders(const struct run *run, enum role target,
 	}
 }
 
-static uint32_t open_link(struct links *links, const struct run *run,
-                          const struct process *top)
+static struct link link_at(const struct run *run, const struct process *top)
 {
 	const struct process *head = chain_head(run, top);
-	struct link link = {
+
+	return (struct link){
 		.process = process_id(run, top),
 		.linker = NONE,
 		.waiter = head->parent,
@@ -163,9 +164,6 @@ static uint32_t open_link(struct links *links, const struct run *run,
 		.waiter_rss_bytes =
 			head->parent == NONE ? UNKNOWN : head->parent_rss_bytes,
 	};
-
-	VECTOR_PUSH(&links->list, link);
-	return (uint32_t)links->list.count - 1;
 }
 
 /* Takes the parent's facts, and returns what is true of the process. */
@@ -196,22 +194,34 @@ static unsigned add_to_link(struct link *link, const struct run *run,
 	return inside | IN_TARGET;
 }
 
+/* Adds a link and all below it. `facts` say what each process is inside. */
+static void gather_link(struct links *links, const struct run *run,
+                        const struct process *top, uint8_t *facts)
+{
+	uint32_t index = (uint32_t)links->list.count;
+	struct link link = link_at(run, top);
+
+	for (const struct process *process = top; process;
+	     process = walk_below(run, top, process)) {
+		uint32_t id = process_id(run, process);
+		unsigned inside = process == top ? 0
+		                                 : facts[process->parent] &
+		                                           (IN_TARGET | IN_LTO);
+
+		links->of[id] = index;
+		facts[id] |= add_to_link(&link, run, process, inside);
+	}
+	VECTOR_PUSH(&links->list, link);
+}
+
 static void gather_links(struct links *links, const struct run *run,
                          uint8_t *facts)
 {
-	FOR_EACH (process, &run->processes) {
-		uint32_t id = process_id(run, process),
-			 parent = process->parent;
-		uint32_t link = parent == NONE ? NONE : links->of[parent];
-		unsigned inside =
-			link == NONE ? 0 : facts[parent] & (IN_TARGET | IN_LTO);
-
-		if (link == NONE && (facts[id] & LEADS))
-			link = open_link(links, run, process);
-		links->of[id] = link;
-		if (link != NONE)
-			facts[id] |= add_to_link(&links->list.items[link], run,
-			                         process, inside);
+	for (uint32_t id = 0; id < run->processes.count; id++)
+		links->of[id] = NONE;
+	for (uint32_t id = 0; id < run->processes.count; id++) {
+		if ((facts[id] & LEADS) && links->of[id] == NONE)
+			gather_link(links, run, run_process(run, id), facts);
 	}
 }
 

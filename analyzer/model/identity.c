@@ -12,6 +12,15 @@ static bool is_link_utility(const char *path)
 	       text_equal(path, "/bin/link");
 }
 
+static const struct known_tool *find_tool(const char *path,
+                                          struct tool_name name)
+{
+	/* -fuse-ld=NAME runs ld.NAME. */
+	if (text_starts(name.text, "ld.") && !text_starts(name.text, "ld.so"))
+		name.length = strlen("ld");
+	return is_link_utility(path) ? NULL : tool_find(name.text, name.length);
+}
+
 static uint32_t find_program(struct programs *programs, const char *path)
 {
 	uint32_t fresh = (uint32_t)programs->list.count;
@@ -19,12 +28,11 @@ static uint32_t find_program(struct programs *programs, const char *path)
 		map_get_or_put(&programs->by_path, (uintptr_t)path, fresh);
 
 	if (id == fresh) {
-		struct program program = { path, tool_name_in(path), NULL };
+		struct tool_name name = tool_name_in(path);
 
-		if (!is_link_utility(path))
-			program.known = tool_find(program.name.text,
-			                          program.name.length);
-		VECTOR_PUSH(&programs->list, program);
+		VECTOR_PUSH(
+			&programs->list,
+			(struct program){ path, name, find_tool(path, name) });
 	}
 	return id;
 }

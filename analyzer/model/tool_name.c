@@ -25,13 +25,25 @@ static const char *const systems[] = {
 
 static const char *const endings[] = { " (deleted)", "-posix", "-win32", NULL };
 
-static bool starts_with_any(const char *text, const char *const *starts)
+/* What follows the first of `starts` that the text has, or NULL. */
+static const char *after_any(const char *text, const char *const *starts)
 {
 	for (; *starts; starts++) {
 		if (**starts == *text && text_starts(text, *starts))
-			return true;
+			return text + strlen(*starts);
 	}
-	return false;
+	return NULL;
+}
+
+/* As in arm-, armv7a- and mipsel-, but not in archive-. */
+static bool starts_with_architecture(const char *text)
+{
+	static const char *const byte_orders[] = { "-",   "el-",  "eb-",
+		                                   "le-", "_be-", NULL };
+	const char *rest = after_any(text, architectures);
+
+	return rest && (after_any(rest, byte_orders) ||
+	                strcspn(rest, "0123456789") < strcspn(rest, "-"));
 }
 
 static bool is_known(struct tool_name name)
@@ -101,12 +113,12 @@ static struct tool_name without_triplet(struct tool_name name)
 	if (after_dash(name).length == 0)
 		return name;
 
-	bool architecture = starts_with_any(name.text, architectures);
+	bool architecture = starts_with_architecture(name.text);
 	struct tool_name best = name, part = name;
 
 	for (int parts = 1; parts <= 4; parts++) {
 		int signs = architecture +
-		            (parts > 1 && starts_with_any(part.text, systems));
+		            (parts > 1 && after_any(part.text, systems));
 
 		part = after_dash(part);
 		if (part.length == 0)

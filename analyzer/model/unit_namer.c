@@ -109,16 +109,16 @@ static void name_by_command(struct unit_namer *namer, struct process *process,
 	size_t sources = command_line_count(line, FILE_SOURCE);
 	bool drives =
 		process->role == ROLE_DRIVER || process->role == ROLE_CACHE;
+	bool joins =
+		process->role == ROLE_LINK || process->role == ROLE_ARCHIVE;
 
 	if (line->name)
 		process->unit = pool_intern(&namer->run->strings, line->name);
-	else if (process->role == ROLE_LINK || process->role == ROLE_ARCHIVE)
-		name_by_output(namer, process, line);
-	else if (sources == 1 || (sources > 1 && !drives))
+	else if (!joins && (sources == 1 || (sources > 1 && !drives)))
 		name_by_sources(namer, process,
 		                command_line_first(line, FILE_SOURCE), sources);
-	else if (drives ? line->stage == STAGE_LINK
-	                : process->role == ROLE_COMPILE)
+	else if (joins || process->role == ROLE_COMPILE ||
+	         (drives && line->stage == STAGE_LINK))
 		name_by_output(namer, process, line);
 }
 

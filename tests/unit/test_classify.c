@@ -55,6 +55,7 @@ static void names_lose_folder_triplet_and_version(void **state)
 		{ "x86_64-linux-gnu-lto-dump-12", "lto-dump" },
 		{ "tricore-elf-gcc", "gcc" },
 		{ "msp430-gcc", "gcc" },
+		{ "mipsel-as", "as" },
 		{ "avr-objcopy", "objcopy" },
 		{ "clang-14", "clang" },
 		{ "ghc-9.0.2", "ghc" },
@@ -81,12 +82,13 @@ static void names_lose_folder_triplet_and_version(void **state)
 	}
 }
 
+/* A process must stay on one line. */
+// clang-format off
 static void temporary_files_take_their_writers_unit(void **state)
 {
 	(void)state;
 	EXPECT("/bin/gcc-12^cc a.c src/b.c -o app => gcc driver app",
-	       " cc1 -quiet a.c -dumpbase x.c -o /tmp/ccAAAAAA.s => cc1 "
-	       "compile a.c",
+	       " cc1 -quiet a.c -dumpbase x.c -o /tmp/ccAAAAAA.s => cc1 compile a.c",
 	       " as --64 -o /tmp/ccBBBBBB.o /tmp/ccAAAAAA.s => as assemble a.c",
 	       " cc1 src/b.c -o /tmp/ccAAAAAA.s => cc1 compile src/b.c",
 	       " as -o /tmp/ccCCCCCC.o /tmp/ccAAAAAA.s => as assemble src/b.c",
@@ -108,17 +110,14 @@ static void other_temporary_files_take_an_ancestors(void **state)
 	(void)state;
 	EXPECT("/bin/dash^/bin/sh /usr/bin/ghc Main.hs => ghc driver Main.hs",
 	       " =ghc-9.0.2 -B/usr/lib/ghc Main.hs => ghc compile Main.hs",
-	       "  gcc -x assembler -c /tmp/ghc7_0/ghc_2.s -o Main.o.tmp => gcc "
-	       "driver Main.hs",
-	       "   as -o Main.o.tmp /tmp/ghc7_0/ghc_2.s => as assemble "
-	       "Main.hs");
+	       "  gcc -x assembler -c /tmp/ghc7_0/ghc_2.s -o Main.o.tmp => gcc driver Main.hs",
+	       "   as -o Main.o.tmp /tmp/ghc7_0/ghc_2.s => as assemble Main.hs");
 	EXPECT("gcc -flto a.o -o app => gcc driver app",
 	       " ld -o app a.o => ld link app",
 	       "  lto-wrapper => lto-wrapper lto app",
 	       "   gcc -xlto -c /tmp/ccAAAAAA.ltrans0.o => gcc driver app",
 	       "    lto1 -fltrans => lto1 lto app",
-	       "    as -o /tmp/ccAAAAAA.ltrans0.ltrans.o /tmp/ccDDDDDD.s => as "
-	       "assemble app");
+	       "    as -o /tmp/ccAAAAAA.ltrans0.ltrans.o /tmp/ccDDDDDD.s => as assemble app");
 	EXPECT("gcc -x c -c - -o made.o => gcc driver made.o",
 	       " cc1 - -o /tmp/ccAAAAAA.s => cc1 compile made.o");
 }
@@ -138,12 +137,10 @@ static void a_driver_that_delegates_nothing_does_the_work(void **state)
 	       "clang -E a.c => clang preprocess a.c",
 	       "clang -c a.s => clang assemble a.s",
 	       "clang a.c -o app => clang driver a.c",
-	       " clang -cc1 -main-file-name x.c -o /tmp/a-1a2b3c.o -x c a.c => "
-	       "clang compile a.c",
+	       " clang -cc1 -main-file-name x.c -o /tmp/a-1a2b3c.o -x c a.c => clang compile a.c",
 	       " /llvm/lld^ld.lld -o app /tmp/a-1a2b3c.o => lld link app",
 	       "zig cc a.c => zig driver a.c",
-	       " zig clang a.c -c -o /home/.cache/zig/tmp/1-a.o => zig compile "
-	       "a.c",
+	       " zig clang a.c -c -o /home/.cache/zig/tmp/1-a.o => zig compile a.c",
 	       " zig ld.lld -o a.out => zig link a.out");
 }
 
@@ -154,22 +151,18 @@ static void languages_name_crates_modules_and_packages(void **state)
 	       " =cargo build => cargo build",
 	       "  rustc --crate-name app src/main.rs => rustc compile app",
 	       "   cc a.o -o /work/deps/app-0123456789abcdef => cc driver app",
-	       "    rust-lld -flavor gnu -o /work/deps/app-0123456789abcdef => "
-	       "rust-lld link app",
-	       "  rustc --crate-name build_script_build build.rs --out-dir "
-	       "build/my-lib-01 => rustc compile my-lib (build script)",
-	       "  /work/build/my-lib-01/build-script-build => "
-	       "build-script-build other my-lib (build script)");
+	       "    rust-lld -flavor gnu -o /work/deps/app-0123456789abcdef => rust-lld link app",
+	       "  rustc --crate-name build_script_build build.rs --out-dir build/my-lib-01 => rustc compile my-lib (build script)",
+	       "  /work/build/my-lib-01/build-script-build => build-script-build other my-lib (build script)");
 	EXPECT("ghc --make Data.Tree => ghc compile Data.Tree",
 	       "f951 a.F90 -cpp=/tmp/ccAAAAAA.f90 a.F90 => f951 compile a.F90",
 	       "javac -d out A.java B.java => javac compile A.java and 1 more",
-	       "java -cp x.jar dotty.tools.MainGenericCompiler H.scala => java "
-	       "compile H.scala",
-	       "java -jar x.jar => java other", "zig build => zig build",
+	       "java -cp x.jar dotty.tools.MainGenericCompiler H.scala => java compile H.scala",
+	       "java -jar x.jar => java other",
+	       "zig build => zig build",
 	       "zig build-exe -O Debug m.zig => zig compile m.zig");
 	EXPECT("/src/tool: go build => go build tool",
-	       " /go/compile -o /tmp/go-build12/b2/_pkg_.a -p net/url a.go => "
-	       "compile compile net/url",
+	       " /go/compile -o /tmp/go-build12/b2/_pkg_.a -p net/url a.go => compile compile net/url",
 	       " /go/link -o /tmp/go-build12/b1/exe/a.out => link link tool",
 	       "go build -o bin/x ./cmd/y => go build bin/x",
 	       "/usr/bin/link^link a b => link other");
@@ -183,6 +176,13 @@ static void archivers_name_the_archive(void **state)
 	       "ar --plugin lto.so -rc lib.a a.o => ar archive lib.a",
 	       "ar rb first.o lib.a a.o => ar archive lib.a",
 	       "ranlib -D lib.a => ranlib archive lib.a");
+}
+
+static void any_ld_dot_name_is_a_linker_but_the_loader(void **state)
+{
+	(void)state;
+	EXPECT("ld.mine a.o -o app => ld.mine link app",
+	       "ld.so app => ld.so other");
 }
 
 static void a_script_is_its_own_tool(void **state)
@@ -303,6 +303,8 @@ static void the_users_last_rule_wins_but_for_probes(void **state)
 	expect_with(&rules, lines);
 }
 
+// clang-format on
+
 /* Every reader of a syntax gets every short list of awkward words. */
 static void no_command_line_is_read_past_its_end(void **state)
 {
@@ -367,6 +369,7 @@ int main(void)
 		cmocka_unit_test(a_driver_that_delegates_nothing_does_the_work),
 		cmocka_unit_test(languages_name_crates_modules_and_packages),
 		cmocka_unit_test(archivers_name_the_archive),
+		cmocka_unit_test(any_ld_dot_name_is_a_linker_but_the_loader),
 		cmocka_unit_test(a_script_is_its_own_tool),
 		cmocka_unit_test(a_cache_has_its_compilers_unit),
 		cmocka_unit_test(probes_are_known),

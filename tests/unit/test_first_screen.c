@@ -44,7 +44,7 @@ static void add_step(struct run *run, uint64_t *seed, const char *command)
 		(int64_t)random_below(seed, 1ULL << 36);
 	process->parent_rss_bytes = (int64_t)random_below(seed, 1ULL << 36);
 	process->rss_is_bound = random_below(seed, 2);
-	process->exit_code = random_below(seed, 9) == 0;
+	process->exit_code = (int16_t)(random_below(seed, 9) == 0);
 	process->signal = random_below(seed, 20) ? 0 : 9;
 	process->opaque = random_below(seed, 9) == 0;
 	process->barrier = (uint8_t)random_below(seed, BARRIER_COUNT);

@@ -75,8 +75,10 @@ void read_shell(struct reading *reading)
 	for (const char *at = reading->word ?: ""; *at; at++) {
 		if (*at == '\\' && quote != '\'' && at[1])
 			at++;
+		else if (*at == quote)
+			quote = '\0';
 		else if (quote)
-			quote = *at == quote ? '\0' : quote;
+			continue;
 		else if (*at == '\'' || *at == '"')
 			quote = *at;
 		else if (*at == '<' || *at == '>')
