@@ -139,10 +139,9 @@ static uint32_t serve_group(struct dispatcher *dispatcher, uint32_t group)
 	return NONE;
 }
 
-static uint32_t serve_line(struct dispatcher *dispatcher, uint32_t slots)
+static uint32_t serve_line(struct dispatcher *dispatcher, uint32_t slots,
+                           uint32_t limit)
 {
-	uint32_t limit = slots_limit(&dispatcher->graph->slots.items[slots],
-	                             dispatcher->jobs);
 	struct line *line = &dispatcher->lines[slots];
 
 	while (line->first != NONE &&
@@ -158,6 +157,14 @@ static uint32_t serve_line(struct dispatcher *dispatcher, uint32_t slots)
 	return NONE;
 }
 
+static uint32_t limit_of(const struct dispatcher *dispatcher, uint32_t index)
+{
+	const struct slots *slots = &dispatcher->graph->slots.items[index];
+
+	return dispatcher->jobs == 0 || slots->pinned ? slots->limit
+	                                              : dispatcher->jobs;
+}
+
 uint32_t dispatcher_next(struct dispatcher *dispatcher)
 {
 	typeof(dispatcher->stirred_groups) *groups =
@@ -167,8 +174,22 @@ uint32_t dispatcher_next(struct dispatcher *dispatcher)
 
 	while (node == NONE && groups->count > 0)
 		node = serve_group(dispatcher, groups->items[--groups->count]);
-	while (node == NONE && slots->count > 0)
-		node = serve_line(dispatcher, slots->items[--slots->count]);
+	while (node == NONE && slots->count > 0) {
+		uint32_t stirred = slots->items[--slots->count];
+
+		node = serve_line(dispatcher, stirred,
+		                  limit_of(dispatcher, stirred));
+	}
+	return node;
+}
+
+uint32_t dispatcher_force(struct dispatcher *dispatcher)
+{
+	uint32_t node = NONE;
+
+	for (uint32_t i = 0; node == NONE && i < dispatcher->graph->slots.count;
+	     i++)
+		node = serve_line(dispatcher, i, NONE);
 	return node;
 }
 

@@ -21,13 +21,10 @@ void dispatcher_return(struct dispatcher *dispatcher, uint32_t group);
 /* Gives a slot to a node and returns it, or NONE if none can start. */
 uint32_t dispatcher_next(struct dispatcher *dispatcher);
 
+/* The same, though no slot is free. */
+uint32_t dispatcher_force(struct dispatcher *dispatcher);
+
 /* The most jobs that any tool has run at once. */
 uint32_t dispatcher_widest(const struct dispatcher *dispatcher);
-
-/* The limit on these slots, given `jobs` as above. NONE if there is none. */
-static inline uint32_t slots_limit(const struct slots *slots, uint32_t jobs)
-{
-	return jobs == 0 || slots->pinned ? slots->limit : jobs;
-}
 
 #endif

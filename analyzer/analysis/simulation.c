@@ -183,6 +183,21 @@ static void settle(struct replay *replay)
 	}
 }
 
+/*
+ * A nested tool may hold the last slot while it waits for a file from outside,
+ * which was only there by luck. The one that writes it then runs regardless.
+ */
+static bool go_on(struct replay *replay)
+{
+	if (machine_advance(&replay->machine))
+		return true;
+
+	uint32_t next = dispatcher_force(replay->dispatcher);
+	if (next != NONE)
+		begin(replay, next);
+	return next != NONE;
+}
+
 uint32_t recorded_jobs(const struct step_graph *graph)
 {
 	size_t *steps = ALLOCATE(size_t, graph->slots.count), most = 0;
@@ -221,7 +236,7 @@ struct prediction simulate(const struct workload *workload,
 	do {
 		settle(&replay);
 		peak_bytes = MAX(peak_bytes, replay.bytes);
-	} while (!replay.done && machine_advance(&replay.machine));
+	} while (!replay.done && go_on(&replay));
 
 	struct prediction prediction = {
 		.jobs = conditions.jobs ? conditions.jobs

@@ -1,3 +1,4 @@
+#include "analysis/phase_steps.h"
 #include "analysis/simulation.h"
 #include "cli/options.h"
 #include "load/clues.h"
@@ -119,6 +120,9 @@ static int run_simulate(void *data, struct operands files, struct error *err)
 	if (!run)
 		return -1;
 
+	if (run->processes.count == 0)
+		add_phases_as_steps(run);
+
 	struct clues clues = clues_gather(run);
 	struct step_graph graph = step_graph_of(run, &clues);
 	clues_release(&clues);
@@ -126,7 +130,9 @@ static int run_simulate(void *data, struct operands files, struct error *err)
 	int status =
 		graph.steps > 0
 			? simulate_steps(settings, run, &graph, err)
-			: fail(err, "%s: holds no processes to replay", path);
+			: fail(err,
+	                       "%s: has no processes or timed phases to replay",
+	                       path);
 	step_graph_release(&graph);
 	run_free(run);
 	return status;
