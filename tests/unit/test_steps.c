@@ -1,0 +1,439 @@
+/* Paths, peaks and predictions, against builds that a plain scheduler ran. */
+
+#include "unit/unit.h"
+
+#include "analysis/activity.h"
+#include "analysis/critical_path.h"
+#include "analysis/file_key.h"
+#include "analysis/memory_use.h"
+#include "analysis/simulation.h"
+#include "base/buffer.h"
+#include "unit/sketch.h"
+
+enum {
+	STEPS = 24,
+	ROUNDS = 60,
+	MB = 1000000,
+};
+
+/* A step needs only earlier ones. The last is a link, and needs all. */
+struct plan {
+	int64_t wall_ns[STEPS];
+	int64_t bytes[STEPS];
+	uint32_t needs[STEPS]; /* a bit for each */
+};
+
+struct schedule {
+	int order[STEPS];
+	int64_t start_ns[STEPS];
+	int64_t wall_ns;
+	int64_t peak_bytes;
+	uint32_t at_peak;
+};
+
+static struct plan random_plan(uint64_t seed)
+{
+	struct plan plan = { 0 };
+
+	seed <<= 20;
+	for (int i = 0; i < STEPS; i++) {
+		plan.wall_ns[i] =
+			SECOND + (int64_t)random_below(&seed, 4 * SECOND);
+		plan.bytes[i] =
+			MB + (int64_t)random_below(&seed, 90 * (uint64_t)MB);
+		for (uint64_t left = random_below(&seed, 3); i > 4 && left > 0;
+		     left--)
+			plan.needs[i] |= 1U << random_below(&seed, (uint64_t)i);
+	}
+	plan.needs[STEPS - 1] = (1U << (STEPS - 1)) - 1;
+	return plan;
+}
+
+static int64_t bytes_of(const struct plan *plan, uint32_t steps)
+{
+	int64_t bytes = 0;
+
+	for (int i = 0; i < STEPS; i++)
+		bytes += steps >> i & 1 ? plan->bytes[i] : 0;
+	return bytes;
+}
+
+/* As ninja does: whenever a slot is free, the first step that is ready. */
+static struct schedule schedule_of(const struct plan *plan, int jobs)
+{
+	struct schedule ran = { 0 };
+	uint32_t done = 0, running = 0;
+
+	for (int started = 0; done != (1U << STEPS) - 1;) {
+		int64_t next_ns = INT64_MAX;
+		int next = 0;
+
+		for (int i = 0; i < STEPS; i++) {
+			if (!((done | running) >> i & 1) &&
+			    !(plan->needs[i] & ~done) &&
+			    __builtin_popcount(running) < jobs) {
+				running |= 1U << i;
+				ran.start_ns[i] = ran.wall_ns;
+				ran.order[started++] = i;
+			}
+			if (running >> i & 1 &&
+			    ran.start_ns[i] + plan->wall_ns[i] < next_ns) {
+				next_ns = ran.start_ns[i] + plan->wall_ns[i];
+				next = i;
+			}
+		}
+		if (bytes_of(plan, running) > ran.peak_bytes) {
+			ran.peak_bytes = bytes_of(plan, running);
+			ran.at_peak = running;
+		}
+		ran.wall_ns = next_ns;
+		running ^= 1U << next;
+		done |= 1U << next;
+	}
+	return ran;
+}
+
+static struct process *add_timed(struct run *run, const char *line,
+                                 int64_t start_ns, int64_t wall_ns)
+{
+	struct process *process = sketch_add(run, line);
+
+	process->start_ns = start_ns;
+	process->end_ns = start_ns + wall_ns;
+	run->wall_ns = MAX(run->wall_ns, process->end_ns);
+	return process;
+}
+
+/* Step i has the pid i. Its command names its files if `named`. */
+static struct run *run_of(const struct plan *plan, int jobs, bool named)
+{
+	struct schedule ran = schedule_of(plan, jobs);
+	struct run *run = sketch_start();
+	struct buffer line = { 0 };
+
+	buffer_format(&line, "ninja -j%d", jobs);
+	add_timed(run, line.data, 0, ran.wall_ns);
+	for (int rank = 0; rank < STEPS; rank++) {
+		int step = ran.order[rank];
+
+		buffer_truncate(&line, 0);
+		buffer_add_text(&line, step == STEPS - 1 ? " ld" : " work");
+		if (named)
+			buffer_format(&line, " -o %d.o", step);
+		for (int i = 0; named && i < step; i++) {
+			if (plan->needs[step] >> i & 1)
+				buffer_format(&line, " ../work/./%d.o", i);
+		}
+
+		struct process *process =
+			add_timed(run, line.data, ran.start_ns[step],
+		                  plan->wall_ns[step]);
+		process->pid = step;
+		process->max_rss_bytes = plan->bytes[step];
+	}
+	buffer_release(&line);
+	return sketch_finish(run, NULL);
+}
+
+static struct prediction predict(const struct run *run,
+                                 struct conditions conditions,
+                                 double link_speedup, int64_t memory_bytes)
+{
+	struct step_graph graph = step_graph_of(run, NULL);
+	double speedups[ROLE_COUNT];
+
+	for (size_t role = 0; role < ROLE_COUNT; role++)
+		speedups[role] = role == ROLE_LINK ? link_speedup : 1;
+
+	struct workload workload = workload_of(run, &graph, speedups);
+	struct prediction prediction =
+		memory_bytes
+			? simulate_within(&workload, conditions, memory_bytes)
+			: simulate(&workload, conditions);
+	workload_release(&workload);
+	step_graph_release(&graph);
+	return prediction;
+}
+
+static int64_t predicted_ns(const struct run *run, uint32_t jobs, int cores)
+{
+	return predict(run, (struct conditions){ jobs, cores }, 1, 0).wall_ns;
+}
+
+static void assert_near(int64_t figure, int64_t truth, int64_t per_mille)
+{
+	assert_in_range(figure, truth - truth * per_mille / 1000,
+	                truth + truth * per_mille / 1000);
+}
+
+/* With a slot for each step, a build lasts as long as its critical path. */
+static void assert_true_path(const struct plan *plan, const struct run *run)
+{
+	struct step_graph graph = step_graph_of(run, NULL);
+	struct critical_path path = critical_path_of(run, &graph);
+	int64_t wall_ns = 0;
+	int before = -1;
+
+	FOR_EACH (step, &path.steps) {
+		int id = run_process(run, step->process)->pid;
+
+		assert_true(before < 0 || plan->needs[id] >> before & 1);
+		wall_ns += step->wall_ns;
+		before = id;
+	}
+	assert_int_equal(wall_ns, schedule_of(plan, STEPS).wall_ns);
+	assert_int_equal(path.wall_ns, wall_ns);
+	critical_path_release(&path);
+	step_graph_release(&graph);
+}
+
+static void named_files_give_the_true_path(void **state)
+{
+	(void)state;
+	for (uint64_t seed = 0; seed < ROUNDS; seed++) {
+		struct plan plan = random_plan(seed);
+
+		for (int jobs = 1; jobs <= 8; jobs *= 2) {
+			struct run *run = run_of(&plan, jobs, true);
+
+			assert_true_path(&plan, run);
+			run_free(run);
+		}
+	}
+}
+
+static void waits_give_the_true_path_if_slots_were_free(void **state)
+{
+	(void)state;
+	for (uint64_t seed = 0; seed < ROUNDS; seed++) {
+		struct plan plan = random_plan(seed);
+		struct run *run = run_of(&plan, STEPS, false);
+
+		assert_true_path(&plan, run);
+		run_free(run);
+	}
+}
+
+static void the_peak_has_its_holders(void **state)
+{
+	(void)state;
+	for (uint64_t seed = 0; seed < ROUNDS; seed++) {
+		struct plan plan = random_plan(seed);
+		struct schedule ran = schedule_of(&plan, 4);
+		struct run *run = run_of(&plan, 4, true);
+		struct memory_use use = memory_use_of(run);
+		int64_t larger = INT64_MAX;
+		uint32_t holders = 0;
+
+		FOR_EACH (holder, &use.holders.list) {
+			int id = run_process(run, holder->process)->pid;
+
+			assert_int_equal(holder->bytes, plan.bytes[id]);
+			assert_true(holder->bytes <= larger);
+			larger = holder->bytes;
+			holders |= 1U << id;
+		}
+		assert_int_equal(use.peak_bytes, ran.peak_bytes);
+		assert_int_equal(holders, ran.at_peak);
+		memory_use_release(&use);
+		run_free(run);
+	}
+}
+
+static void one_job_predicts_any_number_and_a_faster_link(void **state)
+{
+	(void)state;
+	for (uint64_t seed = 0; seed < ROUNDS; seed++) {
+		struct plan plan = random_plan(seed);
+		struct run *run = run_of(&plan, 1, true);
+
+		plan.wall_ns[STEPS - 1] /= 4;
+		for (uint32_t jobs = 1; jobs <= 8; jobs *= 2) {
+			struct schedule ran = schedule_of(&plan, (int)jobs);
+			struct prediction prediction = predict(
+				run, (struct conditions){ jobs, 2 }, 4, 0);
+
+			assert_near(prediction.wall_ns, ran.wall_ns, 1);
+			assert_int_equal(prediction.peak_bytes, ran.peak_bytes);
+		}
+		run_free(run);
+	}
+}
+
+/* The trace no longer shows the order in which the tool would take them. */
+static void many_jobs_predict_fewer(void **state)
+{
+	int64_t errors_ns = 0, truths_ns = 0;
+
+	(void)state;
+	for (uint64_t seed = 0; seed < ROUNDS; seed++) {
+		struct plan plan = random_plan(seed);
+		struct run *run = run_of(&plan, 8, true);
+		int64_t truth_ns = schedule_of(&plan, 2).wall_ns;
+
+		assert_near(predicted_ns(run, 0, 2), run->wall_ns, 1);
+		assert_near(predicted_ns(run, 1, 2),
+		            schedule_of(&plan, 1).wall_ns, 1);
+		errors_ns += llabs(predicted_ns(run, 2, 2) - truth_ns);
+		truths_ns += truth_ns;
+		run_free(run);
+	}
+	assert_true(errors_ns < truths_ns / 25);
+}
+
+static void one_job_more_than_fits_does_not(void **state)
+{
+	(void)state;
+	for (uint64_t seed = 0; seed < ROUNDS; seed++) {
+		struct plan plan = random_plan(seed);
+		struct run *run = run_of(&plan, 1, true);
+		int64_t bytes = schedule_of(&plan, 3).peak_bytes;
+		struct prediction best =
+			predict(run, (struct conditions){ 0 }, 1, bytes);
+
+		assert_true(schedule_of(&plan, (int)best.jobs).peak_bytes <=
+		            bytes);
+		assert_true(schedule_of(&plan, (int)best.jobs + 1).peak_bytes >
+		            bytes);
+		run_free(run);
+	}
+}
+
+/* Eight steps of one second's computing, `jobs` at a time on two cores. */
+static struct run *burning_run(int jobs)
+{
+	struct run *run = sketch_start();
+	int64_t each_ns = MAX(jobs / 2, 1) * SECOND;
+
+	run->cores = 2;
+	add_timed(run, "make", 0, 8 / jobs * each_ns);
+	for (int i = 0; i < 8; i++)
+		add_timed(run, " work", i / jobs * each_ns, each_ns)->cpu_ns =
+			SECOND;
+	return sketch_finish(run, NULL);
+}
+
+static void computing_is_bound_by_the_cores(void **state)
+{
+	(void)state;
+	for (int jobs = 1; jobs <= 8; jobs *= 2) {
+		struct run *run = burning_run(jobs);
+		struct activity whole;
+
+		assert_near(predicted_ns(run, 1, 2), 8 * SECOND, 10);
+		assert_near(predicted_ns(run, 2, 2), 4 * SECOND, 10);
+		assert_near(predicted_ns(run, 8, 2), 4 * SECOND, 10);
+		assert_near(predicted_ns(run, 8, 16), SECOND, 10);
+
+		activity_over_time(run, &whole, 1);
+		assert_float_equal(whole.cores, MIN(jobs, 2), 0.001);
+		assert_float_equal(whole.running, jobs, 0.001);
+		run_free(run);
+	}
+}
+
+/* Any tree: with orphans, chains, several roots and steps that take no time. */
+static struct run *tangled_run(uint64_t seed)
+{
+	static const char *const commands[] = {
+		"make -j3",
+		"make",
+		"ninja",
+		"cargo",
+		"sh -c a>b",
+		"ld -o a b",
+		"cp a b",
+		"cc -c a.c",
+		"work a b",
+		"touch a.h",
+		"xargs -P2",
+		"rustc a.rs --crate-type lib --extern a=liba.rmeta",
+	};
+	struct run *run = sketch_start();
+	struct buffer line = { 0 };
+	int64_t starts_ns[STEPS + 2] = { 0 };
+
+	seed <<= 20;
+	run->cores = 2;
+	for (int i = 0, depth = 0; i < STEPS; i++) {
+		int64_t *start_ns = &starts_ns[depth];
+
+		*start_ns += (int64_t)random_below(&seed, 4) * 50 * MILLISECOND;
+		start_ns[1] = *start_ns;
+		buffer_truncate(&line, 0);
+		buffer_format(
+			&line, "%*s%s", depth, "",
+			commands[random_below(&seed, COUNT_OF(commands))]);
+
+		struct process *process = add_timed(
+			run, line.data, *start_ns,
+			(int64_t)random_below(&seed, 8) * 50 * MILLISECOND);
+		process->cpu_ns = (int64_t)random_below(&seed, SECOND / 2);
+		process->max_rss_bytes = MB;
+		depth = depth + 1 -
+		        (int)random_below(&seed, (uint64_t)MIN(depth + 2, 3));
+	}
+	buffer_release(&line);
+	return sketch_finish(run, NULL);
+}
+
+static void any_tree_gives_an_ordered_graph(void **state)
+{
+	(void)state;
+	for (uint64_t seed = 0; seed < 10 * (uint64_t)ROUNDS; seed++) {
+		struct run *run = tangled_run(seed);
+		struct step_graph graph = step_graph_of(run, NULL);
+		struct critical_path path = critical_path_of(run, &graph);
+		bool left[8 * STEPS] = { 0 };
+
+		assert_true(graph.nodes.count <= COUNT_OF(left));
+		FOR_EACH (edge, &graph.edges) {
+			left[edge->from] = true;
+			assert_false(left[edge->to]);
+		}
+		assert_in_range(path.wall_ns, 0, run->wall_ns);
+		assert_true(predicted_ns(run, 1, 1) + MICROSECOND >=
+		            predicted_ns(run, STEPS, 0));
+		critical_path_release(&path);
+		step_graph_release(&graph);
+		run_free(run);
+	}
+}
+
+static uint64_t key_in(const char *cwd, const char *path)
+{
+	struct folder folder = { 0 };
+
+	folder_enter(&folder, cwd);
+	return file_key(&folder, path, strlen(path));
+}
+
+static void all_spellings_of_a_path_are_one_file(void **state)
+{
+	uint64_t key = key_in(NULL, "/a/b/c.o");
+
+	(void)state;
+	assert_int_equal(key_in("/a", "b/c.o"), key);
+	assert_int_equal(key_in("/a/b/", "./c.o"), key);
+	assert_int_equal(key_in("/a/x/y", "../../b//c.o"), key);
+	assert_int_equal(key_in("/x", "/a/z/../b/c.o"), key);
+	assert_int_not_equal(key_in("/b/a", "c.o"), key);
+	assert_int_not_equal(key_in("/a", "c.o"), key);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(named_files_give_the_true_path),
+		cmocka_unit_test(waits_give_the_true_path_if_slots_were_free),
+		cmocka_unit_test(the_peak_has_its_holders),
+		cmocka_unit_test(one_job_predicts_any_number_and_a_faster_link),
+		cmocka_unit_test(many_jobs_predict_fewer),
+		cmocka_unit_test(one_job_more_than_fits_does_not),
+		cmocka_unit_test(computing_is_bound_by_the_cores),
+		cmocka_unit_test(any_tree_gives_an_ordered_graph),
+		cmocka_unit_test(all_spellings_of_a_path_are_one_file),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
