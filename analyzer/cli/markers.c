@@ -30,21 +30,24 @@ struct lister {
 	VECTOR(struct pt_function) functions;
 };
 
-static int load_module(struct lister *lister, struct error *err)
+/* Returns NULL with `err` filled if it cannot. */
+static pt_list_functions *load_module(struct error *err)
 {
 	struct library library;
 	struct buffer path = { 0 };
 
 	if (library_load(&library, err) < 0)
-		return -1;
+		return NULL;
 	buffer_add(&path, library.path,
 	           (size_t)(path_name(library.path) - library.path));
 	buffer_add_text(&path, PT_MODULE_FILE);
 
 	void *module = dlopen(buffer_text(&path), RTLD_NOW | RTLD_LOCAL);
 	buffer_release(&path);
-	lister->list_functions = module ? dlsym(module, PT_LIST_SYMBOL) : NULL;
-	return lister->list_functions ? 0 : fail(err, "%s", dlerror());
+	void *function = module ? dlsym(module, PT_LIST_SYMBOL) : NULL;
+	if (!function)
+		fail(err, "%s", dlerror());
+	return function;
 }
 
 static bool is_file(const char *path)
@@ -129,7 +132,8 @@ static void print_function(const struct screen *out,
 	if (!text_equal(name, function->symbol))
 		screen_print(out, STYLE_ACCENT, "  %s", name);
 	if (function->obstacle)
-		screen_print(out, STYLE_FAINT, "  (through the PLT only: %s)",
+		screen_print(out, STYLE_FAINT,
+		             "  (through the PLT only, as %s)",
 		             function->obstacle);
 	screen_newline(out);
 	free(name);
@@ -221,7 +225,8 @@ static int run_markers(void *settings, struct operands operands,
 		return fail(err,
 		            "markers takes a program and at most one pattern");
 	lister.pattern = operands.items[1];
-	if (load_module(&lister, err) < 0)
+	lister.list_functions = load_module(err);
+	if (!lister.list_functions)
 		return -1;
 
 	char *program = find_program(operands.items[0]);

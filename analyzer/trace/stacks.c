@@ -126,7 +126,7 @@ static const char **find_stack(struct loader *loader,
 	uint32_t index = map_get(&loader->stack_index, key);
 	struct stack_view view;
 
-	if (index != NONE)
+	if (index < loader->stacks.count)
 		return loader->stacks.items[index];
 	if (!view_stack(record, &view))
 		return NULL;

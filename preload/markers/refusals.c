@@ -24,7 +24,6 @@ static const struct {
 	{ "interceptor_vfork", RETURNS_TWICE },
 	{ "ITM_beginTransaction", RETURNS_TWICE },
 	{ "U*_getcontext*", RETURNS_TWICE },
-	{ "unw_getcontext", RETURNS_TWICE },
 	{ "dlopen", SEES_CALLER },
 	{ "dlmopen", SEES_CALLER },
 	{ "dlsym", SEES_CALLER },
@@ -34,6 +33,8 @@ static const struct {
 	{ "mcount", SEES_CALLER },
 	{ "fentry__", SEES_CALLER },
 	{ "Unwind_*", SEES_CALLER },
+	{ "uw_*", SEES_CALLER },
+	{ "unw_*", SEES_CALLER },
 	{ "restore_rt", NOT_CALLED },
 	{ "start_context", NOT_CALLED },
 	{ "morestack*", NOT_CALLED },
@@ -43,10 +44,31 @@ static const struct {
 	{ "llvm_retpoline_*", NOT_CALLED },
 	{ "OUTLINED_FUNCTION_*", NOT_CALLED },
 	/* GHC's and OCaml's code has conventions of its own. */
-	{ "stg_*_info", NOT_CALLED },
+	{ "stg_*", NOT_CALLED },
 	{ "StgReturn", NOT_CALLED },
 	{ "caml[A-Z]*", NOT_CALLED },
 };
+
+/* It names parts of GHC's runtime. One file is asked about many times over. */
+static bool is_haskell(const struct elf_file *file)
+{
+	static const char sign[] = "\0stg_";
+	static Elf64_Ehdr asked;
+	static bool answer;
+
+	if (memcmp(&asked, file->header, sizeof asked) != 0) {
+		asked = *file->header;
+		answer = memmem(file->data, file->size, sign, sizeof sign - 1);
+	}
+	return answer;
+}
+
+static bool ends_with(const char *name, const char *end)
+{
+	const char *last = strrchr(name, *end);
+
+	return last && strcmp(last, end) == 0;
+}
 
 const char *refuse_call(const struct elf_file *file,
                         const struct elf_function *function)
@@ -60,6 +82,9 @@ const char *refuse_call(const struct elf_file *file,
 	}
 	if (function->address == file->header->e_entry)
 		return NOT_CALLED;
+	if ((ends_with(name, "_info") || ends_with(name, "_slow")) &&
+	    is_haskell(file))
+		return "it is Haskell code, which never returns as C does";
 	if (strchr(name, '.') && elf_has_section(file, ".go.buildinfo"))
 		return "it is Go code, whose stack moves";
 	return NULL;
@@ -72,7 +97,7 @@ const char *refuse_patch(const struct elf_file *file,
 	const Elf64_Phdr *segment = elf_code_segment(file, function->address);
 
 	if (function->indirect)
-		return "it is chosen at load time (an IFUNC)";
+		return "it is an IFUNC, chosen at load time";
 	if (!segment)
 		return "it is not among the file's code";
 

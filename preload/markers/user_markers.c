@@ -19,8 +19,7 @@ struct marker {
 	const char *label; /* or NULL */
 	enum pt_marker_outcome outcome;
 	bool is_written;
-	char refusal[REASON_SIZE]; /* of the first function that was refused */
-	const char *unpatched;
+	char reason[REASON_SIZE];
 };
 
 size_t marker_count;
@@ -66,52 +65,45 @@ static void raise_outcome(struct marker *marker, enum pt_marker_outcome outcome)
 	}
 }
 
-static void keep_refusal(size_t index, const char *symbol, const char *reason)
+/* Tells of the first function with a fault, by name unless that is the pattern.
+ */
+static void keep_reason(size_t index, const char *symbol, const char *fault,
+                        const char *cause)
 {
 	struct marker *marker = &markers[index];
 
-	raise_outcome(marker, PT_REFUSED);
-	if (*marker->refusal)
+	if (*marker->reason)
 		return;
 	marker->is_written = false;
 	if (strcmp(symbol, patterns[index]) == 0)
-		snprintf(marker->refusal, REASON_SIZE, "%s", reason);
+		snprintf(marker->reason, REASON_SIZE, "%s%s", fault, cause);
 	else
-		snprintf(marker->refusal, REASON_SIZE, "%.250s: %s", symbol,
-		         reason);
+		snprintf(marker->reason, REASON_SIZE, "%s %.250s: %s%s",
+		         *fault ? "for" : "left out", symbol, fault, cause);
 }
 
 static void hook_match(const struct symbol *symbol, size_t index, void *any)
 {
 	struct marker *marker = &markers[index];
 	const char *unpatched = NULL;
-	const char *reason =
+	const char *refusal =
 		hook_marker(symbol, index, marker->label, &unpatched);
 
-	if (reason) {
-		keep_refusal(index, symbol->name, reason);
-		return;
-	}
-	*(bool *)any = true;
-	raise_outcome(marker, PT_HOOKED);
-	if (unpatched)
-		marker->unpatched = unpatched;
+	raise_outcome(marker, refusal ? PT_REFUSED : PT_HOOKED);
+	if (refusal)
+		keep_reason(index, symbol->name, "", refusal);
+	else if (unpatched)
+		keep_reason(index, symbol->name,
+		            "only calls through the PLT are seen, as ",
+		            unpatched);
+	*(bool *)any |= !refusal;
 }
 
-static void explain(const struct marker *marker, char *text, size_t size)
+static const char *reason_of(const struct marker *marker)
 {
-	*text = '\0';
-	if (marker->outcome == PT_REFUSED)
-		snprintf(text, size, "%s", marker->refusal);
-	else if (marker->unpatched)
-		snprintf(text, size, "only calls through the PLT are seen: %s",
-		         marker->unpatched);
-	else if (*marker->refusal)
-		snprintf(text, size, "not every match was hooked (%s)",
-		         marker->refusal);
-	else if (marker->outcome == PT_UNMATCHED && misses_later_libraries)
-		snprintf(text, size,
-		         "libraries loaded later were not searched");
+	if (marker->outcome == PT_UNMATCHED && misses_later_libraries)
+		return "libraries loaded later were not searched";
+	return marker->reason;
 }
 
 static void write_outcomes(void)
@@ -121,16 +113,14 @@ static void write_outcomes(void)
 
 	for (size_t i = 0; i < marker_count; i++) {
 		struct pt_marker record = { .outcome = markers[i].outcome };
-		char reason[REASON_SIZE + 64];
 
 		if (markers[i].is_written)
 			continue;
 		markers[i].is_written = true;
-		explain(&markers[i], reason, sizeof reason);
 		outbox_begin(&outbox, PT_MARKER, host->now_ns(), &record,
 		             sizeof record);
 		outbox_string(&outbox, patterns[i]);
-		outbox_string(&outbox, reason);
+		outbox_string(&outbox, reason_of(&markers[i]));
 	}
 	outbox_flush(&outbox);
 }

@@ -1,4 +1,5 @@
 # phasetrace.h, for compiler authors.
+# shellcheck disable=SC2016 # they are jq's
 
 load ../lib/common
 load ../lib/markers

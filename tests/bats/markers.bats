@@ -1,4 +1,5 @@
 # --marker: whatever a program does through a hook, and what is measured.
+# shellcheck disable=SC2016 # they are jq's
 
 load ../lib/common
 load ../lib/markers
@@ -183,6 +184,14 @@ setup_file() {
 	calls_are 4 4 2
 	phase_holds 'demo::inner(int)' '.count == 4'
 	ended_early
+	c++ -O1 -static-libstdc++ -static-libgcc -o throws "$PROGRAMS/throws.cc"
+	same_with '*' ./throws
+}
+
+@test "Haskell's functions are refused, and its runtime's are not" {
+	need ghc
+	same_with '*tcRnModule_info,hs_init_ghc' ghc --numeric-version
+	report_holds '[.markers[].status] == ["refused", "fired"]'
 }
 
 @test "Rust's panics pass through" {

@@ -1,4 +1,5 @@
 # phasetrace markers: what can be hooked.
+# shellcheck disable=SC2016 # the loader expands it
 
 load ../lib/common
 load ../lib/markers
@@ -44,9 +45,9 @@ setup_file() {
 	write_hello
 	cc -o hello hello.c
 	cc -c hello.c
-	head -c 5000 hello >cut
+	head -c 5000 hello >short
 	local file
-	for file in hello.c hello.o cut missing .; do
+	for file in hello.c hello.o short missing .; do
 		run -2 phasetrace markers "$file"
 		[[ $output == phasetrace:*"${file#.}"*:* ]]
 	done

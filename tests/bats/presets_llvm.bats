@@ -1,7 +1,13 @@
 # --phases in clang, lld and zig: LLVM's time profiler.
+# shellcheck disable=SC2016 # they are jq's
 
 load ../lib/common
 load ../lib/presets
+
+need_zig() {
+	need zig
+	export ZIG_GLOBAL_CACHE_DIR=$PWD/cache ZIG_LOCAL_CACHE_DIR=$PWD/cache
+}
 
 @test "clang and lld have their phases and write what they would have" {
 	need clang ld.lld
@@ -72,8 +78,7 @@ load ../lib/presets
 }
 
 @test "zig's phases are those of its own time trace, and its output is unchanged" {
-	need zig
-	export ZIG_GLOBAL_CACHE_DIR=$PWD/cache ZIG_LOCAL_CACHE_DIR=$PWD/cache
+	need_zig
 	local build=(zig build-obj -OReleaseFast -fstrip sum.zig)
 	GRANULARITY=0 unchanged 0 "${build[@]}"
 	ZIG_LLVM_TIME_TRACE_FILE=own.json ZIG_LLVM_TIME_TRACE_GRANULARITY=0 \
@@ -84,8 +89,7 @@ load ../lib/presets
 }
 
 @test "zig cc has clang's and lld's phases" {
-	need zig
-	export ZIG_GLOBAL_CACHE_DIR=$PWD/cache ZIG_LOCAL_CACHE_DIR=$PWD/cache
+	need_zig
 	GRANULARITY=0 traced_in_copy zig cc -O2 -c words.c
 	has_phases ExecuteCompiler Frontend Backend "Write output file"
 }

@@ -1,4 +1,5 @@
 # --phases in the compilers that collect garbage: ghc and scalac.
+# shellcheck disable=SC2016 # they are jq's
 
 load ../lib/common
 load ../lib/presets

@@ -1,4 +1,5 @@
 # --phases in rustc.
+# shellcheck disable=SC2016 # they are jq's
 
 load ../lib/common
 load ../lib/presets

@@ -1,5 +1,5 @@
 # For the tests of markers, phasetrace.h and counters.
-# shellcheck disable=SC2034 # the variable is for the tests
+# shellcheck disable=SC2016,SC2034 # jq's variables, and one for the tests
 
 PROGRAMS=$ROOT/tests/programs/markers
 

@@ -88,7 +88,7 @@ static bool pass_layout_is_known(void)
 		PROGRAM_OBJECT, "_Z16make_pass_expandPN3gcc7contextE");
 	const struct pass *pass = make_pass ? make_pass(NULL) : NULL;
 
-	return readable(pass, sizeof *pass) &&
+	return pass && readable(pass, sizeof *pass) &&
 	       readable(pass->name, sizeof expected) &&
 	       memcmp(pass->name, expected, sizeof expected) == 0;
 }

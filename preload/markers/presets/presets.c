@@ -6,12 +6,13 @@
 #include "markers/presets/preset.h"
 
 #include <limits.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 static const struct preset *const presets[] = {
-	&preset_gcc,   &preset_bfd, &preset_clang, &preset_lld,
-	&preset_rustc, &preset_zig, &preset_ghc,   &preset_scalac,
+	&preset_gcc, &preset_bfd, &preset_clang,  &preset_lld, &preset_rustc,
+	&preset_zig, &preset_ghc, &preset_scalac, NULL,
 };
 
 static char program[NAME_MAX + 1];
@@ -34,13 +35,13 @@ static void name_program(void)
 		file = path;
 	}
 	if (file)
-		strncat(program, basename(file), sizeof program - 1);
+		snprintf(program, sizeof program, "%s", basename(file));
 }
 
 void presets_start(void)
 {
 	name_program();
-	for (size_t i = 0; i < LENGTH_OF(presets); i++) {
+	for (size_t i = 0; presets[i]; i++) {
 		if (!matches_any(program, presets[i]->programs))
 			continue;
 		refusal = presets[i]->start();

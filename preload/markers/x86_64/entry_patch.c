@@ -17,7 +17,7 @@ enum {
 	OPCODE_BRANCH = 0x80, /* after the escape, plus a condition */
 	CONDITION_MASK = 0x0f,
 	/* Turns the ModRM byte of an indirect call into that of a jump. */
-	CALL_TO_JUMP = (2 ^ 4) << 3,
+	CALL_TO_JUMP = 0x10 ^ 0x20,
 	STACK_POINTER = 4,
 	FUNCTION_ALIGNMENT = 16,
 };
