@@ -6,6 +6,7 @@
 #include "load/clues.h"
 #include "load/files.h"
 #include "load/load.h"
+#include "model/nesting.h"
 #include "output/export/redact.h"
 #include "trace/trace.h"
 
@@ -27,6 +28,7 @@ struct format {
 	void (*write)(const struct export_job *job);
 	bool every_run; /* of traces, rather than all merged into one */
 	bool needs_story;
+	bool needs_starts; /* it can hold nothing that lacks a start time */
 };
 
 /* The first row with a file's extension wins. */
@@ -34,7 +36,8 @@ static const struct format formats[] = {
 	{ "html", { ".html", ".htm" }, export_html, .needs_story = true },
 	{ "chrome",
 	  { ".trace.json", ".chrome.json", ".trace" },
-	  .write = export_chrome },
+	  export_chrome,
+	  .needs_starts = true },
 	{ "json", { ".json" }, .write = export_json },
 	{ "csv", { ".csv" }, export_csv, .every_run = true },
 	{ "folded", { ".folded", ".collapsed" }, .write = export_folded },
@@ -125,12 +128,25 @@ static int protect_inputs(const char *output,
 	return status;
 }
 
+static bool lacks_starts(const struct run *run)
+{
+	FOR_EACH (phase, &run->phases) {
+		if (phase_is_timed(phase))
+			return false;
+	}
+	return run->processes.count == 0 && run->phases.count > 0;
+}
+
 /* Takes over the run. */
 static void write_run(struct run *run, void *context)
 {
 	struct exporter *exporter = context;
 	struct story story = { 0 };
 
+	if (exporter->format->needs_starts && lacks_starts(run))
+		fputs("phasetrace: warning: no phase has a start time, so the "
+		      "timeline is empty; try --format folded\n",
+		      stderr);
 	if (exporter->format->needs_story) {
 		struct clues clues = clues_gather(run);
 		story = story_of(run, &clues);

@@ -79,6 +79,14 @@ NESTS='map(select(.ph == "X")) | group_by([.pid, .tid]) | all(. as $track | all(
 	phasetrace export --format folded "$TRACE" | grep -q '^make;.*staged;generate;link;touch [0-9]*$'
 }
 
+@test "a profile with only CPU times gives stacks, and a warning instead of a timeline" {
+	local profile=$ROOT/tests/fixtures/profiles/ghc_timings/dump.txt
+	export_holds "[.phases[].cpu_ns] | add == $(phasetrace export --format folded "$profile" |
+		awk '{ sum += $NF } END { printf "%.0f", sum }')" "$profile"
+	run -0 phasetrace export -o empty.trace.json "$profile"
+	[[ $output == *'no phase has a start time'* ]]
+}
+
 @test "csv: SQLite finds the report's totals in it" {
 	need sqlite3
 	"$SANITIZED" export -o build.csv "$TRACE"

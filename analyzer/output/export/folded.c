@@ -151,16 +151,22 @@ static bool *find_parallel_phases(const struct folder *folder)
 	return parallel;
 }
 
+/* Some profiles have no self time, and some only CPU time. */
+static int64_t own_time_ns(const struct phase *phase)
+{
+	int64_t total_ns = known_or(phase->wall_ns, phase->detail->cpu_ns);
+
+	return known_or(phase->self_ns, known_or(total_ns, 0));
+}
+
 static void fold_phases(struct folder *folder)
 {
 	bool *parallel = find_parallel_phases(folder);
 
 	for (uint32_t id = 0; id < folder->run->phases.count; id++) {
 		const struct phase *phase = &folder->run->phases.items[id];
-		int64_t ns =
-			known_or(phase->self_ns, known_or(phase->wall_ns, 0));
+		int64_t ns = MAX(own_time_ns(phase) - folder->waits_ns[id], 0);
 
-		ns = MAX(ns - folder->waits_ns[id], 0);
 		charge(folder, phase_frame(folder, id), ns);
 		if (phase->process == NONE || parallel[id])
 			continue;

@@ -27,6 +27,15 @@ export function colourOf(subject) {
   return `phase-${(name.length + (name.charCodeAt(name.length >> 1) || 0)) % PHASE_TINTS}`;
 }
 
+/**
+ * Of two that start together, the outer comes first.
+ * @param {Inner} a
+ * @param {Inner} b
+ */
+function byStart(a, b) {
+  return a.start - b.start || b.end - a.end;
+}
+
 /** @param {Process | Inner} subject */
 function barOf(subject) {
   return { start: subject.start, end: subject.end, label: titleOf(subject), colour: colourOf(subject), subject };
@@ -83,7 +92,7 @@ function threadName(process, inner) {
 function threadRows({ label, inners }) {
   /** @type {Row[]} */
   const rows = [];
-  for (const inner of inners.sort((a, b) => a.start - b.start || b.end - a.end)) pack(rows, 0, inner, 18);
+  for (const inner of inners.sort(byStart)) pack(rows, 0, inner, 18);
   Object.assign(rows[0], { label, parted: true });
   return rows;
 }
@@ -99,7 +108,7 @@ export function jobRows(job) {
   const threads = new Map();
 
   for (const process of [...job.processes, null]) {
-    for (const inner of process?.inner ?? job.strays) {
+    for (const inner of (process?.inner ?? job.strays).sort(byStart)) {
       const label = threadName(process, inner);
       const key = `${process && depths.get(process.id)} ${label}`;
       if (!threads.get(key)?.inners.push(inner)) threads.set(key, { label, inners: [inner] });
