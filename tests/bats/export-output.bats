@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Where `export` writes, and what happens when it cannot.
+# shellcheck disable=SC2016 # for the inner shell
 
 load ../lib/common
 

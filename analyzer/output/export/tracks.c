@@ -36,7 +36,7 @@ static uint32_t find_lane(struct planner *planner, uint32_t host,
 	return lane;
 }
 
-static struct place place_process(struct planner *planner, uint32_t id)
+static struct track_place place_process(struct planner *planner, uint32_t id)
 {
 	const struct process *process = run_process(planner->run, id);
 
@@ -47,11 +47,11 @@ static struct place place_process(struct planner *planner, uint32_t id)
 	uint32_t number =
 		lanes_take(&planner->tracks.hosts.items[host].lanes,
 	                   process->start_ns, planner->slices->chain_ends[id]);
-	return (struct place){ find_lane(planner, host, number), 0 };
+	return (struct track_place){ find_lane(planner, host, number), 0 };
 }
 
-static struct place place_aside(struct planner *planner,
-                                const struct slice *slice)
+static struct track_place place_aside(struct planner *planner,
+                                      const struct slice *slice)
 {
 	uint32_t lane =
 		slice->process == NONE
@@ -59,15 +59,16 @@ static struct place place_aside(struct planner *planner,
 			: planner->tracks.places[slice->process].lane;
 	struct lanes *sides = &planner->tracks.lanes.items[lane].sides;
 
-	return (struct place){ lane, 1 + lanes_take(sides, slice->start_ns,
-		                                    slice->end_ns) };
+	return (struct track_place){
+		lane, 1 + lanes_take(sides, slice->start_ns, slice->end_ns)
+	};
 }
 
 /* Places the trees that have a process for a root, or else all the others. */
 static void place_trees(struct planner *planner, bool processes)
 {
 	const struct slices *slices = planner->slices;
-	struct place place = { 0 };
+	struct track_place place = { 0 };
 	bool wanted = false;
 
 	for (size_t i = 0; i < slices->list.count; i++) {
@@ -90,7 +91,8 @@ struct tracks tracks_of(const struct run *run, const struct slices *slices)
 	struct planner planner = {
 		.run = run,
 		.slices = slices,
-		.tracks.places = ALLOCATE(struct place, slices->list.count),
+		.tracks.places =
+			ALLOCATE(struct track_place, slices->list.count),
 	};
 
 	place_trees(&planner, true);

@@ -22,7 +22,7 @@ struct lane {
 	struct lanes sides;
 };
 
-struct place {
+struct track_place {
 	uint32_t lane;
 	uint32_t side; /* from 1, or 0 for the lane itself */
 };
@@ -30,7 +30,7 @@ struct place {
 struct tracks {
 	VECTOR(struct track_host) hosts;
 	VECTOR(struct lane) lanes;
-	struct place *places; /* by slice */
+	struct track_place *places; /* by slice */
 	uint32_t count;
 };
 
