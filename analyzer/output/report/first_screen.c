@@ -126,15 +126,16 @@ static void print_whole_build(const struct screen *screen,
 static const struct {
 	section *print;
 	enum part paragraph;
+	bool elastic; /* a table: it fills any height up to its own */
 } parts[PART_COUNT] = {
 	[HEADLINE] = { print_headline, HEADLINE },
 	[WAITS] = { print_waits, HEADLINE },
 	[FAILURES] = { print_failures, HEADLINE },
 	[KILLED] = { print_kill, HEADLINE },
 	[FINDINGS] = { print_top_findings, FINDINGS },
-	[ROLES] = { print_roles, ROLES },
-	[SLOWEST] = { print_slowest, SLOWEST },
-	[PHASES] = { print_phases, PHASES },
+	[ROLES] = { print_roles, ROLES, true },
+	[SLOWEST] = { print_slowest, SLOWEST, true },
+	[PHASES] = { print_phases, PHASES, true },
 	[PHASE_UNITS] = { print_costliest, PHASE_UNITS },
 	[WHOLE_BUILD] = { print_whole_build, WHOLE_BUILD },
 	[MARKERS] = { print_markers, WHOLE_BUILD },
@@ -151,6 +152,7 @@ struct layout {
 	struct screen screen;
 	struct page page;
 	struct draft drafts[PART_COUNT];
+	int heights[PART_COUNT]; /* as granted so far */
 };
 
 static struct draft draft_part(const struct layout *layout, enum part part,
@@ -176,27 +178,38 @@ static int lines_around(const struct layout *layout, enum part part)
 	int lines = 0;
 
 	for (enum part other = 0; other < PART_COUNT; other++) {
-		if (other != part && layout->drafts[other].lines == 0)
+		if (other != part && layout->heights[other] == 0)
 			continue;
-		lines += other == part ? 0 : layout->drafts[other].lines;
+		lines += other == part ? 0 : layout->heights[other];
 		lines += parts[other].paragraph != paragraph;
 		paragraph = parts[other].paragraph;
 	}
 	return lines;
 }
 
-static void offer(struct layout *layout, enum part part, int lines)
+/* Keeps the earlier draft if the new one is too long. */
+static void redraft(struct layout *layout, enum part part, int lines)
 {
-	if (lines <= layout->drafts[part].lines)
-		return;
-
 	struct draft draft = draft_part(layout, part, lines);
+
 	if (draft.lines <= lines) {
 		free(layout->drafts[part].text);
 		layout->drafts[part] = draft;
 	} else {
 		free(draft.text);
 	}
+}
+
+/* A table is costly to draft, so it is measured once and cut at the end. */
+static void offer(struct layout *layout, enum part part, int lines)
+{
+	if (lines <= layout->heights[part])
+		return;
+	if (!parts[part].elastic)
+		redraft(layout, part, lines);
+	else if (!layout->drafts[part].text)
+		redraft(layout, part, SCREEN_LINES);
+	layout->heights[part] = MIN(lines, layout->drafts[part].lines);
 }
 
 static void share_lines(struct layout *layout, const struct grant *grants,
@@ -206,6 +219,10 @@ static void share_lines(struct layout *layout, const struct grant *grants,
 		int room = lines - lines_around(layout, grants->part);
 
 		offer(layout, grants->part, MIN(grants->lines, room));
+	}
+	for (enum part part = 0; part < PART_COUNT; part++) {
+		if (layout->heights[part] < layout->drafts[part].lines)
+			redraft(layout, part, layout->heights[part]);
 	}
 }
 
@@ -270,7 +287,7 @@ void report_first_screen(const struct screen *screen,
 			part == SLOWEST || part == PHASES || part == FAILURES;
 
 		if (part != PHASE_UNITS)
-			offer(&layout, part, ranks ? ranking : ANY);
+			redraft(&layout, part, ranks ? ranking : ANY);
 	}
 	layout_finish(&layout);
 }
