@@ -21,10 +21,12 @@ async function importFile(file) {
   const { shared, profiles } = JSON.parse(readFileSync(await download.path(), "utf8"));
   assert.deepEqual(trouble.filter((line) => /^(error|dialog|warning): (?!.*(WebGL|GL Driver))/.test(line)), []);
 
+  // It appends an event's arguments to its name.
+  const names = shared.frames.map(({ name }) => name.replace(/ \{.*/, ""));
   return profiles.flatMap(({ name: lane, events }) => {
     const open = [];
     return events.flatMap(({ type, frame, at }) => {
-      if (type === "O") open.push({ name: shared.frames[frame].name, at });
+      if (type === "O") open.push({ name: names[frame], at });
       return type === "O" ? [] : { lane, stack: open.map(({ name }) => name), length: at - open.pop().at };
     });
   });
