@@ -30,18 +30,6 @@ static struct ways find_ways(const struct step_graph *graph)
 	return ways;
 }
 
-/* When each node could have started, in the run as it was. */
-static void find_ready_times(const struct step_graph *graph, int64_t *ready_ns)
-{
-	for (size_t i = 0; i < graph->nodes.count; i++)
-		ready_ns[i] = INT64_MIN;
-	FOR_EACH (edge, &graph->edges)
-		ready_ns[edge->to] =
-			MAX(ready_ns[edge->to],
-		            graph->nodes.items[edge->from].start_ns +
-		                    edge_span_ns(graph, edge));
-}
-
 static int64_t queued_ns(const struct step_graph *graph, uint32_t index,
                          const int64_t *ready_ns)
 {

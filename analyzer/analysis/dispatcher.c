@@ -1,12 +1,13 @@
 #include "analysis/dispatcher.h"
 
+#include "analysis/preference.h"
 #include "analysis/slot_use.h"
 #include "base/heap.h"
 #include "base/memory.h"
 
-/* Jobs start in the order in which they were recorded, pass by pass. */
+/* make's jobs start in the recorded order, pass by pass; others' by rank. */
 struct backlog {
-	struct heap ready; /* by pass */
+	struct heap ready; /* by pass or rank */
 	int64_t pass;
 	uint32_t reached; /* the node that the tool has come to in it */
 	uint32_t next_in_line;
@@ -23,6 +24,7 @@ struct dispatcher {
 	const struct step_graph *graph;
 	uint32_t jobs;
 	uint32_t widest;
+	uint32_t *ranks;
 	struct slot_use use;
 	struct backlog *backlogs; /* by group */
 	struct line *lines;       /* by slots */
@@ -38,6 +40,7 @@ struct dispatcher *dispatcher_new(const struct step_graph *graph, uint32_t jobs)
 		.graph = graph,
 		.jobs = jobs,
 		.widest = 1,
+		.ranks = rank_jobs(graph),
 		.use = slot_use_new(graph),
 		.backlogs = ALLOCATE(struct backlog, graph->groups.count),
 		.lines = ALLOCATE(struct line, graph->slots.count),
@@ -54,9 +57,17 @@ void dispatcher_free(struct dispatcher *dispatcher)
 	VECTOR_RELEASE(&dispatcher->stirred_groups);
 	VECTOR_RELEASE(&dispatcher->stirred_slots);
 	slot_use_release(&dispatcher->use);
+	free(dispatcher->ranks);
 	free(dispatcher->backlogs);
 	free(dispatcher->lines);
 	free(dispatcher);
+}
+
+static bool goes_in_passes(const struct step_graph *graph, uint32_t group)
+{
+	uint32_t slots = graph->groups.items[group].slots;
+
+	return slots != NONE && graph->slots.items[slots].scheduler->in_passes;
 }
 
 void dispatcher_offer(struct dispatcher *dispatcher, uint32_t node)
@@ -65,7 +76,10 @@ void dispatcher_offer(struct dispatcher *dispatcher, uint32_t node)
 	uint32_t group = node_launcher(graph, &graph->nodes.items[node]);
 	struct backlog *backlog = &dispatcher->backlogs[group];
 
-	heap_push(&backlog->ready, backlog->pass + (node < backlog->reached),
+	heap_push(&backlog->ready,
+	          goes_in_passes(graph, group)
+	                  ? backlog->pass + (node < backlog->reached)
+	                  : dispatcher->ranks[node],
 	          node);
 	VECTOR_PUSH(&dispatcher->stirred_groups, group);
 }
@@ -101,7 +115,7 @@ static uint32_t launch(struct dispatcher *dispatcher, uint32_t group)
 
 	dispatcher->widest =
 		MAX(dispatcher->widest, dispatcher->use.spares[slots] + 1);
-	if (graph->slots.items[slots].scheduler->in_passes)
+	if (goes_in_passes(graph, group))
 		walk_on(backlog);
 	return node;
 }

@@ -30,6 +30,17 @@ void step_graph_release(struct step_graph *graph)
 	*graph = (struct step_graph){ 0 };
 }
 
+void find_ready_times(const struct step_graph *graph, int64_t *ready_ns)
+{
+	for (size_t i = 0; i < graph->nodes.count; i++)
+		ready_ns[i] = INT64_MIN;
+	FOR_EACH (edge, &graph->edges)
+		ready_ns[edge->to] =
+			MAX(ready_ns[edge->to],
+		            graph->nodes.items[edge->from].start_ns +
+		                    edge_span_ns(graph, edge));
+}
+
 const struct process *step_command(const struct run *run,
                                    const struct node *step)
 {

@@ -93,6 +93,9 @@ struct step_graph step_graph_of(const struct run *run,
 
 void step_graph_release(struct step_graph *graph);
 
+/* Fills in when each node could have started, in the run as it was. */
+void find_ready_times(const struct step_graph *graph, int64_t *ready_ns);
+
 /* What a step runs, inside the shells and images that only wrap it. */
 const struct process *step_command(const struct run *run,
                                    const struct node *step);

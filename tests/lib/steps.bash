@@ -45,7 +45,7 @@ random_plan() {
 		}
 		BEGIN {
 			for (i = 1; i < steps; i++) {
-				line = "s" i ".o " int(ms / 3 + below(ms * 4 / 3)) " " 10 + below(40)
+				line = "s" i ".o " int(ms / 3 + below(ms * 4 / 3)) " " 5 + below(20)
 				delete needs
 				for (left = i > steps / 4 ? below(3) : 0; left > 0; left--)
 					needs[1 + below(i - 1)]
@@ -55,7 +55,7 @@ random_plan() {
 				}
 				print line
 			}
-			line = "app " 2 * ms " 30"
+			line = "app " 2 * ms " 15"
 			for (i = 1; i < steps; i++)
 				line = line (i in needed ? "" : " s" i ".o")
 			print line

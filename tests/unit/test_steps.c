@@ -278,7 +278,21 @@ static void many_jobs_predict_fewer(void **state)
 		truths_ns += truth_ns;
 		run_free(run);
 	}
-	assert_true(errors_ns < truths_ns / 25);
+	assert_true(errors_ns < truths_ns / 40);
+}
+
+static void a_chain_that_was_started_first_stays_first(void **state)
+{
+	struct plan plan = { .needs = { 0, 1, 2, 4, 8, 16 } };
+
+	(void)state;
+	for (int i = 0; i < STEPS; i++)
+		plan.wall_ns[i] = (i < 6 ? 3 * SECOND : SECOND) + i;
+	plan.needs[STEPS - 1] = (1U << (STEPS - 1)) - 1;
+
+	struct run *run = run_of(&plan, 8, true);
+	assert_near(predicted_ns(run, 2, 2), schedule_of(&plan, 2).wall_ns, 1);
+	run_free(run);
 }
 
 static void one_job_more_than_fits_does_not(void **state)
@@ -429,6 +443,7 @@ int main(void)
 		cmocka_unit_test(the_peak_has_its_holders),
 		cmocka_unit_test(one_job_predicts_any_number_and_a_faster_link),
 		cmocka_unit_test(many_jobs_predict_fewer),
+		cmocka_unit_test(a_chain_that_was_started_first_stays_first),
 		cmocka_unit_test(one_job_more_than_fits_does_not),
 		cmocka_unit_test(computing_is_bound_by_the_cores),
 		cmocka_unit_test(any_tree_gives_an_ordered_graph),
