@@ -109,8 +109,7 @@ void aggregate_finish(struct aggregate *aggregate)
 
 enum metric aggregate_metric(const struct aggregate *aggregate)
 {
-	return aggregate->counter ? METRIC_COUNTER
-	                          : ledger_clock(&aggregate->ledger);
+	return ledger_metric(&aggregate->ledger, aggregate->counter);
 }
 
 int64_t *aggregate_totals(const struct aggregate *aggregate)

@@ -114,10 +114,9 @@ static void compare_row(struct comparer *comparer,
 	                                                 : PRESENT_IN_BOTH });
 
 	for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
-		/* A count of CPU time would repeat that metric. */
 		if (metric == METRIC_COUNTER &&
-		    (!comparison->counter ||
-		     text_equal(comparison->counter, "cpu")))
+		    ledger_metric(comparison->after.ledger,
+		                  comparison->counter) != metric)
 			continue;
 		gather(&comparison->before, before, metric, comparer->before);
 		gather(&comparison->after, after, metric, comparer->after);
@@ -190,15 +189,6 @@ static int compare_sizes(const void *left, const void *right, void *headline)
 	return strcmp(a->name, b->name);
 }
 
-static enum metric headline_for(const struct comparison *comparison,
-                                bool by_clock)
-{
-	if (by_clock || !comparison->counter)
-		return ledger_clock(comparison->after.ledger);
-	return text_equal(comparison->counter, "cpu") ? METRIC_CPU
-	                                              : METRIC_COUNTER;
-}
-
 struct comparison compare_ledgers(const struct ledger *before,
                                   const struct ledger *after, bool by_clock)
 {
@@ -212,7 +202,8 @@ struct comparison compare_ledgers(const struct ledger *before,
 
 	if (text_equal(before->counter, after->counter))
 		comparison.counter = before->counter;
-	comparison.headline = headline_for(&comparison, by_clock);
+	comparison.headline =
+		ledger_metric(after, by_clock ? NULL : comparison.counter);
 	comparison.judged = MIN(comparison.before.runs,
 	                        comparison.after.runs) >= FEWEST_RUNS_TO_JUDGE;
 	compare_rows(&comparer);

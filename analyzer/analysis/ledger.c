@@ -181,11 +181,13 @@ void ledger_values(const struct ledger *ledger, const struct ledger_row *row,
 		values[cells[at].run] = cells[at].figures[metric];
 }
 
-enum metric ledger_clock(const struct ledger *ledger)
+enum metric ledger_metric(const struct ledger *ledger, const char *counter)
 {
 	const int64_t *total =
 		ledger->cells.items[ledger->rows.items[0].last_cell].figures;
 
+	if (counter)
+		return text_equal(counter, "cpu") ? METRIC_CPU : METRIC_COUNTER;
 	return !known(total[METRIC_WALL]) && known(total[METRIC_CPU])
 	               ? METRIC_CPU
 	               : METRIC_WALL;

@@ -64,8 +64,11 @@ uint32_t ledger_find(const struct ledger *ledger, enum row_kind kind,
 void ledger_values(const struct ledger *ledger, const struct ledger_row *row,
                    enum metric metric, int64_t *values);
 
-/* Wall time, unless the runs have only CPU time, as GHC's timings do. */
-enum metric ledger_clock(const struct ledger *ledger);
+/*
+ * The metric that holds a counter's counts. For NULL it is wall time, unless
+ * the runs have only CPU time, as GHC's timings do.
+ */
+enum metric ledger_metric(const struct ledger *ledger, const char *counter);
 
 bool ledger_has_one_source(const struct ledger *ledger);
 size_t ledger_failures(const struct ledger *ledger);

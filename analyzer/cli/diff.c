@@ -133,7 +133,7 @@ static int split_sides(struct operands files, struct operands *before,
 static int run_diff(void *data, struct operands files, struct error *err)
 {
 	const struct settings *settings = data;
-	struct operands earlier = { 0 }, later = { 0 };
+	struct operands earlier = files, later = files;
 	struct ledger before = { 0 }, after = { 0 };
 	int status = -1;
 

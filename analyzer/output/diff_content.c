@@ -266,7 +266,7 @@ static const char *find_doubt(const struct comparison *comparison)
 		                 "quieter machine."
 		               : NULL;
 	if (comparison->headline == METRIC_WALL && cpu->measured &&
-	    llabs(change_amount(cpu)) < llabs(change_amount(total)) / 4)
+	    (double)change_amount(cpu) / (double)change_amount(total) < 0.25)
 		return "Little of the change is CPU time. The rest is waiting: "
 		       "in the build itself, or for other work on the machine.";
 	return NULL;

@@ -82,7 +82,7 @@ static struct run *perform(const struct script *scripts, int number,
 		const struct script *script = &scripts[(t + number) % THREADS];
 		uint32_t thread = add_thread(run, NONE, t + 1 + 10 * number);
 		int64_t now = (int64_t)random_below(seed, 100),
-			starts[MOST_CUTS];
+			starts[MOST_CUTS] = { 0 };
 		int depth = 0;
 
 		for (int i = 0; i < script->count; i++) {
@@ -91,7 +91,7 @@ static struct run *perform(const struct script *scripts, int number,
 			now += cut->since[number];
 			if (cut->starts)
 				starts[depth++] = now;
-			else
+			else if (depth > 0)
 				add_phase(run, thread, cut->name,
 				          starts[--depth], now);
 		}
@@ -169,9 +169,10 @@ static void check_ranking(const struct aggregate *aggregate,
 	FOR_EACH (entry, &extremes->list) {
 		assert_int_equal(entry->value, next.value);
 		assert_int_equal(entry->occurrences, next.occurrences);
-		locate(location, sizeof location, next.cut);
-		if (entry->occurrences == 1)
+		if (next.occurrences == 1) {
+			locate(location, sizeof location, next.cut);
 			assert_located(aggregate, entry->source, location);
+		}
 		next = search(scripts, runs, ranking, next.value);
 	}
 	assert_true(extremes->list.count == TOP ||
