@@ -84,11 +84,12 @@ setup() {
 	lists '.role != "driver"' 'f951 compile p.F90' 'as assemble p.F90' 'ld.bfd link p'
 }
 
-@test "a cross toolchain loses its prefix" {
-	need aarch64-linux-gnu-gcc
-	trace aarch64-linux-gnu-gcc -nostdlib -shared a.c -o a.so
-	lists true 'gcc driver a.c' 'cc1 compile a.c' 'as assemble a.c' \
-		'collect2 driver a.so' 'ld.bfd link a.so'
+@test "a cross toolchain's names lose their prefix and version" {
+	cp "$(command -v as)" arm-none-eabi-as
+	cp "$(command -v ld.bfd)" riscv64-unknown-linux-musl-ld.bfd-2.40
+	gcc -S a.c
+	trace sh -c './arm-* a.s -o a.o && ./riscv64-* -shared a.o -o a.so'
+	lists '.parent' 'as assemble a.s' 'ld.bfd link a.so'
 }
 
 @test "clang compiles by itself, or drives" {
