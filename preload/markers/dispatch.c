@@ -141,7 +141,8 @@ static void enter_use(struct thread *thread, const struct use *use,
 
 	if (needs_frame && !entry->framed)
 		entry->window =
-			window_size(thread, entry->registers, entry->stack);
+			window_size(thread, entry->registers, entry->stack,
+		                    use->hook ? USUAL_WINDOW : MAX_WINDOW);
 	if (needs_frame && !has_room(thread, tally, entry)) {
 		if (tally)
 			tally_count_untimed(thread, tally);

@@ -75,7 +75,8 @@ struct frame *frame_push(struct thread *thread, struct tally *tally)
 	frame->hook = NULL;
 	frame->stack_taken = thread->depth ? frame[-1].stack_taken : 0;
 	frame->id = ++thread->last_id;
-	frame->start_ns = frame->children_ns = frame->summed_ns = 0;
+	frame->start_ns = frame->stop_ns = 0;
+	frame->children_ns = frame->summed_ns = 0;
 	frame->text_size = 0;
 	frame->recursive = tally && tally->open++ > 0;
 	frame->listed = frame->can_wait = false;
@@ -236,7 +237,7 @@ void frame_close(struct thread *thread, struct frame *frame)
 	}
 	if (counting)
 		outside(thread, read_counter, &ending.count);
-	ending.time_ns = clock_now();
+	ending.time_ns = frame->stop_ns ? frame->stop_ns : clock_now();
 
 	uint64_t wall_ns = ending.time_ns - frame->start_ns;
 	if (frame->listed || wall_ns >= granularity_ns) {

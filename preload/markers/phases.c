@@ -2,6 +2,7 @@
 
 #include "markers/checkpoint.h"
 #include "markers/phase_stack.h"
+#include "markers/readings.h"
 
 /* A compiler is seldom idle, and has hundreds of thousands of passes. */
 enum {
@@ -67,14 +68,21 @@ void phase_set_unit(phase_id phase, const char *text, size_t length)
 	add_text(phase, TEXT_UNIT, text, length);
 }
 
-bool phase_close(phase_id phase)
+void phase_stop(phase_id phase)
+{
+	struct frame *frame = find_frame(thread_serving(), phase);
+
+	if (frame)
+		frame->stop_ns = clock_now();
+}
+
+void phase_close(phase_id phase)
 {
 	struct thread *thread = thread_serving();
 	struct frame *frame = find_frame(thread, phase);
 
 	if (frame)
 		frame_close(thread, frame);
-	return frame != NULL;
 }
 
 void phase_discard(phase_id phase)

@@ -29,8 +29,11 @@ phase_id phase_open_listed(const char *name, size_t length);
 void phase_add_argument(phase_id phase, const char *text, size_t length);
 void phase_set_unit(phase_id phase, const char *text, size_t length);
 
-/* Phases may end in any order. Returns false if it is not open here. */
-bool phase_close(phase_id phase);
+/* Stops its clock, and leaves the rest of the work to phase_close(). */
+void phase_stop(phase_id phase);
+
+/* Phases may end in any order. */
+void phase_close(phase_id phase);
 
 /* Ends a phase without a trace of it. */
 void phase_discard(phase_id phase);

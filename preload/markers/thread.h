@@ -66,6 +66,7 @@ struct frame {
 
 	uint64_t id;
 	uint64_t start_ns;
+	uint64_t stop_ns; /* 0 while its clock runs */
 	uint64_t children_ns;
 	uint64_t summed_ns; /* the part of children_ns that is in sums */
 	uint64_t gc_start_ns;

@@ -5,9 +5,7 @@
 #include "markers/readable.h"
 
 enum {
-	GUESSED_WINDOW = 1 << 10,
-	MAX_WINDOW = 64 << 10,
-	ADDRESS_BITS = 48,
+	ADDRESS_BITS = 48
 };
 
 struct caller {
@@ -45,7 +43,7 @@ static size_t wanted_size(struct thread *thread, const uintptr_t *registers,
 	uintptr_t frame_pointer = registers[FRAME_POINTER];
 
 	if (size == FRAME_UNKNOWN)
-		return GUESSED_WINDOW;
+		return USUAL_WINDOW;
 	if (size == FRAME_BY_POINTER) {
 		size = frame_pointer - stack;
 		/* The caller has switched stacks, as one that starts coroutines
@@ -54,9 +52,9 @@ static size_t wanted_size(struct thread *thread, const uintptr_t *registers,
 		    (size > MAX_WINDOW &&
 		     !(stack_holds(&thread->stack, stack) &&
 		       stack_holds(&thread->stack, frame_pointer))))
-			return GUESSED_WINDOW;
+			return USUAL_WINDOW;
 	}
-	return size < MAX_WINDOW ? size : MAX_WINDOW;
+	return size;
 }
 
 struct span {
@@ -76,10 +74,10 @@ static void cut_to_readable(struct thread *thread, void *data)
 }
 
 size_t window_size(struct thread *thread, const uintptr_t *registers,
-                   uintptr_t stack)
+                   uintptr_t stack, size_t limit)
 {
-	struct span span = { stack - 1,
-		             stack + wanted_size(thread, registers, stack) };
+	size_t size = wanted_size(thread, registers, stack);
+	struct span span = { stack - 1, stack + (size < limit ? size : limit) };
 
 	/* A coroutine's stack can end right above its first frame. */
 	if (span.start / SMALLEST_PAGE != (span.end - 1) / SMALLEST_PAGE &&

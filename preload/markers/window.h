@@ -8,8 +8,15 @@
 
 #include "markers/thread.h"
 
-/* Takes what the thunk passes to hook_enter(). */
+enum {
+	/* For a caller of unknown size, and enough for any function of a
+	 * preset. */
+	USUAL_WINDOW = 1 << 10,
+	MAX_WINDOW = 64 << 10,
+};
+
+/* Takes what the thunk passes to hook_enter(). Returns at most `limit`. */
 size_t window_size(struct thread *thread, const uintptr_t *registers,
-                   uintptr_t stack);
+                   uintptr_t stack, size_t limit);
 
 #endif

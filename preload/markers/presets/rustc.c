@@ -51,9 +51,15 @@ static void pass_begins(struct call *call)
 
 static void pass_ends(struct call *call)
 {
-	(void)call;
 	if (passes.depth > 0 && --passes.depth < MAX_PASS_DEPTH)
-		phase_close(passes.open[passes.depth]);
+		call->scratch = passes.open[passes.depth];
+	phase_stop(call->scratch);
+}
+
+/* Only now, or the guard's own clock would see the writing as the pass's. */
+static void pass_ended(struct call *call)
+{
+	phase_close(call->scratch);
 }
 
 static phase_id open_unit(const char *phase)
@@ -116,6 +122,7 @@ static void back_end_left(struct call *call)
 enum row {
 	PASS_BEGIN,
 	PASS_END,
+	NEWER_PASS_END,
 	GENERATION,
 	OPTIMISATION,
 	EMISSION,
@@ -123,15 +130,20 @@ enum row {
 };
 
 /* Every crate of the compiler has its own copy of the guard's destructor. */
+#define DESTRUCTOR(name)                                                       \
+	"_RINvNt*3ptr" name "Nt*9profiling18VerboseTimingGuardE*"
+
 static const struct hook rows[ROW_COUNT] = {
 	[PASS_BEGIN] = { .pattern = "_RNvM*15SelfProfilerRef24verbose_generic_"
 	                            "activity",
 	                 .enter = pass_begins,
 	                 .entry_only = true },
-	[PASS_END] = { .pattern = "_RINvNt*3ptr13drop_in_placeNt*9profiling18"
-	                          "VerboseTimingGuardE*",
+	[PASS_END] = { .pattern = DESTRUCTOR("13drop_in_place"),
 	               .enter = pass_ends,
-	               .entry_only = true },
+	               .leave = pass_ended },
+	[NEWER_PASS_END] = { .pattern = DESTRUCTOR("9drop_glue"),
+	                     .enter = pass_ends,
+	                     .leave = pass_ended },
 	[GENERATION] = { .pattern =
 	                         "_RNvNv*4base20compile_codegen_unit14module_"
 	                         "codegen",
@@ -210,8 +222,9 @@ static const char *start(void)
 			symbol_find(llvm_object(), "LLVMGetModuleIdentifier");
 
 	struct tally tally = hook_driver(module_name ? ROW_COUNT : GENERATION);
-	passes_hooked =
-		is_hooked(&tally, PASS_BEGIN) && is_hooked(&tally, PASS_END);
+	passes_hooked = is_hooked(&tally, PASS_BEGIN) &&
+	                (is_hooked(&tally, PASS_END) ||
+	                 is_hooked(&tally, NEWER_PASS_END));
 	if (!passes_hooked && !tally.found[OPTIMISATION])
 		return UNKNOWN_VERSION;
 	if (!passes_hooked)
