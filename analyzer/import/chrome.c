@@ -101,7 +101,7 @@ static void read_member(struct reader *reader, const struct json_token *token)
 
 	switch (reader->event_key) {
 	case KEY_PH:
-		event->type = token->text.size == 1 ? token->text.data[0] : '?';
+		event->type = *(token->text.size == 1 ? token->text.data : "?");
 		break;
 	case KEY_TS:
 		event->time_ns = microseconds(token);

@@ -352,7 +352,7 @@ static void wind_up(struct reader *reader)
 		if (phase->unfinished)
 			phase->wall_ns = reader->end_ns - phase->start_ns;
 	}
-	for (uint32_t id = 0; id < run->threads.count; id++)
+	for (uint32_t id = 0; id < reader->threads.count; id++)
 		stop_thread(reader, id, reader->end_ns);
 	FOR_EACH (label, &reader->labels) {
 		uint32_t id = map_get(&reader->profile->threads, label->thread);

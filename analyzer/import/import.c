@@ -20,8 +20,13 @@ static const struct file_format *const text_formats[] = {
 
 /* The first to take a line keeps it, so stricter formats come first. */
 static const struct log_format *const log_formats[] = {
-	&rustc_time_passes_format, &ghc_timings_format, &scalac_format,
-	&gcc_time_report_format,   &mold_perf_format,   &ninja_log_format,
+	&rustc_time_passes_format,
+	&ghc_timings_format,
+	&scalac_format,
+	&gcc_time_report_format,
+	&mold_perf_format,
+	&ninja_log_format,
+	NULL,
 };
 
 static enum import_result load_file(const struct file_format *format,
@@ -71,7 +76,7 @@ enum import_result import_profiles(struct input *in, struct profiles *found,
 	format = detect(text_formats, head);
 	if (format)
 		return load_file(format, in, found, err);
-	return log_load(in, log_formats, COUNT_OF(log_formats), found, err);
+	return log_load(in, log_formats, found, err);
 }
 
 void profiles_release(struct profiles *profiles)

@@ -161,8 +161,7 @@ static enum import_result judge(const struct log *log, struct error *err)
 
 enum import_result log_load(struct input *in,
                             const struct log_format *const *formats,
-                            size_t count, struct profiles *found,
-                            struct error *err)
+                            struct profiles *found, struct error *err)
 {
 	struct log log = { .lines.in = in };
 	struct bytes head;
@@ -173,7 +172,7 @@ enum import_result log_load(struct input *in,
 		fail(err, "%s: " NO_PROFILE, input_name(in));
 		return IMPORT_FOREIGN;
 	}
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; formats[i]; i++)
 		VECTOR_PUSH(
 			&log.listeners,
 			(struct listener){

@@ -4,12 +4,11 @@
 #include "import/importer.h"
 
 /*
- * Picks the lines of all `formats` out of a text, in one pass, and adds a
- * profile for each that it met. Ends like import_profiles().
+ * Picks the lines of `formats`, a list that ends with NULL, out of a text, and
+ * adds a profile for each that it met. Ends like import_profiles().
  */
 enum import_result log_load(struct input *in,
                             const struct log_format *const *formats,
-                            size_t count, struct profiles *found,
-                            struct error *err);
+                            struct profiles *found, struct error *err);
 
 #endif

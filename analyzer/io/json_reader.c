@@ -150,7 +150,7 @@ static const char *take_escape(struct reader *reader, const char *at)
 	if (*at == 'u')
 		return take_character(reader, at + 1);
 
-	const char *found = memchr(written, *at, strlen(written));
+	const char *found = *at ? strchr(written, *at) : NULL;
 	if (!found)
 		return reject(reader, at, "an unknown escape in a string");
 	buffer_add_char(&reader->unescaped, meant[found - written]);

@@ -98,18 +98,21 @@ static int add_folder(struct files *files, const char *top, struct error *err)
 	return status;
 }
 
-int files_add(struct files *files, const char *path, struct error *err)
+struct file file_named(const char *path)
 {
-	struct file file = { path, NULL, UNKNOWN };
 	struct stat status;
 
 	/* Opening it will tell what is wrong with any other. */
-	if (strcmp(path, "-") != 0 && stat(path, &status) == 0) {
-		if (S_ISDIR(status.st_mode))
-			return add_folder(files, path, err);
-		file.written_ns = written_ns(&status);
-	}
-	VECTOR_PUSH(&files->list, file);
+	bool exists = strcmp(path, "-") != 0 && stat(path, &status) == 0;
+	return (struct file){ path, NULL,
+		              exists ? written_ns(&status) : UNKNOWN };
+}
+
+int files_add(struct files *files, const char *path, struct error *err)
+{
+	if (is_folder(path))
+		return add_folder(files, path, err);
+	VECTOR_PUSH(&files->list, file_named(path));
 	return 0;
 }
 
@@ -120,7 +123,7 @@ const char *file_title(const struct file *file, struct pool *strings)
 	const char *name = file->folder ? file->path + strlen(file->folder)
 	                                : path_name(file->path);
 
-	if (strcmp(file->path, "-") == 0)
+	if (!known(file->written_ns))
 		return NULL;
 	name += strspn(name, "/");
 

@@ -17,6 +17,9 @@ struct file {
 	int64_t written_ns; /* in Unix time, or UNKNOWN */
 };
 
+/* One that the user named. It borrows `path`. */
+struct file file_named(const char *path);
+
 /* A zeroed list is empty. */
 struct files {
 	VECTOR(struct file) list;
@@ -32,7 +35,7 @@ int files_add(struct files *files, const char *path, struct error *err);
 
 /*
  * What it is called within its folder, less the endings of profiles and of
- * compressed files. NULL for standard input.
+ * compressed files. NULL for a pipe, which has no date and no telling name.
  */
 const char *file_title(const struct file *file, struct pool *strings);
 

@@ -260,12 +260,12 @@ static int load_file(const char *path, struct relay *relay, struct error *err)
 {
 	struct profiles profiles = { 0 };
 	struct loading loading = { 0 };
+	struct file file = file_named(path);
 
 	if (read_path(path, (struct run_sink){ relay_run, relay }, &profiles,
 	              err) != IMPORT_DONE)
 		return -1;
-	merge_profiles(&loading, &profiles,
-	               &(struct file){ path, NULL, UNKNOWN });
+	merge_profiles(&loading, &profiles, &file);
 	profiles_release(&profiles);
 
 	struct run *run = merger_finish(&loading.merger);

@@ -162,8 +162,8 @@ static unsigned weigh(const struct piece *profile,
 static void question(const struct index *index, const struct piece *profile,
                      uint64_t key, unsigned given, struct verdict *verdict)
 {
-	for (uint32_t at = map_get(&index->latest, key); at != NONE;
-	     at = index->suspects.items[at].next) {
+	for (uint32_t at = map_get(&index->latest, key);
+	     at < index->suspects.count; at = index->suspects.items[at].next) {
 		struct suspect suspect = index->suspects.items[at];
 		const struct process *process =
 			run_process(index->run, suspect.process);
@@ -205,6 +205,30 @@ static struct verdict find_writer(struct index *index,
 	return verdict;
 }
 
+/* As when rustc writes both its profiles, or one besides what --phases hooks.
+ */
+static bool some_phase_is_told_twice(const struct run *run,
+                                     const struct pieces *pieces)
+{
+	struct map tellers = { 0 };
+	bool twice = false;
+
+	for (uint32_t at = 0; at < pieces->list.count && !twice; at++) {
+		FOR_IDS (id, pieces->list.items[at].part.phases) {
+			const struct phase *phase = &run->phases.items[id];
+			uint64_t key =
+				hash_combine(hash_combine(0, phase->process),
+			                     (uintptr_t)phase->name);
+
+			twice = twice ||
+			        (phase->process != NONE &&
+			         map_get_or_put(&tellers, key, at) != at);
+		}
+	}
+	map_release(&tellers);
+	return twice;
+}
+
 void place_profiles(struct run *run, struct pieces *pieces)
 {
 	struct index index = { .run = run, .pieces = pieces };
@@ -230,6 +254,10 @@ void place_profiles(struct run *run, struct pieces *pieces)
 		         unplaced,
 		         unplaced == 1 ? "profile could be tied"
 		                       : "profiles could be tied");
+	if (some_phase_is_told_twice(run, pieces))
+		run_note(run,
+		         "Several files time the same phases of a process, "
+		         "which may so count twice.");
 	VECTOR_RELEASE(&index.suspects);
 	map_release(&index.latest);
 	map_release(&index.kinds);

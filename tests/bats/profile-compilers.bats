@@ -28,6 +28,7 @@ placed() {
 	placed run_linker rustc profiles
 	placed run_linker rustc passes
 	placed run_linker rustc - <passes
+	shows 'count twice' report --by phase phasetrace.data profiles passes
 }
 
 @test "rustc: time-passes as JSON" {

@@ -42,11 +42,11 @@ logs_survive() {
 	for file in "${ONE_OF_EACH[@]/#/$PROFILES/}"; do
 		gzip -cdf "$file" >plain
 		gzip <plain >folder/gzip
-		zstd -q <plain >zstd
+		zstd -q <plain >packed
 		{ head -c 100 plain | gzip && tail -c +101 plain | gzip; } >members
 		phasetrace export --format json plain >expected
-		for form in folder zstd members - <(cat plain); do
-			phasetrace export --format json "$form" <zstd 2>&1 | cmp expected
+		for form in folder packed members - <(cat plain); do
+			phasetrace export --format json "$form" <packed 2>&1 | cmp expected
 		done
 	done
 }
@@ -94,6 +94,13 @@ write_units() {
 	shows 'header*common.h 2,000 10.0 s*template*vector<int> 2,000 2.00 s*function*f2000 1 2.00 ms' \
 		report --by unit --top 1 units
 	totals_hold 'the("Source").total_ns == 2000 * 14e6' units
+}
+
+@test "a profile that names no unit takes its file's name, but not a pipe's" {
+	cp "$PROFILES/chrome/rust-lld.json" app.time-trace
+	shows 'app 11 ' report --by unit app.time-trace
+	run -0 phasetrace report --by unit <(cat app.time-trace)
+	[[ $output != *' 11 '* ]]
 }
 
 @test "progress is shown on a terminal" {
@@ -155,9 +162,9 @@ write_units() {
 	for file in "${ONE_OF_EACH[@]/#/$PROFILES/}"; do
 		gzip -cdf "$file" >plain
 		whole=$(phasetrace export --format json plain | jq '.phases | length')
-		head -c $(($(wc -c <plain) * 9 / 10)) plain >cut
-		gzip <plain | head -c -4 >cut.gz
-		for cut in cut cut.gz; do
+		head -c $(($(wc -c <plain) * 9 / 10)) plain >short
+		gzip <plain | head -c -4 >short.gz
+		for cut in short short.gz; do
 			run -0 --separate-stderr "$SANITIZED" export --format json "$cut"
 			[[ $stderr == "phasetrace: warning: $cut: "*'cut short'* ]]
 			holds ".phases | length > 0 and length <= $whole" <<<"$output"
@@ -166,7 +173,7 @@ write_units() {
 }
 
 @test "a self-profile that ends with a whole page is cut short, not broken" {
-	{ printf 'Query\377typeck\377' && head -c 140000 /dev/zero; } >strings
+	{ printf 'Query\377typeck\377' && head -c 140000 /dev/zero; } >table
 	{
 		measured_event "$(string_id 0)" "$(string_id 6)" 0 10
 		measured_event "$(string_id 0)" "$(string_id 150000)" 10 30
@@ -221,15 +228,15 @@ write_units() {
 	local bomb
 	head -c 1000000 /dev/zero | tr '\0' '[' >brackets
 	{ printf '{"traceEvents":[{"args":' && cat brackets; } >deep-event
-	{ printf '\376' && little 8 "$(string_id 0)" && printf '\377'; } >strings
+	{ printf '\376' && little 8 "$(string_id 0)" && printf '\377'; } >table
 	measured_event "$(string_id 0)" "$(string_id 0)" 0 1 >events
 	self_profile 0 >cycle
 	# Each string is the next one twice.
 	for ((i = 1; i <= 40; i++)); do
 		for _ in 1 2; do printf '\376' && little 8 $((100000011 + 19 * i)); done
 		printf '\377'
-	done >strings
-	printf 'ha\377' >>strings
+	done >table
+	printf 'ha\377' >>table
 	self_profile 0 >laughs
 	printf 'MMPD\11\0\0\0\1\377\377\377\177abc' >page
 	printf 'hdrbhetbetb\0\0\1\0\0\177\377\377\377abc' >description

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # What each format holds. The figures of the samples come from separate readers.
+# shellcheck disable=SC2154 # sample_of sets it
 
 load ../lib/common
 load ../lib/profiles
@@ -66,7 +67,7 @@ load ../lib/profiles
 
 @test "self-profile: instructions are not taken for time" {
 	printf 'Query\377typeck\377%s\377' \
-		'{ "counter": { "name": "instructions:u", "units": [["instructions", 1]] } }' >strings
+		'{ "counter": { "name": "instructions:u", "units": [["instructions", 1]] } }' >table
 	measured_event "$(string_id 0)" "$(string_id 6)" 1000 $((1000 + (1 << 33))) >events
 	self_profile 13 >profile
 	totals_hold '.wall_ns == null and the("typeck").total_ns == null' profile

@@ -52,11 +52,11 @@ static inline int fuzz_log(const struct log_format *format, const uint8_t *data,
 {
 	struct input *in = input_open_memory(
 		"input", (struct bytes){ (const char *)data, size });
+	const struct log_format *formats[] = { format, NULL };
 	struct profiles found = { 0 };
 	struct error err = { "" };
-	enum import_result result =
-		format ? log_load(in, &format, 1, &found, &err)
-		       : import_profiles(in, &found, &err);
+	enum import_result result = format ? log_load(in, formats, &found, &err)
+	                                   : import_profiles(in, &found, &err);
 
 	assert(result == IMPORT_DONE || strstr(err.message, "input: "));
 	input_close(in);

@@ -63,7 +63,7 @@ big() {
 	done
 }
 
-# The id of the string at this offset of self_profile's `strings`.
+# The id of the string at this offset of self_profile's `table`.
 string_id() {
 	echo $((100000003 + 8 + $1))
 }
@@ -75,12 +75,12 @@ measured_event() {
 }
 
 # self_profile METADATA_OFFSET: prints one in format 9, of the files `events`
-# and `strings`.
+# and `table`.
 self_profile() {
 	local kind=0 stream
 	{ little 8 100000001 && little 8 $((8 + $1)); } >index
 	printf MMPD && little 4 9
-	for stream in MMES:events MMSD:strings MMSI:index; do
+	for stream in MMES:events MMSD:table MMSI:index; do
 		little 1 $((kind++)) && little 4 $((8 + $(wc -c <"${stream#*:}")))
 		printf %s "${stream%:*}" && little 4 9 && cat "${stream#*:}"
 	done

@@ -1,0 +1,68 @@
+#include "analysis/phase_ranking.h"
+#include "model/nesting.h"
+#include "unit/unit.h"
+
+static const char *unit_of(const struct phase *phase, const void *context)
+{
+	(void)context;
+	return phase->unit;
+}
+
+/* Phases of a few units, or of none, that lie in one another by chance. */
+static struct run *random_run(uint64_t *seed)
+{
+	struct run *run = run_new("random");
+
+	VECTOR_PUSH(&run->threads, (struct thread){ NONE, 1, "main", UNKNOWN });
+	for (uint64_t left = random_below(seed, 60); left > 0; left--) {
+		struct phase *phase = VECTOR_PUSH(&run->phases, blank_phase);
+		unsigned unit = (unsigned)random_below(seed, 12);
+
+		phase->name = pool_intern(&run->strings, "work");
+		phase->unit =
+			unit ? pool_format(&run->strings, "%u", unit) : NULL;
+		phase->thread = 0;
+		phase->start_ns = (int64_t)random_below(seed, SECOND);
+		phase->wall_ns = (int64_t)random_below(seed, SECOND / 2);
+	}
+	phases_nest(run);
+	return run;
+}
+
+static void a_ranking_is_the_head_of_the_totals(void **state)
+{
+	uint64_t seed = 1;
+
+	(void)state;
+	for (int round = 0; round < 300; round++) {
+		struct run *run = random_run(&seed);
+		size_t top = (size_t)random_below(&seed, 14), count;
+		struct phase_totals all = phase_totals_by(run, unit_of, NULL);
+		struct phase_totals head =
+			phase_ranking(run, unit_of, NULL, top, &count);
+
+		assert_int_equal(count, all.rows.count);
+		assert_int_equal(head.rows.count, MIN(top, count));
+		for (size_t i = 0; i < head.rows.count; i++) {
+			const struct phase_total *a = &head.rows.items[i];
+			const struct phase_total *b = &all.rows.items[i];
+
+			assert_ptr_equal(a->name, b->name);
+			assert_int_equal(a->count, b->count);
+			assert_int_equal(a->total_ns, b->total_ns);
+			assert_int_equal(a->self_ns, b->self_ns);
+		}
+		VECTOR_RELEASE(&all.rows);
+		VECTOR_RELEASE(&head.rows);
+		run_free(run);
+	}
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_ranking_is_the_head_of_the_totals),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
