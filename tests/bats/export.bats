@@ -126,6 +126,8 @@ NESTS='map(select(.ph == "X")) | group_by([.pid, .tid]) | all(. as $track | all(
 		map(select(.cat == "compile") | $hosts[.pid | tostring].args.name) | sort == ["north", "south"]' "$@"
 	chrome_holds "$NESTS" "$@"
 	[[ $(phasetrace export --format folded "$@" | grep -o '^.*;cc1' | sort | xargs) == 'north;gcc;cc1 south;gcc;cc1' ]]
+	phasetrace export --format html "$@" | grep '^{"run"' |
+		holds '.strings as $strings | .jobs | map($strings[.[1]]) == ["north", "south"]'
 	phasetrace export -o both.csv "$@"
 	[[ $(sql both.csv "select host from t where tool = 'cc1' order by host" | xargs) == 'north south' ]]
 }

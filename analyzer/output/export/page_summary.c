@@ -8,6 +8,7 @@
 #include "analysis/totals.h"
 #include "base/text.h"
 #include "output/explanation.h"
+#include "output/report/caveats.h"
 
 #include <math.h>
 
@@ -42,6 +43,19 @@ static void write_run(struct page *page)
 	json_end_object(json);
 }
 
+static void write_notes(struct page *page, const struct coverage *coverage)
+{
+	struct caveats caveats = caveats_of(page->run, coverage);
+
+	json_begin_array(&page->json, "notes");
+	if (caveats.coverage && !caveats.complete)
+		page_text(page, NULL, caveats.coverage);
+	FOR_EACH (warning, &caveats.warnings)
+		page_text(page, NULL, *warning);
+	json_end_array(&page->json);
+	caveats_release(&caveats);
+}
+
 static void write_coverage(struct page *page)
 {
 	const struct links *links = &page->story->links;
@@ -51,25 +65,14 @@ static void write_coverage(struct page *page)
 
 	json_begin_object(json, "seen");
 	json_integer(json, "processes", coverage.processes);
-	json_integer(json, "opaque", coverage.opaque);
-	json_integer(json, "unfinished", coverage.unfinished);
-	json_integer(json, "damaged", page->run->damaged_bytes);
 	json_integer(json, "cpu",
 	             known_or(coverage.total_cpu_ns, coverage.seen_cpu_ns));
-	json_real(json, "cpuShare", coverage_cpu_seen(&coverage));
 	json_integer(json, "linkerWait",
 	             links_unseen ? UNKNOWN : links->linker_wait_ns);
 	json_integer(json, "linking", links->linking_ns);
 	json_end_object(json);
 
-	json_begin_array(json, "notes");
-	FOR_EACH (spot, &coverage.blind_spots)
-		page_text(page, NULL,
-		          pool_format(&page->pool, "%s %s", spot->tool,
-		                      spot->remark));
-	FOR_EACH (note, &page->run->notes)
-		page_text(page, NULL, *note);
-	json_end_array(json);
+	write_notes(page, &coverage);
 	coverage_release(&coverage);
 }
 

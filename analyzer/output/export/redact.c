@@ -146,19 +146,22 @@ static void redact_phases(struct redactor *redactor)
 	}
 }
 
-/* A name that is no unit may quote a command line: the tool stands for it. */
+/* A name that is no unit may quote a command: its process stands for it. */
 static const char *redact_name(const struct redactor *redactor,
                                const char *name, uint32_t id)
 {
-	if (!name)
-		return NULL;
-
 	const struct run *run = redactor->run;
-	uint32_t worker = map_get(&redactor->units, hash_string(0, name));
+	const struct process *process = run_process(run, id);
 
+	if (!name || (process && text_equal(name, process->tool)))
+		return name;
+
+	uint32_t worker = map_get(&redactor->units, hash_string(0, name));
 	if (worker != NONE)
 		return run_process(run, worker)->unit;
-	return id == NONE ? "a step" : run_process(run, id)->tool;
+	if (!process)
+		return "a step";
+	return process->unit ? process->unit : process->tool;
 }
 
 static void redact_story(const struct redactor *redactor, struct story *story)

@@ -65,8 +65,7 @@ export function paintCurve(painter, curve, top) {
     line.lineTo(x, bottom - Math.min(share, 1) * (CURVE_HEIGHT - 8));
   }
 
-  painter.dip(curve.colour);
-  context.strokeStyle = themed(curve.colour);
+  context.fillStyle = context.strokeStyle = themed(curve.colour);
   context.lineWidth = 1.25;
   context.stroke(line);
   line.lineTo(view.right, bottom);

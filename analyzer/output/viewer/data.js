@@ -100,8 +100,7 @@ function readTotal([name, ...figures]) {
  * @property {{command: number[], source: Figure, host: Figure, date: Figure, cores: Figure, exitCode: Figure,
  *   signal: Figure, runs: number, span: Figure, wall: Figure, gc: Figure, minDuration: number,
  *   unfinished: boolean, redacted: boolean}} run
- * @property {{processes: number, opaque: number, unfinished: number, damaged: number, cpu: Figure,
- *   cpuShare: Figure, linkerWait: Figure, linking: Figure}} seen
+ * @property {{processes: number, cpu: Figure, linkerWait: Figure, linking: Figure}} seen
  * @property {number[]} notes
  * @property {number[]} failures the processes where the build went wrong
  * @property {{text: number, stake: number, process: Figure}[]} findings

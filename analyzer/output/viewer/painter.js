@@ -20,18 +20,8 @@ export class Painter {
   constructor(context, view) {
     this.context = context;
     this.view = view;
-    this.colour = "";
     context.font = `11.5px ${themed("sans")}`;
     context.textBaseline = "middle";
-  }
-
-  /**
-   * Setting a colour costs more than a small box does.
-   * @param {string} colour
-   */
-  dip(colour) {
-    if (colour !== this.colour) this.context.fillStyle = themed(colour);
-    this.colour = colour;
   }
 
   /**
@@ -42,7 +32,7 @@ export class Painter {
    * @param {number} height
    */
   box(colour, x, y, width, height) {
-    this.dip(colour);
+    this.context.fillStyle = themed(colour);
     this.context.fillRect(x, y, width, height);
   }
 
@@ -58,7 +48,7 @@ export class Painter {
   write(colour, label, x, y, room) {
     const { context } = this;
     const width = context.measureText(label.slice(0, 400)).width;
-    this.dip(colour);
+    context.fillStyle = themed(colour);
     if (width <= room) {
       context.fillText(label, x, y);
     } else if (/^[^ ]*\/[^ /]+$/.test(label.slice(0, 400))) {
@@ -82,7 +72,6 @@ export class Painter {
     this.context.clip();
     paint();
     this.context.restore();
-    this.colour = "";
   }
 
   /** @param {number} height of the chart */

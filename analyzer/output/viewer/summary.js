@@ -93,17 +93,12 @@ function showLegend({ totals, path, jobs }) {
 }
 
 /** @param {Build} build */
-function showNotes({ run, seen, memory, notes, jobs }) {
+function showNotes({ run, memory, notes, jobs }) {
   const sentences = [
-    seen.opaque > 0 && `The tracer could not enter ${counted(seen.opaque, "process")}.`,
-    seen.unfinished > 0 && `The end of ${counted(seen.unfinished, "process")} was not seen.`,
-    seen.cpuShare !== null && seen.cpuShare < 0.95 &&
-      `The processes shown account for ${formatShare(seen.cpuShare, 1)} of the CPU time.`,
-    seen.damaged > 0 && `${counted(seen.damaged, "byte")} of the trace could not be read.`,
+    ...notes,
     memory.peak !== null && memory.estimated && "Memory is estimated from the starts and ends of processes.",
     run.minDuration > 0 && `What took less than ${formatTime(run.minDuration)} is left out of the timeline.`,
     jobs.length === 0 && run.minDuration === 0 && "There is no timeline, since nothing here has a start time.",
-    ...notes,
   ];
   byId("notes").append(...sentences.filter(Boolean).map((sentence) => element("li", {}, String(sentence))));
 }
