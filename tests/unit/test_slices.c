@@ -33,7 +33,7 @@ static void add_random_processes(struct run *run, uint64_t *seed)
 		uint32_t id = add_job(run, parent, "tool", NULL, start_ns,
 		                      start_ns + random_time(seed));
 		struct process *before = run_process(run, parent);
-		if (before && before->successor == NONE &&
+		if (parent != NONE && before->successor == NONE &&
 		    random_below(seed, 4) == 0) {
 			before->end_ns = start_ns;
 			run_process(run, id)->in_place = true;
