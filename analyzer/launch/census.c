@@ -166,7 +166,13 @@ static void take_state(struct census *census, struct watched *process,
 	if (process->standing == UNEXAMINED)
 		sighting_advance(&census->sightings, process, census->now_ns);
 	read_memory(census, process);
-	sharing_estimate(process, find(census, state.parent));
+
+	/* The parent may have grown between our look at it and its fork. */
+	struct watched *parent = find(census, state.parent);
+	if (parent && parent->standing != ENDED && state.forked &&
+	    !known(process->counted_bytes))
+		read_memory(census, parent);
+	sharing_estimate(process, parent);
 }
 
 /* Returns false once it has been reaped: its pid may be another's by then. */

@@ -9,7 +9,9 @@
 
 enum {
 	WALK_NS_PER_KIB = 8,
-	/* Less than this between them, and a shell's forks are not measured. */
+	STILLNESS_DIVISOR = 256,
+	/* With less in doubt, as among a shell's forks, the estimate will do.
+	 */
 	WORTH_MEASURING = 1 << 20,
 };
 
@@ -32,6 +34,7 @@ void sharing_estimate(struct watched *process, const struct watched *parent)
 			inherited = MIN(bytes, parent->memory.anonymous_bytes);
 		process->shared_bytes =
 			process->state.forked ? MAX(inherited, 0) : 0;
+		process->inherited_bytes = process->shared_bytes;
 		process->counted_bytes = process->shared_bytes;
 		process->counted_faults = 0;
 	}
@@ -44,7 +47,11 @@ void sharing_estimate(struct watched *process, const struct watched *parent)
 		MIN(MAX(process->shared_bytes - copied, 0), bytes);
 	process->counted_bytes = bytes;
 	process->counted_faults = process->state.faults;
-	process->sharing_stale = true;
+	/* Pages that the eldest adds are its own for sure. */
+	process->fresh_doubt_bytes = process->state.forked
+	                                     ? MAX(touched, llabs(growth))
+	                                     : copied + MAX(-growth, 0);
+	process->doubt_bytes += process->fresh_doubt_bytes;
 }
 
 /* True after vfork. A real fork starts with fewer pages than its parent. */
@@ -81,15 +88,41 @@ static bool read_excesses(struct proc *proc, struct family family,
 	return true;
 }
 
-/* The eldest keeps its excess, so the others give up that much more. */
+/* Walks that saw different moments do not add up: the estimate is better. */
+static bool held_still(struct proc *proc, struct family family)
+{
+	int64_t bytes = 0, faults = 0;
+
+	for (size_t i = 0; i < family.count; i++) {
+		struct watched *member = family.members[i];
+		struct proc_state now;
+
+		if (!proc_state(proc, &member->entry, &now))
+			return false;
+		faults += now.faults - member->state.faults;
+		bytes += member->memory.anonymous_bytes;
+	}
+	return faults * getpagesize() <= bytes / STILLNESS_DIVISOR;
+}
+
+/*
+ * The eldest keeps its excess, so the others give up that much more. A relative
+ * that we have yet to meet adds to every excess, so what they inherited is the
+ * limit.
+ */
 static void apportion(struct family family, const int64_t *excesses)
 {
-	int64_t others = 0;
+	int64_t others = 0, inherited = 0;
 
-	for (size_t i = 1; i < family.count; i++)
-		others += known_or(excesses[i], 0);
+	for (size_t i = 1; i < family.count; i++) {
+		if (!known(excesses[i]))
+			continue;
+		others += excesses[i];
+		inherited += family.members[i]->inherited_bytes;
+	}
 
-	double scale = others ? 1 + (double)excesses[0] / (double)others : 0;
+	int64_t given_up = MIN(others + excesses[0], inherited);
+	double scale = others ? (double)given_up / (double)others : 0;
 	for (size_t i = 1; i < family.count; i++) {
 		struct watched *member = family.members[i];
 		int64_t bytes = member->memory.anonymous_bytes;
@@ -107,30 +140,35 @@ static void measure(struct proc *proc, struct family family, int64_t *credit_ns)
 	int64_t started = clock_read(CLOCK_THREAD_CPUTIME_ID);
 	int64_t *excesses = ALLOCATE(int64_t, family.count);
 
-	if (read_excesses(proc, family, excesses))
+	if (read_excesses(proc, family, excesses) && held_still(proc, family))
 		apportion(family, excesses);
 	for (size_t i = 0; i < family.count; i++)
-		family.members[i]->sharing_stale = false;
+		family.members[i]->doubt_bytes = 0;
 	free(excesses);
 	*credit_ns -= clock_read(CLOCK_THREAD_CPUTIME_ID) - started;
 }
 
-/* A fork that we have only just met is most likely about to exec. */
+/*
+ * The budget is saved for a family that has changed and come to rest. A fork
+ * that we have only just met is most likely about to exec.
+ */
 static bool deserves_measuring(struct family family, int64_t credit_ns)
 {
-	int64_t forks_bytes = 0;
-	bool stale = family.members[0]->sharing_stale, settled = false;
+	int64_t bytes = 0, doubt = 0, fresh_doubt = 0;
+	bool settled = false;
 
-	for (size_t i = 1; i < family.count; i++) {
+	for (size_t i = 0; i < family.count; i++) {
 		const struct watched *member = family.members[i];
 
-		forks_bytes += member->memory.anonymous_bytes;
-		stale |= member->sharing_stale;
-		settled |= member->state.forked && member->written.pid;
+		bytes += member->memory.anonymous_bytes;
+		doubt += member->doubt_bytes;
+		fresh_doubt += member->ran ? member->fresh_doubt_bytes : 0;
+		settled |= i > 0 && member->state.forked && member->written.pid;
 	}
 
-	int64_t bytes = forks_bytes + family.members[0]->memory.anonymous_bytes;
-	return stale && settled && forks_bytes >= WORTH_MEASURING &&
+	int64_t slight = bytes / STILLNESS_DIVISOR;
+	return settled && doubt > MAX(slight, WORTH_MEASURING) &&
+	       fresh_doubt <= slight &&
 	       bytes / 1024 * WALK_NS_PER_KIB <= credit_ns;
 }
 
@@ -148,19 +186,16 @@ void sharing_update(struct proc *proc, struct watch_list *processes,
                     int64_t *credit_ns)
 {
 	VECTOR(struct watched *) living = { 0 };
-	bool any_forked = false;
 
 	FOR_EACH (process, &processes->list) {
 		if (process->standing == ENDED ||
 		    !known(process->counted_bytes))
 			continue;
 		VECTOR_PUSH(&living, process);
-		any_forked |= process->state.forked;
 	}
-	if (any_forked)
-		VECTOR_SORT(&living, compare_lineage);
+	VECTOR_SORT(&living, compare_lineage);
 
-	for (size_t first = 0; any_forked && first < living.count;) {
+	for (size_t first = 0; first < living.count;) {
 		struct family family = { &living.items[first], 1 };
 
 		while (++first < living.count &&
@@ -168,7 +203,9 @@ void sharing_update(struct proc *proc, struct watch_list *processes,
 		               family.members[0]->state.layout)
 			family.count++;
 		family.members[0]->shared_bytes = 0;
-		if (deserves_measuring(family, *credit_ns))
+		if (family.count == 1)
+			family.members[0]->doubt_bytes = 0;
+		else if (deserves_measuring(family, *credit_ns))
 			measure(proc, family, credit_ns);
 	}
 	VECTOR_RELEASE(&living);

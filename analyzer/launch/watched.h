@@ -30,7 +30,11 @@ struct watched {
 
 	/* The part of its anonymous memory that a relative answers for. */
 	int64_t shared_bytes;
-	bool sharing_stale; /* it ran since that was measured */
+	int64_t inherited_bytes; /* what that was at its fork */
+	/* By how much it may have moved: in this round, and since it was
+	 * measured. */
+	int64_t fresh_doubt_bytes;
+	int64_t doubt_bytes;
 	/* What that figure was last adjusted to; UNKNOWN for a new image. */
 	int64_t counted_bytes;
 	int64_t counted_faults;

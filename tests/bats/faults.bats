@@ -78,7 +78,7 @@ on_small_disk() {
 		phasetrace run -o small/trace cc -o traced hello.c'
 	cmp bare traced
 	says "No space left on device; the trace is in $PWD/*Linker wait" "$output"
-	[[ $(runs_of cc1 "phasetrace-$EUID/0.data") == 1 ]]
+	[[ $(runs_of cc1 phasetrace-*/0.data) == 1 ]]
 }
 
 @test "a file size limit harms only the trace, which says so" {

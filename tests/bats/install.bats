@@ -61,7 +61,7 @@ make_only() {
 
 @test "the archive has the tracked files, and unpacked it packs the same" {
 	need git
-	[[ -e $ROOT/.git ]] || skip 'not a git checkout'
+	[[ $(git -C "$ROOT" rev-parse --show-toplevel) -ef $ROOT ]] || skip 'not our own git checkout'
 	make_only dist BUILD="$PWD"
 	tar xf phasetrace-*.tar.gz
 	diff <(git -C "$ROOT" ls-files -z | sort -z | tr '\0' '\n') \

@@ -58,7 +58,8 @@ peak_is() {
 	peak_is 120 act hold 60 fork 3 hold 20 sleep 400
 }
 
-@test "pages that a fork has written to count again" {
+@test "pages that a fork or its parent has written to count again" {
+	peak_is 60 act hold 40 keep 700 sleep 50 rewrite 20 sleep 600
 	peak_is 100 act hold 60 fork 2 rewrite 20 sleep 400
 }
 

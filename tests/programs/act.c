@@ -6,8 +6,9 @@
  *   spin MS     use that much CPU time
  *   sleep MS
  *   fork N      N children take the remaining steps, and it waits for them
- *   vfork MS    a child borrows its memory for that long
- *   leave 0     a child takes the remaining steps, and it exits at once
+ *   keep MS     a child sleeps for that long, while it takes the remaining
+ * steps vfork MS    a child borrows its memory for that long leave 0     a
+ * child takes the remaining steps, and it exits at once
  */
 
 #include <stdio.h>
@@ -61,6 +62,14 @@ static void multiply(long children)
 	exit(0);
 }
 
+static void keep(long milliseconds)
+{
+	if (fork() != 0)
+		return;
+	rest(milliseconds);
+	exit(0);
+}
+
 static void lend(long milliseconds)
 {
 	/* NOLINTBEGIN(clang-analyzer-*fork) */
@@ -84,7 +93,7 @@ static const struct {
 } steps[] = {
 	{ "hold", hold },   { "rewrite", touch }, { "spin", spin },
 	{ "sleep", rest },  { "fork", multiply }, { "vfork", lend },
-	{ "leave", leave },
+	{ "leave", leave }, { "keep", keep },
 };
 
 int main(int argc, char **argv)
