@@ -207,6 +207,18 @@ uint32_t dispatcher_force(struct dispatcher *dispatcher)
 	return node;
 }
 
+double dispatcher_slots_each(const struct dispatcher *dispatcher,
+                             uint32_t group)
+{
+	uint32_t slots = dispatcher->graph->groups.items[group].slots;
+	double idle = (double)limit_of(dispatcher, slots) - 1 -
+	              dispatcher->use.spares[slots];
+
+	if (dispatcher->backlogs[group].ready.count > 0)
+		return 1;
+	return 1 + MAX(idle, 0) / dispatcher->use.running[group];
+}
+
 uint32_t dispatcher_widest(const struct dispatcher *dispatcher)
 {
 	return dispatcher->widest;

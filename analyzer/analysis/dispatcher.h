@@ -24,6 +24,10 @@ uint32_t dispatcher_next(struct dispatcher *dispatcher);
 /* The same, though no slot is free. */
 uint32_t dispatcher_force(struct dispatcher *dispatcher);
 
+/* The slots that each running member of `group` has, if they share the idle. */
+double dispatcher_slots_each(const struct dispatcher *dispatcher,
+                             uint32_t group);
+
 /* The most jobs that any tool has run at once. */
 uint32_t dispatcher_widest(const struct dispatcher *dispatcher);
 

@@ -8,10 +8,14 @@
 /* Marks an alarm for a crate's metadata, rather than for its next level. */
 #define METADATA_ALARM (UINT32_C(1) << 31)
 
+/* What each further thread adds to the speed of a crate's code generation. */
+#define THREAD_YIELD 0.7
+
 struct progress {
 	uint32_t first_edge; /* out of it, in `outgoing` */
 	uint32_t unmet;      /* edges into it */
 	uint32_t level;
+	float speed; /* in this level, by its threads */
 	bool has_metadata;
 };
 
@@ -43,25 +47,51 @@ static void index_edges(struct replay *replay)
 		                           .first_edge] = i;
 }
 
+/* NULL unless the node is a job of a tool such as cargo. */
+static const struct slots *crate_slots(const struct step_graph *graph,
+                                       uint32_t index)
+{
+	const struct node *node = &graph->nodes.items[index];
+	uint32_t slots = graph->groups.items[node->group].slots;
+
+	if (node->kind != NODE_STEP || slots == NONE ||
+	    !graph->slots.items[slots].scheduler->crates)
+		return NULL;
+	return &graph->slots.items[slots];
+}
+
 /* rustc takes a job slot for each thread, so it has no more than there are. */
 static int64_t task_wall_ns(const struct replay *replay, uint32_t index)
 {
-	const struct step_graph *graph = replay->graph;
 	const struct task *task = &replay->workload->tasks[index];
-	const struct node *node = &graph->nodes.items[index];
-	uint32_t slots = node->kind == NODE_STEP
-	                         ? graph->groups.items[node->group].slots
-	                         : NONE;
 
-	if (slots == NONE || !graph->slots.items[slots].scheduler->crates ||
-	    replay->conditions.jobs == 0)
+	if (replay->conditions.jobs == 0 || !crate_slots(replay->graph, index))
 		return task->wall_ns;
 	return MAX(task->wall_ns, task->cpu_ns / replay->conditions.jobs);
 }
 
+/* Only a crate that was recorded with one job is known to have had one thread.
+ */
+static float speed_with_threads(const struct replay *replay, uint32_t index)
+{
+	const struct step_graph *graph = replay->graph;
+	const struct slots *slots = crate_slots(graph, index);
+
+	if (!slots || slots->limit > 1 || !graph->crates ||
+	    !replay->nodes[index].has_metadata)
+		return 1;
+
+	double threads =
+		MIN(graph->crates[index].parallelism,
+	            dispatcher_slots_each(replay->dispatcher,
+	                                  graph->nodes.items[index].group));
+	return (float)(1 + THREAD_YIELD * (threads - 1));
+}
+
 static double task_cores(const struct replay *replay, uint32_t index)
 {
-	return (double)replay->workload->tasks[index].cpu_ns /
+	return replay->nodes[index].speed *
+	       (double)replay->workload->tasks[index].cpu_ns /
 	       (double)MAX(task_wall_ns(replay, index), 1);
 }
 
@@ -77,38 +107,39 @@ static int64_t level_bytes(const struct replay *replay, uint32_t index)
 
 static void begin_level(struct replay *replay, uint32_t index)
 {
+	struct progress *progress = &replay->nodes[index];
 	uint32_t levels = replay->workload->tasks[index].levels;
 	int64_t wall_ns = task_wall_ns(replay, index);
+	int64_t level_ns = wall_ns / levels +
+	                   (progress->level == 0 ? wall_ns % levels : 0);
 
+	progress->speed = speed_with_threads(replay, index);
 	replay->bytes = measure_add(replay->bytes, level_bytes(replay, index));
+	machine_add(&replay->machine, task_cores(replay, index));
 	machine_set_alarm(&replay->machine, task_cores(replay, index),
-	                  wall_ns / levels + (replay->nodes[index].level == 0
-	                                              ? wall_ns % levels
-	                                              : 0),
-	                  index);
+	                  (int64_t)((double)level_ns / progress->speed), index);
 }
 
 static void begin(struct replay *replay, uint32_t index)
 {
 	const struct step_graph *graph = replay->graph;
 	const struct node *node = &graph->nodes.items[index];
-	double cores = task_cores(replay, index);
 
 	if (node->kind == NODE_CLOSE)
 		replay->bytes = measure_subtract(
 			replay->bytes,
 			replay->workload->resident_bytes[node->group]);
-	machine_add(&replay->machine, cores);
 	begin_level(replay, index);
 
-	if (node->kind != NODE_STEP || !graph->metadata_ns ||
-	    !known(graph->metadata_ns[index]))
+	if (node->kind != NODE_STEP || !graph->crates ||
+	    !known(graph->crates[index].metadata_ns))
 		return;
 
-	double share = (double)(node->lead_ns + graph->metadata_ns[index]) /
-	               (double)MAX(node->lead_ns + node_wall_ns(node), 1);
+	double share =
+		(double)(node->lead_ns + graph->crates[index].metadata_ns) /
+		(double)MAX(node->lead_ns + node_wall_ns(node), 1);
 	machine_set_alarm(
-		&replay->machine, cores,
+		&replay->machine, task_cores(replay, index),
 		(int64_t)(share * (double)task_wall_ns(replay, index)),
 		index | METADATA_ALARM);
 }
@@ -143,7 +174,6 @@ static void finish(struct replay *replay, uint32_t index)
 	const struct node *node = &graph->nodes.items[index];
 	uint32_t launcher = node_leaves(graph, node);
 
-	machine_remove(&replay->machine, task_cores(replay, index));
 	if (node->kind == NODE_OPEN)
 		replay->bytes = measure_add(
 			replay->bytes,
@@ -161,6 +191,7 @@ static void ring(struct replay *replay, uint32_t alarm)
 		release(replay, alarm & ~METADATA_ALARM, true);
 		return;
 	}
+	machine_remove(&replay->machine, task_cores(replay, alarm));
 	replay->bytes =
 		measure_subtract(replay->bytes, level_bytes(replay, alarm));
 	if (++replay->nodes[alarm].level <

@@ -6,7 +6,6 @@
 #include "analysis/step_passes.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "model/walk.h"
 
 /* The share of a library's time that usually precedes its metadata. */
 #define PLAIN_SHARE 0.5
@@ -26,61 +25,54 @@ static double usual_share(const struct process *rustc)
 	return PLAIN_SHARE;
 }
 
-static int64_t written_after_ns(const struct run *run,
-                                const struct clues *clues,
-                                const struct node *step)
+static struct crate *crate_at(struct step_graph *graph, uint32_t node)
 {
-	const struct process *head = run_process(run, step->process);
-
-	for (const struct process *process = head; process;
-	     process = walk_below(run, head, process)) {
-		for (const struct clue *clue =
-		             clues_first(clues, process_id(run, process));
-		     clue; clue = clues_next(clues, clue)) {
-			if (known(clue->metadata_ns))
-				return MAX(0,
-				           clue->metadata_ns - step->start_ns);
-		}
+	if (!graph->crates) {
+		graph->crates = ALLOCATE(struct crate, graph->nodes.count);
+		for (size_t i = 0; i < graph->nodes.count; i++)
+			graph->crates[i] = (struct crate){ UNKNOWN, 1 };
 	}
-	return UNKNOWN;
+	return &graph->crates[node];
 }
 
-/* The first crate that needed it began `until_used_ns` after it. */
-static int64_t time_to_metadata(struct step_graph *graph, const struct run *run,
-                                const struct clues *clues, uint32_t index,
-                                int64_t until_used_ns)
+static void take_clue(struct step_graph *graph, const struct clue *clue)
 {
-	const struct node *step = &graph->nodes.items[index];
-	int64_t wall_ns = node_wall_ns(step);
-	int64_t written_ns = written_after_ns(run, clues, step);
+	uint32_t node = graph->node_of[clue->process];
+	const struct node *step = &graph->nodes.items[node];
 
-	if (known(written_ns) || until_used_ns < wall_ns)
-		return MIN(known_or(written_ns, wall_ns),
-		           MIN(until_used_ns, wall_ns));
-	graph->guessed_metadata++;
-	return (int64_t)((double)wall_ns *
-	                 usual_share(step_command(run, step)));
+	if (step->kind == NODE_STEP && known(clue->metadata_ns))
+		*crate_at(graph, node) = (struct crate){
+			MIN(MAX(clue->metadata_ns - step->start_ns, 0),
+			    node_wall_ns(step)),
+			clue->parallelism,
+		};
+}
+
+/* The metadata was there when a crate that needed it started. */
+static void take_use(struct step_graph *graph, const struct run *run,
+                     const struct edge *edge)
+{
+	const struct node *step = &graph->nodes.items[edge->from];
+	int64_t *metadata_ns = &crate_at(graph, edge->from)->metadata_ns;
+	int64_t used_ns =
+		graph->nodes.items[edge->to].start_ns - step->start_ns;
+
+	if (!known(*metadata_ns) && used_ns >= node_wall_ns(step)) {
+		graph->guessed_metadata++;
+		*metadata_ns = (int64_t)((double)node_wall_ns(step) *
+		                         usual_share(step_command(run, step)));
+	}
+	*metadata_ns = MIN(known_or(*metadata_ns, used_ns), used_ns);
 }
 
 void find_metadata(struct step_graph *graph, const struct run *run,
                    const struct clues *clues,
                    const struct named_dependencies *named)
 {
-	const struct node *nodes = graph->nodes.items;
-
+	for (size_t i = 0; clues && i < clues->list.count; i++)
+		take_clue(graph, &clues->list.items[i]);
 	FOR_EACH (edge, &named->edges) {
-		if (edge->reason != REASON_METADATA)
-			continue;
-		if (!graph->metadata_ns) {
-			graph->metadata_ns =
-				ALLOCATE(int64_t, graph->nodes.count);
-			for (size_t i = 0; i < graph->nodes.count; i++)
-				graph->metadata_ns[i] = UNKNOWN;
-		}
-		if (!known(graph->metadata_ns[edge->from]))
-			graph->metadata_ns[edge->from] = time_to_metadata(
-				graph, run, clues, edge->from,
-				nodes[edge->to].start_ns -
-					nodes[edge->from].start_ns);
+		if (edge->reason == REASON_METADATA)
+			take_use(graph, run, edge);
 	}
 }

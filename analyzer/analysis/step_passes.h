@@ -29,7 +29,7 @@ struct named_dependencies
 find_named_dependencies(const struct step_graph *graph, const struct run *run,
                         const struct clues *clues);
 
-/* Fills in `metadata_ns`. */
+/* Fills in `crates`. */
 void find_metadata(struct step_graph *graph, const struct run *run,
                    const struct clues *clues,
                    const struct named_dependencies *named);

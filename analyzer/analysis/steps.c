@@ -26,7 +26,7 @@ void step_graph_release(struct step_graph *graph)
 	VECTOR_RELEASE(&graph->groups);
 	VECTOR_RELEASE(&graph->slots);
 	free(graph->node_of);
-	free(graph->metadata_ns);
+	free(graph->crates);
 	*graph = (struct step_graph){ 0 };
 }
 

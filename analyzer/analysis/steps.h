@@ -68,6 +68,12 @@ struct edge {
 	uint8_t reason; /* an enum reason */
 };
 
+/* A Rust library writes its metadata first, and then generates code. */
+struct crate {
+	int64_t metadata_ns; /* after its start; UNKNOWN for other nodes */
+	float parallelism;   /* the threads that could generate its code */
+};
+
 struct step_graph {
 	VECTOR(struct node) nodes; /* in order of start, and then the joins */
 	/* Those into a node come before those out of it. */
@@ -77,8 +83,7 @@ struct step_graph {
 
 	/* For each process: its step, or else the node that opens its group. */
 	uint32_t *node_of;
-	/* For each node: its time to its metadata. NULL without crates. */
-	int64_t *metadata_ns;
+	struct crate *crates; /* by node; NULL if there are none */
 
 	size_t steps;
 	/* Jobs of a build tool that neither name nor show what they need. */
@@ -119,7 +124,7 @@ static inline int64_t edge_span_ns(const struct step_graph *graph,
                                    const struct edge *edge)
 {
 	return edge->reason == REASON_METADATA
-	               ? graph->metadata_ns[edge->from]
+	               ? graph->crates[edge->from].metadata_ns
 	               : node_wall_ns(&graph->nodes.items[edge->from]);
 }
 

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "load/ninja_deps.h"
+#include "load/rlib.h"
 #include "model/command_line.h"
 
 #include <fcntl.h>
@@ -61,11 +62,16 @@ static void add_metadata(struct gatherer *gatherer,
 		return;
 
 	int64_t time_ns = stamp_ns(gatherer->run, status.st_mtim);
-	if (time_ns >= process->start_ns - TICK_NS &&
-	    time_ns <= process->end_ns + TICK_NS)
-		VECTOR_PUSH(&gatherer->clues.list,
-		            (struct clue){ process_id(gatherer->run, process),
-		                           NULL, time_ns });
+	if (time_ns < process->start_ns - TICK_NS ||
+	    time_ns > process->end_ns + TICK_NS)
+		return;
+
+	buffer_truncate(&gatherer->path, gatherer->path.size - strlen("rmeta"));
+	buffer_add_text(&gatherer->path, "rlib");
+	VECTOR_PUSH(&gatherer->clues.list,
+	            (struct clue){ process_id(gatherer->run, process),
+	                           rlib_parallelism(gatherer->path.data), NULL,
+	                           time_ns });
 }
 
 /* A file that a later build wrote again is taken to say much the same. */
@@ -122,9 +128,10 @@ static void add_input(struct gatherer *gatherer, const struct process *process,
 	if (!last || last->process != id || !last->input ||
 	    may_be_made(gatherer, process, name))
 		VECTOR_PUSH(&clues->list,
-		            (struct clue){ id,
-		                           pool_intern(&clues->strings, name),
-		                           UNKNOWN });
+		            (struct clue){
+				    id,
+				    .input = pool_intern(&clues->strings, name),
+				    UNKNOWN });
 }
 
 /* Reads a word in make's syntax, and returns what follows it. */

@@ -10,6 +10,9 @@
 
 struct clue {
 	uint32_t process;
+	/* With `metadata_ns`: the threads that the rest of its work could use.
+	 */
+	float parallelism;
 	/* A file that its dependency file lists, or NULL. */
 	const char *input;
 	/* When it had written a crate's metadata, or UNKNOWN. */

@@ -31,6 +31,9 @@ static void say_dependencies(struct sentences *said,
 		    "need nothing. A trace with more jobs would show what they "
 		    "wait for.",
 		    human_count((int64_t)graph->unexplained).text);
+	if (graph->crates && recorded_jobs(graph) == 1)
+		SAY(said, "A Rust library generates code in idle job slots "
+		          "too, as far as the sizes of its objects allow.");
 	if (graph->guessed_metadata > 0)
 		SAY(said,
 		    "Crates whose metadata files are gone (%s) wrote them "

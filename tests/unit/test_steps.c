@@ -346,6 +346,45 @@ static void computing_is_bound_by_the_cores(void **state)
 	}
 }
 
+/* Four seconds each: b needs the metadata of a, which takes it one. */
+static void crates_overlap_and_use_idle_slots(void **state)
+{
+	struct run *run = sketch_start();
+	double speedups[ROLE_COUNT];
+
+	(void)state;
+	for (size_t role = 0; role < ROLE_COUNT; role++)
+		speedups[role] = 1;
+	add_timed(run, "cargo build -j1", 0, 8 * SECOND);
+	add_timed(run, " rustc a.rs --crate-type lib", 0, 4 * SECOND);
+	add_timed(run, " rustc b.rs --crate-type lib --extern a=liba.rmeta",
+	          4 * SECOND, 4 * SECOND);
+	sketch_finish(run, NULL);
+
+	for (int threads = 1; threads <= 2; threads++) {
+		struct clue list[] = { { 1, (float)threads, NULL, SECOND },
+			               { 2, (float)threads, NULL,
+			                 5 * SECOND } };
+		struct step_graph graph = step_graph_of(
+			run, &(struct clues){ .list = { list, 2, 2 } });
+		struct workload workload = workload_of(run, &graph, speedups);
+		int64_t wide_ns =
+			simulate(&workload, (struct conditions){ 8, 0 })
+				.wall_ns;
+
+		assert_near(simulate(&workload, (struct conditions){ 1, 0 })
+		                    .wall_ns,
+		            8 * SECOND, 1);
+		if (threads == 1)
+			assert_near(wide_ns, 5 * SECOND, 1);
+		else
+			assert_in_range(wide_ns, 7 * SECOND / 2, 4 * SECOND);
+		workload_release(&workload);
+		step_graph_release(&graph);
+	}
+	run_free(run);
+}
+
 /* Any tree: with orphans, chains, several roots and steps that take no time. */
 static struct run *tangled_run(uint64_t seed)
 {
@@ -446,6 +485,7 @@ int main(void)
 		cmocka_unit_test(a_chain_that_was_started_first_stays_first),
 		cmocka_unit_test(one_job_more_than_fits_does_not),
 		cmocka_unit_test(computing_is_bound_by_the_cores),
+		cmocka_unit_test(crates_overlap_and_use_idle_slots),
 		cmocka_unit_test(any_tree_gives_an_ordered_graph),
 		cmocka_unit_test(all_spellings_of_a_path_are_one_file),
 	};
