@@ -101,12 +101,15 @@ static void print_spreads(const struct screen *screen,
 	screen_newline(screen);
 }
 
+/* NULL if the trace cannot be read again. */
 static const char *shown_path(const struct recording *recording)
 {
 	const struct destination *destination = recording->destination;
 
 	if (recording->stranded)
 		return recording->path;
+	if (destination->is_stream)
+		return NULL;
 	return destination->renumbered ? path_name(destination->path)
 	                               : destination->name;
 }

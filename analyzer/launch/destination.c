@@ -138,7 +138,8 @@ static bool can_write(struct destination *destination)
 	folder_of(folder, destination->path);
 	if (lstat(destination->path, &file) < 0)
 		return errno == ENOENT && access(folder, W_OK | X_OK) == 0;
-	if (is_stream(destination, &file)) {
+	destination->is_stream = is_stream(destination, &file);
+	if (destination->is_stream) {
 		destination->fd =
 			open(destination->path,
 		             O_WRONLY | O_APPEND | O_NOCTTY | O_CLOEXEC);
@@ -272,8 +273,7 @@ void destination_commit(struct destination *destination)
 	*destination->aside = '\0';
 
 	if (destination->fd >= 0 && !destination->fresh &&
-	    !names_descriptor(destination->path) &&
-	    ftruncate(destination->fd, 0) == 0)
+	    !destination->is_stream && ftruncate(destination->fd, 0) == 0)
 		fchmod(destination->fd, 0600);
 }
 

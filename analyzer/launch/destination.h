@@ -18,7 +18,8 @@ struct destination {
 	char path[PATH_MAX];  /* absolute */
 	char aside[PATH_MAX]; /* where the earlier file waits, or empty */
 	int fd;               /* -1 until opened, or if the disk has no room */
-	bool fresh;           /* we created it; else a device, pipe or mount */
+	bool fresh;           /* we created it; else a stream or a mount */
+	bool is_stream;       /* a device, a pipe or a descriptor */
 	bool renumbered;      /* another run was writing the default */
 };
 

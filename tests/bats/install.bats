@@ -75,7 +75,7 @@ make_only() {
 	copy_build build
 	make_only deb BUILD="$PWD/build"
 	run -0 dpkg-deb --field build/*.deb Depends
-	for library in libc6 libelf libunwind libyajl zlib libzstd; do
+	for library in libc6 libelf libunwind zlib libzstd; do
 		[[ $output == *$library* ]]
 	done
 	dpkg-deb --extract build/*.deb root

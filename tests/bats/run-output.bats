@@ -62,7 +62,7 @@ teardown() {
 	fi
 	TMPDIR=$PWD run -0 phasetrace run -o $device sh -c '/bin/true; :'
 	says '2 processes' "$output"
-	[[ -c $device && -z $(find . -type f) ]]
+	[[ $output != *More:* && -c $device && -z $(find . -type f) ]]
 }
 
 @test "a trace can go down a pipe" {
