@@ -76,10 +76,10 @@ write_typeck() {
 
 @test "a phase under the granularity in one run is no leftover" {
 	build_touch_pages
-	phasetrace run -q -o 1 --granularity 100000 ./touch_pages a 0 0 a 0 110000 a 0 110000
-	phasetrace run -q -o 2 --granularity 100000 ./touch_pages a 0 110000 a 0 0 a 0 110000
+	phasetrace run -q -o 1 --granularity 400000 ./touch_pages a 0 0 a 0 410000 a 0 410000
+	phasetrace run -q -o 2 --granularity 400000 ./touch_pages a 0 410000 a 0 0 a 0 410000
 	aggregate_holds '.unmatched == 0 and .intervals == 3 and (.smallest_durations[]
-		| select(.location == "in touch_pages, before a").value >= 110e6)' 1 2
+		| select(.location == "in touch_pages, before a").value >= 410e6)' 1 2
 }
 
 @test "five runs of make -j4 match, with phases too, and from another folder" {

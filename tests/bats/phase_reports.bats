@@ -35,7 +35,7 @@ load ../lib/runs
 
 @test "the first screen has the top phases, and CPU time says what it lacks" {
 	build_touch_pages
-	phasetrace run -q --granularity 100000 ./touch_pages work 0 0 work 2500 110000
+	phasetrace run -q --granularity 400000 ./touch_pages work 0 0 work 2500 410000
 	run -0 phasetrace report
 	grep -E '^work +2 ' <<<"$output"
 	run -0 phasetrace report --by phase
