@@ -80,6 +80,21 @@ static int check_next(struct record_reader *reader, struct error *err)
 	return 0;
 }
 
+int fail_as_newer(const struct input *in, unsigned version, struct error *err)
+{
+	return fail(err,
+	            "%s: trace format %u is newer than the %u that this "
+	            "phasetrace reads; upgrade it",
+	            input_name(in), version, PT_FORMAT_VERSION);
+}
+
+unsigned claimed_version(struct bytes bytes)
+{
+	const struct pt_header *header = header_of(bytes);
+
+	return header ? header->version : 0;
+}
+
 int record_reader_next(struct record_reader *reader, struct record *out,
                        struct error *err)
 {
@@ -98,12 +113,7 @@ int record_reader_next(struct record_reader *reader, struct record *out,
 
 	const struct pt_header *header = header_of(reader->ahead);
 	if (header->version > PT_FORMAT_VERSION)
-		return fail(
-			err,
-			"%s: trace format %u is newer than the %u that this "
-			"phasetrace reads; upgrade it",
-			input_name(reader->in), header->version,
-			PT_FORMAT_VERSION);
+		return fail_as_newer(reader->in, header->version, err);
 
 	*out = (struct record){ pt_header_kind(header),
 		                (const char *)(header + 1),

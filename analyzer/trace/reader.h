@@ -32,4 +32,10 @@ int record_reader_next(struct record_reader *reader, struct record *out,
 /* Whether a whole, intact record of any version starts the bytes. */
 bool starts_with_record(struct bytes bytes);
 
+/* The version in a header that starts the bytes, intact or not; else 0. */
+unsigned claimed_version(struct bytes bytes);
+
+/* Returns -1. */
+int fail_as_newer(const struct input *in, unsigned version, struct error *err);
+
 #endif

@@ -42,13 +42,27 @@ static bool opens_another_run(const struct evidence *evidence,
 	       record.size >= sizeof(struct pt_run_begin);
 }
 
+static int fail_as_unreadable(const struct input *in, unsigned version,
+                              struct error *err)
+{
+	if (version > PT_FORMAT_VERSION)
+		return fail_as_newer(in, version, err);
+	return fail(err, "%s: the trace holds no intact record",
+	            input_name(in));
+}
+
 int trace_load(struct input *in, struct run_sink sink, struct error *err)
 {
 	struct record_reader reader = { .in = in };
 	struct evidence evidence;
 	struct record record;
+	struct bytes head;
 	int status;
 
+	if (input_peek(in, sizeof(struct pt_header), &head, err) < 0)
+		return -1;
+
+	unsigned version = claimed_version(head);
 	evidence_start(&evidence, input_name(in));
 	while ((status = record_reader_next(&reader, &record, err)) > 0) {
 		if (opens_another_run(&evidence, record)) {
@@ -61,8 +75,7 @@ int trace_load(struct input *in, struct run_sink sink, struct error *err)
 	}
 
 	if (status == 0 && evidence.record_count == 0)
-		status = fail(err, "%s: the trace holds no intact record",
-		              input_name(in));
+		status = fail_as_unreadable(in, version, err);
 	if (status < 0) {
 		run_free(evidence.run);
 		evidence_release(&evidence);

@@ -312,6 +312,11 @@ static void a_newer_format_is_refused(void **state)
 	header->checksum = pt_checksum(header);
 	assert_null(load(build.trace.data, build.trace.size, &err));
 	assert_non_null(strstr(err.message, "newer"));
+
+	/* Even if nothing in it passes today's checksum. */
+	header->checksum++;
+	assert_null(load(build.trace.data, build.records.items[0].size, &err));
+	assert_non_null(strstr(err.message, "newer"));
 	build_release(&build);
 }
 
