@@ -224,15 +224,20 @@ void inner_gc_pause(struct inner_reader *reader, struct inner_item *item)
 void inner_finish_phases(struct inner_reader *reader)
 {
 	struct run *run = reader->run;
+	struct map collectors = { 0 };
 	size_t kept = 0;
 
+	FOR_EACH (pause, &run->gc_pauses)
+		map_put(&collectors, pause->process, pause->process);
 	FOR_EACH (phase, &run->phases) {
 		if (!phase->name)
 			continue;
 		/* No pause is no evidence that the program does not collect. */
-		if (phase->summed && run->gc_pauses.count == 0)
+		if (phase->summed &&
+		    map_get(&collectors, phase->process) == NONE)
 			phase->gc_ns = UNKNOWN;
 		run->phases.items[kept++] = *phase;
 	}
 	run->phases.count = kept;
+	map_release(&collectors);
 }

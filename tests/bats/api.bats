@@ -27,7 +27,14 @@ records_phases() {
 	records_phases
 }
 
-@test "so has C++" {
+@test "short phases of a process that never collects have no GC time" {
+	build_author cc
+	phasetrace run -q sh -c './author; ./author misuse'
+	phase_holds token '.gc_ns == 0'
+	phase_holds deep '.gc_ns == null'
+}
+
+@test "C++ has phases and pauses" {
 	need c++
 	build_author c++ -x c++ -O2 -fno-pie -no-pie
 	records_phases

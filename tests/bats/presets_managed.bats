@@ -33,6 +33,7 @@ load ../lib/presets
 
 @test "scalac's phases are those of its own profile, and its classes the same" {
 	need scalac
+	export JAVA_OPTS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmn8m"
 	in_copy own scalac -Yprofile-enabled -Yprofile-destination ../own.csv Hello.scala
 	traced_in_copy scalac Hello.scala
 	diff -r own traced
@@ -42,6 +43,7 @@ load ../lib/presets
 		$all[.process].tool == "java" and .cpu_ns > 0 and .user_ns >= 0 and
 		.idle_ns >= 0 and .allocated_bytes > 0 and .heap_bytes > 0 and
 		.start_ns > $all[.process].start_ns'
+	export_holds '.gc != [] and all(.gc[]; .cause != null)'
 }
 
 # A scalac that prints its arguments, in old/ without a profiler and in new/ with.

@@ -46,12 +46,12 @@ notes() {
 	[[ $report == *"$1"* ]]
 }
 
-# same_events_as FILE: the trace lists each event of that LLVM time trace, with
+# same_events_as FILE: the root lists each event of that LLVM time trace, with
 # its detail, as often as the file does, and nothing else.
 same_events_as() {
 	diff <(jq -r '.traceEvents[] | select(.ph == "X") |
 			select(.name | startswith("Total ") | not) |
 			"\(.name) \(.args.detail // "")"' "$1" | sort) \
 		<(phasetrace export --format json | jq -r '.phases[] |
-			select(.start_ns) | "\(.name) \(.args[0] // "")"' | sort)
+			select(.start_ns and .process == 0) | "\(.name) \(.args[0] // "")"' | sort)
 }
