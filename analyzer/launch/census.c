@@ -84,6 +84,14 @@ static void write_sample(struct census *census, struct watched *process)
 	process->written = sample;
 }
 
+static void write_last_sample(struct census *census, struct watched *process)
+{
+	if (process->standing != UNEXAMINED &&
+	    process->cpu_ns != (int64_t)process->written.cpu_ns)
+		process->written.pid = 0;
+	write_sample(census, process);
+}
+
 /* Only from outside can the end of an opaque process be timed. */
 static void keep_exit_fd(struct census *census, struct watched *process)
 {
@@ -110,8 +118,10 @@ static void see_off(struct census *census, struct watched *process)
 	if (!process->state.forked ||
 	    process->examined_ns < census->previous_ns)
 		sighting_conclude(&census->sightings, process);
-	if (process->standing == SIGHTED)
-		write_sample(census, process);
+	/* Without an END, nothing else tells a parent's time from its
+	 * children's. */
+	if (process->standing == SIGHTED || process->state.children_cpu_ns > 0)
+		write_last_sample(census, process);
 	if (process->standing != ENDED && process->written.pid)
 		buffer_add(&census->samples, &gone, sizeof gone);
 	buffer_release(&process->sighting);
@@ -345,9 +355,7 @@ int64_t census_conclude(struct census *census)
 
 	FOR_EACH (process, &census->processes.list) {
 		sighting_conclude(&census->sightings, process);
-		if (process->cpu_ns != (int64_t)process->written.cpu_ns)
-			process->written.pid = 0;
-		write_sample(census, process);
+		write_last_sample(census, process);
 		cpu_ns += process->cpu_ns + process->state.children_cpu_ns;
 	}
 	seal_samples(census, census->now_ns);
