@@ -71,7 +71,7 @@ static uint32_t row_of(struct phase_totals *totals, struct map *ids,
 	uint32_t fresh = (uint32_t)totals->rows.count;
 	uint32_t id = map_get_or_put(ids, (uintptr_t)name, fresh);
 
-	if (id == fresh)
+	if (id >= fresh)
 		VECTOR_PUSH(&totals->rows, blank_phase_total)->name = name;
 	return id;
 }
