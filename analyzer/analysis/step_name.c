@@ -85,8 +85,7 @@ struct step_name step_name_of(const struct run *run, const struct node *step,
 	const struct process *worker = longest_with_unit(run, head);
 
 	/* A script that compiles a little is still that script. */
-	if (worker && !is_generator(command) &&
-	    4 * process_wall_ns(worker) >= process_wall_ns(command))
+	if (worker && 4 * process_wall_ns(worker) >= process_wall_ns(command))
 		return (struct step_name){ worker->unit, worker->role };
 	if (command->unit)
 		return (struct step_name){ command->unit, command->role };

@@ -15,6 +15,11 @@ enum {
 	MIN_NAME_COLUMNS = 16,
 };
 
+static const char how_estimated[] =
+	"This run has no samples, so each process is taken to hold its own "
+	"peak whenever it is not waiting for a child. `phasetrace run` samples "
+	"memory.";
+
 static void add_name(struct buffer *text, const struct process *process,
                      int columns)
 {
@@ -194,11 +199,7 @@ static void print_peak(const struct screen *screen, const struct run *run,
 
 	print_holders(screen, run, &memory->holders, memory->at_ns, top);
 	if (memory->estimated)
-		screen_paragraph(
-			screen, STYLE_FAINT,
-			"This run has no samples, so each process is taken to "
-		        "hold its own peak whenever it is not waiting for a "
-		        "child. `phasetrace run` samples memory.");
+		screen_paragraph(screen, STYLE_FAINT, "%s", how_estimated);
 }
 
 void print_memory_view(const struct screen *screen, const struct run *run,

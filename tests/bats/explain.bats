@@ -58,6 +58,7 @@ near() {
 	await
 	for trace in {make,ninja}{1,2,8}/phasetrace.data; do
 		path_is "$(plan | longest_chain)" "$trace"
+		# shellcheck disable=SC2016 # for jq
 		phasetrace report --json --by unit "$trace" | holds '.wall_ns as $wall |
 			[.roles, .tools] | all(([.[].weighted_ns] | add) / $wall | . > 0.95 and . < 1.001)'
 	done

@@ -78,12 +78,12 @@ static void sleep_until(long ms)
 
 static void sleep_in_vfork(long until_ms)
 {
-	/* NOLINTBEGIN(*-vfork,*.Vfork): a lingering child is what is tested. */
+	/* NOLINTBEGIN(*vfork,*Vfork): a lingering child is what is tested. */
 	if (vfork() == 0) {
 		sleep_until(until_ms);
 		_exit(0);
 	}
-	/* NOLINTEND(*-vfork,*.Vfork) */
+	/* NOLINTEND(*vfork,*Vfork) */
 }
 
 int main(int argc, char **argv)
