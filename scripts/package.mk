@@ -65,7 +65,7 @@ dist: ## Make a source archive in build/
 	scripts/archive $(RELEASE) $(BUILD)/$(RELEASE).tar.gz
 
 deb: all ## Make a Debian package in build/
-	rm -rf $(BUILD)/deb
-	umask 022 && $(MAKE) install DESTDIR=$(BUILD)/deb PREFIX=/usr \
-		COMPLETION_zsh=share/zsh/vendor-completions/_phasetrace
-	scripts/deb $(VERSION) $(BUILD)/deb $(BUILD)
+	stage=$$(mktemp -d) && trap 'rm -rf "$$stage"' EXIT && chmod 755 "$$stage" && \
+		$(MAKE) -o all install DESTDIR="$$stage" PREFIX=/usr \
+			COMPLETION_zsh=share/zsh/vendor-completions/_phasetrace && \
+		scripts/deb $(VERSION) "$$stage" $(BUILD)

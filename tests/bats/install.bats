@@ -74,6 +74,7 @@ make_only() {
 	need dpkg-deb dpkg-shlibdeps
 	copy_build build
 	make_only deb BUILD="$PWD/build"
+	[[ -z $(find build -mindepth 1 -type d) ]]
 	run -0 dpkg-deb --field build/*.deb Depends
 	for library in libc6 libelf libunwind zlib libzstd; do
 		[[ $output == *$library* ]]
