@@ -55,7 +55,9 @@ static bool differs_enough(const struct watched *process,
 	int64_t moved =
 		llabs((int64_t)sample->anonymous_kib - before->anonymous_kib);
 
-	if (!before->pid ||
+	/* Go's driver writes no END to tell its own time from its children's.
+	 */
+	if (!before->pid || sample->children_ms != before->children_ms ||
 	    moved >= MAX(LEAST_CHANGE_KIB,
 	                 before->anonymous_kib / LEAST_CHANGE_DIVISOR))
 		return true;
@@ -84,14 +86,6 @@ static void write_sample(struct census *census, struct watched *process)
 	process->written = sample;
 }
 
-static void write_last_sample(struct census *census, struct watched *process)
-{
-	if (process->standing != UNEXAMINED &&
-	    process->cpu_ns != (int64_t)process->written.cpu_ns)
-		process->written.pid = 0;
-	write_sample(census, process);
-}
-
 /* Only from outside can the end of an opaque process be timed. */
 static void keep_exit_fd(struct census *census, struct watched *process)
 {
@@ -118,10 +112,8 @@ static void see_off(struct census *census, struct watched *process)
 	if (!process->state.forked ||
 	    process->examined_ns < census->previous_ns)
 		sighting_conclude(&census->sightings, process);
-	/* Without an END, nothing else tells a parent's time from its
-	 * children's. */
-	if (process->standing == SIGHTED || process->state.children_cpu_ns > 0)
-		write_last_sample(census, process);
+	if (process->standing == SIGHTED)
+		write_sample(census, process);
 	if (process->standing != ENDED && process->written.pid)
 		buffer_add(&census->samples, &gone, sizeof gone);
 	buffer_release(&process->sighting);
@@ -355,7 +347,9 @@ int64_t census_conclude(struct census *census)
 
 	FOR_EACH (process, &census->processes.list) {
 		sighting_conclude(&census->sightings, process);
-		write_last_sample(census, process);
+		if (process->cpu_ns != (int64_t)process->written.cpu_ns)
+			process->written.pid = 0;
+		write_sample(census, process);
 		cpu_ns += process->cpu_ns + process->state.children_cpu_ns;
 	}
 	seal_samples(census, census->now_ns);
