@@ -14,7 +14,7 @@ MODULE_FLAGS := -Ipreload -fPIC -fvisibility=hidden -ftls-model=initial-exec \
 
 # What runs before a hook has saved the vector registers: see markers/thread.h.
 LEAN_OBJECTS := $(patsubst %,$(BUILD)/module/preload/markers/%.o, \
-	dispatch guard phase_stack program_phases window)
+	dispatch guard phase_stack program_phases stopwatch window)
 $(LEAN_OBJECTS): MODULE_FLAGS += -O2 -mgeneral-regs-only -fno-builtin
 
 all: $(BUILD)/libphasetrace-markers.so

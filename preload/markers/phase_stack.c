@@ -150,18 +150,18 @@ static void take_start(struct thread *thread, struct frame *frame,
 void frame_start(struct thread *thread, struct frame *frame,
                  uint64_t lifetime_ns)
 {
-	uint64_t now_ns = clock_now();
+	uint64_t now_ns = stopwatch_read(&thread->watch);
 
 	if (now_ns - thread->reading.time_ns >= lifetime_ns) {
 		outside(thread, refresh_reading, NULL);
-		now_ns = clock_now();
+		now_ns = stopwatch_read(&thread->watch);
 	}
 	take_start(thread, frame, now_ns);
 	if (thread->wants_checkpoint) {
 		thread->wants_checkpoint = false;
 		if (now_ns >= thread->next_checkpoint_ns) {
 			outside(thread, checkpoint, NULL);
-			frame->start_ns = clock_now();
+			frame->start_ns = stopwatch_read(&thread->watch);
 		}
 	}
 	if (counting)
@@ -237,7 +237,8 @@ void frame_close(struct thread *thread, struct frame *frame)
 	}
 	if (counting)
 		outside(thread, read_counter, &ending.count);
-	ending.time_ns = frame->stop_ns ? frame->stop_ns : clock_now();
+	ending.time_ns = frame->stop_ns ? frame->stop_ns
+	                                : stopwatch_read(&thread->watch);
 
 	uint64_t wall_ns = ending.time_ns - frame->start_ns;
 	if (frame->listed || wall_ns >= granularity_ns) {

@@ -2,7 +2,6 @@
 
 #include "markers/checkpoint.h"
 #include "markers/phase_stack.h"
-#include "markers/readings.h"
 
 /* A compiler is seldom idle, and has hundreds of thousands of passes. */
 enum {
@@ -70,10 +69,11 @@ void phase_set_unit(phase_id phase, const char *text, size_t length)
 
 void phase_stop(phase_id phase)
 {
-	struct frame *frame = find_frame(thread_serving(), phase);
+	struct thread *thread = thread_serving();
+	struct frame *frame = find_frame(thread, phase);
 
 	if (frame)
-		frame->stop_ns = clock_now();
+		frame->stop_ns = stopwatch_read(&thread->watch);
 }
 
 void phase_close(phase_id phase)

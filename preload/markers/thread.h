@@ -11,6 +11,7 @@
 
 #include "markers/counter.h"
 #include "markers/stack_bounds.h"
+#include "markers/stopwatch.h"
 #include "markers/store.h"
 #include "markers/table.h"
 
@@ -104,6 +105,7 @@ struct thread {
 	uint32_t unopened; /* phasetrace_begin calls past MAX_DEPTH */
 	uint32_t text_size;
 	uint64_t last_id;
+	struct stopwatch watch;
 	struct reading reading;
 	struct stack_bounds stack;
 	struct perf_counter perf;

@@ -27,6 +27,14 @@ records_phases() {
 	records_phases
 }
 
+@test "the sum of short phases lies between the program's own timings" {
+	build_author cc -O2
+	local inside outside
+	phasetrace run -q ./author spin >own
+	read -r inside outside _ <own
+	phase_holds spin ".count == 10000 and .total_ns >= $inside * 0.999 and .total_ns <= $outside"
+}
+
 @test "short phases of a process that never collects have no GC time" {
 	build_author cc
 	phasetrace run -q sh -c './author; ./author misuse'

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 static void compile(void)
@@ -24,6 +25,34 @@ static void compile(void)
 		phasetrace_end();
 	}
 	phasetrace_end();
+}
+
+static long long now_ns(void)
+{
+	struct timespec time;
+
+	clock_gettime(CLOCK_MONOTONIC, &time);
+	return time.tv_sec * 1000000000LL + time.tv_nsec;
+}
+
+/* Prints how long its short phases took, from inside them and from outside. */
+static void spin(void)
+{
+	long long inside_ns = 0, outside_ns = 0;
+
+	for (int i = 0; i < 10000; i++) {
+		long long before = now_ns();
+
+		phasetrace_begin("spin");
+
+		long long start = now_ns(), end = start;
+		while (end - start < 5000)
+			end = now_ns();
+		phasetrace_end();
+		outside_ns += now_ns() - before;
+		inside_ns += end - start;
+	}
+	printf("%lld %lld ", inside_ns, outside_ns);
 }
 
 static void misuse(void)
@@ -48,6 +77,8 @@ int main(int argc, char **argv)
 	errno = EDOM;
 	if (argc > 1 && strcmp(argv[1], "misuse") == 0)
 		misuse();
+	else if (argc > 1)
+		spin();
 	else
 		compile();
 	printf("%d\n", errno == EDOM);
