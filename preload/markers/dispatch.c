@@ -98,7 +98,7 @@ void calls_abandon(struct thread *thread, uintptr_t from, uintptr_t target)
 	     level = level->interrupter) {
 		if (level != thread &&
 		    is_skipped(level, level->busy, from, target))
-			level->busy = 0;
+			frames_recover(level);
 		if (level != thread && level->busy)
 			continue;
 		for (uint32_t i = level->depth; i-- > 0;) {

@@ -190,6 +190,23 @@ static void remove_frame(struct thread *thread, struct frame *frame)
 		release_text(thread, text_start, text_size);
 }
 
+void frames_recover(struct thread *thread)
+{
+	if (thread->depth > 0) {
+		const struct frame *top = &thread->frames[thread->depth - 1];
+
+		if (!top->stack && !top->start_ns)
+			thread->depth--;
+	}
+	for (struct tally *tally = thread->tallies; tally; tally = tally->next)
+		tally->open = 0;
+	for (uint32_t i = 0; i < thread->depth; i++) {
+		if (thread->frames[i].tally)
+			thread->frames[i].tally->open++;
+	}
+	thread_release(thread);
+}
+
 static void credit_parent(struct thread *thread, struct frame *frame,
                           uint64_t children_ns, uint64_t summed_ns)
 {

@@ -45,6 +45,9 @@ void frame_start(struct thread *thread, struct frame *frame,
 /* Lists or sums its phase, and removes it. Frames above it move down. */
 void frame_close(struct thread *thread, struct frame *frame);
 
+/* Takes over a thread whose claim was dropped at any instruction. */
+void frames_recover(struct thread *thread);
+
 /* Only removes it. */
 void frame_discard(struct thread *thread, struct frame *frame);
 

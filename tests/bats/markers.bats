@@ -82,6 +82,13 @@ setup_file() {
 	phase_holds inner ".count == $(<calls)"
 }
 
+@test "a handler may jump out of a hook, and later calls are timed as ever" {
+	phasetrace run -q --marker outer,inner "$FLOWS" signal-jumps
+	ended_early
+	phase_holds outer '.total_ns > .self_ns + 2e7'
+	report_holds '.notes == []'
+}
+
 @test "the smallest stack is not overrun" {
 	PHASETRACE_GRANULARITY=0 same_with outer,inner "$FLOWS" tiny-stack
 	phase_holds inner '.count == 200 and .total_ns > 2e7'

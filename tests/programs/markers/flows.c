@@ -215,6 +215,28 @@ static void signals(void)
 	ualarm(0, 0);
 }
 
+static void jump_on_alarm(int signal)
+{
+	(void)signal;
+	jump();
+}
+
+/* Most of these jumps leave a hook half done. */
+static void jump_from_handlers(void)
+{
+	static volatile int jumps;
+
+	signal(SIGALRM, jump_on_alarm);
+	sigsetjmp(target, 1);
+	if (jumps++ < 2000) {
+		ualarm(50, 0);
+		for (;;)
+			outer(NULL);
+	}
+	outer(nap);
+	linger();
+}
+
 static void recurse_a_little(void)
 {
 	levels_left = 200;
@@ -343,13 +365,21 @@ int main(int argc, char **argv)
 		const char *name;
 		action *act;
 	} ways[] = {
-		{ "measure", measure },       { "repeat", repeat },
-		{ "longjmp", jump_out },      { "recurse", recurse },
-		{ "threads", threads },       { "end-threads", end_threads },
-		{ "signals", signals },       { "tiny-stack", tiny_stack },
-		{ "coroutines", coroutines }, { "fork", fork_inside },
-		{ "exec", exec_inside },      { "exit", exit_inside_both },
-		{ "kill", killed },           { "abort", aborted },
+		{ "measure", measure },
+		{ "repeat", repeat },
+		{ "longjmp", jump_out },
+		{ "recurse", recurse },
+		{ "threads", threads },
+		{ "end-threads", end_threads },
+		{ "signals", signals },
+		{ "signal-jumps", jump_from_handlers },
+		{ "tiny-stack", tiny_stack },
+		{ "coroutines", coroutines },
+		{ "fork", fork_inside },
+		{ "exec", exec_inside },
+		{ "exit", exit_inside_both },
+		{ "kill", killed },
+		{ "abort", aborted },
 		{ "plugins", plugins },
 	};
 
