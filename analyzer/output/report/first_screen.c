@@ -126,16 +126,15 @@ static void print_whole_build(const struct screen *screen,
 static const struct {
 	section *print;
 	enum part paragraph;
-	bool elastic; /* a table: it fills any height up to its own */
 } parts[PART_COUNT] = {
 	[HEADLINE] = { print_headline, HEADLINE },
 	[WAITS] = { print_waits, HEADLINE },
 	[FAILURES] = { print_failures, HEADLINE },
 	[KILLED] = { print_kill, HEADLINE },
 	[FINDINGS] = { print_top_findings, FINDINGS },
-	[ROLES] = { print_roles, ROLES, true },
-	[SLOWEST] = { print_slowest, SLOWEST, true },
-	[PHASES] = { print_phases, PHASES, true },
+	[ROLES] = { print_roles, ROLES },
+	[SLOWEST] = { print_slowest, SLOWEST },
+	[PHASES] = { print_phases, PHASES },
 	[PHASE_UNITS] = { print_costliest, PHASE_UNITS },
 	[WHOLE_BUILD] = { print_whole_build, WHOLE_BUILD },
 	[MARKERS] = { print_markers, WHOLE_BUILD },
@@ -200,12 +199,18 @@ static void redraft(struct layout *layout, enum part part, int lines)
 	}
 }
 
+/* These fill any height up to their own. */
+static bool is_table(enum part part)
+{
+	return part == ROLES || part == SLOWEST || part == PHASES;
+}
+
 /* A table is costly to draft, so it is measured once and cut at the end. */
 static void offer(struct layout *layout, enum part part, int lines)
 {
 	if (lines <= layout->heights[part])
 		return;
-	if (!parts[part].elastic)
+	if (!is_table(part))
 		redraft(layout, part, lines);
 	else if (!layout->drafts[part].text)
 		redraft(layout, part, SCREEN_LINES);
