@@ -92,7 +92,8 @@ static void name_steps(struct critical_path *path, const struct run *run,
 		step->process = process_id(run, step_command(run, node));
 		step->role = name.role;
 		step->unit = name.text == scratch.product.data
-		                     ? pool_intern(&path->names, name.text)
+		                     ? arena_string(&path->names, name.text,
+		                                    scratch.product.size)
 		                     : name.text;
 		path->queued_ns = measure_add(path->queued_ns, step->queued_ns);
 	}
@@ -125,5 +126,5 @@ struct critical_path critical_path_of(const struct run *run,
 void critical_path_release(struct critical_path *path)
 {
 	VECTOR_RELEASE(&path->steps);
-	pool_release(&path->names);
+	arena_release(&path->names);
 }

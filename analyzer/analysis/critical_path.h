@@ -20,7 +20,7 @@ struct critical_path {
 	VECTOR(struct path_step) steps; /* in order */
 	int64_t wall_ns;   /* the steps, and their launchers' own time */
 	int64_t queued_ns; /* the sum over the steps */
-	struct pool names;
+	struct arena names;
 };
 
 struct critical_path critical_path_of(const struct run *run,

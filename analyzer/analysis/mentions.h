@@ -50,6 +50,9 @@ void mentions_add(struct mentions *mentions, enum mention_kind kind,
 void mentions_add_arguments(struct mentions *mentions,
                             const struct process *process);
 
+/* A quick test, false where mentions_add_arguments() would find no product. */
+bool arguments_may_name_output(const struct process *process);
+
 /* Adds what a shell opens or tests itself, rather than pass to a program. */
 void mentions_add_script(struct mentions *mentions, const char *text);
 

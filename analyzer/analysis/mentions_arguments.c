@@ -16,7 +16,7 @@ enum habit {
 	HABIT_UNKNOWN,
 	HABIT_IGNORES,
 	HABIT_READS,
-	HABIT_WRITES,
+	HABIT_WRITES, /* as do all that follow */
 	HABIT_WRITES_LAST,
 	HABIT_EDITS,
 };
@@ -229,6 +229,17 @@ static void add_with_habit(struct mentions *mentions, const char *const *words,
 			mentions_add(mentions, MENTION_WRITE, *word,
 			             strlen(*word));
 	}
+}
+
+bool arguments_may_name_output(const struct process *process)
+{
+	if (!process->args[0] || !process->args[1])
+		return false;
+	for (const char *const *word = process->args + 1; *word; word++) {
+		if (is_option(*word) || strchr(*word, '='))
+			return true;
+	}
+	return habit_of(process) >= HABIT_WRITES;
 }
 
 void mentions_add_arguments(struct mentions *mentions,

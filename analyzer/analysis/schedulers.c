@@ -88,7 +88,8 @@ bool is_generator(const struct process *process)
 		"gn",       "meson",         "meson.py",
 	};
 
-	for (size_t i = 0; i < COUNT_OF(generators); i++) {
+	for (size_t i = 0;
+	     process->role == ROLE_BUILD && i < COUNT_OF(generators); i++) {
 		if (text_equal(process->tool, generators[i]))
 			return true;
 	}

@@ -72,26 +72,32 @@ static const struct process *longest_with_unit(const struct run *run,
 	return best;
 }
 
+static bool may_name_output(const struct process *head,
+                            const struct process *command)
+{
+	if (head->first_child == NONE && head->role == ROLE_OTHER)
+		return arguments_may_name_output(head);
+	return command->role != ROLE_PROBE && !is_generator(command);
+}
+
 struct step_name step_name_of(const struct run *run, const struct node *step,
                               struct mentions *scratch)
 {
 	const struct process *head = run_process(run, step->process);
-
-	if (head->first_child == NONE && !head->unit &&
-	    (!head->argv[0] || !head->argv[1]))
-		return (struct step_name){ program_name(head), head->role };
-
 	const struct process *command = step_command(run, step);
-	const struct process *worker = longest_with_unit(run, head);
+	const struct process *worker =
+		head->first_child == NONE ? NULL : longest_with_unit(run, head);
 
 	/* A script that compiles a little is still that script. */
 	if (worker && 4 * process_wall_ns(worker) >= process_wall_ns(command))
 		return (struct step_name){ worker->unit, worker->role };
 	if (command->unit)
 		return (struct step_name){ command->unit, command->role };
+	if (head->first_child == NONE && (!head->argv[0] || !head->argv[1]))
+		return (struct step_name){ program_name(head), head->role };
 
 	mentions_clear(scratch);
-	if (command->role != ROLE_PROBE && !is_generator(command))
+	if (may_name_output(head, command))
 		mentions_add_step(scratch, run, head);
 	if (scratch->product.size == 0)
 		add_command_text(&scratch->product, command);

@@ -173,13 +173,14 @@ static bool ends_recipe(const struct sweep *sweep, uint32_t before)
 
 /* Returns whether it assumed anything. */
 static bool add_assumed(struct sweep *sweep, struct group_state *group,
-                        const struct scheduler *scheduler)
+                        const struct scheduler *scheduler, bool has_named)
 {
 	struct traits traits = sweep->named->traits[sweep->current];
 	bool opens = node_at(sweep, sweep->current)->kind == NODE_OPEN;
 	uint32_t needed = NONE;
 
-	if (traits.links && !traits.names_inputs)
+	if (traits.links && !has_named &&
+	    !(traits.compiles && traits.names_inputs))
 		needed = tie_up(sweep, group, group->loose.count, NONE);
 	else if (opens || (traits.compiles && !traits.lists_inputs))
 		needed = group->headers;
@@ -219,7 +220,8 @@ static void start_job(struct sweep *sweep, uint32_t launcher, uint32_t slots)
 	const struct scheduler *scheduler = graph->slots.items[slots].scheduler;
 	bool observed =
 		!scheduler->crates && add_observed(sweep, group, has_named);
-	bool assumed = !observed && add_assumed(sweep, group, scheduler);
+	bool assumed =
+		!observed && add_assumed(sweep, group, scheduler, has_named);
 	const struct node *node = node_at(sweep, sweep->current);
 
 	if (!observed && !assumed && !has_named &&

@@ -121,6 +121,12 @@ near() {
 	path_is '["short.o", "app"]'
 }
 
+@test "a link of files that no step is seen to write follows the steps before it" {
+	printf '%b\n' 'app:' '\t./step --ms=300' '\t./ld -o app a.o' >Makefile
+	phasetrace run -q make -j1
+	path_is '["step --ms=300", "app"]'
+}
+
 # Only uses.c includes the header, which its command does not show.
 write_header_build() {
 	echo '#include "made.h"' >uses.c
