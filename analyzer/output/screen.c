@@ -56,7 +56,8 @@ struct screen screen_unbounded(const struct screen *screen)
 {
 	struct screen unbounded = *screen;
 
-	if (!screen->terminal)
+	unbounded.unbounded = !screen->terminal;
+	if (unbounded.unbounded)
 		unbounded.columns = INT_MAX / 2;
 	return unbounded;
 }

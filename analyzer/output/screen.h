@@ -20,10 +20,11 @@ enum style {
 
 struct screen {
 	FILE *out;
-	int columns;   /* 80 unless it is a terminal */
-	bool terminal; /* bars are drawn only there */
-	bool colour;   /* a terminal, and NO_COLOR is not set */
-	bool unicode;  /* a terminal, in a UTF-8 locale */
+	int columns;    /* 80 unless it is a terminal */
+	bool terminal;  /* bars are drawn only there */
+	bool colour;    /* a terminal, and NO_COLOR is not set */
+	bool unicode;   /* a terminal, in a UTF-8 locale */
+	bool unbounded; /* nothing is shortened */
 };
 
 struct screen screen_open(FILE *out);

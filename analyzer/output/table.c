@@ -5,6 +5,7 @@
 #include "output/inert.h"
 
 #include <ctype.h>
+#include <limits.h>
 
 enum {
 	GAP = 2,
@@ -14,6 +15,8 @@ enum {
 	COMFORTABLE_NAME = 28,
 	/* And the last columns do before they get shorter than this. */
 	NARROWEST_NAME = 12,
+	/* Where nothing is shortened, longer text pushes only its own row. */
+	WIDEST_PADDED = 64,
 };
 
 struct cell {
@@ -132,6 +135,8 @@ static void fit(struct table *table, const struct screen *screen)
 
 		if (table->widths[i] > 0)
 			table->widths[i] = MAX(table->widths[i], title);
+		if (screen->unbounded)
+			table->widths[i] = MIN(table->widths[i], WIDEST_PADDED);
 	}
 	if (!screen->terminal)
 		hide_bars(table);
@@ -173,11 +178,13 @@ static void print_cell(struct cursor *cursor, const struct table *table,
 		return;
 
 	buffer_truncate(&cursor->text, 0);
-	inert_add_shortened(&cursor->text, text, width);
+	inert_add_shortened(&cursor->text, text,
+	                    cursor->screen->unbounded ? INT_MAX : width);
 	draw_bar(&cursor->text, (double)cell.share * width,
 	         cursor->screen->unicode);
 
-	int slack = width - inert_width(buffer_text(&cursor->text));
+	int used = inert_width(buffer_text(&cursor->text));
+	int slack = MAX(width - used, 0);
 	if (kind == COLUMN_FIGURE)
 		cursor->owed += slack;
 	if (cursor->text.size > 0) {

@@ -90,6 +90,16 @@ on_terminal() {
 	[[ $output == *"'compiler' is not one of the roles"* ]]
 }
 
+@test "on a pipe a long name stays whole, and does not pad the other rows" {
+	local long
+	long=$(printf 'x%.0s' {1..200})
+	write_script "$long" true
+	trace sh -c "./$long; true"
+	run -0 phasetrace report --by tool
+	grep -q "^$long  " <<<"$output"
+	grep -qE '^dash {1,70}1 ' <<<"$output"
+}
+
 @test "a failed build names what failed" {
 	echo 'int broken(' >broken.c
 	run -2 trace make broken.o
@@ -120,7 +130,7 @@ on_terminal() {
 	report_holds '.linker_wait_ns == 0 and .notes == []'
 }
 
-@test "a missing, empty or foreign file is an error that names it" {
+@test "a missing, empty, foreign or newer file is an error that names it" {
 	refused() {
 		run -2 --separate-stderr "$SANITIZED" report "$1"
 		[[ -z $output && $stderr == *"$1"*"$2"* ]]
@@ -130,6 +140,8 @@ on_terminal() {
 	refused missing 'No such file'
 	refused empty 'empty'
 	refused foreign 'not a'
+	LC_ALL=C sed 's/\xf7pt\x01/\xf7pt\x7f/g' "$TRACE" >future
+	refused future 'is newer'
 }
 
 @test "the summary's last line can be pasted into a shell" {

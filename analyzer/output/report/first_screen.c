@@ -101,11 +101,22 @@ static void print_phases(const struct screen *screen, const struct page *page,
 	print_top_phases(screen, page->run, lines);
 }
 
+/* As in Ninja's log, whose table of units would repeat that of phases. */
+static bool phases_are_units(const struct run *run)
+{
+	FOR_EACH (phase, &run->phases) {
+		if (phase->unit != phase->name)
+			return false;
+	}
+	return true;
+}
+
 /* For profiles alone: a few tables, each with a title, a tail and a gap. */
 static void print_costliest(const struct screen *screen,
                             const struct page *page, int lines)
 {
-	if (!page->run->traced && lines >= 6 && has_phase_units(page->run))
+	if (!page->run->traced && lines >= 6 && has_phase_units(page->run) &&
+	    !phases_are_units(page->run))
 		print_phase_units(screen, page->run,
 		                  (size_t)MIN(lines / 6, 10));
 }
