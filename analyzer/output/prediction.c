@@ -20,7 +20,7 @@ static void say_dependencies(struct sentences *said,
 {
 	SAY(said,
 	    "The steps (%s) need each other only as their file names, scripts "
-	    "and waits showed, and start in the recorded order.",
+	    "and waits showed, and start in the order that the trace suggests.",
 	    human_count((int64_t)graph->steps).text);
 	if (graph->slots.count == 0)
 		SAY(said, "No build tool ran them, so the number of jobs "
