@@ -65,6 +65,7 @@ struct life {
 	uint8_t method;
 	bool spawned;  /* a SPAWN tells of it */
 	bool expected; /* in the tree already, though its image may not be */
+	bool parent_is_absent; /* it names one that has no START in the trace */
 };
 
 /* The sampler's latest figures for an image. */

@@ -10,7 +10,25 @@ struct ordering {
 	uint32_t *ranks; /* the new index of each image */
 	VECTOR(struct keyed) order;
 	VECTOR(uint32_t) path;
+	size_t strangers;
 };
+
+/*
+ * A daemon that an earlier run left goes on appending to the same path. Where
+ * no record was lost, only its children name a parent that is not there.
+ */
+static bool is_stranger(const struct evidence *evidence, uint32_t index)
+{
+	const struct run *run = evidence->run;
+	uint32_t parent = process_at(evidence, index)->parent;
+	if (parent != NONE)
+		return image_at(evidence, parent)->life == NONE;
+
+	const struct image *image = image_at(evidence, index);
+	return evidence->command != NONE && run->damaged_bytes == 0 &&
+	       run->notes.count == 0 && image->life != evidence->command &&
+	       life_at(evidence, image->life)->parent_is_absent;
+}
 
 /* Under `run`, an image that loaded the library unannounced is still its work.
  */
@@ -18,7 +36,7 @@ static uint32_t parent_of_life(const struct evidence *evidence, uint32_t index)
 {
 	const struct life *life = life_at(evidence, index);
 
-	if (life->parent != NONE || life->parent_id ||
+	if (life->parent != NONE || life->parent_id || life->parent_is_absent ||
 	    evidence->command == NONE || index == evidence->command)
 		return heir_of(evidence, life->parent);
 	return life_at(evidence, evidence->command)->last;
@@ -63,6 +81,11 @@ static void list_with_ancestors(struct ordering *ordering, uint32_t index)
 			            process_at(evidence, process->parent)
 			                    ->start_ns);
 		ranks[index] = 0;
+		if (is_stranger(evidence, index)) {
+			image_at(evidence, index)->life = NONE;
+			ordering->strangers++;
+			continue;
+		}
 		VECTOR_PUSH(&ordering->order,
 		            (struct keyed){ process->start_ns, index });
 	}
@@ -93,6 +116,21 @@ static void renumber(const struct ordering *ordering, uint32_t *index)
 {
 	if (*index != NONE)
 		*index = ordering->ranks[heir_of(ordering->evidence, *index)];
+	if (*index >= ordering->order.count)
+		*index = NONE;
+}
+
+static void renumber_samples(const struct ordering *ordering)
+{
+	struct run *run = ordering->evidence->run;
+	size_t kept = 0;
+
+	FOR_EACH (sample, &run->samples) {
+		renumber(ordering, &sample->process);
+		if (sample->process != NONE)
+			run->samples.items[kept++] = *sample;
+	}
+	run->samples.count = kept;
 }
 
 static void renumber_references(const struct ordering *ordering)
@@ -101,8 +139,7 @@ static void renumber_references(const struct ordering *ordering)
 
 	FOR_EACH (process, &evidence->run->processes)
 		renumber(ordering, &process->parent);
-	FOR_EACH (sample, &evidence->run->samples)
-		renumber(ordering, &sample->process);
+	renumber_samples(ordering);
 	FOR_EACH (image, &evidence->superseded)
 		renumber(ordering, &image->index);
 	FOR_EACH (life, &evidence->lives) {
@@ -147,6 +184,11 @@ void order_images(struct evidence *evidence)
 	evidence->images.count = ordering.order.count;
 	evidence->run->processes.count = ordering.order.count;
 	run_link_processes(evidence->run);
+	if (ordering.strangers > 0)
+		run_note(evidence->run,
+		         "Left out: %zu processes of a daemon that an earlier "
+		         "run started.",
+		         ordering.strangers);
 
 	free(ordering.ranks);
 	VECTOR_RELEASE(&ordering.order);

@@ -39,6 +39,15 @@ static bool is_launcher(const struct evidence *evidence, uint64_t id)
 	return evidence->run->launched && id == evidence->begin.stamp.process;
 }
 
+static bool is_absent(const struct evidence *evidence, uint64_t id)
+{
+	uint32_t index = map_get(&evidence->images_by_id, id);
+
+	return id && !is_launcher(evidence, id) &&
+	       (index == NONE ||
+	        image_at(evidence, index)->witness == WITNESS_NONE);
+}
+
 static void set_parent(struct tree *tree, uint32_t life, uint64_t parent_id)
 {
 	struct evidence *evidence = tree->evidence;
@@ -52,6 +61,8 @@ static void set_parent(struct tree *tree, uint32_t life, uint64_t parent_id)
 		evidence->command = life;
 	tree_set_parent(tree, life, parent);
 	life_at(evidence, life)->space = space;
+	life_at(evidence, life)->parent_is_absent =
+		parent == NONE && is_absent(evidence, parent_id);
 }
 
 static void replay_spawn(struct tree *tree, uint32_t index)
@@ -240,8 +251,13 @@ static void replay_start(struct tree *tree, uint32_t index)
 
 	uint32_t origin_index = image->origin;
 	uint32_t life = image->parent_id ? life_by_handoff(tree, index) : NONE;
-	if (life == NONE)
+	if (life == NONE) {
+		bool absent = is_absent(evidence,
+		                        image_at(evidence, index)->parent_id);
+
 		life = life_by_pids(tree, index);
+		life_at(evidence, life)->parent_is_absent |= absent;
+	}
 	join(tree, life, index);
 
 	struct life *joined = life_at(evidence, life);

@@ -168,3 +168,12 @@ symbols() {
 			[["./starter", null, 1], ["/bin/false", .[0].id, 1]]'
 	done
 }
+
+@test "a daemon of an earlier run is no part of the next" {
+	mkfifo go finished
+	phasetrace run -q sh -c '(read -r _ <go; sh -c "/bin/true; :"; exec sh -c "/bin/true; echo >finished") \
+		>/dev/null 2>&1 3>&- &'
+	phasetrace run -q sh -c 'echo >go; read -r _ <finished; /bin/false; :'
+	export_holds '[.processes[].argv[0]] == ["sh", "/bin/false"]'
+	says 'Left out*earlier run' "$(phasetrace report)"
+}
