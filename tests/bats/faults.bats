@@ -110,7 +110,8 @@ on_small_disk() {
 @test "a trace that the build empties says so" {
 	phasetrace run -q sh -c "$LOOP; : >phasetrace.data; /bin/true; :" 20
 	says emptied "$(phasetrace report)"
-	[[ $(runs_of true) == 1 ]]
+	# The sampler may describe one more, whose own records are gone.
+	export_holds '[.processes[] | select(.tool == "true" and (.opaque | not))] | length == 1'
 }
 
 @test "without /proc the build is traced, and the report says what is missing" {
