@@ -1,6 +1,7 @@
 #include "trace/figures.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 
 #include <sys/wait.h>
 
@@ -219,10 +220,13 @@ static int64_t count_without_record(const struct witnesses *of,
 {
 	int64_t total = reaped_cpu(of->reap), sampled = of->watch->cpu_ns;
 	int64_t children = MAX(tally->reaped_children_ns, children_before);
+	int64_t sampled_children = known_or(of->watch->children_ns, 0);
 
 	/* It had children that we know too little of to subtract them. */
-	if (!known(total) || (known(sampled) && of->process->opaque &&
-	                      (of->watch->children_ns > 0 || children > 0)))
+	bool hides_children = of->process->opaque
+	                              ? children > 0 || sampled_children > 0
+	                              : sampled_children > children;
+	if (!known(total) || (known(sampled) && hides_children))
 		return sampled;
 	return MAX(total - children, known_or(sampled, 0));
 }
@@ -312,14 +316,31 @@ static int64_t settle_all_cpu(struct evidence *evidence)
 	return total;
 }
 
+/* Such a program, go for one, starts and reaps its children unseen too. */
+static bool bypassed_libc(const struct witnesses *of)
+{
+	return of->image->witness == WITNESS_ITSELF && !of->ended &&
+	       !of->process->forked && of->process->exit_code >= 0 &&
+	       !known(of->watch->cpu_ns);
+}
+
 int64_t settle_figures(struct evidence *evidence)
 {
+	const char *bypasser = NULL;
+
 	for (uint32_t index = 0; index < evidence->images.count; index++) {
 		struct witnesses of = witnesses_of(evidence, index);
 
 		settle_end(evidence, &of);
 		settle_peak(&of);
 		settle_parent_memory(evidence, &of);
+		if (bypassed_libc(&of))
+			bypasser = of.process->exe;
 	}
+	if (bypasser)
+		run_note(evidence->run,
+		         "%s did not record its end, so its CPU time includes "
+		         "any children that it started unseen.",
+		         path_name(bypasser));
 	return settle_all_cpu(evidence);
 }

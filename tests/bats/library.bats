@@ -177,3 +177,13 @@ symbols() {
 	export_holds '[.processes[].argv[0]] == ["sh", "/bin/false"]'
 	says 'Left out*earlier run' "$(phasetrace report)"
 }
+
+@test "a program that bypasses libc is not silently charged for its children" {
+	build_program bypass
+	traced sh -c 'bypass; :'
+	says 'bypass did not record its end' "$(phasetrace report)"
+
+	phasetrace run -q bypass
+	export_holds '.processes[0].cpu_ns < 200e6'
+	report_holds '.cpu_ns > 400e6 and .coverage.cpu_seen < 0.9'
+}
