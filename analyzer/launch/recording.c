@@ -1,5 +1,6 @@
 #include "launch/recording.h"
 
+#include "launch/cargo_package.h"
 #include "launch/private_folder.h"
 #include "launch/records.h"
 
@@ -88,7 +89,8 @@ int recording_open(struct recording *recording, struct destination *destination,
 	*recording = (struct recording){ .destination = destination };
 	if (destination_open(destination, err) < 0)
 		return -1;
-	if (!suits_appends(destination)) {
+	if (!suits_appends(destination) ||
+	    hide_from_cargo(destination->path, destination->fd)) {
 		recording->fd = create_local(recording->path, err);
 		recording->staged = recording->fd >= 0;
 	}
@@ -295,8 +297,11 @@ int recording_deliver(struct recording *recording, struct error *err)
 	int fd = reach_destination(recording->destination);
 	/* A remote file system reports a full disk only when asked to sync. */
 	if (fd >= 0 && copy_file(recording->fd, fd) &&
-	    (!recording->destination->fresh || fsync(fd) == 0))
+	    (!recording->destination->fresh || fsync(fd) == 0)) {
+		if (recording->destination->fresh)
+			hide_from_cargo(recording->destination->path, fd);
 		return 0;
+	}
 	recording->stranded = true;
 	return fail(err, "cannot write %s: %s; the trace is in %s",
 	            recording->destination->name, strerror(errno),

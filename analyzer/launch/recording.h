@@ -3,8 +3,8 @@
 
 /*
  * The file that a build appends to. It is the destination itself, unless that
- * is remote, full or no file at all: then a local one is copied there at the
- * end. Whatever befalls it, the build goes on.
+ * is remote, full, watched by cargo or no file at all: then a local one is
+ * copied there at the end. Whatever befalls it, the build goes on.
  */
 
 #include "base/buffer.h"

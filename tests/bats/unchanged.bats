@@ -3,12 +3,6 @@
 
 load ../lib/common
 
-# The trace goes above it: cargo reruns a build script if any file changes.
-setup() {
-	mkdir "$BATS_TEST_TMPDIR/project"
-	cd "$BATS_TEST_TMPDIR/project" || return
-}
-
 # same_outputs COMMAND...: what it leaves in ./out is the same, traced or not.
 same_outputs() {
 	mkdir out && "$@" && mv out bare
@@ -23,12 +17,14 @@ stays_built() {
 	local source=$1 product=$2
 	shift 2
 	"$@"
-	phasetrace run -q -o ../trace -- "$@"
-	report_holds 'all(.roles[]; .role != "compile" and .role != "link")' ../trace
+	for _ in 1 2; do
+		phasetrace run -q -- "$@"
+		report_holds 'all(.roles[]; .role != "compile" and .role != "link")'
+	done
 
 	touch "$source"
-	phasetrace run -q -o ../trace -- "$@"
-	report_holds 'any(.roles[]; .role == "compile")' ../trace
+	phasetrace run -q -- "$@"
+	report_holds 'any(.roles[]; .role == "compile")'
 	local built
 	built=$(stat -Lc %y "$product")
 	"$@"
