@@ -184,14 +184,17 @@ static void add_sums(struct outbox *outbox, struct thread *thread)
 	}
 }
 
-static void add_open_phases(struct outbox *outbox, struct thread *thread)
+static void add_open_phases(struct outbox *outbox, struct thread *thread,
+                            uint64_t now_ns)
 {
 	for (uint32_t i = 0; i < thread->depth; i++) {
 		struct frame *frame = &thread->frames[i];
 		struct pt_phase record =
 			unmeasured_phase(thread, frame->id, PT_OPEN);
 
-		if (!frame->tally || !frame->start_ns || frame->announced)
+		if (!frame->tally || !frame->start_ns || frame->announced ||
+		    (frame->frequent &&
+		     now_ns < frame->start_ns + SHORTEST_INTERVAL_NS))
 			continue;
 		frame->announced = true;
 		add_phase(outbox, thread, frame, &record);
@@ -205,7 +208,7 @@ void checkpoint(struct thread *thread, void *unused)
 	uint64_t now_ns = clock_now(), age_ns = now_ns - thread->born_ns;
 
 	(void)unused;
-	add_open_phases(&outbox, thread);
+	add_open_phases(&outbox, thread, now_ns);
 	add_calls(&outbox, thread);
 	if (now_ns >= thread->next_sums_ns) {
 		add_sums(&outbox, thread);
@@ -227,13 +230,14 @@ void write_closed(struct thread *thread, void *data)
 {
 	const struct ending *ending = data;
 
-	thread->reading = reading_take();
+	thread->reading =
+		reading_take(ending->frame->frequent ? &thread->reading : NULL);
 	thread->wants_checkpoint = true;
 
 	struct outbox outbox = open_outbox(thread);
 	add_ended(&outbox, thread, ending, &thread->reading, PT_CLOSED);
 	add_calls(&outbox, thread);
-	if (ending->frame->can_wait && !ending->frame->announced) {
+	if (ending->frame->frequent && !ending->frame->announced) {
 		outbox_seal(&outbox);
 		thread->waiting = outbox.size;
 	} else {
@@ -281,7 +285,7 @@ static void add_cut_off(struct outbox *outbox, struct thread *thread)
 	bool own = is_calling_thread(thread);
 	uint64_t count = own ? counter_read(&thread->perf) : PT_UNMEASURED;
 	struct reading end =
-		own ? reading_take() : reading_take_of(thread->tid);
+		own ? reading_take(NULL) : reading_take_of(thread->tid);
 
 	while (depth-- > 0) {
 		struct frame frame = thread->frames[depth];

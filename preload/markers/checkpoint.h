@@ -3,7 +3,7 @@
 
 /*
  * Writes a thread's state to the trace. A listed phase is written as it ends,
- * or if it is a preset's with the next checkpoint. Open phases and totals are
+ * or if it is frequent with the next checkpoint. Open phases and totals are
  * written now and then, to be replaced later, so that a crash loses little.
  * None of this is lean: see outside().
  */

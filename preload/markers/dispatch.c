@@ -2,7 +2,6 @@
 
 #include "markers/checkpoint.h"
 #include "markers/machine.h"
-#include "markers/readings.h"
 #include "markers/sites.h"
 #include "markers/window.h"
 
@@ -49,14 +48,16 @@ static void call_leave(struct thread *thread, void *data)
 static void close_call(struct thread *thread, struct frame *frame,
                        uintptr_t *registers)
 {
-	struct call call = { frame->hook, NULL, NULL,
-		             registers ? registers + RESULT_REGISTER : NULL,
-		             frame->scratch };
+	const struct hook *hook = frame->hook;
+	uintptr_t *result = registers ? registers + RESULT_REGISTER : NULL;
+	struct call call = { hook, NULL, NULL, result, frame->scratch };
 
-	frame_close(thread, frame);
-	if (call.hook)
-		outside_interruptibly(thread, !call.hook->clobbers_vectors,
-		                      call_leave, &call);
+	if (hook && hook->name_of_argument && result && !(uint8_t)*result)
+		frame_discard(thread, frame);
+	else
+		frame_close(thread, frame);
+	if (hook && hook->leave)
+		outside_interruptibly(thread, call_leave, &call);
 }
 
 /* Only on the thread's own stack does a lower address mean a later call. */
@@ -129,39 +130,62 @@ static bool has_room(const struct thread *thread, const struct tally *tally,
 	       needed <= (entry->stack - bounds->low) / STACK_SHARE;
 }
 
+static void name_argument(struct thread *thread, void *data)
+{
+	const struct call *call = data;
+	uintptr_t object = call->arguments[0];
+	struct name name =
+		name_of(call->hook->name_of_argument((void *)object), SIZE_MAX);
+	struct tally *tally = tally_of(thread, &name);
+
+	if (tally)
+		table_put(&thread->tallies_by_argument, object, tally);
+}
+
+/* NULL if the call is no phase. */
+static struct tally *tally_for(struct thread *thread, const struct use *use,
+                               struct call *call)
+{
+	if (!use->hook || !use->hook->name_of_argument)
+		return use->name.text ? tally_of(thread, &use->name) : NULL;
+	if (!table_get(&thread->tallies_by_argument, call->arguments[0]))
+		outside(thread, name_argument, call);
+	return table_get(&thread->tallies_by_argument, call->arguments[0]);
+}
+
 static void enter_use(struct thread *thread, const struct use *use,
                       struct entry *entry)
 {
-	struct call call = { use->hook, entry->registers, (void *)entry->stack,
-		             NULL, 0 };
-	struct tally *tally =
-		use->name.text ? tally_of(thread, &use->name) : NULL;
-	bool leaves = use->hook && use->hook->leave,
-	     needs_frame = tally || leaves;
+	const struct hook *hook = use->hook;
+	struct call call = { hook, entry->registers, (void *)entry->stack, NULL,
+		             0 };
+	struct tally *tally = tally_for(thread, use, &call);
+	bool needs_frame = tally || (hook && hook->leave);
+	bool needs_window = !(hook && hook->name_of_argument);
 
-	if (needs_frame && !entry->framed)
+	if (needs_frame && !entry->framed && needs_window)
 		entry->window =
 			window_size(thread, entry->registers, entry->stack,
-		                    use->hook ? USUAL_WINDOW : MAX_WINDOW);
+		                    hook ? USUAL_WINDOW : MAX_WINDOW);
 	if (needs_frame && !has_room(thread, tally, entry)) {
 		if (tally)
 			tally_count_untimed(thread, tally);
 		return;
 	}
-	if (use->hook && use->hook->enter)
-		outside_interruptibly(thread, !use->hook->clobbers_vectors,
-		                      call_enter, &call);
+	if (hook && hook->enter)
+		outside_interruptibly(thread, call_enter, &call);
 
 	struct frame *frame = needs_frame ? frame_push(thread, tally) : NULL;
 	if (!frame)
 		return;
 	frame->stack = entry->stack;
 	frame->stack_taken += entry->window + THUNK_FRAME_SIZE;
-	frame->hook = leaves ? use->hook : NULL;
+	frame->hook = hook;
 	frame->scratch = call.scratch;
+	frame->frequent = hook && hook->frequent;
 	entry->framed = true;
 	if (tally)
-		frame_start(thread, frame, reading_lifetime_ns);
+		frame_start(thread, frame);
 }
 
 /* Returns false where a wrapper passes on the call that it was counted for. */

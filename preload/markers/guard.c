@@ -42,21 +42,18 @@ static void run_muted(char *vector_state, struct thread *thread,
 	int saved_errno = errno;
 
 	this_thread.serving = thread;
-	if (vector_state)
-		vectors_save(vector_state);
+	vectors_save(vector_state);
 	work(thread, data);
-	if (vector_state)
-		vectors_restore(vector_state);
+	vectors_restore(vector_state);
 	this_thread.serving = NULL;
 	errno = saved_errno;
 	unmute(false);
 }
 
-void outside_interruptibly(struct thread *thread, bool keeps_vectors,
-                           outside_work *work, void *data)
+void outside_interruptibly(struct thread *thread, outside_work *work,
+                           void *data)
 {
-	run_muted(keeps_vectors ? thread->vector_state : NULL, thread, work,
-	          data);
+	run_muted(thread->vector_state, thread, work, data);
 }
 
 /* A handler that ran while we are muted would have its calls go uncounted. */
@@ -127,7 +124,7 @@ void thread_create(struct thread **link)
 
 		*link = thread ? thread : map_state();
 		if (*link)
-			outside_interruptibly(*link, true, thread_adopt, NULL);
+			outside_interruptibly(*link, thread_adopt, NULL);
 		else
 			report_exhaustion();
 		this_thread.retired = !this_thread.first;

@@ -36,11 +36,13 @@ struct hook {
 	 * Such a row has no phase and no leave.
 	 */
 	bool entry_only;
+	bool frequent; /* see PHASE_FREQUENT */
 	/*
-	 * The function takes and returns nothing in vector registers, and
-	 * spares none of them. Callbacks then cost half as much.
+	 * For a function that is called too often for callbacks, and runs the
+	 * lasting object that is its one argument. Each call that returns true
+	 * is a phase by that object's name, which is asked for once.
 	 */
-	bool clobbers_vectors;
+	const char *(*name_of_argument)(const void *object);
 };
 
 /*

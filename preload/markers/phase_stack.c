@@ -4,6 +4,11 @@
 #include "markers/host.h"
 #include "markers/readings.h"
 
+/* A compiler is seldom idle, and runs hundreds of thousands of passes. */
+enum {
+	FREQUENT_READING_LIFETIME_NS = 4 * 1000 * 1000
+};
+
 uint64_t gc_total_ns;
 
 struct name name_of(const char *text, size_t limit)
@@ -79,7 +84,7 @@ struct frame *frame_push(struct thread *thread, struct tally *tally)
 	frame->children_ns = frame->summed_ns = 0;
 	frame->text_size = 0;
 	frame->recursive = tally && tally->open++ > 0;
-	frame->listed = frame->can_wait = false;
+	frame->listed = frame->frequent = false;
 	frame->announced = frame->by_program = false;
 	__atomic_store_n(&thread->depth, thread->depth + 1, __ATOMIC_RELEASE);
 	return frame;
@@ -124,10 +129,9 @@ void frame_add_text(struct thread *thread, struct frame *frame,
 	thread->text_size += size;
 }
 
-static void refresh_reading(struct thread *thread, void *unused)
+static void refresh_reading(struct thread *thread, void *earlier)
 {
-	(void)unused;
-	thread->reading = reading_take();
+	thread->reading = reading_take(earlier);
 	thread->wants_checkpoint = true;
 }
 
@@ -147,13 +151,22 @@ static void take_start(struct thread *thread, struct frame *frame,
 	frame->start_ns = now_ns;
 }
 
-void frame_start(struct thread *thread, struct frame *frame,
-                 uint64_t lifetime_ns)
+static bool is_fresh(const struct reading *reading, const struct frame *frame,
+                     uint64_t now_ns)
+{
+	if (frame->frequent)
+		return now_ns - reading->time_ns < FREQUENT_READING_LIFETIME_NS;
+	return !frame->listed &&
+	       now_ns - reading->rss_time_ns < reading_lifetime_ns;
+}
+
+void frame_start(struct thread *thread, struct frame *frame)
 {
 	uint64_t now_ns = stopwatch_read(&thread->watch);
 
-	if (now_ns - thread->reading.time_ns >= lifetime_ns) {
-		outside(thread, refresh_reading, NULL);
+	if (!is_fresh(&thread->reading, frame, now_ns)) {
+		outside(thread, refresh_reading,
+		        frame->frequent ? &thread->reading : NULL);
 		now_ns = stopwatch_read(&thread->watch);
 	}
 	take_start(thread, frame, now_ns);

@@ -38,9 +38,8 @@ struct frame *frame_push(struct thread *thread, struct tally *tally);
 void frame_add_text(struct thread *thread, struct frame *frame,
                     enum text_tag tag, const char *text, size_t limit);
 
-/* Starts the clock of a phase, from a reading younger than `lifetime_ns`. */
-void frame_start(struct thread *thread, struct frame *frame,
-                 uint64_t lifetime_ns);
+/* Starts the clock of a frame that is a phase. */
+void frame_start(struct thread *thread, struct frame *frame);
 
 /* Lists or sums its phase, and removes it. Frames above it move down. */
 void frame_close(struct thread *thread, struct frame *frame);

@@ -3,12 +3,7 @@
 #include "markers/checkpoint.h"
 #include "markers/phase_stack.h"
 
-/* A compiler is seldom idle, and has hundreds of thousands of passes. */
-enum {
-	READING_LIFETIME_NS = 4 * 1000 * 1000
-};
-
-static phase_id open_phase(const char *text, size_t length, bool listed)
+phase_id phase_open(const char *text, size_t length, enum phase_listing listing)
 {
 	struct thread *thread = thread_serving();
 	struct name name = name_of(text, length);
@@ -22,20 +17,10 @@ static phase_id open_phase(const char *text, size_t length, bool listed)
 		tally_count_untimed(thread, tally);
 		return 0;
 	}
-	frame->listed = listed;
-	frame->can_wait = !listed;
-	frame_start(thread, frame, listed ? 0 : READING_LIFETIME_NS);
+	frame->listed = listing == PHASE_LISTED;
+	frame->frequent = listing == PHASE_FREQUENT;
+	frame_start(thread, frame);
 	return frame->id;
-}
-
-phase_id phase_open(const char *name, size_t length)
-{
-	return open_phase(name, length, false);
-}
-
-phase_id phase_open_listed(const char *name, size_t length)
-{
-	return open_phase(name, length, true);
 }
 
 static struct frame *find_frame(struct thread *thread, phase_id phase)
@@ -83,15 +68,6 @@ void phase_close(phase_id phase)
 
 	if (frame)
 		frame_close(thread, frame);
-}
-
-void phase_discard(phase_id phase)
-{
-	struct thread *thread = thread_serving();
-	struct frame *frame = find_frame(thread, phase);
-
-	if (frame)
-		frame_discard(thread, frame);
 }
 
 void phase_record(const char *name, size_t length, uint64_t start_ns,

@@ -13,17 +13,21 @@
 /* Names an open phase within its process. Zero names none, and is accepted. */
 typedef uint64_t phase_id;
 
-/*
- * Begins a phase that lasts until phase_close(), whatever functions return in
- * between. `name` needs no terminator.
- */
-phase_id phase_open(const char *name, size_t length);
+enum phase_listing {
+	PHASE_USUAL,
+	/* However short, and with CPU and RSS read at its very start and end.
+	 */
+	PHASE_LISTED,
+	/* One of thousands: older readings will do, and its record can wait. */
+	PHASE_FREQUENT,
+};
 
 /*
- * The same, but listed however short it is, and with CPU and RSS read at its
- * very start and end. Costs about 30 microseconds.
+ * Begins a phase that lasts until phase_close(), whatever functions return in
+ * between. `text`, its name, needs no terminator.
  */
-phase_id phase_open_listed(const char *name, size_t length);
+phase_id phase_open(const char *text, size_t length,
+                    enum phase_listing listing);
 
 /* Each ignores a phase that is not open on this thread. */
 void phase_add_argument(phase_id phase, const char *text, size_t length);
@@ -34,9 +38,6 @@ void phase_stop(phase_id phase);
 
 /* Phases may end in any order. */
 void phase_close(phase_id phase);
-
-/* Ends a phase without a trace of it. */
-void phase_discard(phase_id phase);
 
 /*
  * Lists an interval on this thread that ends now and was never open on it. It

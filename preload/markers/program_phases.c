@@ -23,7 +23,7 @@ static void begin(struct thread *thread, const char *text, size_t count,
 		frame_add_text(thread, frame, TEXT_ARGUMENT,
 		               args[i] ? args[i] : "", SIZE_MAX);
 	if (tally)
-		frame_start(thread, frame, reading_lifetime_ns);
+		frame_start(thread, frame);
 }
 
 void program_begin(const char *name, size_t count, const char *const *args)

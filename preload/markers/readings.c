@@ -9,7 +9,8 @@
 #include <sys/resource.h>
 
 enum {
-	MAX_READING_LIFETIME_NS = 1000 * 1000
+	MAX_READING_LIFETIME_NS = 1000 * 1000,
+	LENT_RSS_LIFETIME_NS = 20 * 1000 * 1000,
 };
 
 static int clock_by_system_call(clockid_t clock, struct timespec *time)
@@ -52,12 +53,19 @@ void readings_start(void)
 	                              : MAX_READING_LIFETIME_NS;
 }
 
-struct reading reading_take(void)
+struct reading reading_take(const struct reading *earlier)
 {
 	struct reading reading = { .user_ns = PT_UNMEASURED };
 	struct rusage usage;
 
-	reading.rss_kib = host->rss_kib();
+	if (earlier &&
+	    clock_now() - earlier->rss_time_ns < LENT_RSS_LIFETIME_NS) {
+		reading.rss_kib = earlier->rss_kib;
+		reading.rss_time_ns = earlier->rss_time_ns;
+	} else {
+		reading.rss_kib = host->rss_kib();
+		reading.rss_time_ns = clock_now();
+	}
 	/* This clock brings the kernel's accounts up to date for getrusage. */
 	reading.cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
 	reading.time_ns = clock_now();
@@ -72,6 +80,8 @@ struct reading reading_take_of(uint32_t tid)
 	/* As pthread_getcpuclockid() forms it. */
 	clockid_t clock = (clockid_t)(~tid << 3 | 6);
 
-	return (struct reading){ clock_now(), clock_ns(clock), PT_UNMEASURED,
-		                 host->rss_kib() };
+	return (struct reading){ .time_ns = clock_now(),
+		                 .cpu_ns = clock_ns(clock),
+		                 .user_ns = PT_UNMEASURED,
+		                 .rss_kib = host->rss_kib() };
 }

@@ -29,8 +29,8 @@ extern uint64_t reading_lifetime_ns;
 
 void readings_start(void);
 
-/* Of the calling thread. */
-struct reading reading_take(void);
+/* Of the calling thread. `earlier`, unless NULL, lends its RSS for a while. */
+struct reading reading_take(const struct reading *earlier);
 
 /* Of another thread of this process, whose user time is PT_UNMEASURED. */
 struct reading reading_take_of(uint32_t tid);

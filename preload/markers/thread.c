@@ -73,7 +73,7 @@ void thread_adopt(struct thread *thread, void *unused)
 	thread->wrapper_symbol = 0;
 	thread->introduced = false;
 	thread->wants_checkpoint = true;
-	thread->reading.time_ns = 0;
+	thread->reading = (struct reading){ 0 };
 	thread->stack = stack_bounds_find();
 	thread->born_ns = clock_now();
 	thread->next_checkpoint_ns = 0;

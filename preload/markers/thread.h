@@ -48,6 +48,7 @@ struct reading {
 	uint64_t time_ns;
 	uint64_t cpu_ns;
 	uint64_t user_ns;
+	uint64_t rss_time_ns;
 	uint32_t rss_kib;
 };
 
@@ -61,7 +62,7 @@ enum text_tag {
 struct frame {
 	struct tally *tally; /* NULL if it is no phase */
 	uintptr_t stack;     /* where its call's arguments are; 0 if no call */
-	const struct hook *hook; /* whose `leave` is owed, or NULL */
+	const struct hook *hook; /* of its call, or NULL */
 	uintptr_t scratch;
 	size_t stack_taken; /* by the thunks of this call and those around it */
 
@@ -78,7 +79,7 @@ struct frame {
 
 	bool recursive;
 	bool listed;     /* however short */
-	bool can_wait;   /* for the next write, once it is listed */
+	bool frequent;   /* see PHASE_FREQUENT */
 	bool announced;  /* the trace holds it as open */
 	bool by_program; /* begun through phasetrace.h */
 };
@@ -123,7 +124,7 @@ struct thread {
 	uintptr_t wrapper_stack;
 
 	struct table callers; /* the sizes of their frames */
-	struct table tallies_by_name;
+	struct table tallies_by_name, tallies_by_argument;
 	struct tally *tallies;
 	struct store store;
 	struct marker_calls *calls; /* one for each marker */
@@ -203,8 +204,8 @@ typedef void outside_work(struct thread *thread, void *data);
 void outside(struct thread *thread, outside_work *work, void *data);
 
 /* The same with signals as they are, for callbacks that may take long. */
-void outside_interruptibly(struct thread *thread, bool keeps_vectors,
-                           outside_work *work, void *data);
+void outside_interruptibly(struct thread *thread, outside_work *work,
+                           void *data);
 
 /* Returns what to pass to unmute(). */
 static inline bool mute(void)

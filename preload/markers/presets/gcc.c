@@ -15,24 +15,12 @@ struct pass {
 
 static const char *(*assembler_name)(const void *node);
 
-static void pass_entered(struct call *call)
+/* A star only tells GCC that the pass has no dump file. */
+static const char *name_of_pass(const void *pass)
 {
-	const struct pass *pass = call_pointer(call, 0);
+	const char *name = ((const struct pass *)pass)->name;
 
-	if (!pass->name)
-		return;
-	/* A star only tells GCC that the pass has no dump file. */
-	const char *name = pass->name + (*pass->name == '*');
-	call->scratch = phase_open(name, strlen(name));
-}
-
-/* The result is false for a pass that is switched off. */
-static void pass_left(struct call *call)
-{
-	if (call->result && (uint8_t)*call->result == 0)
-		phase_discard(call->scratch);
-	else
-		phase_close(call->scratch);
+	return name ? name + (*name == '*') : "unnamed pass";
 }
 
 /* Asking for the source name could instantiate templates; this only reads. */
@@ -41,7 +29,7 @@ static void function_entered(struct call *call)
 	static const char phase[] = "compile function";
 	const char *name = assembler_name(call_pointer(call, 0));
 
-	call->scratch = phase_open(phase, sizeof phase - 1);
+	call->scratch = phase_open(phase, sizeof phase - 1, PHASE_FREQUENT);
 	phase_add_argument(call->scratch, name, strlen(name));
 }
 
@@ -50,11 +38,11 @@ static void function_left(struct call *call)
 	phase_close(call->scratch);
 }
 
+/* It returns false for a pass that is switched off. */
 static const struct hook each_pass = {
 	.pattern = "_Z16execute_one_passP8opt_pass",
-	.enter = pass_entered,
-	.leave = pass_left,
-	.clobbers_vectors = true,
+	.frequent = true,
+	.name_of_argument = name_of_pass,
 };
 
 static const struct hook each_function = {
@@ -77,7 +65,8 @@ static const struct hook stages[] = {
 	{ .pattern = "_Z26execute_ipa_summary_passesP14ipa_opt_pass_d",
 	  .phase = "IPA summaries" },
 	{ .pattern = "_Z26execute_all_ipa_transformsb",
-	  .phase = "IPA transforms" },
+	  .phase = "IPA transforms",
+	  .frequent = true },
 };
 
 /* Has this GCC build a pass of a known name, and looks for the name. */

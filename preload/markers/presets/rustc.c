@@ -45,7 +45,8 @@ static void pass_begins(struct call *call)
 	}
 	if (passes.depth < MAX_PASS_DEPTH)
 		passes.open[passes.depth] =
-			passes_hooked ? phase_open(name, length) : 0;
+			passes_hooked ? phase_open(name, length, PHASE_USUAL)
+				      : 0;
 	passes.depth++;
 }
 
@@ -64,7 +65,7 @@ static void pass_ended(struct call *call)
 
 static phase_id open_unit(const char *phase)
 {
-	return phase_open_listed(phase, strlen(phase));
+	return phase_open(phase, strlen(phase), PHASE_LISTED);
 }
 
 static void name_unit(phase_id phase, const char *name, size_t length)
