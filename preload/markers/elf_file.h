@@ -8,6 +8,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define WILDCARDS "*?["
+
 struct elf_file {
 	const char *data;
 	size_t size;

@@ -4,17 +4,20 @@
 
 #include <fnmatch.h>
 #include <string.h>
-
-#define WILDCARDS "*?["
+#include <sys/param.h>
 
 enum {
-	PATTERNS_A_PASS = 16
+	PATTERNS_A_PASS = 16,
+	/* Names lie scattered over megabytes, so they are fetched this early.
+	 */
+	LOOK_AHEAD = 16,
 };
 
 /* A pattern, with what rules out most names sooner than fnmatch would. */
 struct sieve {
 	const char *pattern;
 	size_t prefix_length;
+	uint64_t head, head_mask; /* the first bytes of that prefix */
 	char needle[32]; /* of its longest literal part after the prefix */
 };
 
@@ -38,14 +41,18 @@ struct search {
 
 static struct sieve sieve_of(const char *pattern)
 {
-	struct sieve sieve = { pattern, strcspn(pattern, WILDCARDS), "" };
+	struct sieve sieve = { .pattern = pattern,
+		               .prefix_length = strcspn(pattern, WILDCARDS) };
 	const char *part = pattern + sieve.prefix_length;
+	size_t head_size = MIN(sieve.prefix_length, sizeof sieve.head);
 
+	memcpy(&sieve.head, pattern, head_size);
+	memset(&sieve.head_mask, UINT8_MAX, head_size);
 	while (*part && *part++ != '[') {
 		size_t length = strcspn(part, WILDCARDS);
 		size_t kept = strnlen(part, sizeof sieve.needle - 1);
 
-		kept = kept < length ? kept : length;
+		kept = MIN(kept, length);
 		if (kept > strlen(sieve.needle))
 			*(char *)mempcpy(sieve.needle, part, kept) = '\0';
 		part += length;
@@ -57,8 +64,7 @@ static bool passes(const struct sieve *sieve, const char *name)
 {
 	size_t prefix = sieve->prefix_length;
 
-	if (prefix > 0 && (*name != *sieve->pattern ||
-	                   strncmp(name, sieve->pattern, prefix) != 0))
+	if (strncmp(name, sieve->pattern, prefix) != 0)
 		return false;
 	if (!sieve->pattern[prefix])
 		return !name[prefix];
@@ -102,13 +108,39 @@ static bool offer(const struct search *search, const struct symbol_table *table,
 	                     search->context);
 }
 
+/* A name's first bytes, and what follows a short one. */
+static uint64_t head_of(const struct symbol_table *table,
+                        const Elf64_Sym *symbol)
+{
+	const char *name = table->names + symbol->st_name;
+	size_t left = table->names_size - symbol->st_name;
+	uint64_t head = 0;
+
+	if (left >= sizeof head)
+		memcpy(&head, name, sizeof head);
+	else
+		memcpy(&head, name, left);
+	return head;
+}
+
 static bool scan(const struct search *search, const struct symbol_table *table)
 {
 	for (size_t i = 0; i < table->count; i++) {
-		if (!is_function(table, &table->symbols[i]))
+		const Elf64_Sym *symbol = &table->symbols[i];
+
+		if (i + LOOK_AHEAD < table->count &&
+		    is_function(table, symbol + LOOK_AHEAD))
+			__builtin_prefetch(table->names +
+			                   symbol[LOOK_AHEAD].st_name);
+		if (!is_function(table, symbol))
 			continue;
+
+		uint64_t head = head_of(table, symbol);
 		for (size_t pattern = 0; pattern < search->count; pattern++) {
-			if (!offer(search, table, &table->symbols[i], pattern))
+			const struct sieve *sieve = &search->sieves[pattern];
+
+			if ((head & sieve->head_mask) == sieve->head &&
+			    !offer(search, table, symbol, pattern))
 				return false;
 		}
 	}

@@ -195,20 +195,27 @@ bool hook_empty_function(uintptr_t entry, const struct hook *row)
 
 struct installation {
 	const struct hook *rows;
+	bool is_one_name;
 	bool hooked[MAX_ROWS];
 };
 
-static void install_row(const struct symbol *symbol, size_t row, void *data)
+/* A name that is exported is found without reading the megabytes of .symtab. */
+static bool install_row(const struct symbol *symbol, size_t row, void *data)
 {
 	struct installation *installation = data;
 
 	if (!hook_symbol(symbol, &installation->rows[row]))
 		installation->hooked[row] = true;
+	return !(installation->is_one_name && installation->hooked[row] &&
+	         symbol->function->exported);
 }
 
 bool hooks_install(const char *objects, const struct hook *rows, size_t count)
 {
-	struct installation installation = { .rows = rows };
+	struct installation installation = {
+		.rows = rows,
+		.is_one_name = count == 1 && !strpbrk(rows->pattern, WILDCARDS)
+	};
 	const char *patterns[MAX_ROWS];
 
 	if (count > MAX_ROWS)

@@ -14,9 +14,9 @@ enum {
 
 struct search {
 	struct object *object;
-	symbol_visitor *visit; /* NULL to stop at the first, and keep it */
+	symbol_visitor *visit;
 	void *context;
-	void *found;
+	bool stopped;
 };
 
 static void (*watchers[MAX_WATCHERS])(void);
@@ -41,11 +41,8 @@ static bool take_function(const struct elf_function *function, size_t pattern,
 
 	if (search->object->is_library && !is_wrapper(function))
 		return true;
-	if (search->visit)
-		search->visit(&symbol, pattern, search->context);
-	else
-		search->found = symbol.address;
-	return search->visit != NULL;
+	search->stopped = !search->visit(&symbol, pattern, search->context);
+	return !search->stopped;
 }
 
 /* A visitor may start another search, of the same object too. */
@@ -68,33 +65,34 @@ static void search_object(struct search *search, const char *const *patterns,
 	elf_file_close(&file);
 }
 
-static void search_objects(struct search *search, const char *objects,
-                           const char *const *patterns, size_t count)
-{
-	objects_refresh();
-	for (struct object *object = loaded_objects; object && !search->found;
-	     object = object->next) {
-		search->object = object;
-		if (object_matches(object, objects) &&
-		    (object->is_new || !objects_loading || objects))
-			search_object(search, patterns, count);
-	}
-}
-
 void symbols_each(const char *objects, const char *const *patterns,
                   size_t count, symbol_visitor *visit, void *context)
 {
 	struct search search = { .visit = visit, .context = context };
 
-	search_objects(&search, objects, patterns, count);
+	objects_refresh();
+	for (struct object *object = loaded_objects; object && !search.stopped;
+	     object = object->next) {
+		search.object = object;
+		if (object_matches(object, objects) &&
+		    (object->is_new || !objects_loading || objects))
+			search_object(&search, patterns, count);
+	}
+}
+
+static bool keep_first(const struct symbol *symbol, size_t pattern, void *found)
+{
+	(void)pattern;
+	*(void **)found = symbol->address;
+	return false;
 }
 
 void *symbol_find(const char *objects, const char *pattern)
 {
-	struct search search = { 0 };
+	void *found = NULL;
 
-	search_objects(&search, objects, &pattern, 1);
-	return search.found;
+	symbols_each(objects, &pattern, 1, keep_first, &found);
+	return found;
 }
 
 const char *object_find(const char *objects)

@@ -24,8 +24,11 @@ struct symbol {
 	struct object *object;
 };
 
-/* `pattern` is the index of one that matched. May call hook_symbol(). */
-typedef void symbol_visitor(const struct symbol *symbol, size_t pattern,
+/*
+ * `pattern` is the index of one that matched. May call hook_symbol(). Returns
+ * whether to go on.
+ */
+typedef bool symbol_visitor(const struct symbol *symbol, size_t pattern,
                             void *context);
 
 /*

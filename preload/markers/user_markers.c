@@ -82,7 +82,7 @@ static void keep_reason(size_t index, const char *symbol, const char *fault,
 		         *fault ? "for" : "left out", symbol, fault, cause);
 }
 
-static void hook_match(const struct symbol *symbol, size_t index, void *any)
+static bool hook_match(const struct symbol *symbol, size_t index, void *any)
 {
 	struct marker *marker = &markers[index];
 	const char *unpatched = NULL;
@@ -97,6 +97,7 @@ static void hook_match(const struct symbol *symbol, size_t index, void *any)
 		            "only calls through the PLT are seen, as ",
 		            unpatched);
 	*(bool *)any |= !refusal;
+	return true;
 }
 
 static const char *reason_of(const struct marker *marker)

@@ -123,7 +123,6 @@ static void back_end_left(struct call *call)
 enum row {
 	PASS_BEGIN,
 	PASS_END,
-	NEWER_PASS_END,
 	GENERATION,
 	OPTIMISATION,
 	EMISSION,
@@ -131,20 +130,14 @@ enum row {
 };
 
 /* Every crate of the compiler has its own copy of the guard's destructor. */
-#define DESTRUCTOR(name)                                                       \
-	"_RINvNt*3ptr" name "Nt*9profiling18VerboseTimingGuardE*"
-
 static const struct hook rows[ROW_COUNT] = {
 	[PASS_BEGIN] = { .pattern = "_RNvM*15SelfProfilerRef24verbose_generic_"
 	                            "activity",
 	                 .enter = pass_begins,
 	                 .entry_only = true },
-	[PASS_END] = { .pattern = DESTRUCTOR("13drop_in_place"),
+	[PASS_END] = { .pattern = "_RINvNt*9profiling18VerboseTimingGuardE*",
 	               .enter = pass_ends,
 	               .leave = pass_ended },
-	[NEWER_PASS_END] = { .pattern = DESTRUCTOR("9drop_glue"),
-	                     .enter = pass_ends,
-	                     .leave = pass_ended },
 	[GENERATION] = { .pattern =
 	                         "_RNvNv*4base20compile_codegen_unit14module_"
 	                         "codegen",
@@ -169,13 +162,23 @@ struct tally {
 	bool refused[ROW_COUNT];
 };
 
-static void hook_row(const struct symbol *symbol, size_t row, void *context)
+/* Of the guard itself, and not of something that holds one. */
+static bool is_destructor(const char *symbol)
+{
+	return strstr(symbol, "3ptr13drop_in_placeNt") ||
+	       strstr(symbol, "3ptr9drop_glueNt");
+}
+
+static bool hook_row(const struct symbol *symbol, size_t row, void *context)
 {
 	struct tally *tally = context;
 
+	if (row == PASS_END && !is_destructor(symbol->name))
+		return true;
 	tally->found[row] = true;
 	if (hook_symbol(symbol, &rows[row]))
 		tally->refused[row] = true;
+	return true;
 }
 
 static bool is_hooked(const struct tally *tally, enum row row)
@@ -223,9 +226,8 @@ static const char *start(void)
 			symbol_find(llvm_object(), "LLVMGetModuleIdentifier");
 
 	struct tally tally = hook_driver(module_name ? ROW_COUNT : GENERATION);
-	passes_hooked = is_hooked(&tally, PASS_BEGIN) &&
-	                (is_hooked(&tally, PASS_END) ||
-	                 is_hooked(&tally, NEWER_PASS_END));
+	passes_hooked =
+		is_hooked(&tally, PASS_BEGIN) && is_hooked(&tally, PASS_END);
 	if (!passes_hooked && !tally.found[OPTIMISATION])
 		return UNKNOWN_VERSION;
 	if (!passes_hooked)
