@@ -13,10 +13,10 @@ TEST_PACKAGES=(
 
 # Without one of these, the tests that need it are skipped.
 OPTIONAL_PACKAGES=(
-	autoconf ccache chromium cmake dpkg-dev fakeroot faketime fish
-	gcc-multilib gfortran ghc golang-go libc6-dev-arm64-cross
-	libgcc-12-dev-arm64-cross lld meson mold musl-tools ninja-build
-	pkg-config qemu-user scdoc sqlite3 tmux zsh
+	autoconf cabal-install ccache chromium cmake dpkg-dev fakeroot faketime
+	fish gcc-multilib gfortran ghc golang-go libc6-dev-arm64-cross
+	libclang-rt-dev libgcc-12-dev-arm64-cross lld meson mold musl-tools
+	ninja-build pkg-config qemu-user scdoc sqlite3 tmux zsh
 )
 
 as_root() {
