@@ -32,7 +32,7 @@ load ../lib/presets
 }
 
 @test "scalac's phases are those of its own profile, and its classes the same" {
-	need scalac
+	need scalac java
 	export JAVA_OPTS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmn8m"
 	in_copy own scalac -Yprofile-enabled -Yprofile-destination ../own.csv Hello.scala
 	traced_in_copy scalac Hello.scala

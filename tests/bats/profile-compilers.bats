@@ -131,7 +131,7 @@ placed() {
 }
 
 @test "scalac" {
-	need scalac
+	need scalac java
 	echo 'class Demo' >Demo.scala
 	phasetrace run -q scalac -Yprofile-enabled -Yprofile-destination profile.csv \
 		-Ystop-after:parser Demo.scala
