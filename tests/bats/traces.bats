@@ -9,10 +9,10 @@ load ../lib/common
 @test "a trace of each format version opens whole" {
 	for trace in "$ROOT"/tests/fixtures/traces/*.data; do
 		"$SANITIZED" report --json "$trace" | holds '.coverage.damaged_bytes == 0'
-		"$SANITIZED" export --format json "$trace" | holds '. as $now | $then[0]
+		"$SANITIZED" export --format json "$trace" | holds '. as $now | $stored[0]
 			| (.processes | length) > 5 and all(paths(type | IN("array", "object") | not) as $path
 				| getpath($path) | . == null or . == ($now | getpath($path)); .)' \
-			--slurpfile 'then' <(gzip -cd "${trace%.data}.json.gz")
+			--slurpfile stored <(gzip -cd "${trace%.data}.json.gz")
 	done
 }
 
