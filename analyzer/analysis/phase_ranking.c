@@ -1,6 +1,7 @@
 #include "analysis/phase_ranking.h"
 
 #include "base/heap.h"
+#include "base/map.h"
 #include "base/memory.h"
 #include "model/nesting.h"
 
@@ -15,35 +16,21 @@ struct ranking {
 	size_t count;
 };
 
-/* Sorting takes less than half the memory of a map of as many names. */
 static void find_groups(struct ranking *ranking)
 {
 	const struct run *run = ranking->run;
-	VECTOR(struct keyed) members = { 0 };
+	struct map firsts = { 0 };
 
+	ranking->groups = ALLOCATE(uint32_t, run->phases.count);
 	for (uint32_t id = 0; id < run->phases.count; id++) {
 		const char *name = ranking->group(&run->phases.items[id],
 		                                  ranking->context);
-		if (name)
-			VECTOR_PUSH(&members,
-			            (struct keyed){ (intptr_t)name, id });
+		ranking->groups[id] =
+			name ? map_get_or_put(&firsts, (uintptr_t)name, id)
+			     : NONE;
 	}
-	if (members.count == 0)
-		return;
-	sort_by_key(members.items, members.count);
-
-	const struct keyed *first = NULL;
-	ranking->groups = ALLOCATE(uint32_t, run->phases.count);
-	for (uint32_t id = 0; id < run->phases.count; id++)
-		ranking->groups[id] = NONE;
-	FOR_EACH (member, &members) {
-		if (!first || member->key != first->key) {
-			first = member;
-			ranking->count++;
-		}
-		ranking->groups[member->index] = first->index;
-	}
-	VECTOR_RELEASE(&members);
+	ranking->count = firsts.count;
+	map_release(&firsts);
 }
 
 /* Of groups with equal times, the heap keeps the earliest. */
@@ -110,15 +97,15 @@ struct phase_totals phase_ranking(const struct run *run, phase_grouper *group,
 
 	find_groups(&ranking);
 	*count = ranking.count;
-	if (ranking.count == 0)
-		return totals;
-	ranking.inside =
-		phases_inside_own_group(run, ranking.groups, run->phases.count);
+	if (ranking.count > 0) {
+		ranking.inside = phases_inside_own_group(run, ranking.groups,
+		                                         run->phases.count);
 
-	struct heap longest = find_longest(&ranking, top);
-	totals = make_rows(&ranking, &longest);
-	VECTOR_RELEASE(&longest);
-	free(ranking.inside);
+		struct heap longest = find_longest(&ranking, top);
+		totals = make_rows(&ranking, &longest);
+		VECTOR_RELEASE(&longest);
+		free(ranking.inside);
+	}
 	free(ranking.groups);
 	return totals;
 }
