@@ -5,7 +5,7 @@ phases_overhead() {
 		echo "skip: $1 is not installed"
 		return
 	fi
-	"$BUILD/bench/pairs" -n 9 "plain=${*@Q}" \
+	"$BUILD/bench/pairs" -n "${ROUNDS:-31}" "plain=${*@Q}" \
 		"phases=phasetrace run -q --phases -- ${*@Q}" >pairs.tsv
 	phasetrace report --json | jq -e '.phases != []' >/dev/null
 	awk -F '\t' -v tool="$1" '
