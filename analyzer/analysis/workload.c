@@ -1,12 +1,8 @@
 #include "analysis/workload.h"
 
+#include "analysis/queueing.h"
 #include "analysis/times.h"
-#include "base/heap.h"
 #include "base/memory.h"
-
-/* Between these shares of the cores in use, steps begin to queue for them. */
-#define UNCROWDED 0.6
-#define CROWDED 0.9
 
 /* Sums over the processes of a node, as recorded and with the speed-ups. */
 struct sums {
@@ -53,76 +49,16 @@ static struct sums *sum_up(const struct run *run,
 	return sums;
 }
 
-/* How much longer than their CPU time steps took to compute, over time. */
-struct crowd {
-	double cores;
-	double demand, squares; /* sums over the running steps' use of cores */
-	int64_t now;
-	double delay_ns; /* so far, for one that had been computing all along */
-};
-
-/*
- * On full cores, those that compute get equal shares, so the typical share
- * tells the slowdown. With cores to spare, a small share means sleep.
- */
-static void advance(struct crowd *crowd, int64_t now)
+static double *find_queueing(const struct step_graph *graph,
+                             const struct sums *sums, int cores)
 {
-	double fullness = (crowd->demand / crowd->cores - UNCROWDED) /
-	                  (CROWDED - UNCROWDED);
+	double *cpu_ns = ALLOCATE(double, graph->nodes.count);
 
-	if (fullness > 0 && crowd->squares > 0 &&
-	    crowd->demand > crowd->squares)
-		crowd->delay_ns += (double)(now - crowd->now) *
-		                   MIN(fullness, 1) *
-		                   (crowd->demand / crowd->squares - 1);
-	crowd->now = now;
-}
-
-static double cores_used(const struct node *step, const struct sums *sums)
-{
-	return sums->cpu_ns / (double)MAX(node_wall_ns(step), 1);
-}
-
-static void count_in(struct crowd *crowd, double cores, double sign)
-{
-	cores = MIN(cores, crowd->cores);
-	crowd->demand += sign * cores;
-	crowd->squares += sign * cores * MIN(cores, 1);
-}
-
-/* For each step: how late it would be, had it computed all its time. */
-static double *find_delays(const struct step_graph *graph,
-                           const struct sums *sums, int cores)
-{
-	const struct node *nodes = graph->nodes.items;
-	double *delays_ns = ALLOCATE(double, graph->nodes.count);
-	struct crowd crowd = { .cores = cores };
-	struct heap ends = { 0 };
-
-	for (uint32_t i = 0; cores > 0 && i <= graph->nodes.count; i++) {
-		bool last = i == graph->nodes.count;
-
-		if (!last && nodes[i].kind != NODE_STEP)
-			continue;
-		while (heap_due(&ends, last ? INT64_MAX : nodes[i].start_ns)) {
-			struct keyed end = heap_pop(&ends);
-
-			advance(&crowd, end.key);
-			count_in(
-				&crowd,
-				cores_used(&nodes[end.index], &sums[end.index]),
-				-1);
-			delays_ns[end.index] += crowd.delay_ns;
-		}
-		if (last)
-			break;
-		advance(&crowd, nodes[i].start_ns);
-		count_in(&crowd, cores_used(&nodes[i], &sums[i]), 1);
-		delays_ns[i] -= crowd.delay_ns;
-		heap_push(&ends, nodes[i].end_ns, i);
-	}
-	VECTOR_RELEASE(&ends);
-	return delays_ns;
+	for (size_t i = 0; i < graph->nodes.count; i++)
+		cpu_ns[i] = sums[i].cpu_ns;
+	double *queued_ns = queueing_ns(graph, cpu_ns, cores);
+	free(cpu_ns);
+	return queued_ns;
 }
 
 static int64_t whole_ns(double ns)
@@ -131,12 +67,12 @@ static int64_t whole_ns(double ns)
 }
 
 static double uncrowded_ns(const struct node *step, const struct sums *sums,
-                           double delay_ns)
+                           double queued_ns)
 {
 	double wall_ns = (double)node_wall_ns(step);
 	double least_ns = MIN(sums->cpu_ns, wall_ns);
 
-	return MAX(least_ns, wall_ns - cores_used(step, sums) * delay_ns);
+	return MAX(least_ns, wall_ns - queued_ns);
 }
 
 /* What a group does itself is on record as a whole, under its opening. */
@@ -166,7 +102,7 @@ struct workload workload_of(const struct run *run,
 		.tasks = ALLOCATE(struct task, graph->nodes.count),
 	};
 	struct sums *sums = sum_up(run, graph, speedups);
-	double *delays_ns = find_delays(graph, sums, run->cores);
+	double *queued_ns = find_queueing(graph, sums, run->cores);
 	double recorded_ns = 0, kept_ns = 0;
 
 	for (size_t i = 0; i < graph->nodes.count; i++) {
@@ -178,7 +114,7 @@ struct workload workload_of(const struct run *run,
 		if (node->kind != NODE_STEP || sums[i].self_ns <= 0)
 			continue;
 
-		double wall_ns = uncrowded_ns(node, &sums[i], delays_ns[i]);
+		double wall_ns = uncrowded_ns(node, &sums[i], queued_ns[i]);
 		recorded_ns += (double)node_wall_ns(node);
 		kept_ns += wall_ns;
 		task->wall_ns += whole_ns(wall_ns * sums[i].faster_self_ns /
@@ -188,7 +124,7 @@ struct workload workload_of(const struct run *run,
 	FOR_EACH (process, &run->processes)
 		workload.has_role[process->role] = true;
 	workload.crowded = kept_ns < 0.95 * recorded_ns;
-	free(delays_ns);
+	free(queued_ns);
 	free(sums);
 
 	workload_add_memory(&workload, run);

@@ -226,6 +226,31 @@ static void computing_is_bound_by_the_cores(void **state)
 	}
 }
 
+/*
+ * Steps of 1 to 8 seconds' computing start together on two cores, so each has
+ * a larger share as the others end. Two more sleep for 3 s.
+ */
+static void queueing_is_found_as_the_crowd_thins(void **state)
+{
+	struct run *run = sketch_start();
+	int64_t end_ns = 0;
+
+	(void)state;
+	run->cores = 2;
+	add_timed(run, "make", 0, 37 * SECOND / 2);
+	for (int left = 8; left > 0; left--) {
+		end_ns += MAX(left, 2) * SECOND / 2;
+		add_timed(run, " work", 0, end_ns)->cpu_ns =
+			(9 - left) * SECOND;
+	}
+	for (int i = 0; i < 2; i++)
+		add_timed(run, " sleep", 0, 3 * SECOND)->cpu_ns = 0;
+	sketch_finish(run, NULL);
+
+	assert_near(predicted_ns(run, 1, 2), 42 * SECOND, 30);
+	run_free(run);
+}
+
 /* Four seconds each: b needs the metadata of a, which takes it one. */
 static void crates_overlap_and_use_idle_slots(void **state)
 {
@@ -365,6 +390,7 @@ int main(void)
 		cmocka_unit_test(a_chain_that_was_started_first_stays_first),
 		cmocka_unit_test(one_job_more_than_fits_does_not),
 		cmocka_unit_test(computing_is_bound_by_the_cores),
+		cmocka_unit_test(queueing_is_found_as_the_crowd_thins),
 		cmocka_unit_test(crates_overlap_and_use_idle_slots),
 		cmocka_unit_test(any_tree_gives_an_ordered_graph),
 		cmocka_unit_test(all_spellings_of_a_path_are_one_file),
