@@ -2,6 +2,7 @@
 
 #include "analysis/counterparts.h"
 #include "base/memory.h"
+#include "base/sort.h"
 #include "base/text.h"
 
 /*
@@ -25,6 +26,31 @@ static struct compared_side side_of(const struct ledger *ledger)
 
 	return (struct compared_side){ ledger, sound ? sound : failures,
 		                       failures };
+}
+
+/* Whether no other run came between the nth run before and the nth after. */
+static bool took_turns(const struct ledger *before, const struct ledger *after)
+{
+	size_t count = before->runs.count;
+
+	if (count != after->runs.count || ledger_failures(before) ||
+	    ledger_failures(after))
+		return false;
+
+	struct keyed *starts = ALLOCATE(struct keyed, 2 * count);
+	for (uint32_t i = 0; i < count; i++) {
+		starts[i] = (struct keyed){ before->runs.items[i].unix_ns, i };
+		starts[count + i] =
+			(struct keyed){ after->runs.items[i].unix_ns, i };
+	}
+	sort_by_key(starts, 2 * count);
+
+	bool in_turns = known(starts[0].key);
+	for (size_t i = 0; i < 2 * count; i += 2)
+		in_turns &= starts[i].index == starts[i + 1].index &&
+		            starts[i].key != starts[i + 1].key;
+	free(starts);
+	return in_turns;
 }
 
 /* Leaves the values of the runs that count at the front. `row` may be NULL. */
@@ -69,6 +95,20 @@ int64_t change_amount(const struct change *change)
 	                        known_or(change->before.median, 0));
 }
 
+/* No p of a few pairs is small enough to stand out among many rows. */
+static struct rank_result test_values(const struct comparer *comparer,
+                                      enum row_kind kind)
+{
+	const struct comparison *comparison = comparer->comparison;
+	size_t runs = comparison->before.runs;
+
+	if (kind == ROW_TOTAL && comparison->in_turns && runs >= FEWEST_PAIRS &&
+	    runs <= MOST_PAIRS)
+		return paired_test(comparer->before, comparer->after, runs);
+	return rank_test(comparer->before, runs, comparer->after,
+	                 comparison->after.runs);
+}
+
 /* Of the values that the comparer holds. */
 static void compare_metric(struct comparer *comparer, struct compared_row *row,
                            enum metric metric)
@@ -87,8 +127,7 @@ static void compare_metric(struct comparer *comparer, struct compared_row *row,
 	if (!change->measured || !comparison->judged)
 		return;
 
-	struct rank_result result = rank_test(comparer->before, before_runs,
-	                                      comparer->after, after_runs);
+	struct rank_result result = test_values(comparer, row->kind);
 	/* Ranks can point one way and medians the other: that is no change. */
 	if (result.direction == COMPARE(change_amount(change), 0))
 		change->p = result.p;
@@ -206,6 +245,7 @@ struct comparison compare_ledgers(const struct ledger *before,
 		ledger_metric(after, by_clock ? NULL : comparison.counter);
 	comparison.judged = MIN(comparison.before.runs,
 	                        comparison.after.runs) >= FEWEST_RUNS_TO_JUDGE;
+	comparison.in_turns = took_turns(before, after);
 	compare_rows(&comparer);
 	judge_families(&comparer);
 	qsort_r(comparison.rows.items, comparison.rows.count,
@@ -254,6 +294,8 @@ enum gate judge_gate(const struct comparison *comparison, double percent)
 	if (100 * (double)change_amount(total) <=
 	    percent * (double)total->before.median)
 		return GATE_WITHIN_LIMIT;
+	if (comparison->in_turns)
+		return GATE_REGRESSION;
 	return outruns_drift(comparison, MIN(percent, DRIFT_PERCENT))
 	               ? GATE_REGRESSION
 	               : GATE_WITHIN_DRIFT;

@@ -46,6 +46,7 @@ struct comparison {
 	const char *counter;  /* that both sides recorded, or NULL */
 	enum metric headline; /* what the verdict is about */
 	bool judged;          /* there are runs enough to tell */
+	bool in_turns;        /* each run was next to its peer in time */
 	enum verdict verdict;
 	/* By kind, so the total is first, and then by the headline's change. */
 	VECTOR(struct compared_row) rows;

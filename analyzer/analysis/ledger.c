@@ -156,6 +156,7 @@ void ledger_add(struct ledger *ledger, const struct run *run)
 {
 	struct ledger_run added = {
 		.source = pool_intern(&ledger->strings, run->source),
+		.unix_ns = run->unix_ns,
 		.failed = run->exit_code > 0 || run->signal || run->unfinished,
 	};
 

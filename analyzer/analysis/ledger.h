@@ -38,7 +38,8 @@ struct ledger_row {
 
 struct ledger_run {
 	const char *source;
-	bool failed; /* or was interrupted */
+	int64_t unix_ns; /* its start, or UNKNOWN */
+	bool failed;     /* or was interrupted */
 };
 
 /* A zeroed ledger is empty. Its first row is the total. */

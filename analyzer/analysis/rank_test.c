@@ -114,6 +114,34 @@ struct rank_result rank_test(const int64_t *before, size_t before_count,
 	return result;
 }
 
+/* Swapping the two changes only its sign. */
+static double relative_change(int64_t before, int64_t after)
+{
+	double from = (double)MAX(before, 1), to = (double)MAX(after, 1);
+
+	return (to - from) / (to + from);
+}
+
+struct rank_result paired_test(const int64_t *before, const int64_t *after,
+                               size_t count)
+{
+	double changes[MOST_PAIRS], total = 0;
+	unsigned as_extreme = 0;
+
+	for (size_t i = 0; i < count; i++)
+		total += changes[i] = relative_change(before[i], after[i]);
+	for (unsigned swaps = 0; swaps < 1U << count; swaps++) {
+		double sum = 0;
+
+		for (size_t i = 0; i < count; i++)
+			sum += swaps >> i & 1 ? -changes[i] : changes[i];
+		/* Rounding must not break a tie. */
+		as_extreme += fabs(sum) >= fabs(total) - 1e-12;
+	}
+	return (struct rank_result){ (double)as_extreme / (1U << count),
+		                     COMPARE(total, 0) };
+}
+
 struct sharing {
 	size_t count;
 	double variance;

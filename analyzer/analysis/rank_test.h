@@ -11,7 +11,10 @@
 
 enum {
 	/* With fewer on both sides, no order is as rare as the level. */
-	FEWEST_RUNS_TO_JUDGE = 4
+	FEWEST_RUNS_TO_JUDGE = 4,
+	/* Likewise for pairs. Past the most, pairing is not needed. */
+	FEWEST_PAIRS = 6,
+	MOST_PAIRS = 16,
 };
 
 struct rank_result {
@@ -26,6 +29,14 @@ struct rank_result {
  */
 struct rank_result rank_test(const int64_t *before, size_t before_count,
                              const int64_t *after, size_t after_count);
+
+/*
+ * For runs that were made in pairs, whose shared noise then cancels: the exact
+ * test of their changes against all ways to swap the runs of some pairs.
+ * `count` is at most MOST_PAIRS.
+ */
+struct rank_result paired_test(const int64_t *before, const int64_t *after,
+                               size_t count);
 
 struct hypothesis {
 	double p;

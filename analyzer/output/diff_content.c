@@ -301,6 +301,9 @@ static void add_remarks(const struct writer *writer)
 	            describe_side(writer, "Before", &comparison->before));
 	VECTOR_PUSH(remarks,
 	            describe_side(writer, "After", &comparison->after));
+	if (comparison->in_turns && comparison->judged)
+		VECTOR_PUSH(remarks, "The sides took turns, so the machine's "
+		                     "drift fell on both.");
 	count_turnover(writer);
 	if (!comparison->judged)
 		VECTOR_PUSH(

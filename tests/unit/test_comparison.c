@@ -191,7 +191,8 @@ static void the_gate_needs_both_size_and_certainty(void **state)
 	assert_false(better.regression);
 }
 
-static bool gate_closes(const int64_t *first, const int64_t *second)
+static bool gate_closes_on(const int64_t *first, const int64_t *second,
+                           bool in_turns)
 {
 	struct ledger sides[2] = { 0 };
 
@@ -199,6 +200,7 @@ static bool gate_closes(const int64_t *first, const int64_t *second)
 		struct run *run = run_new("made up");
 
 		run->wall_ns = i < RUNS ? first[i] : second[i - RUNS];
+		run->unix_ns = in_turns ? i % RUNS * 2 + i / RUNS : i;
 		ledger_add(&sides[i / RUNS], run);
 		run_free(run);
 	}
@@ -210,6 +212,11 @@ static bool gate_closes(const int64_t *first, const int64_t *second)
 	ledger_release(&sides[0]);
 	ledger_release(&sides[1]);
 	return closes;
+}
+
+static bool gate_closes(const int64_t *first, const int64_t *second)
+{
+	return gate_closes_on(first, second, false);
 }
 
 static void the_gate_sees_through_noise(void **state)
@@ -234,6 +241,40 @@ static void the_gate_allows_for_drift(void **state)
 		before, (int64_t[]){ 109, 110, 111, 112, 109, 113, 111 }));
 }
 
+static void drift_cancels_between_sides_in_turns(void **state)
+{
+	const int64_t before[] = { 100, 110, 125, 140, 150, 130, 105 };
+	const int64_t slower[] = { 111, 120, 139, 153, 166, 142, 116 };
+	const int64_t same[] = { 104, 108, 135, 137, 156, 125, 110 };
+
+	(void)state;
+	assert_false(gate_closes_on(before, slower, false));
+	assert_true(gate_closes_on(before, slower, true));
+	assert_false(gate_closes_on(before, same, true));
+}
+
+static void the_paired_test_keeps_its_level(void **state)
+{
+	const int64_t pairs[2][RUNS] = { { 10, 20, 30, 40, 50, 60, 70 },
+		                         { 11, 23, 31, 49, 57, 65, 98 } };
+	int alarms = 0;
+
+	(void)state;
+	for (unsigned swaps = 0; swaps < 1U << RUNS; swaps++) {
+		int64_t before[RUNS], after[RUNS];
+
+		for (int i = 0; i < RUNS; i++) {
+			before[i] = pairs[swaps >> i & 1][i];
+			after[i] = pairs[~swaps >> i & 1][i];
+		}
+		alarms += paired_test(before, after, RUNS).p <=
+		          SIGNIFICANCE_LEVEL;
+	}
+	/* The most of 128 that is even and within 5%. */
+	assert_int_equal(alarms, 6);
+	assert_true(paired_test(pairs[0], pairs[0], RUNS).p == 1);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -246,6 +287,8 @@ int main(void)
 		cmocka_unit_test(the_gate_needs_both_size_and_certainty),
 		cmocka_unit_test(the_gate_sees_through_noise),
 		cmocka_unit_test(the_gate_allows_for_drift),
+		cmocka_unit_test(drift_cancels_between_sides_in_turns),
+		cmocka_unit_test(the_paired_test_keeps_its_level),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
