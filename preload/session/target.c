@@ -7,10 +7,14 @@
 
 #include <unistd.h>
 
-/* The kernel follows as many scripts that are each other's interpreter. */
 enum {
-	MOST_INTERPRETERS = 5
+	/* The kernel follows as many scripts that interpret each other. */
+	MOST_INTERPRETERS = 5,
+	REMEMBERED_PROGRAMS = 16,
 };
+
+/* A build runs the same few ordinary programs over and over. */
+static _Atomic uint64_t ordinary_programs[REMEMBERED_PROGRAMS];
 
 void descriptor_link(char link[DESCRIPTOR_LINK_SIZE], int fd)
 {
@@ -112,10 +116,32 @@ static bool is_emulator(const char *path)
 	return machine && !after_prefix(machine, "system-");
 }
 
+/* Changes whenever the file is written or replaced. */
+static uint64_t fingerprint_of(const struct stat *status)
+{
+	uint64_t file = pt_mix(pt_mix(1, status->st_dev), status->st_ino);
+	uint64_t time = pt_mix((uint64_t)status->st_ctim.tv_sec << 30,
+	                       (uint64_t)status->st_ctim.tv_nsec);
+
+	return pt_mix(pt_mix(file, time), (uint64_t)status->st_size);
+}
+
+static bool is_ordinary(const struct target *target)
+{
+	return target->narrow == NARROW_SYSTEM && !target->barrier &&
+	       !target->sanitizer[0];
+}
+
 /* Returns true if the file is a script, whose interpreter comes next. */
 static bool inspect_file(struct target *target, struct stat *status)
 {
+	uint64_t fingerprint = fingerprint_of(status);
+	_Atomic uint64_t *remembered =
+		&ordinary_programs[fingerprint % REMEMBERED_PROGRAMS];
 	union file_head head;
+
+	if (*remembered == fingerprint)
+		return false;
 
 	int fd = sys_open(target->folder, target->path, O_RDONLY);
 	if (fd < 0)
@@ -124,8 +150,11 @@ static bool inspect_file(struct target *target, struct stat *status)
 	long size = sys_read(fd, head.text, sizeof head.text - 1);
 	head.text[size < 0 ? 0 : size] = '\0';
 	const char *interpreter = after_prefix(head.text, "#!");
-	if (!interpreter && size > 0)
+	if (!interpreter && size > 0) {
 		elf_inspect(target, fd, &head, (size_t)size);
+		if (is_ordinary(target))
+			*remembered = fingerprint;
+	}
 	sys_close(fd);
 	return interpreter && follow_interpreter(target, interpreter, status);
 }

@@ -41,15 +41,6 @@ bool same_bytes(const char *bytes, size_t length, const char *text)
 	return !text[length];
 }
 
-const char *after_prefix(const char *text, const char *prefix)
-{
-	while (*prefix) {
-		if (*text++ != *prefix++)
-			return NULL;
-	}
-	return text;
-}
-
 size_t span_until(const char *text, const char *stops)
 {
 	size_t length = 0;

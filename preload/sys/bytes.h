@@ -24,7 +24,14 @@ bool same_text(const char *a, const char *b);
 bool same_bytes(const char *bytes, size_t length, const char *text);
 
 /* What follows `prefix`, or NULL if `text` does not start with it. */
-const char *after_prefix(const char *text, const char *prefix);
+static inline const char *after_prefix(const char *text, const char *prefix)
+{
+	while (*prefix) {
+		if (*text++ != *prefix++)
+			return NULL;
+	}
+	return text;
+}
 
 /* The length of the start of `text` that holds none of `stops`. */
 size_t span_until(const char *text, const char *stops);

@@ -132,6 +132,14 @@ symbols() {
 	export_holds '[.processes[] | select(.tool == "narrow").opaque] == [true, true]'
 }
 
+@test "a program that was replaced since its last run is looked at again" {
+	echo 'int main(void) {}' | cc -static -x c -o static - || skip 'no static libc'
+	cp /bin/true program
+	truncate -r static program
+	traced sh -c './program; ./program; cat static >program; ./program; :'
+	export_holds '[.processes[] | select(.tool == "program").opaque] == [false, false, true]'
+}
+
 @test "the library adds a pinned number of system calls to a process" {
 	need strace
 	strace -o /dev/null true || skip 'cannot use ptrace'
@@ -147,7 +155,7 @@ symbols() {
 	ours=$(($(calls "$LIBRARY" 11) - $(calls "$LIBRARY" 1)))
 	floor=$(($(calls "$PWD/empty.so" 11) - $(calls "$PWD/empty.so" 1)))
 	echo "added to each of 10 children and their parent: $((ours - floor))"
-	((ours - floor >= 10 * 38 && ours - floor <= 10 * 41))
+	((ours - floor >= 10 * 34 && ours - floor <= 10 * 37))
 }
 
 @test "the library cross-builds for aarch64, and traces under qemu" {
