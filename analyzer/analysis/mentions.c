@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "model/temporary.h"
 #include "model/walk.h"
 
 /* What a key stands for, if it is no file. */
@@ -66,8 +67,11 @@ static void note_output(struct mentions *mentions, const char *path,
 {
 	offer_library(mentions, path, length);
 	mentions->writes_header |= is_header(path, length);
-	if (mentions->product.size == 0 && !has_suffix(path, length, ".log"))
-		buffer_add(&mentions->product, path, length);
+	if (mentions->product.size > 0 || has_suffix(path, length, ".log"))
+		return;
+	buffer_add(&mentions->product, path, length);
+	if (is_temporary(buffer_text(&mentions->product)))
+		buffer_truncate(&mentions->product, 0);
 }
 
 void mentions_add(struct mentions *mentions, enum mention_kind kind,

@@ -27,7 +27,8 @@ struct mention {
 /* A zeroed one is empty. */
 struct mentions {
 	VECTOR(struct mention) list;
-	struct buffer product; /* the first output other than a log, or empty */
+	struct buffer
+		product; /* the first lasting output but a log, or empty */
 	bool names_inputs;
 	bool writes_header;
 

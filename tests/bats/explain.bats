@@ -113,6 +113,12 @@ near() {
 	path_is '["a5.o", "liba.a", "b5.o", "libb.a", "app"]'
 }
 
+@test "a step is not named for a temporary file" {
+	printf '%b\n' 'check:' "\techo 'int main;' | cc -w -x c -o /dev/null - && echo yes" >Makefile
+	phasetrace run -q make
+	report_holds '.critical_path | length == 1 and (.[0].unit | startswith("sh -c echo"))'
+}
+
 @test "a response file names a link's inputs" {
 	echo short.o >list
 	printf '%b\n' 'all: short.o other.o app' 'short.o:' '\t./step --ms=300 -o $@' \

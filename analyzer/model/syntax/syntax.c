@@ -73,7 +73,7 @@ void name_file(struct reading *reading, const char *path, enum file_use use)
 
 const char *derive(struct reading *reading, const char *format, ...)
 {
-	char text[4096]; /* no longer path can be opened */
+	char text[4096]; /* the longest path that can be opened */
 	va_list args;
 
 	va_start(args, format);
