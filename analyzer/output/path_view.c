@@ -9,9 +9,10 @@
 #include "output/units.h"
 
 enum {
-	FEWEST_STEPS_IN_A_LINE = 3,
+	FEWEST_STEPS_IN_A_LINE = 2,
 	MOST_STEPS_IN_A_LINE = 6,
 	MIN_NAME_COLUMNS = 10,
+	LEGIBLE_NAME_COLUMNS = 24,
 };
 
 /* Marks the `count` longest steps. The caller frees the marks. */
@@ -62,7 +63,7 @@ static bool add_chain(struct buffer *line, const struct critical_path *path,
 	return any;
 }
 
-/* Steps are left out until few remain, and then names are shortened. */
+/* Steps go until three remain. Then names shrink, and if too far, one more. */
 static void add_fitting_chain(struct buffer *line, const struct screen *screen,
                               const struct critical_path *path)
 {
@@ -73,7 +74,8 @@ static void add_fitting_chain(struct buffer *line, const struct screen *screen,
 	     add_chain(line, path, count, columns);) {
 		if (inert_width(buffer_text(line)) <= screen->columns)
 			return;
-		if (count > FEWEST_STEPS_IN_A_LINE)
+		bool cramped = columns <= LEGIBLE_NAME_COLUMNS;
+		if (count > FEWEST_STEPS_IN_A_LINE + (cramped ? 0U : 1U))
 			count--;
 		else if (columns > MIN_NAME_COLUMNS)
 			columns = MIN(columns, inert_width(buffer_text(line))) *
