@@ -131,8 +131,9 @@ write_workspace() {
 @test "ten of rustc's self-profiles aggregate" {
 	need rustc
 	echo 'pub fn f(n: u32) -> u32 { (0..n).sum() }' >lib.rs
+	# With code generation, rustc now and then exits before its profile is whole.
 	for _ in {1..10}; do
-		RUSTC_BOOTSTRAP=1 rustc -Z self-profile=profiles --crate-type lib lib.rs
+		RUSTC_BOOTSTRAP=1 rustc -Z self-profile=profiles --emit metadata --crate-type lib lib.rs
 	done
 	aggregate_holds '.runs == 10 and .intervals > 1000 and .unmatched < .intervals / 50
 		and (.largest_variances | length) == 10' profiles/*

@@ -17,8 +17,13 @@ placed() {
 @test "rustc: run_linker agrees between time-passes and self-profile" {
 	need rustc
 	echo 'fn main() {}' >demo.rs
-	RUSTC_BOOTSTRAP=1 phasetrace run -q rustc -Z time-passes -Z self-profile=profiles \
-		-Z self-profile-events=default,args demo.rs 2>passes
+	# rustc now and then exits before its profile is whole.
+	for _ in 1 2 3; do
+		rm -rf profiles
+		RUSTC_BOOTSTRAP=1 phasetrace run -q rustc -Z time-passes -Z self-profile=profiles \
+			-Z self-profile-events=default,args demo.rs 2>passes
+		[[ $(phasetrace report profiles 2>&1) == *'cut short'* ]] || break
+	done
 
 	local passes_ns
 	passes_ns=$(quietly report --json passes | jq '.phases[] | select(.name == "run_linker").total_ns')
