@@ -1,7 +1,10 @@
 # Times a command untraced and under each tracer, side by side.
 
 declare -A GOALS=()
-TRACERS=('empty preload' library run 'run --phases' strace Bear)
+# The heavy ones cost so much that a few rounds show it.
+LIGHT_TRACERS=('empty preload' library run 'run --phases')
+HEAVY_TRACERS=(strace Bear)
+TRACERS=("${LIGHT_TRACERS[@]}" "${HEAVY_TRACERS[@]}")
 
 # prefix_of TRACER: prints the words that put a command under it.
 prefix_of() {
