@@ -27,8 +27,8 @@ struct mention {
 /* A zeroed one is empty. */
 struct mentions {
 	VECTOR(struct mention) list;
-	struct buffer
-		product; /* the first lasting output but a log, or empty */
+	/* The first output that is no log or temporary file, or empty. */
+	struct buffer product;
 	bool names_inputs;
 	bool writes_header;
 
