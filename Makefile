@@ -20,7 +20,7 @@ MAKEFLAGS += --no-builtin-rules
 all: ## Build the command and the libraries in build/
 
 include $(wildcard preload/build.mk preload/markers/build.mk \
-	analyzer/output/viewer/build.mk)
+	analyzer/output/html/viewer/build.mk)
 include analyzer/build.mk
 include $(wildcard tests/build.mk tests/*/build.mk scripts/*.mk)
 

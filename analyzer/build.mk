@@ -6,7 +6,7 @@ ANALYZER_FLAGS := -Ianalyzer -Ipreload -I$(BUILD)/generated -pthread \
 ANALYZER_LIBS := -Wl,--as-needed -lzstd -lz -lelf -liberty -ldl -lm \
 	-pthread
 
-# $(call analyzer_objects,FOLDER): all but main, for the command and for tests.
+# $(call analyzer_objects,DIR): all but main, for the command and for tests.
 analyzer_objects = $(patsubst %.c,$(BUILD)/$1/%.o, \
 	$(filter-out analyzer/cli/main.c,$(ANALYZER_SOURCES)))
 

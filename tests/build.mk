@@ -42,7 +42,7 @@ $(BUILD)/unit/%: $(BUILD)/sanitized/tests/unit/%.o $(BUILD)/sanitized/analyzer.a
 
 fuzz: $(FUZZ:%=fuzz-%) ## Fuzz each reader in FUZZ for FUZZ_SECONDS
 
-# FUZZ_SEEDS_name lists the folders that seed a target.
+# FUZZ_SEEDS_name lists the directories that seed a target.
 fuzz-%: $(BUILD)/fuzz/%
 	@mkdir -p $<.corpus
 	$< -max_total_time=$(FUZZ_SECONDS) -max_len=65536 -timeout=20 \

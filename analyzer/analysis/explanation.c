@@ -21,9 +21,9 @@ static void find_killed(struct explanation *explanation, const struct run *run)
 struct explanation explanation_of(const struct run *run,
                                   const struct times *times,
                                   const struct links *links,
-                                  const struct clues *clues)
+                                  const struct hints *hints)
 {
-	struct step_graph graph = step_graph_of(run, clues);
+	struct step_graph graph = step_graph_of(run, hints);
 	struct explanation explanation = {
 		.steps = graph.steps,
 		.path = critical_path_of(run, &graph),

@@ -3,8 +3,8 @@
 
 /* What a report says about a build as a whole. */
 
-#include "analysis/findings.h"
-#include "analysis/memory_use.h"
+#include "analysis/findings/findings.h"
+#include "analysis/totals/memory_use.h"
 
 struct explanation {
 	size_t steps;
@@ -20,13 +20,13 @@ struct explanation {
 };
 
 /*
- * `clues` may be NULL. The result borrows from the run only. Release it with
+ * `hints` may be NULL. The result borrows from the run only. Release it with
  * explanation_release().
  */
 struct explanation explanation_of(const struct run *run,
                                   const struct times *times,
                                   const struct links *links,
-                                  const struct clues *clues);
+                                  const struct hints *hints);
 
 void explanation_release(struct explanation *explanation);
 

@@ -6,11 +6,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* A figure that was not measured. It sorts below all others. */
+/* A value that was not measured. It sorts below all others. */
 #define UNKNOWN INT64_MIN
 
 /*
- * Readers keep every figure within this magnitude (over two years, or 72 PB),
+ * Readers keep every value within this magnitude (over two years, or 72 PB),
  * so that the difference of two cannot overflow.
  */
 #define MEASURE_LIMIT (INT64_C(1) << 56)
@@ -19,25 +19,25 @@
 #define MILLISECOND INT64_C(1000000)
 #define SECOND INT64_C(1000000000)
 
-static inline bool known(int64_t figure)
+static inline bool known(int64_t value)
 {
-	return figure != UNKNOWN;
+	return value != UNKNOWN;
 }
 
-static inline int64_t known_or(int64_t figure, int64_t fallback)
+static inline int64_t known_or(int64_t value, int64_t fallback)
 {
-	return known(figure) ? figure : fallback;
+	return known(value) ? value : fallback;
 }
 
 /* Sums what is known, and saturates. Start a total at UNKNOWN. */
-static inline int64_t measure_add(int64_t total, int64_t figure)
+static inline int64_t measure_add(int64_t total, int64_t value)
 {
 	int64_t sum;
 
-	if (!known(total) || !known(figure))
-		return known_or(total, figure);
-	if (__builtin_add_overflow(total, figure, &sum) || !known(sum))
-		return figure > 0 ? INT64_MAX : -INT64_MAX;
+	if (!known(total) || !known(value))
+		return known_or(total, value);
+	if (__builtin_add_overflow(total, value, &sum) || !known(sum))
+		return value > 0 ? INT64_MAX : -INT64_MAX;
 	return sum;
 }
 

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-/* Returns false if there is no folder to leave. */
+/* Returns false if there is no directory to leave. */
 static bool step_up(struct buffer *path)
 {
 	const char *text = buffer_text(path), *last = path_name(text);
@@ -33,18 +33,17 @@ static void follow(struct buffer *into, const char *path)
 	}
 }
 
-const char *path_resolve(struct buffer *into, const char *folder,
-                         const char *path)
+const char *path_resolve(struct buffer *into, const char *dir, const char *path)
 {
 	buffer_truncate(into, 0);
-	if (folder && *path != '/')
-		follow(into, folder);
+	if (dir && *path != '/')
+		follow(into, dir);
 	follow(into, path);
 	return buffer_text(into);
 }
 
-const char *path_below(const char *path, const char *folder)
+const char *path_below(const char *path, const char *dir)
 {
-	const char *rest = folder ? text_after(path, folder) : NULL;
+	const char *rest = dir ? text_after(path, dir) : NULL;
 	return rest && *rest == '/' && rest[1] ? rest + 1 : NULL;
 }

@@ -6,13 +6,13 @@
 #include "base/buffer.h"
 
 /*
- * Replaces the contents of `into` with `path` as seen from `folder`, without
- * `.`, `..` or doubled slashes. `folder` may be NULL.
+ * Replaces the contents of `into` with `path` as seen from `dir`, without
+ * `.`, `..` or doubled slashes. `dir` may be NULL.
  */
-const char *path_resolve(struct buffer *into, const char *folder,
+const char *path_resolve(struct buffer *into, const char *dir,
                          const char *path);
 
-/* The part of `path` below `folder`, or NULL. `folder` may be NULL. */
-const char *path_below(const char *path, const char *folder);
+/* The part of `path` below `dir`, or NULL. `dir` may be NULL. */
+const char *path_below(const char *path, const char *dir);
 
 #endif

@@ -1,6 +1,6 @@
 /* phasetrace aggregate: where repeated runs vary. */
 
-#include "output/aggregate.h"
+#include "output/compare/aggregate.h"
 #include "base/text.h"
 #include "cli/options.h"
 #include "load/load.h"
@@ -45,9 +45,9 @@ static int check_unit(struct gathering *gathering, const struct run *run)
 	if (asked && require_counter(run->source, run->counter, asked,
 	                             gathering->err) < 0)
 		return -1;
-	if (aggregate->ledger.runs.count == 0)
+	if (aggregate->metrics.runs.count == 0)
 		aggregate->counter =
-			pool_intern(&aggregate->ledger.strings, counter);
+			pool_intern(&aggregate->metrics.strings, counter);
 	if (!asked && !text_equal(counter, aggregate->counter))
 		return fail(gathering->err,
 		            "%s measures %s, but the runs before it measure %s",
@@ -74,7 +74,7 @@ static int gather_runs(struct gathering *gathering,
 	              gathering->err) < 0 ||
 	    gathering->failed)
 		return -1;
-	if (gathering->aggregate.ledger.runs.count == 0)
+	if (gathering->aggregate.metrics.runs.count == 0)
 		return fail(gathering->err, "%s holds no run",
 		            request->paths[0]);
 	return 0;

@@ -1,6 +1,6 @@
 /* phasetrace diff: what changed between two sets of runs, and a gate for CI. */
 
-#include "output/diff.h"
+#include "output/compare/diff.h"
 #include "base/text.h"
 #include "cli/options.h"
 #include "load/load.h"
@@ -34,9 +34,9 @@ static const struct option options[] = {
 	{ 0 },
 };
 
-static void take_run(struct run *run, void *ledger)
+static void take_run(struct run *run, void *metrics)
 {
-	ledger_add(ledger, run);
+	metrics_add(metrics, run);
 	run_free(run);
 }
 
@@ -45,26 +45,27 @@ static bool is_by_clock(const struct settings *settings)
 	return text_equal(settings->counter, "none");
 }
 
-static int load_ledger(struct ledger *ledger, struct operands files,
+static int load_ledger(struct metrics_table *metrics, struct operands files,
                        const struct settings *settings, struct error *err)
 {
 	struct load_request request = { files.items, files.count,
 		                        &settings->rules };
 
-	if (load_each(&request, (struct run_sink){ take_run, ledger }, err) < 0)
+	if (load_each(&request, (struct run_sink){ take_run, metrics }, err) <
+	    0)
 		return -1;
-	if (ledger->runs.count == 0)
+	if (metrics->runs.count == 0)
 		return fail(err, "%s holds no run", *files.items);
 	if (!settings->counter || is_by_clock(settings))
 		return 0;
-	return require_counter(*files.items, ledger->counter, settings->counter,
-	                       err);
+	return require_counter(*files.items, metrics->counter,
+	                       settings->counter, err);
 }
 
 static int check_side(const struct compared_side *side, struct error *err)
 {
-	const struct ledger *ledger = side->ledger;
-	size_t sound = ledger->runs.count - side->failures;
+	const struct metrics_table *metrics = side->metrics;
+	size_t sound = metrics->runs.count - side->failures;
 
 	if (sound >= FEWEST_RUNS_TO_JUDGE)
 		return 0;
@@ -72,7 +73,7 @@ static int check_side(const struct compared_side *side, struct error *err)
 		err,
 		"too few runs for --fail-above: %s has %zu%s, and it takes at "
 		"least %d a side; record with `phasetrace run --repeat 7`",
-		ledger->runs.items[0].source, sound,
+		metrics->runs.items[0].source, sound,
 		side->failures ? " that succeeded" : "", FEWEST_RUNS_TO_JUDGE);
 }
 
@@ -134,7 +135,7 @@ static int run_diff(void *data, struct operands files, struct error *err)
 {
 	const struct settings *settings = data;
 	struct operands earlier = files, later = files;
-	struct ledger before = { 0 }, after = { 0 };
+	struct metrics_table before = { 0 }, after = { 0 };
 	int status = -1;
 
 	if (split_sides(files, &earlier, &later, err) < 0)
@@ -145,13 +146,13 @@ static int run_diff(void *data, struct operands files, struct error *err)
 	if (load_ledger(&before, earlier, settings, err) == 0 &&
 	    load_ledger(&after, later, settings, err) == 0) {
 		struct comparison comparison =
-			compare_ledgers(&before, &after, is_by_clock(settings));
+			compare_metrics(&before, &after, is_by_clock(settings));
 
 		status = present(&comparison, settings, err);
 		VECTOR_RELEASE(&comparison.rows);
 	}
-	ledger_release(&before);
-	ledger_release(&after);
+	metrics_release(&before);
+	metrics_release(&after);
 	return status;
 }
 

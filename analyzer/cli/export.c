@@ -3,8 +3,8 @@
 #include "base/text.h"
 #include "cli/options.h"
 #include "io/output_file.h"
-#include "load/clues.h"
 #include "load/files.h"
+#include "load/hints.h"
 #include "load/load.h"
 #include "model/nesting.h"
 #include "output/export/redact.h"
@@ -55,7 +55,7 @@ static const struct option options[] = {
 	  offsetof(struct settings, min_duration_ns),
 	  "leave out what took less than TIME, such as 5ms" },
 	{ "redact", 0, NULL, option_flag, offsetof(struct settings, redact),
-	  "leave out arguments and home folders, for sharing" },
+	  "leave out arguments and home directories, for sharing" },
 	ROLE_OPTION(struct settings, rules),
 	{ 0 },
 };
@@ -95,13 +95,13 @@ static const struct format *choose_format(const struct settings *settings,
 	return NULL;
 }
 
-/* Of the files in a folder, only those that can be read are inputs. */
+/* Of the files in a directory, only those that can be read are inputs. */
 static bool is_input(const struct file *file)
 {
 	struct load_request request = { .paths = &file->path, .count = 1 };
 	struct error ignored;
 
-	if (!file->folder)
+	if (!file->dir)
 		return true;
 
 	struct run *run = load_merged(&request, NULL, &ignored);
@@ -148,9 +148,9 @@ static void write_run(struct run *run, void *context)
 		      "timeline is empty; try --format folded\n",
 		      stderr);
 	if (exporter->format->needs_story) {
-		struct clues clues = clues_gather(run);
-		story = story_of(run, &clues);
-		clues_release(&clues);
+		struct hints hints = hints_gather(run);
+		story = story_of(run, &hints);
+		hints_release(&hints);
 	}
 	if (exporter->job.redacted)
 		redact(run, &story, getenv("HOME"));

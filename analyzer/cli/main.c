@@ -3,7 +3,7 @@
 #include "cli/help.h"
 #include "cli/options.h"
 #include "cli/suggest.h"
-#include "output/screen.h"
+#include "output/text/screen.h"
 
 #include <errno.h>
 #include <unistd.h>

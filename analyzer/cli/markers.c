@@ -8,7 +8,7 @@
 #include "io/demangle.h"
 #include "io/elf_libraries.h"
 #include "launch/library.h"
-#include "output/screen.h"
+#include "output/text/screen.h"
 
 #include <dlfcn.h>
 #include <fnmatch.h>
@@ -57,22 +57,23 @@ static bool is_file(const char *path)
 	return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-/* Looks in the current folder, and then as a shell would. Free the result. */
+/* Looks in the current directory, and then as a shell would. Free the result.
+ */
 static char *find_program(const char *name)
 {
-	const char *folders =
+	const char *dirs =
 		strchr(name, '/') || is_file(name) ? NULL : getenv("PATH");
 	struct buffer path = { 0 };
 	bool found = false;
 
-	while (folders && *folders && !found) {
-		size_t length = strcspn(folders, ":");
+	while (dirs && *dirs && !found) {
+		size_t length = strcspn(dirs, ":");
 
 		buffer_truncate(&path, 0);
-		buffer_format(&path, "%.*s/%s", (int)length, folders, name);
+		buffer_format(&path, "%.*s/%s", (int)length, dirs, name);
 		found = length > 0 && is_file(path.data) &&
 		        access(path.data, X_OK) == 0;
-		folders += length + (folders[length] == ':');
+		dirs += length + (dirs[length] == ':');
 	}
 
 	char *resolved = realpath(found ? path.data : name, NULL);

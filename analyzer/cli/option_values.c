@@ -2,7 +2,7 @@
 
 #include "base/buffer.h"
 #include "base/text.h"
-#include "model/classify.h"
+#include "model/classify/classify.h"
 
 #include <ctype.h>
 #include <errno.h>

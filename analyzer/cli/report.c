@@ -1,10 +1,10 @@
-#include "output/report.h"
+#include "output/report/report.h"
 #include "base/text.h"
 #include "cli/options.h"
-#include "load/clues.h"
+#include "load/hints.h"
 #include "load/load.h"
-#include "output/explanation.h"
-#include "output/phase_views.h"
+#include "output/report/explanation.h"
+#include "output/report/phase_views.h"
 
 enum {
 	/* Rows of a table on a terminal. A pipe gets them all. */
@@ -99,10 +99,10 @@ static void print_explained(struct views *views, const struct run *run,
                             size_t runs)
 {
 	const struct settings *settings = views->settings;
-	struct clues clues = clues_gather(run);
-	struct report report = report_of(run, runs, &clues);
+	struct hints hints = hints_gather(run);
+	struct report report = report_of(run, runs, &hints);
 
-	clues_release(&clues);
+	hints_release(&hints);
 	if (settings->json) {
 		report_json(stdout, &report, text_equal(settings->by, "unit"));
 	} else if (settings->critical_path || settings->memory) {
@@ -151,7 +151,7 @@ const struct command command_report = {
 	.operands = "[FILE...]",
 	.summary = "show where a build's time and memory went",
 	.details = "Each FILE is a trace or a compiler's own profile, or a "
-		   "folder of them;\n"
+		   "directory of them;\n"
 		   "- is standard input. Several are merged. The default "
 		   "is " DEFAULT_TRACE ".",
 	.options = options,

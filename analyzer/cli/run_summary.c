@@ -1,11 +1,11 @@
 #include "cli/run_summary.h"
 
-#include "analysis/statistics.h"
+#include "analysis/diff/statistics.h"
 #include "base/text.h"
 #include "load/load.h"
-#include "output/report.h"
-#include "output/report/words.h"
-#include "output/units.h"
+#include "output/report/report.h"
+#include "output/text/numbers.h"
+#include "output/text/words.h"
 
 #include <inttypes.h>
 #include <sys/wait.h>
@@ -40,7 +40,7 @@ void run_announce(struct progress progress)
 	fflush(stderr);
 }
 
-static struct figure describe_status(int status)
+static struct formatted describe_status(int status)
 {
 	return WIFSIGNALED(status) ? human_ending(-1, WTERMSIG(status))
 	                           : human_ending(WEXITSTATUS(status), 0);
@@ -48,7 +48,7 @@ static struct figure describe_status(int status)
 
 void run_explain_ending(const struct series *series, const struct plan *plan)
 {
-	struct figure status = describe_status(series->last.status);
+	struct formatted status = describe_status(series->last.status);
 	bool preparing = series->last_step == STEP_PREPARE;
 	int64_t kept = series->recorded;
 

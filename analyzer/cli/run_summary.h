@@ -4,7 +4,7 @@
 /* What `phasetrace run` itself says, all of it on stderr. */
 
 #include "launch/series.h"
-#include "model/classify.h"
+#include "model/classify/classify.h"
 
 PRINTF_LIKE(1) void run_say(const char *format, ...);
 

@@ -1,10 +1,10 @@
-#include "analysis/phase_steps.h"
-#include "analysis/simulation.h"
+#include "analysis/graph/phase_steps.h"
+#include "analysis/simulate/simulation.h"
 #include "cli/options.h"
-#include "load/clues.h"
+#include "load/hints.h"
 #include "load/load.h"
-#include "output/prediction.h"
-#include "output/units.h"
+#include "output/report/prediction.h"
+#include "output/text/numbers.h"
 
 #include <string.h>
 
@@ -123,9 +123,9 @@ static int run_simulate(void *data, struct operands files, struct error *err)
 	if (run->processes.count == 0)
 		add_phases_as_steps(run);
 
-	struct clues clues = clues_gather(run);
-	struct step_graph graph = step_graph_of(run, &clues);
-	clues_release(&clues);
+	struct hints hints = hints_gather(run);
+	struct step_graph graph = step_graph_of(run, &hints);
+	hints_release(&hints);
 
 	int status =
 		graph.steps > 0

@@ -3,8 +3,8 @@
 #include "cli/options.h"
 #include "format/variables.h"
 #include "load/load.h"
-#include "model/tools.h"
-#include "output/report.h"
+#include "model/classify/tools.h"
+#include "output/report/report.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -277,7 +277,7 @@ void chrome_events_finish(struct chrome_events *events, int64_t beginning_ns)
 	name_threads(events);
 	if (events->has_sums) {
 		FOR_EACH (phase, &profile->run->phases)
-			phase->sifted = true;
+			phase->thresholded = true;
 	}
 
 	int64_t first_ns = profile_rebase(profile);

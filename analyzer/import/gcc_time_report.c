@@ -47,7 +47,7 @@ static bool scan_memory(struct bytes *at, int64_t *bytes)
 {
 	int64_t amount;
 
-	if (!scan_figure(at, AS_IS, &amount))
+	if (!scan_value(at, AS_IS, &amount))
 		return false;
 
 	int shift = scan_text(at, "k")   ? 10
@@ -67,14 +67,14 @@ static bool scan_row(struct bytes *at, size_t times, struct row *row)
 
 	*row = (struct row){ UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN };
 	if (times == MOST_TIMES) {
-		if (!scan_figure(at, FROM_SECONDS, &row->user_ns) ||
+		if (!scan_value(at, FROM_SECONDS, &row->user_ns) ||
 		    !scan_share(at, "usr") ||
-		    !scan_figure(at, FROM_SECONDS, &system_ns) ||
+		    !scan_value(at, FROM_SECONDS, &system_ns) ||
 		    !scan_share(at, "sys"))
 			return false;
 		row->cpu_ns = MIN(row->user_ns + system_ns, MEASURE_LIMIT);
 	}
-	return scan_figure(at, FROM_SECONDS, &row->wall_ns) &&
+	return scan_value(at, FROM_SECONDS, &row->wall_ns) &&
 	       scan_share(at, "wall") &&
 	       scan_memory(at, &row->allocated_bytes) && at->size == 0;
 }

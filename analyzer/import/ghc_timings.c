@@ -44,7 +44,7 @@ static enum line_kind read_dump(struct profile *profile, struct bytes label,
 
 	/* GHC prints three decimals, and so fewer are a sign of a cut. */
 	bool whole = starts_with_thousandths(*line);
-	if (!scan_figure(line, FROM_MILLISECONDS, &cpu_ns) || line->size > 0)
+	if (!scan_value(line, FROM_MILLISECONDS, &cpu_ns) || line->size > 0)
 		return LINE_BAD;
 	VECTOR_PUSH(&profile->run->phases,
 	            make_phase(profile, label, cpu_ns, allocated_bytes));
@@ -57,9 +57,9 @@ static enum line_kind read_verbose(struct state *state, struct profile *profile,
 	struct bytes label = { buffer_text(&state->label), state->label.size };
 	int64_t cpu_ns, millionths;
 
-	if (!scan_figure(line, FROM_MILLISECONDS, &cpu_ns) ||
+	if (!scan_value(line, FROM_MILLISECONDS, &cpu_ns) ||
 	    !scan_text(line, "milliseconds, allocated") ||
-	    !scan_figure(line, FROM_MEGABYTES, &millionths) ||
+	    !scan_value(line, FROM_MEGABYTES, &millionths) ||
 	    !scan_text(line, "megabytes"))
 		return LINE_BAD;
 

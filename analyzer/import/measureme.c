@@ -160,15 +160,15 @@ struct measureme_event measureme_event(const struct measureme *file, size_t at)
 {
 	const char *ids = file->streams[MEASUREME_EVENTS].data + HEADER_SIZE +
 	                  at * event_size(file);
-	const char *figures = ids + 2 * file->id_size;
+	const char *values = ids + 2 * file->id_size;
 	struct measureme_event event = {
 		.kind = little_endian(ids, file->id_size),
 		.label = little_endian(ids + file->id_size, file->id_size),
-		.thread = (uint32_t)little_endian(figures, 4),
-		.start = (int64_t)(little_endian(figures + 4, 4) |
-		                   little_endian(figures + 14, 2) << 32),
-		.end = (int64_t)(little_endian(figures + 8, 4) |
-		                 little_endian(figures + 12, 2) << 32),
+		.thread = (uint32_t)little_endian(values, 4),
+		.start = (int64_t)(little_endian(values + 4, 4) |
+		                   little_endian(values + 14, 2) << 32),
+		.end = (int64_t)(little_endian(values + 8, 4) |
+		                 little_endian(values + 12, 2) << 32),
 	};
 
 	event.is_interval = event.end < FIRST_MARKER;

@@ -103,8 +103,7 @@ static bool scan_cell(struct bytes *at, enum scale scale, int64_t *value)
 		rest.size = 0;
 	cell = bytes_trim(cell);
 	if (bytes_hold(cell, ".") ||
-	    !(scale == AS_IS ? scan_number : scan_figure)(&cell, scale,
-	                                                  value) ||
+	    !(scale == AS_IS ? scan_number : scan_value)(&cell, scale, value) ||
 	    cell.size > 0)
 		return false;
 	*at = rest;

@@ -42,7 +42,7 @@ bool profile_is_empty(const struct profile *profile);
 /* Appends a blank phase, which stays in place until the next. */
 struct phase *profile_add_phase(struct profile *profile, struct bytes name);
 
-/* Gives the phase figures of its own, all UNKNOWN. */
+/* Gives the phase values of its own, all UNKNOWN. */
 struct phase_detail *profile_add_detail(struct profile *profile,
                                         struct phase *phase);
 

@@ -72,7 +72,7 @@ static enum line_kind add_pass(struct state *state, struct profile *profile,
 struct json_pass {
 	struct profile *profile;
 	struct pass pass;
-	int64_t *figure; /* that the latest key names, or NULL */
+	int64_t *value; /* that the latest key names, or NULL */
 	bool at_label;
 };
 
@@ -84,20 +84,20 @@ static const char *visit(void *context, const struct json_token *token)
 
 	if (token->kind == JSON_KEY) {
 		json->at_label = bytes_equal(text, "pass");
-		json->figure = bytes_equal(text, "time") ? &pass->wall_ns
-		               : bytes_equal(text, "rss_start")
-		                       ? &pass->rss_start_bytes
-		               : bytes_equal(text, "rss_end")
-		                       ? &pass->rss_end_bytes
-		                       : NULL;
+		json->value = bytes_equal(text, "time") ? &pass->wall_ns
+		              : bytes_equal(text, "rss_start")
+		                      ? &pass->rss_start_bytes
+		              : bytes_equal(text, "rss_end")
+		                      ? &pass->rss_end_bytes
+		                      : NULL;
 	} else if (token->kind == JSON_STRING && json->at_label) {
 		const char *label = profile_intern(json->profile, text);
 		pass->label = (struct bytes){ label, strlen(label) };
-	} else if (token->kind == JSON_NUMBER && json->figure) {
-		bool is_time = json->figure == &pass->wall_ns;
-		if (!scan_figure(&text, is_time ? FROM_SECONDS : AS_IS,
-		                 json->figure))
-			return "a figure is out of range";
+	} else if (token->kind == JSON_NUMBER && json->value) {
+		bool is_time = json->value == &pass->wall_ns;
+		if (!scan_value(&text, is_time ? FROM_SECONDS : AS_IS,
+		                json->value))
+			return "a value is out of range";
 	}
 	return NULL;
 }
@@ -122,7 +122,7 @@ static enum line_kind read_json(struct state *state, struct profile *profile,
 
 static bool scan_megabytes(struct bytes *at, int64_t *bytes)
 {
-	return scan_figure(at, FROM_MEGABYTES, bytes) && scan_text(at, "MB");
+	return scan_value(at, FROM_MEGABYTES, bytes) && scan_text(at, "MB");
 }
 
 static bool scan_rss(struct bytes *at, struct pass *pass)
@@ -148,7 +148,7 @@ static enum line_kind read_with_rss(struct state *state,
 {
 	struct pass pass = blank_pass;
 
-	if (!scan_figure(line, FROM_SECONDS, &pass.wall_ns) ||
+	if (!scan_value(line, FROM_SECONDS, &pass.wall_ns) ||
 	    !scan_rss(line, &pass))
 		return LINE_BAD;
 	pass.label = bytes_trim(*line);
@@ -170,7 +170,7 @@ static enum line_kind read_bare(struct state *state, struct profile *profile,
 	struct pass pass = blank_pass;
 
 	if (state->shows_rss || !starts_with_thousandths(line) ||
-	    !scan_figure(&line, FROM_SECONDS, &pass.wall_ns))
+	    !scan_value(&line, FROM_SECONDS, &pass.wall_ns))
 		return LINE_FOREIGN;
 	pass.label = bytes_trim(line);
 

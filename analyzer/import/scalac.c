@@ -24,7 +24,7 @@ struct state {
 /* The JVM answers -1 for what it cannot measure. */
 static int64_t measured(const struct scalac_row *row, enum scalac_field field)
 {
-	return row->figures[field] < 0 ? UNKNOWN : row->figures[field];
+	return row->values[field] < 0 ? UNKNOWN : row->values[field];
 }
 
 static struct phase make_phase(struct profile *profile,
@@ -41,7 +41,7 @@ static struct phase make_phase(struct profile *profile,
 	detail->user_ns = measured(row, SCALAC_USER);
 	detail->allocated_bytes = measured(row, SCALAC_ALLOCATED);
 	detail->heap_bytes = measured(row, SCALAC_HEAP);
-	detail->retained_bytes = row->figures[SCALAC_RETAINED];
+	detail->retained_bytes = row->values[SCALAC_RETAINED];
 	return phase;
 }
 
@@ -84,8 +84,8 @@ static void add_duration(struct state *state, struct profile *profile,
 
 static void extend_run(struct state *state, const struct scalac_row *row)
 {
-	int64_t start_ns = row->figures[SCALAC_START];
-	int64_t end_ns = row->figures[SCALAC_END];
+	int64_t start_ns = row->values[SCALAC_START];
+	int64_t end_ns = row->values[SCALAC_END];
 
 	state->start_ns =
 		state->timed ? MIN(state->start_ns, start_ns) : start_ns;
@@ -113,10 +113,10 @@ static void add_range(struct state *state, struct profile *profile,
 	struct phase phase = make_phase(profile, row);
 	const char *purpose =
 		profile_intern(profile, row->texts[SCALAC_PURPOSE]);
-	int64_t tid = row->figures[SCALAC_THREAD_ID];
+	int64_t tid = row->values[SCALAC_THREAD_ID];
 
 	phase.args = run_strings(run, &purpose, *purpose ? 1 : 0);
-	phase.start_ns = row->figures[SCALAC_START];
+	phase.start_ns = row->values[SCALAC_START];
 	phase.thread = profile_thread(profile, (uint64_t)tid, tid);
 	if (row->texts[SCALAC_THREAD].size > 0)
 		run->threads.items[phase.thread].name =
@@ -163,7 +163,7 @@ static int64_t length_of(const struct scalac_row *row, enum scalac_field start,
                          struct bytes *line)
 {
 	int64_t length_ns =
-		measure_subtract(row->figures[start + 1], row->figures[start]);
+		measure_subtract(row->values[start + 1], row->values[start]);
 
 	if (length_ns >= 0 && length_ns <= MEASURE_LIMIT)
 		return length_ns;
@@ -187,7 +187,7 @@ static enum line_kind read_collection(struct state *state,
 		return LINE_BAD;
 	if (state->collections.separator == ' ')
 		split_at_action(&row);
-	add_pause(profile, row.figures[start], wall_ns, &row);
+	add_pause(profile, row.values[start], wall_ns, &row);
 	if (state->has_starts)
 		extend_run(state, &row);
 	return LINE_TAKEN;
@@ -269,7 +269,7 @@ static enum line_kind read_table(struct state *state, struct profile *profile,
 	return LINE_BAD;
 }
 
-/* A figure on the console. A list of them ends with a NULL `before`. */
+/* A value on the console. A list of them ends with a NULL `before`. */
 struct item {
 	const char *before;
 	enum scalac_field field;
@@ -309,7 +309,7 @@ static bool scan_items(struct bytes *line, const struct item *item,
 			continue;
 		if (!named ||
 		    !scan_signed(line, item->scale,
-		                 &row->figures[item->field]) ||
+		                 &row->values[item->field]) ||
 		    !scan_text(line, item->after))
 			return false;
 	}
@@ -339,7 +339,7 @@ static enum line_kind read_console(struct state *state, struct profile *profile,
 	}
 	if (!scan_text(line, "Profiler GC reported"))
 		return LINE_FOREIGN;
-	if (!scan_figure(line, FROM_MILLISECONDS, &pause_ns) ||
+	if (!scan_value(line, FROM_MILLISECONDS, &pause_ns) ||
 	    !scan_text(line, "ms"))
 		return LINE_BAD;
 	add_pause(profile, UNKNOWN, pause_ns, &row);

@@ -52,7 +52,7 @@ struct scalac_row scalac_blank_row(void)
 	struct scalac_row row;
 
 	for (size_t i = 0; i < SCALAC_FIELDS; i++) {
-		row.figures[i] = UNKNOWN;
+		row.values[i] = UNKNOWN;
 		row.texts[i] = (struct bytes){ "", 0 };
 	}
 	return row;
@@ -179,17 +179,17 @@ static struct bytes take_words(const struct scalac_header *header, size_t at,
 	return bytes_trim(text);
 }
 
-static bool read_figure(const struct scalac_column *column, struct bytes cell,
-                        struct scalac_row *row)
+static bool read_value(const struct scalac_column *column, struct bytes cell,
+                       struct scalac_row *row)
 {
-	int64_t *figure = &row->figures[column->field];
+	int64_t *value = &row->values[column->field];
 
 	/* System.nanoTime() may count from any moment. */
 	bool (*scan)(struct bytes *, enum scale, int64_t *) =
 		column->field <= SCALAC_END          ? scan_number
-		: column->field <= SCALAC_END_IN_JVM ? scan_figure
+		: column->field <= SCALAC_END_IN_JVM ? scan_value
 						     : scan_signed;
-	return scan(&cell, column->scale, figure) && cell.size == 0;
+	return scan(&cell, column->scale, value) && cell.size == 0;
 }
 
 bool scalac_read_row(const struct scalac_header *header, struct bytes *line,
@@ -211,7 +211,7 @@ bool scalac_read_row(const struct scalac_header *header, struct bytes *line,
 		struct bytes rest = *line;
 		*cell = scalac_take_cell(line, header->separator);
 		if (column->field != SCALAC_OTHER && !is_text(header, at) &&
-		    !read_figure(column, *cell, row)) {
+		    !read_value(column, *cell, row)) {
 			*line = rest;
 			return false;
 		}

@@ -45,11 +45,11 @@ struct scalac_header {
 };
 
 /*
- * Figures are nanoseconds or bytes, or UNKNOWN. Between spaces, neighbouring
+ * Values are nanoseconds or bytes, or UNKNOWN. Between spaces, neighbouring
  * columns of text cannot be told apart, and the first of them gets it all.
  */
 struct scalac_row {
-	int64_t figures[SCALAC_FIELDS];
+	int64_t values[SCALAC_FIELDS];
 	struct bytes texts[SCALAC_FIELDS];
 };
 

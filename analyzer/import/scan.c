@@ -155,7 +155,7 @@ bool scan_signed(struct bytes *at, enum scale scale, int64_t *value)
 	return scan_within(at, scale, -MEASURE_LIMIT, value);
 }
 
-bool scan_figure(struct bytes *at, enum scale scale, int64_t *value)
+bool scan_value(struct bytes *at, enum scale scale, int64_t *value)
 {
 	return scan_within(at, scale, 0, value);
 }

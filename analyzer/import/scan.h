@@ -8,7 +8,7 @@
 
 #include "io/input.h"
 
-/* The powers of ten that turn a figure into nanoseconds or bytes. */
+/* The powers of ten that turn a value into nanoseconds or bytes. */
 enum scale {
 	AS_IS = 0,
 	FROM_MICROSECONDS = 3,
@@ -43,9 +43,9 @@ bool scan_number(struct bytes *at, enum scale scale, int64_t *value);
 bool scan_signed(struct bytes *at, enum scale scale, int64_t *value);
 
 /* The same, and not negative. */
-bool scan_figure(struct bytes *at, enum scale scale, int64_t *value);
+bool scan_value(struct bytes *at, enum scale scale, int64_t *value);
 
-/* Three decimals tell a compiler's figure from most other numbers. */
+/* Three decimals tell a compiler's value from most other numbers. */
 bool starts_with_thousandths(struct bytes text);
 
 /* Advances past the first `text`, anywhere. `before` may be NULL. */

@@ -12,7 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define DEBUG_FOLDER "/usr/lib/debug/.build-id/"
+#define DEBUG_DIR "/usr/lib/debug/.build-id/"
 
 struct search {
 	struct named_address *addresses;
@@ -173,7 +173,7 @@ static bool search_debug_file(const struct search *search,
 
 	if (build->id_size == 0)
 		return false;
-	buffer_format(&path, DEBUG_FOLDER "%02x/", build->id[0]);
+	buffer_format(&path, DEBUG_DIR "%02x/", build->id[0]);
 	for (size_t i = 1; i < build->id_size; i++)
 		buffer_format(&path, "%02x", build->id[i]);
 	buffer_add_text(&path, ".debug");

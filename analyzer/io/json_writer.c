@@ -141,22 +141,22 @@ void json_string(struct json_writer *json, const char *key, const char *text)
 	end_value(json);
 }
 
-void json_integer(struct json_writer *json, const char *key, int64_t figure)
+void json_integer(struct json_writer *json, const char *key, int64_t value)
 {
 	char digits[sizeof "-9223372036854775807"];
 	char *first = digits + sizeof digits;
 
-	if (!known(figure)) {
+	if (!known(value)) {
 		write_literal(json, key, "null");
 		return;
 	}
 
-	uint64_t rest = (uint64_t)(figure < 0 ? -figure : figure);
+	uint64_t rest = (uint64_t)(value < 0 ? -value : value);
 	*--first = '\0';
 	do
 		*--first = (char)('0' + rest % 10);
 	while (rest /= 10);
-	if (figure < 0)
+	if (value < 0)
 		*--first = '-';
 	write_literal(json, key, first);
 }

@@ -26,7 +26,7 @@ void json_end_array(struct json_writer *json);
 
 /* These write null for NULL, UNKNOWN, NONE and what is not finite. */
 void json_string(struct json_writer *json, const char *key, const char *text);
-void json_integer(struct json_writer *json, const char *key, int64_t figure);
+void json_integer(struct json_writer *json, const char *key, int64_t value);
 void json_id(struct json_writer *json, const char *key, uint32_t id);
 void json_real(struct json_writer *json, const char *key, double number);
 void json_strings(struct json_writer *json, const char *key,

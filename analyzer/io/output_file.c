@@ -44,14 +44,14 @@ static ssize_t write_stream(void *cookie, const char *data, size_t size)
 	return file->write_error ? 0 : (ssize_t)size;
 }
 
-/* Gives `folder` the part of `path` up to its last slash, or "./". */
-static const char *folder_of(const char *path, struct buffer *folder)
+/* Gives `dir` the part of `path` up to its last slash, or "./". */
+static const char *dir_of(const char *path, struct buffer *dir)
 {
-	buffer_truncate(folder, 0);
-	buffer_add(folder, path, (size_t)(path_name(path) - path));
-	if (folder->size == 0)
-		buffer_add_text(folder, "./");
-	return folder->data;
+	buffer_truncate(dir, 0);
+	buffer_add(dir, path, (size_t)(path_name(path) - path));
+	if (dir->size == 0)
+		buffer_add_text(dir, "./");
+	return dir->data;
 }
 
 /*
@@ -60,7 +60,7 @@ static const char *folder_of(const char *path, struct buffer *folder)
  */
 static bool resolve(const char *path, struct buffer *target)
 {
-	struct buffer folder = { 0 };
+	struct buffer dir = { 0 };
 	struct statfs system;
 	char link[PATH_MAX];
 	bool descriptor = false;
@@ -70,15 +70,14 @@ static bool resolve(const char *path, struct buffer *target)
 		ssize_t length = readlink(target->data, link, sizeof link);
 		if (length <= 0)
 			break;
-		descriptor =
-			!statfs(folder_of(target->data, &folder), &system) &&
-			system.f_type == PROC_SUPER_MAGIC;
+		descriptor = !statfs(dir_of(target->data, &dir), &system) &&
+		             system.f_type == PROC_SUPER_MAGIC;
 		buffer_truncate(target, 0);
 		if (link[0] != '/')
-			buffer_add_text(target, folder.data);
+			buffer_add_text(target, dir.data);
 		buffer_add(target, link, (size_t)length);
 	}
-	buffer_release(&folder);
+	buffer_release(&dir);
 	return !descriptor;
 }
 
@@ -89,7 +88,7 @@ static int name_temporary(struct output_file *file)
 
 	snprintf(open_file, sizeof open_file, "/proc/self/fd/%d", file->fd);
 	for (int attempt = 0; attempt < MAX_NAME_ATTEMPTS; attempt++) {
-		folder_of(file->target.data, &file->temporary);
+		dir_of(file->target.data, &file->temporary);
 		buffer_format(&file->temporary, ".phasetrace-%d-%d",
 		              (int)getpid(), attempt);
 
@@ -111,14 +110,14 @@ static int name_temporary(struct output_file *file)
 /* A file with no name leaves nothing behind when the command is killed. */
 static int create_replacement(struct output_file *file, const struct stat *old)
 {
-	struct buffer folder = { 0 };
+	struct buffer dir = { 0 };
 
 	if (old && access(file->target.data, W_OK) < 0)
 		return -1;
 	if (access("/proc/self/fd", X_OK) == 0)
-		file->fd = open(folder_of(file->target.data, &folder),
+		file->fd = open(dir_of(file->target.data, &dir),
 		                O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
-	buffer_release(&folder);
+	buffer_release(&dir);
 	if (file->fd < 0 && name_temporary(file) < 0)
 		return -1;
 

@@ -1,9 +1,9 @@
 #include "launch/launch.h"
 
-#include "launch/clock.h"
-#include "launch/records.h"
-#include "launch/run_records.h"
-#include "launch/sampler.h"
+#include "base/clock.h"
+#include "launch/sampler/sampler.h"
+#include "launch/trace_file/records.h"
+#include "launch/trace_file/run_records.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -8,8 +8,8 @@
 
 #include "launch/environment.h"
 #include "launch/library.h"
-#include "launch/recording.h"
 #include "launch/signals.h"
+#include "launch/trace_file/recording.h"
 
 struct launcher {
 	struct library library;

@@ -1,6 +1,6 @@
 #include "launch/series.h"
 
-#include "launch/clock.h"
+#include "base/clock.h"
 
 #include <sys/wait.h>
 

@@ -1,6 +1,6 @@
 #include "launch/signals.h"
 
-#include "launch/clock.h"
+#include "base/clock.h"
 
 #include <fcntl.h>
 #include <sys/prctl.h>

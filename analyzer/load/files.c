@@ -24,13 +24,12 @@ static int64_t written_ns(const struct stat *status)
 	return seconds * SECOND + status->st_mtim.tv_nsec;
 }
 
-static const char *join(struct files *files, const char *folder,
-                        const char *name)
+static const char *join(struct files *files, const char *dir, const char *name)
 {
 	struct buffer text = { 0 };
 
-	buffer_format(&text, "%s%s%s", folder,
-	              text_ends(folder, "/") ? "" : "/", name);
+	buffer_format(&text, "%s%s%s", dir, text_ends(dir, "/") ? "" : "/",
+	              name);
 	const char *path = arena_string(&files->paths, text.data, text.size);
 	buffer_release(&text);
 	return path;
@@ -43,7 +42,7 @@ static bool is_passed_over(const char *name)
 }
 
 /* What vanishes meanwhile, as in a running build, is passed over. */
-static void visit(struct walk *walk, int parent, const char *folder,
+static void visit(struct walk *walk, int parent, const char *dir,
                   const char *name)
 {
 	struct stat status;
@@ -52,25 +51,25 @@ static void visit(struct walk *walk, int parent, const char *folder,
 	    fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) < 0)
 		return;
 	if (S_ISDIR(status.st_mode)) {
-		VECTOR_PUSH(&walk->pending, join(walk->files, folder, name));
+		VECTOR_PUSH(&walk->pending, join(walk->files, dir, name));
 		return;
 	}
 	if (S_ISLNK(status.st_mode) && fstatat(parent, name, &status, 0) < 0)
 		return;
 	if (S_ISREG(status.st_mode))
 		VECTOR_PUSH(&walk->files->list,
-		            (struct file){ join(walk->files, folder, name),
+		            (struct file){ join(walk->files, dir, name),
 		                           walk->top, written_ns(&status) });
 }
 
-static int list_folder(struct walk *walk, const char *folder, struct error *err)
+static int list_dir(struct walk *walk, const char *dir, struct error *err)
 {
-	DIR *stream = opendir(folder);
+	DIR *stream = opendir(dir);
 
 	if (!stream)
-		return fail_errno(err, "%s", folder);
+		return fail_errno(err, "%s", dir);
 	for (const struct dirent *entry; (entry = readdir(stream));)
-		visit(walk, dirfd(stream), folder, entry->d_name);
+		visit(walk, dirfd(stream), dir, entry->d_name);
 	closedir(stream);
 	return 0;
 }
@@ -82,14 +81,14 @@ static int compare_paths(const void *left, const void *right)
 	return strcmp(a->path, b->path);
 }
 
-static int add_folder(struct files *files, const char *top, struct error *err)
+static int add_dir(struct files *files, const char *top, struct error *err)
 {
 	struct walk walk = { .files = files, .top = top };
 	size_t first = files->list.count;
-	int status = list_folder(&walk, top, err);
+	int status = list_dir(&walk, top, err);
 
 	while (status == 0 && walk.pending.count > 0)
-		status = list_folder(
+		status = list_dir(
 			&walk, walk.pending.items[--walk.pending.count], err);
 	VECTOR_RELEASE(&walk.pending);
 	if (files->list.count > first)
@@ -110,8 +109,8 @@ struct file file_named(const char *path)
 
 int files_add(struct files *files, const char *path, struct error *err)
 {
-	if (is_folder(path))
-		return add_folder(files, path, err);
+	if (is_dir(path))
+		return add_dir(files, path, err);
 	VECTOR_PUSH(&files->list, file_named(path));
 	return 0;
 }
@@ -120,8 +119,8 @@ const char *file_title(const struct file *file, struct pool *strings)
 {
 	static const char *const endings[] = { ".gz", ".zst", ".json",
 		                               ".time-trace" };
-	const char *name = file->folder ? file->path + strlen(file->folder)
-	                                : path_name(file->path);
+	const char *name = file->dir ? file->path + strlen(file->dir)
+	                             : path_name(file->path);
 
 	if (!known(file->written_ns))
 		return NULL;
@@ -137,7 +136,7 @@ const char *file_title(const struct file *file, struct pool *strings)
 	return pool_intern_bytes(strings, name, length);
 }
 
-bool is_folder(const char *path)
+bool is_dir(const char *path)
 {
 	struct stat status;
 

@@ -13,7 +13,7 @@
 
 struct file {
 	const char *path;
-	const char *folder; /* that it was found in, or NULL if it was named */
+	const char *dir;    /* that it was found in, or NULL if it was named */
 	int64_t written_ns; /* in Unix time, or UNKNOWN */
 };
 
@@ -28,18 +28,18 @@ struct files {
 
 /*
  * Adds `path`, which it borrows, or all the files below it in order of name.
- * Links to folders, `*.old` and all that is hidden but .ninja_log are passed
- * over. Returns 0, or -1 with `err` filled.
+ * Links to directories, `*.old` and all that is hidden but .ninja_log are
+ * passed over. Returns 0, or -1 with `err` filled.
  */
 int files_add(struct files *files, const char *path, struct error *err);
 
 /*
- * What it is called within its folder, less the endings of profiles and of
+ * What it is called within its directory, less the endings of profiles and of
  * compressed files. NULL for a pipe, which has no date and no telling name.
  */
 const char *file_title(const struct file *file, struct pool *strings);
 
-bool is_folder(const char *path);
+bool is_dir(const char *path);
 
 void files_release(struct files *files);
 

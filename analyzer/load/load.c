@@ -28,7 +28,8 @@ struct loading {
 	struct merger merger;
 	struct progress progress;
 	size_t most_runs;
-	struct map fruitful; /* the folders that held something, by address */
+	struct map
+		fruitful; /* the directories that held something, by address */
 	struct error *err;
 };
 
@@ -177,7 +178,7 @@ static bool merge_file(size_t job, void *result, void *context)
 	const struct file *file = &loading->files.list.items[job];
 	struct content *content = result;
 	bool sound = content->result == IMPORT_DONE ||
-	             (content->result == IMPORT_FOREIGN && file->folder);
+	             (content->result == IMPORT_FOREIGN && file->dir);
 
 	if (content->result == IMPORT_DONE) {
 		FOR_EACH (run, &content->runs)
@@ -186,7 +187,7 @@ static bool merge_file(size_t job, void *result, void *context)
 		merge_profiles(loading, &content->profiles, file);
 		loading->most_runs =
 			MAX(loading->most_runs, content->run_count);
-		map_put(&loading->fruitful, (uintptr_t)file->folder, true);
+		map_put(&loading->fruitful, (uintptr_t)file->dir, true);
 	}
 	if (!sound)
 		*loading->err = content->err;
@@ -214,10 +215,10 @@ static int merge_files(struct loading *loading,
 
 	for (size_t i = 0; i < request->count; i++) {
 		const char *path = request->paths[i];
-		if (is_folder(path) &&
+		if (is_dir(path) &&
 		    map_get(&loading->fruitful, (uintptr_t)path) == NONE)
 			return fail(loading->err,
-			            "%s: no trace or profile in this folder",
+			            "%s: no trace or profile in this directory",
 			            path);
 	}
 	return 0;
@@ -233,7 +234,7 @@ struct run *load_merged(const struct load_request *request, size_t *runs,
 		fail(err, "no file to read");
 	else if (merge_files(&loading, request) == 0)
 		run = merger_finish(&loading.merger);
-	if (run && is_folder(request->paths[0]))
+	if (run && is_dir(request->paths[0]))
 		run->source = pool_intern(&run->strings, request->paths[0]);
 	if (runs)
 		*runs = loading.most_runs;
@@ -274,8 +275,8 @@ static int load_file(const char *path, struct relay *relay, struct error *err)
 	return 0;
 }
 
-static int load_folder(const char *path, const struct relay *relay,
-                       struct error *err)
+static int load_dir(const char *path, const struct relay *relay,
+                    struct error *err)
 {
 	struct load_request request = { &path, 1, relay->rules };
 	struct run *run = load_merged(&request, NULL, err);
@@ -293,8 +294,8 @@ int load_each(const struct load_request *request, struct run_sink sink,
 
 	for (size_t i = 0; i < request->count; i++) {
 		const char *path = request->paths[i];
-		int status = is_folder(path) ? load_folder(path, &relay, err)
-		                             : load_file(path, &relay, err);
+		int status = is_dir(path) ? load_dir(path, &relay, err)
+		                          : load_file(path, &relay, err);
 		if (status < 0)
 			return -1;
 	}

@@ -8,16 +8,16 @@
  */
 
 #include "base/error.h"
-#include "model/classify.h"
+#include "model/classify/classify.h"
 
 struct load_request {
-	const char *const *paths; /* files, folders, or "-" */
+	const char *const *paths; /* files, directories, or "-" */
 	size_t count;
 	const struct role_rules *rules; /* or NULL */
 };
 
 /*
- * Hands every run of every file to `sink`, in order, one at a time. A folder
+ * Hands every run of every file to `sink`, in order, one at a time. A directory
  * is one run. Returns 0, or -1 with `err` filled.
  */
 int load_each(const struct load_request *request, struct run_sink sink,

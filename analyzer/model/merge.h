@@ -26,7 +26,7 @@ struct run_part run_whole(const struct run *run);
 
 /*
  * Appends the items, markers and notes of `from`, with their times unchanged,
- * and frees it. The figures of the run as a whole are the caller's business.
+ * and frees it. The values of the run as a whole are the caller's business.
  */
 struct run_part run_absorb(struct run *into, struct run *from);
 

@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/sort.h"
-#include "model/collections.h"
+#include "model/gc_pauses.h"
 
 /* Profiles round starts and lengths to microseconds, each on its own. */
 #define ROUNDING_NS (2 * MICROSECOND)

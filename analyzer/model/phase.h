@@ -2,7 +2,7 @@
 #define PT_MODEL_PHASE_H
 
 /*
- * What happens inside a process. As for processes, figures may be UNKNOWN and
+ * What happens inside a process. As for processes, values may be UNKNOWN and
  * strings are interned. `process` is NONE in a profile that no trace explains.
  */
 
@@ -51,9 +51,9 @@ struct phase {
 	uint32_t count;  /* of the calls that it stands for */
 	uint32_t call;   /* counts its thread's phases, summed ones too; or 0 */
 
-	bool summed : 1;     /* stands for calls under the granularity */
-	bool sifted : 1;     /* its source drops short calls, with no sum */
-	bool recursive : 1;  /* inside another of the same name */
+	bool summed : 1;      /* stands for calls under the granularity */
+	bool thresholded : 1; /* its source drops short calls, with no sum */
+	bool recursive : 1;   /* inside another of the same name */
 	bool overlaps : 1;   /* nests in unknown ways: no self time, no total */
 	bool unfinished : 1; /* its thread or process ended first */
 };
@@ -81,7 +81,7 @@ struct marker {
 	const char *reason; /* or NULL */
 };
 
-/* One call, with no name, relatives or figures. */
+/* One call, with no name, relatives or values. */
 extern const struct phase blank_phase;
 extern const struct phase_detail blank_phase_detail;
 

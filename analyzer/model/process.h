@@ -6,14 +6,14 @@
 #include "model/role.h"
 
 /* Why a process is opaque. */
-enum barrier {
-	BARRIER_UNKNOWN,
-	BARRIER_STATIC,
-	BARRIER_PRIVILEGED,
-	BARRIER_FOREIGN,
-	BARRIER_UNREACHABLE,
-	BARRIER_NO_ROOM,
-	BARRIER_ELSEWHERE,
+enum opaque_cause {
+	OPAQUE_UNKNOWN,
+	OPAQUE_STATIC,
+	OPAQUE_PRIVILEGED,
+	OPAQUE_FOREIGN,
+	OPAQUE_UNREACHABLE,
+	OPAQUE_NO_ROOM,
+	OPAQUE_ELSEWHERE,
 };
 
 /* What few processes have, kept apart so that the others stay small. */
@@ -25,7 +25,7 @@ struct process_extra {
 };
 
 /*
- * One program image. Its id is its index in the run. Figures may be UNKNOWN,
+ * One program image. Its id is its index in the run. Values may be UNKNOWN,
  * except for start_ns and end_ns; strings may be NULL and are interned in the
  * run; lists of strings end with NULL, and are empty rather than NULL.
  */
@@ -59,11 +59,11 @@ struct process {
 	int64_t parent_rss_end_bytes;   /* at the reap */
 	struct process_extra *extra;    /* or NULL */
 
-	int32_t pid;       /* in its own namespace, or 0 */
-	int16_t exit_code; /* or -1 */
-	uint8_t signal;    /* that killed it, or 0 */
-	uint8_t role;      /* an enum role */
-	uint8_t barrier;   /* an enum barrier */
+	int32_t pid;          /* in its own namespace, or 0 */
+	int16_t exit_code;    /* or -1 */
+	uint8_t signal;       /* that killed it, or 0 */
+	uint8_t role;         /* an enum role */
+	uint8_t opaque_cause; /* an enum opaque_cause */
 
 	bool forked : 1;   /* has its parent's exe, argv and tool */
 	bool in_place : 1; /* it is its parent's successor */
@@ -75,7 +75,7 @@ struct process {
 	bool truncated : 1;    /* argv lacks its tail */
 };
 
-/* No relatives, no strings and no figures: where every process starts from. */
+/* No relatives, no strings and no values: where every process starts from. */
 extern const struct process blank_process;
 
 static inline int64_t process_wall_ns(const struct process *process)

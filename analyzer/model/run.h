@@ -23,7 +23,7 @@ struct attachment {
 	size_t size;
 };
 
-/* Times count from the start of the run. Figures may be UNKNOWN. */
+/* Times count from the start of the run. Values may be UNKNOWN. */
 struct run {
 	struct pool strings;
 	struct arena arena; /* lists and details */
@@ -32,7 +32,7 @@ struct run {
 	const char *host;
 	const char *cwd;
 	const char *const *command; /* ends with NULL; never NULL */
-	const char *counter;        /* what counter figures count, or NULL */
+	const char *counter;        /* what counter values count, or NULL */
 
 	/* Its start on the clocks that profiles use. */
 	int64_t unix_ns;
@@ -56,7 +56,7 @@ struct run {
 	VECTOR(struct marker) markers;
 	VECTOR(struct memory_sample) samples; /* in order of time */
 	VECTOR(struct attachment) attachments;
-	VECTOR(const char *) notes; /* sentences on what the figures lack */
+	VECTOR(const char *) notes; /* sentences on what the values lack */
 };
 
 /* Receives each run that a reader completes, and owns it from then on. */
@@ -81,7 +81,7 @@ const char *const *run_strings(struct run *run, const char *const *strings,
 /* Adds a sentence, unless the run has the same one. */
 PRINTF_LIKE(2) void run_note(struct run *run, const char *format, ...);
 
-/* The process's extra figures, which it gains if it had none. */
+/* The process's extra values, which it gains if it had none. */
 struct process_extra *run_process_extra(struct run *run, uint32_t process);
 
 /*

@@ -1,7 +1,7 @@
 /* Decodes each record into the evidence, without yet relating it to others. */
 
-#include "trace/evidence.h"
 #include "trace/response.h"
+#include "trace/state.h"
 
 /* A record, split after its fixed part. */
 struct body {
@@ -63,19 +63,19 @@ static uint32_t image_with_id(struct evidence *evidence, uint64_t id)
 	return index;
 }
 
-static enum barrier barrier_of(enum pt_barrier recorded)
+static enum opaque_cause barrier_of(enum pt_barrier recorded)
 {
-	static const enum barrier barriers[] = {
-		[PT_STATIC] = BARRIER_STATIC,
-		[PT_PRIVILEGED] = BARRIER_PRIVILEGED,
-		[PT_FOREIGN] = BARRIER_FOREIGN,
-		[PT_UNREACHABLE] = BARRIER_UNREACHABLE,
-		[PT_NO_ROOM] = BARRIER_NO_ROOM,
-		[PT_ELSEWHERE] = BARRIER_ELSEWHERE,
+	static const enum opaque_cause opaque_by_cause[] = {
+		[PT_STATIC] = OPAQUE_STATIC,
+		[PT_PRIVILEGED] = OPAQUE_PRIVILEGED,
+		[PT_FOREIGN] = OPAQUE_FOREIGN,
+		[PT_UNREACHABLE] = OPAQUE_UNREACHABLE,
+		[PT_NO_ROOM] = OPAQUE_NO_ROOM,
+		[PT_ELSEWHERE] = OPAQUE_ELSEWHERE,
 	};
 
-	return recorded < COUNT_OF(barriers) ? barriers[recorded]
-	                                     : BARRIER_UNKNOWN;
+	return recorded < COUNT_OF(opaque_by_cause) ? opaque_by_cause[recorded]
+	                                            : OPAQUE_UNKNOWN;
 }
 
 /* A command that runs over and over shares its strings and its list. */
@@ -119,7 +119,7 @@ static void collect_start(struct evidence *evidence, struct body body)
 	process->in_place = start->flags & PT_IN_PLACE;
 	process->truncated = start->flags & PT_TRUNCATED;
 	process->opaque = start->barrier;
-	process->barrier = (uint8_t)barrier_of(start->barrier);
+	process->opaque_cause = (uint8_t)barrier_of(start->barrier);
 	take_program(evidence, process, body.rest);
 	add_event(evidence, EVENT_START, since, index);
 }

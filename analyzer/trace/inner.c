@@ -38,8 +38,8 @@ static void read_counter(struct inner_reader *reader, struct inner_item *item)
 	const struct pt_counter_span *record = item->fixed;
 	struct run *run = reader->run;
 	const char *name = inner_string(reader, item);
-	int64_t start = inner_figure(record->start),
-		end = inner_figure(record->end);
+	int64_t start = inner_value(record->start),
+		end = inner_value(record->end);
 
 	if (!name || (run->counter && run->counter != name))
 		return;

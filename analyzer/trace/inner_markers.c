@@ -43,7 +43,7 @@ void inner_marker_calls(struct inner_reader *reader, struct inner_item *item)
 {
 	const struct pt_marker_calls *record = item->fixed;
 	const char *pattern = inner_string(reader, item);
-	int64_t calls = inner_figure(record->calls);
+	int64_t calls = inner_value(record->calls);
 
 	if (!pattern || calls <= 0)
 		return;

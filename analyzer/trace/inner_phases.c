@@ -81,14 +81,14 @@ read_detail(struct run *run, const struct pt_phase *record, int64_t wall_ns)
 {
 	struct phase_detail *detail = new_detail(run);
 
-	detail->cpu_ns = inner_figure(record->cpu_ns);
-	detail->user_ns = inner_figure(record->user_ns);
+	detail->cpu_ns = inner_value(record->cpu_ns);
+	detail->user_ns = inner_value(record->user_ns);
 	if (known(detail->cpu_ns))
 		detail->idle_ns = MAX(wall_ns - detail->cpu_ns, 0);
 	detail->rss_start_bytes = bytes_of(record->rss_start_kib);
 	detail->rss_end_bytes = bytes_of(record->rss_end_kib);
-	detail->counter_start = inner_figure(record->counter_start);
-	detail->counter_end = inner_figure(record->counter_end);
+	detail->counter_start = inner_value(record->counter_start);
+	detail->counter_end = inner_value(record->counter_end);
 	return detail;
 }
 
@@ -101,7 +101,7 @@ static struct phase read_phase(struct inner_reader *reader,
 	struct phase phase = blank_phase;
 
 	phase.start_ns = inner_time(reader, item);
-	phase.wall_ns = inner_figure(record->wall_ns);
+	phase.wall_ns = inner_value(record->wall_ns);
 	if (record->state == PT_WITHDRAWN || !known(phase.start_ns) ||
 	    !known(phase.wall_ns) || !(phase.name = read_name(reader, item)))
 		return blank_phase;
@@ -167,7 +167,7 @@ static void fill_sum(struct run *run, struct phase *sum,
 	sum->gc_ns = (int64_t)MIN(record->gc_ns, record->wall_ns);
 	sum->summed = true;
 	sum->recursive = record->recursive != 0;
-	if (known(inner_figure(record->counted))) {
+	if (known(inner_value(record->counted))) {
 		struct phase_detail *detail = new_detail(run);
 
 		detail->counter_start = 0;
@@ -184,7 +184,7 @@ void inner_sum(struct inner_reader *reader, struct inner_item *item)
 	const char *symbol = inner_string(reader, &unread);
 
 	if (!symbol || record->count == 0 ||
-	    !known(inner_figure(record->wall_ns)))
+	    !known(inner_value(record->wall_ns)))
 		return;
 
 	uint32_t thread = thread_of(reader, item, record->thread);
@@ -210,7 +210,7 @@ void inner_gc_pause(struct inner_reader *reader, struct inner_item *item)
 	const struct pt_gc_pause *record = item->fixed;
 	struct gc_pause pause = { .process = item->process,
 		                  .start_ns = inner_time(reader, item),
-		                  .wall_ns = inner_figure(record->wall_ns) };
+		                  .wall_ns = inner_value(record->wall_ns) };
 
 	pause.name = inner_string(reader, item);
 	pause.cause = inner_string(reader, item);

@@ -52,9 +52,9 @@ struct inner_reader {
 const char *inner_string(struct inner_reader *reader, struct inner_item *item);
 
 /* UNKNOWN if it was not measured, or is absurd. */
-static inline int64_t inner_figure(uint64_t figure)
+static inline int64_t inner_value(uint64_t value)
 {
-	return figure < MEASURE_LIMIT ? (int64_t)figure : UNKNOWN;
+	return value < MEASURE_LIMIT ? (int64_t)value : UNKNOWN;
 }
 
 /* The record's time within the run, or UNKNOWN if that is absurd. */

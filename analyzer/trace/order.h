@@ -1,7 +1,7 @@
 #ifndef PT_TRACE_ORDER_H
 #define PT_TRACE_ORDER_H
 
-#include "trace/evidence.h"
+#include "trace/state.h"
 
 /*
  * Gives each image of the tree its parent and start, drops the others, and

@@ -4,7 +4,7 @@
 /* Response files: arguments that a command was given as `@file`. */
 
 #include "base/hash.h"
-#include "trace/evidence.h"
+#include "trace/state.h"
 
 static inline uint64_t response_key(uint64_t image_id, const char *name)
 {

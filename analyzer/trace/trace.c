@@ -1,6 +1,6 @@
 #include "trace/trace.h"
 
-#include "trace/evidence.h"
+#include "trace/state.h"
 
 bool trace_recognizes(struct bytes head)
 {

@@ -6,7 +6,7 @@
  * named by index, since adding one moves the others.
  */
 
-#include "trace/evidence.h"
+#include "trace/state.h"
 
 struct tree {
 	struct evidence *evidence;

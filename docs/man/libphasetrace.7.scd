@@ -20,7 +20,7 @@ The library cannot enter static or set-user-ID programs, or see work done by a
 server that was already running. *phasetrace-run*(1) adds a sampler, which sees
 static programs and memory over time.
 
-Where the loader does not search the library's folder, give its full path, which
+Where the loader does not search the library's directory, give its full path, which
 *pkg-config --variable=preload phasetrace* prints.
 
 # ENVIRONMENT

@@ -12,7 +12,7 @@ phasetrace-diff - compare two sets of runs, and catch regressions
 
 Compares wall time, CPU time and peak RSS in total and by role, tool, unit and
 phase, largest change first, and marks the changes that are beyond noise. Builds
-in different folders match.
+in different directories match.
 
 The defaults are _phasetrace.data.old_ and _phasetrace.data_. Record each side
 with *run --repeat 7*: with too few runs, *diff* shows the differences and says

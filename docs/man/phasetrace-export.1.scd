@@ -40,7 +40,7 @@ of these formats. The extension of the output chooses one.
 	Leave out what took less than _TIME_, such as 5ms.
 
 *--redact*
-	Leave out arguments and home folders, for sharing.
+	Leave out arguments and home directories, for sharing.
 
 *--role* _GLOB_=_ROLE_
 	Give _ROLE_ to the tools that match _GLOB_. May be repeated.

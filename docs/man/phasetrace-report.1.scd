@@ -13,7 +13,7 @@ phasetrace-report - show where a build's time and memory went
 With no option, prints one screen: wall and CPU time, linker and assembler wait,
 findings, totals by role, the slowest units, and what was not seen.
 
-Each _FILE_ is a trace, a compiler's own profile or a folder of them, recognised
+Each _FILE_ is a trace, a compiler's own profile or a directory of them, recognised
 by content; *-* is standard input. Several are merged. The default is
 _phasetrace.data_. A trace may still be growing. Of a trace with several runs,
 the one with the median wall time is shown.

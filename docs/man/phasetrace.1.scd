@@ -65,7 +65,7 @@ Process
 	in place ends one process and starts the next.
 
 Tool
-	The name of the resolved file or script, without folder, target triplet or
+	The name of the resolved file or script, without directory, target triplet or
 	version: *gcc* for *cc*, *ld.bfd*, *configure*.
 
 Role

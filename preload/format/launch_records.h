@@ -11,7 +11,7 @@
 
 /*
  * Opens a run: the records up to the next RUN_BEGIN belong to it. Its time is
- * that of the command's SPAWN. Then: the host's name, the folder, the argv.
+ * that of the command's SPAWN. Then: the host's name, the directory, the argv.
  */
 struct PT_PACKED pt_run_begin {
 	struct pt_stamp stamp;
@@ -32,7 +32,7 @@ struct PT_PACKED pt_run_end {
 /*
  * The sampler met a process, or found it running another program. The reader
  * drops the sighting of an image that recorded itself. Then: the resolved
- * file, the folder, the argv; or nothing for a copy of its parent.
+ * file, the directory, the argv; or nothing for a copy of its parent.
  */
 struct PT_PACKED pt_sighting {
 	struct pt_stamp stamp;
@@ -45,10 +45,10 @@ struct PT_PACKED pt_sighting {
 };
 
 enum pt_sample_flag {
-	PT_GONE = 1 << 0, /* it ended since the last round; figures are void */
+	PT_GONE = 1 << 0, /* it ended since the last round; values are void */
 };
 
-/* A figure that was not read has all its bits set. */
+/* A value that was not read has all its bits set. */
 struct PT_PACKED pt_sample {
 	uint32_t pid;
 	uint32_t anonymous_kib; /* its share: shared pages count once overall */

@@ -35,7 +35,7 @@ enum pt_barrier {
 	PT_ELSEWHERE,   /* it records into another trace */
 };
 
-/* Then: the resolved file, the path given to exec, the folder, the argv. */
+/* Then: the resolved file, the path given to exec, the directory, the argv. */
 struct PT_PACKED pt_start {
 	struct pt_stamp stamp; /* when the library was loaded */
 	uint64_t parent;       /* 0 if nobody told us: see pt_origin */

@@ -14,7 +14,7 @@
 #define PT_COUNTER_VARIABLE "PHASETRACE_COUNTER"
 
 /*
- * The libraries share a folder. The command is in it too (the build tree) or
+ * The libraries share a directory. The command is in it too (the build tree) or
  * in ../bin (an installation).
  */
 #define PT_LIBRARY_FILE "libphasetrace.so"

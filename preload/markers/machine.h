@@ -2,7 +2,8 @@
 #define PT_MARKERS_MACHINE_H
 
 /*
- * What differs between architectures: arch/ARCH/hook.S, and the folder of each.
+ * What differs between architectures: arch/ARCH/hook.S, and the directory of
+ * each.
  *
  * A hooked function's entry or PLT slot leads to its stub, which hands its site
  * to hook_thunk. The thunk saves the registers and asks hook_enter() for a

@@ -9,7 +9,7 @@
 struct object {
 	struct object *next;
 	const char *path;
-	const char *name; /* without its folder */
+	const char *name; /* without its directory */
 	uintptr_t bias;   /* what loading added to its addresses */
 	const Elf64_Phdr *segments;
 	size_t segment_count;

@@ -1,7 +1,7 @@
 #ifndef PT_MARKERS_READINGS_H
 #define PT_MARKERS_READINGS_H
 
-/* The clock, and the figures that cost more. */
+/* The clock, and the values that cost more. */
 
 #include "markers/thread.h"
 

@@ -3,7 +3,7 @@
 
 /*
  * The functions of the program and its libraries, from .dynsym and .symtab.
- * `objects` is a glob for a file's name without its folder, or NULL for all;
+ * `objects` is a glob for a file's name without its directory, or NULL for all;
  * the program itself is also called PROGRAM_OBJECT. Of ours, only the library
  * is searched, among all and for its wrappers of libc's functions.
  */

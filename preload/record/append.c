@@ -14,16 +14,16 @@ static const char *trace_path;
 static const void *_Atomic held_records;
 static size_t held_size;
 
-static bool folder_is_shared(const char *path)
+static bool dir_is_shared(const char *path)
 {
-	char folder[512];
+	char dir[512];
 	struct stat status;
 
-	size_t length = folder_length(path, length_of(path));
-	if (length >= sizeof folder - 1)
+	size_t length = dir_length(path, length_of(path));
+	if (length >= sizeof dir - 1)
 		return true;
-	put_text(put_bytes(folder, path, length), ".");
-	return sys_stat(AT_FDCWD, folder, &status, 0) < 0 ||
+	put_text(put_bytes(dir, path, length), ".");
+	return sys_stat(AT_FDCWD, dir, &status, 0) < 0 ||
 	       status.st_mode & S_IWOTH;
 }
 
@@ -33,8 +33,8 @@ static int open_trace(const char *path)
 	int flags = O_RDWR | O_APPEND | O_CREAT;
 	int fd = sys_open(AT_FDCWD, path, flags | O_NOFOLLOW);
 
-	/* In a shared folder, anyone may have planted the link. */
-	if (fd == -ELOOP && !folder_is_shared(path))
+	/* In a shared directory, anyone may have planted the link. */
+	if (fd == -ELOOP && !dir_is_shared(path))
 		fd = sys_open(AT_FDCWD, path, flags);
 	return fd;
 }

@@ -14,7 +14,7 @@ struct program {
 };
 
 /*
- * Adds its START, which takes the folder from this process, and the response
+ * Adds its START, which takes the directory from this process, and the response
  * files that its arguments name: they are often deleted a moment later.
  */
 void batch_add_start(struct batch *batch, const struct pt_start *start,

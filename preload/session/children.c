@@ -69,7 +69,7 @@ struct pt_stamp opaque_record(const char *output, const struct handoff *handoff,
 	struct batch batch;
 
 	start.barrier = (uint8_t)barrier;
-	int fd = sys_open(target->folder, target->path, O_PATH);
+	int fd = sys_open(target->dir, target->path, O_PATH);
 	if (fd >= 0)
 		descriptor_link(link, fd);
 	batch_start(&batch);

@@ -22,14 +22,13 @@ static int call_real(const struct exec_call *call, char *const *envp)
 	if (call->function == REAL_execvp && envp == call->envp)
 		return REAL(execvp)(name->path, call->argv);
 	if (call->function == REAL_fexecve)
-		return REAL(fexecve)(name->folder, call->argv, envp);
+		return REAL(fexecve)(name->dir, call->argv, envp);
 	if (call->function == REAL_execveat && !REAL(execveat))
-		return (int)REAL(syscall)(SYS_execveat, name->folder,
-		                          name->path, call->argv, envp,
-		                          name->flags);
+		return (int)REAL(syscall)(SYS_execveat, name->dir, name->path,
+		                          call->argv, envp, name->flags);
 	if (call->function == REAL_execveat)
-		return REAL(execveat)(name->folder, name->path, call->argv,
-		                      envp, name->flags);
+		return REAL(execveat)(name->dir, name->path, call->argv, envp,
+		                      name->flags);
 	return (name->search ? REAL(execvpe) : REAL(execve))(name->path,
 	                                                     call->argv, envp);
 }

@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 /* Newer than some of the headers that we build with. */
-int execveat(int folder, const char *path, char *const argv[],
-             char *const envp[], int flags);
+int execveat(int dir, const char *path, char *const argv[], char *const envp[],
+             int flags);
 
 /* A call of one of the exec functions. Any of its pointers may be bad. */
 struct exec_call {

@@ -12,7 +12,7 @@
 
 #define OWN_IS_NARROW (sizeof(long) == 4)
 
-static const char *folder = "";
+static const char *dir = "";
 static const char *own_path, *sibling_path;
 
 static char *lasting_join(const char *head, size_t length, const char *tail)
@@ -63,18 +63,18 @@ void library_locate(void)
 			own_path = absolute;
 	}
 
-	size_t length = folder_length(own_path, length_of(own_path));
-	const char *own_folder = lasting_join(own_path, length, "");
-	if (own_folder)
-		folder = own_folder;
+	size_t length = dir_length(own_path, length_of(own_path));
+	const char *own_dir = lasting_join(own_path, length, "");
+	if (own_dir)
+		dir = own_dir;
 	sibling_path = lasting_join(own_path, length,
 	                            OWN_IS_NARROW ? PT_LIBRARY_FILE
 	                                          : PT_LIBRARY32_FILE);
 }
 
-const char *library_folder(void)
+const char *library_dir(void)
 {
-	return folder;
+	return dir;
 }
 
 const char *library_path(bool narrow)
@@ -89,7 +89,7 @@ bool library_is_reachable(const char *path)
 
 static bool is_ours(const char *item, size_t length)
 {
-	size_t skipped = folder_length(item, length);
+	size_t skipped = dir_length(item, length);
 
 	return same_bytes(item + skipped, length - skipped, PT_LIBRARY_FILE) ||
 	       same_bytes(item + skipped, length - skipped,

@@ -9,11 +9,11 @@
 /* What separates the items of LD_PRELOAD. There is no way to quote them. */
 #define PRELOAD_SEPARATORS " :"
 
-/* Call it once, before the program can change its folder. */
+/* Call it once, before the program can change its directory. */
 void library_locate(void);
 
 /* With its last slash. Absolute, unless LD_PRELOAD could not hold that. */
-const char *library_folder(void);
+const char *library_dir(void);
 
 /* The library for programs of 32 bits or for the others, or NULL. */
 const char *library_path(bool narrow);

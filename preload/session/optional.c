@@ -65,9 +65,9 @@ static pt_module_start *open_module(void)
 	char path[1024];
 
 	if (!libc_is_glibc() || !LIBC(dlopen) ||
-	    length_of(library_folder()) + sizeof PT_MODULE_FILE > sizeof path)
+	    length_of(library_dir()) + sizeof PT_MODULE_FILE > sizeof path)
 		return NULL;
-	put_text(put_text(path, library_folder()), PT_MODULE_FILE);
+	put_text(put_text(path, library_dir()), PT_MODULE_FILE);
 
 	void *handle = LIBC(dlopen)(path, RTLD_NOW | RTLD_LOCAL);
 	void *entry = handle ? LIBC(dlsym)(handle, PT_MODULE_SYMBOL) : NULL;

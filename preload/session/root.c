@@ -13,13 +13,12 @@
 
 #define OUTPUT_PREFIX PT_OUTPUT_VARIABLE "="
 
-static const char *temporary_folder(void)
+static const char *temporary_dir(void)
 {
 	for (char **entry = startup.envp; *entry; entry++) {
-		const char *folder = after_prefix(*entry, "TMPDIR=");
-		if (folder && *folder == '/' &&
-		    sys_can_access(folder, W_OK | X_OK))
-			return folder;
+		const char *dir = after_prefix(*entry, "TMPDIR=");
+		if (dir && *dir == '/' && sys_can_access(dir, W_OK | X_OK))
+			return dir;
 	}
 	return "/tmp";
 }
@@ -27,13 +26,13 @@ static const char *temporary_folder(void)
 /* Nobody can guess the name, and so nobody can plant a file there first. */
 static char *temporary_output(void)
 {
-	const char *folder = temporary_folder();
+	const char *dir = temporary_dir();
 	char *entry = lasting_memory(sizeof OUTPUT_PREFIX "/phasetrace-.data" +
-	                             length_of(folder) + HEX_DIGITS);
+	                             length_of(dir) + HEX_DIGITS);
 	if (!entry)
 		return NULL;
 
-	char *end = put_text(put_text(entry, OUTPUT_PREFIX), folder);
+	char *end = put_text(put_text(entry, OUTPUT_PREFIX), dir);
 	end = put_text(end - (end[-1] == '/'), "/phasetrace-");
 	end = put_hex(end, pt_mix(startup.random, unix_ns()));
 	put_text(end, ".data");
@@ -60,7 +59,7 @@ static void anchor_preload(char **slot)
 	struct preload_item ours = preload_find(list);
 
 	if (!ours.start || *ours.start == '/' ||
-	    !folder_length(ours.start, ours.length))
+	    !dir_length(ours.start, ours.length))
 		return;
 
 	char *entry = lasting_memory(preload_size(list, path));

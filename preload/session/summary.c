@@ -105,7 +105,7 @@ static void redirect_output(void)
 static int execute_command(void *shared)
 {
 	struct job *job = shared;
-	char *name = put_text(job->command, library_folder());
+	char *name = put_text(job->command, library_dir());
 
 	redirect_output();
 	put_text(name, PT_COMMAND_FILE);
@@ -163,9 +163,9 @@ void summary_print(pid_t pid, const char *trace)
 		return;
 
 	size_t entries = survey_environment(environ).count;
-	struct pages pages = pages_map(
-		sizeof(struct job) + (entries + 1) * sizeof(char *) +
-		length_of(library_folder()) + sizeof INSTALLED_COMMAND);
+	struct pages pages =
+		pages_map(sizeof(struct job) + (entries + 1) * sizeof(char *) +
+	                  length_of(library_dir()) + sizeof INSTALLED_COMMAND);
 	struct job *job = (struct job *)pages.data;
 	if (!job)
 		return;

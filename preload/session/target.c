@@ -24,7 +24,7 @@ void descriptor_link(char link[DESCRIPTOR_LINK_SIZE], int fd)
 static bool is_program(const struct target *target, int flags,
                        struct stat *status)
 {
-	return sys_stat(target->folder, target->path, status, flags) == 0 &&
+	return sys_stat(target->dir, target->path, status, flags) == 0 &&
 	       S_ISREG(status->st_mode) && status->st_mode & 0111;
 }
 
@@ -38,7 +38,7 @@ static const char *search_path(void)
 	return "/bin:/usr/bin";
 }
 
-/* Sets `missing` only if every folder could be tried. */
+/* Sets `missing` only if every directory could be tried. */
 static bool search(struct target *target, const char *file, struct stat *status)
 {
 	size_t needed = length_of(file) + sizeof "/";
@@ -78,7 +78,7 @@ static bool locate(struct target *target, const struct target_name *name,
 		return false;
 	}
 	if (!*path) {
-		descriptor_link(target->buffer, target->folder);
+		descriptor_link(target->buffer, target->dir);
 		target->path = target->buffer;
 	}
 	return true;
@@ -94,7 +94,7 @@ static bool follow_interpreter(struct target *target, const char *line,
 	if (length >= sizeof target->buffer)
 		return false;
 	put_bytes(target->buffer, line, length);
-	target->folder = AT_FDCWD;
+	target->dir = AT_FDCWD;
 	target->path = target->buffer;
 	return is_program(target, 0, status);
 }
@@ -110,7 +110,7 @@ static bool changes_identity(const struct stat *status)
 /* qemu-user hands LD_PRELOAD to its guest, whose loader would complain. */
 static bool is_emulator(const char *path)
 {
-	const char *name = path + folder_length(path, length_of(path));
+	const char *name = path + dir_length(path, length_of(path));
 	const char *machine = after_prefix(name, "qemu-");
 
 	return machine && !after_prefix(machine, "system-");
@@ -143,7 +143,7 @@ static bool inspect_file(struct target *target, struct stat *status)
 	if (*remembered == fingerprint)
 		return false;
 
-	int fd = sys_open(target->folder, target->path, O_RDONLY);
+	int fd = sys_open(target->dir, target->path, O_RDONLY);
 	if (fd < 0)
 		return false;
 
@@ -168,7 +168,7 @@ void target_inspect(struct target *target, const struct target_name *name)
 	target->missing = false;
 	target->barrier = PT_NO_BARRIER;
 	target->sanitizer[0] = '\0';
-	target->folder = name->folder;
+	target->dir = name->dir;
 	target->path = name->path;
 	if (!locate(target, name, &status))
 		return;

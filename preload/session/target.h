@@ -12,7 +12,7 @@
 
 /* A program, named as for execveat. Its pointer may be bad. */
 struct target_name {
-	int folder;
+	int dir;
 	const char *path;
 	int flags;
 	bool search; /* in this process's PATH, as execvp does */
@@ -25,7 +25,7 @@ struct target {
 	char sanitizer[48]; /* a runtime that insists on being loaded first */
 
 	/* The file that the kernel will load: a script's interpreter. */
-	int folder;
+	int dir;
 	const char *path; /* the caller's, or in `buffer` */
 	char buffer[512];
 };

@@ -54,7 +54,7 @@ size_t span_until(const char *text, const char *stops)
 	return length;
 }
 
-size_t folder_length(const char *path, size_t length)
+size_t dir_length(const char *path, size_t length)
 {
 	while (length > 0 && path[length - 1] != '/')
 		length--;

@@ -36,8 +36,8 @@ static inline const char *after_prefix(const char *text, const char *prefix)
 /* The length of the start of `text` that holds none of `stops`. */
 size_t span_until(const char *text, const char *stops);
 
-/* The length of the path's folder, with its last slash; 0 if it has none. */
-size_t folder_length(const char *path, size_t length);
+/* The length of the path's directory, with its last slash; 0 if it has none. */
+size_t dir_length(const char *path, size_t length);
 
 /* These return the end of what they wrote, and put a NUL there. */
 char *put_bytes(char *to, const char *from, size_t size);

@@ -26,10 +26,10 @@ long raw_syscall(long number, long a, long b, long c, long d, long e, long f);
 #endif
 
 /* Opening never blocks, takes a terminal or leaks into another's exec. */
-static inline int sys_open(int folder, const char *path, int flags)
+static inline int sys_open(int dir, const char *path, int flags)
 {
 	flags |= O_CLOEXEC | O_NOCTTY | O_NONBLOCK | O_LARGEFILE;
-	return (int)SYSCALL(SYS_openat, folder, path, flags, S_IRUSR | S_IWUSR);
+	return (int)SYSCALL(SYS_openat, dir, path, flags, S_IRUSR | S_IWUSR);
 }
 
 static inline void sys_close(int fd)
@@ -54,11 +54,11 @@ static inline long sys_write(int fd, const void *data, size_t size)
 	return SYSCALL(SYS_write, fd, data, size);
 }
 
-static inline int sys_stat(int folder, const char *path, struct stat *status,
+static inline int sys_stat(int dir, const char *path, struct stat *status,
                            int flags)
 {
 	*status = (struct stat){ 0 };
-	return (int)SYSCALL(SYS_newfstatat, folder, path, status, flags);
+	return (int)SYSCALL(SYS_newfstatat, dir, path, status, flags);
 }
 
 static inline bool sys_can_access(const char *path, int mode)

@@ -50,10 +50,10 @@ PT_EXPORT int fexecve(int fd, char *const argv[], char *const envp[])
 		&(struct exec_call){ REAL_fexecve, name, argv, envp });
 }
 
-PT_EXPORT int execveat(int folder, const char *path, char *const argv[],
+PT_EXPORT int execveat(int dir, const char *path, char *const argv[],
                        char *const envp[], int flags)
 {
-	struct target_name name = { folder, path, flags, false };
+	struct target_name name = { dir, path, flags, false };
 
 	return traced_exec(
 		&(struct exec_call){ REAL_execveat, name, argv, envp });

@@ -71,10 +71,10 @@ PT_EXPORT int forkpty(int *master, char *name, const struct termios *settings,
 	return after_fork(spawn, REAL(forkpty)(master, name, settings, size));
 }
 
-PT_EXPORT int daemon(int keep_folder, int keep_streams)
+PT_EXPORT int daemon(int keep_dir, int keep_streams)
 {
 	if (!session_is_recording())
-		return REAL(daemon)(keep_folder, keep_streams);
+		return REAL(daemon)(keep_dir, keep_streams);
 
 	/* The parent will leave through libc's private _exit. */
 	struct pt_stamp spawn = spawn_begin();
@@ -82,7 +82,7 @@ PT_EXPORT int daemon(int keep_folder, int keep_streams)
 	struct identity caller = identity_of_caller();
 	struct pt_stamp end = identity_end(&caller, PT_EXITING, 0);
 
-	int result = REAL(daemon)(keep_folder, keep_streams);
+	int result = REAL(daemon)(keep_dir, keep_streams);
 	if (identity_of_caller().pid == caller.pid) {
 		cancel_record(session_output(), end);
 	} else {

@@ -82,7 +82,7 @@ write_typeck() {
 		| select(.location == "in touch_pages, before a").value >= 410e6)' 1 2
 }
 
-@test "five runs of make -j4 match, with phases too, and from another folder" {
+@test "five runs of make -j4 match, with phases too, and from another directory" {
 	need make
 	write_project here
 	write_project far/away

@@ -67,7 +67,7 @@ side() {
 	[[ $output == *'has 0 that succeeded'* ]]
 }
 
-@test "builds in different folders match, and units come and go" {
+@test "builds in different directories match, and units come and go" {
 	need make
 	write_project here
 	write_project far/away

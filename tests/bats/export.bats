@@ -147,7 +147,7 @@ NESTS='map(select(.ph == "X")) | group_by([.pid, .tid]) | all(. as $track | all(
 	done
 }
 
-@test "--redact leaves out arguments and home folders, but no time or file name" {
+@test "--redact leaves out arguments and home directories, but no time or file name" {
 	mkdir -p alice/work
 	cd alice/work
 	write_hello
@@ -169,7 +169,7 @@ NESTS='map(select(.ph == "X")) | group_by([.pid, .tid]) | all(. as $track | all(
 	diff <(phasetrace export --format json | jq "$times") <(phasetrace export --redact --format json | jq "$times")
 }
 
-@test "--redact finds a home below the folder of the build" {
+@test "--redact finds a home below the directory of the build" {
 	mkdir alice
 	(cd alice && write_hello)
 	phasetrace run -q -- cc -c alice/hello.c

@@ -13,7 +13,7 @@ setup_file() {
 }
 
 teardown() {
-	leave_public_folder
+	leave_public_directory
 }
 
 # on_small_disk SCRIPT: runs it with 32 KB at ./small, and keeps small/trace.
@@ -100,7 +100,7 @@ on_small_disk() {
 	done
 }
 
-@test "a trace whose folder is deleted is saved elsewhere" {
+@test "a trace whose directory is deleted is saved elsewhere" {
 	mkdir out
 	TMPDIR=$PWD run -0 phasetrace run -q -o out/trace sh -c '/bin/true; rm -r out'
 	says "the trace is in $PWD/phasetrace-$EUID/0.data" "$output"
@@ -153,7 +153,7 @@ on_small_disk() {
 
 @test "a step that changes its user runs, and is shown as opaque" {
 	need_root
-	enter_public_folder
+	enter_public_directory
 	run -0 phasetrace run -q setpriv --reuid 65534 --regid 65534 --clear-groups \
 		sh -c 'sleep 0.3; id -u'
 	[[ $output == 65534 ]]

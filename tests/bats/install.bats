@@ -7,7 +7,7 @@ load ../lib/help
 load ../lib/launch
 
 teardown() {
-	leave_public_folder
+	leave_public_directory
 }
 
 # make_only TARGET [VARIABLE=VALUE...]: takes the build as it is.
@@ -17,7 +17,7 @@ make_only() {
 
 @test "an installation works after a move, through a link, for any user" {
 	local user=()
-	enter_public_folder
+	enter_public_directory
 	(umask 077 && make_only install PREFIX="$PWD/it's here")
 	mv "it's here" moved
 	ln -s moved/bin/phasetrace link

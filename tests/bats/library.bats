@@ -108,7 +108,7 @@ symbols() {
 	[[ $(stat -c %a phasetrace.data) == 600 ]]
 }
 
-@test "a link planted in a shared folder is not followed" {
+@test "a link planted in a shared directory is not followed" {
 	mkdir -m 1777 shared
 	echo precious >victim
 	ln -s ../victim shared/trace

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Profiles as users have them: compressed, in folders and logs, cut and broken.
+# Profiles as users have them: compressed, in directories and logs, cut and broken.
 # shellcheck disable=SC2016,SC2154 # they are sed's and jq's; bats sets stderr
 
 load ../lib/common
@@ -35,23 +35,23 @@ logs_survive() {
 	done >/dev/null
 }
 
-@test "a profile reads the same compressed, from a pipe and in a folder" {
+@test "a profile reads the same compressed, from a pipe and in a directory" {
 	need zstd
 	local file form
-	mkdir folder
+	mkdir directory
 	for file in "${ONE_OF_EACH[@]/#/$PROFILES/}"; do
 		gzip -cdf "$file" >plain
-		gzip <plain >folder/gzip
+		gzip <plain >directory/gzip
 		zstd -q <plain >packed
 		{ head -c 100 plain | gzip && tail -c +101 plain | gzip; } >members
 		phasetrace export --format json plain >expected
-		for form in folder packed members - <(cat plain); do
+		for form in directory packed members - <(cat plain); do
 			phasetrace export --format json "$form" <packed 2>&1 | cmp expected
 		done
 	done
 }
 
-@test "a folder is searched, and what else it holds is passed over" {
+@test "a directory is searched, and what else it holds is passed over" {
 	mkdir -p build/{a,b,.git}
 	cp "$PROFILES/chrome/clang.json" build/a/one.json
 	gzip <"$PROFILES/chrome/clang.json" >build/b/two.json.gz
@@ -89,7 +89,7 @@ write_units() {
 	}'
 }
 
-@test "a folder of thousands ranks headers, templates and functions across it" {
+@test "a directory of thousands ranks headers, templates and functions across it" {
 	write_units 2000
 	shows 'header*common.h 2,000 10.0 s*template*vector<int> 2,000 2.00 s*function*f2000 1 2.00 ms' \
 		report --by unit --top 1 units

@@ -6,7 +6,7 @@ load ../lib/common
 load ../lib/launch
 
 teardown() {
-	leave_public_folder
+	leave_public_directory
 }
 
 @test "the trace before is kept as .old, and -o replaces" {
@@ -32,8 +32,8 @@ teardown() {
 }
 
 @test "an output that cannot be written is refused before anything runs" {
-	mkdir folder && touch file && ln -s loop loop
-	for name in missing/trace folder folder/ file/trace loop ''; do
+	mkdir directory && touch file && ln -s loop loop
+	for name in missing/trace directory directory/ file/trace loop ''; do
 		run -125 phasetrace run -o "$name" --prepare 'touch built' touch built
 		says "${name:-empty}" "$output"
 		[[ ! -e built ]]
@@ -42,9 +42,9 @@ teardown() {
 	[[ ! -e built ]]
 }
 
-@test "a read-only file or folder is refused, and loses nothing" {
+@test "a read-only file or directory is refused, and loses nothing" {
 	local user=()
-	enter_public_folder
+	enter_public_directory
 	if ((EUID == 0)); then need_root && user=(as_nobody); fi
 	"${user[@]}" sh -c 'echo mine >kept; mkdir shut; chmod a-w kept shut'
 	for name in kept shut/trace; do
@@ -92,7 +92,7 @@ teardown() {
 	says 'another run is recording there' "$output"
 }
 
-@test "runs that start at once in one folder all succeed" {
+@test "runs that start at once in one directory all succeed" {
 	seq 10 | xargs -P 10 -n 1 phasetrace run -q sh -c 'sleep 0.05; :' 2>/dev/null
 	for trace in phasetrace.data*; do
 		report_holds '.runs == 1 and .coverage.processes == 2' "$trace"
@@ -125,9 +125,9 @@ teardown() {
 	[[ $(<victim) == precious && ! -L phasetrace.data ]]
 }
 
-@test "what another user planted in a shared folder is not written to" {
+@test "what another user planted in a shared directory is not written to" {
 	need_root
-	enter_public_folder
+	enter_public_directory
 	echo precious >victim
 	as_nobody ln -s victim link
 	phasetrace run -q -o link true
@@ -138,7 +138,7 @@ teardown() {
 	[[ ! -s phasetrace.data ]]
 }
 
-@test "a private folder that somebody else made is not used" {
+@test "a private directory that somebody else made is not used" {
 	mkdir elsewhere && ln -s elsewhere "phasetrace-$EUID"
 	TMPDIR=$PWD run -0 phasetrace run -q -o /dev/fd/5 printenv PHASETRACE_OUTPUT 5>trace
 	[[ $output == /*.data && $output != "$PWD"/* ]]

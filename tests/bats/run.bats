@@ -207,11 +207,11 @@ in_terminal() {
 
 @test "run works from a path that LD_PRELOAD cannot name" {
 	write_hello
-	for folder in 'with space' 'with:colon' 'with$LIB'; do
-		copy_build "$folder"
-		run -0 "$folder/phasetrace" run -q sh -c 'cd / && env -i /bin/true
+	for directory in 'with space' 'with:colon' 'with$LIB'; do
+		copy_build "$directory"
+		run -0 "$directory/phasetrace" run -q sh -c 'cd / && env -i /bin/true
 			cd "$OLDPWD" && cc -c hello.c && echo "$LD_PRELOAD"'
-		[[ $output -ef $folder/libphasetrace.so ]]
+		[[ $output -ef $directory/libphasetrace.so ]]
 		rm "${output%/*}"
 		[[ $(runs_of cc1) == 1 && $(runs_of true) == 1 ]]
 	done

@@ -10,7 +10,7 @@ median() {
 	sort -g | awk '{ value[NR] = $1 } END { print value[int((NR + 1) / 2)] }'
 }
 
-# predictions TITLE OUTPUT_FOLDER COMMAND...: the command must take -j. Traced
+# predictions TITLE OUTPUT_DIR COMMAND...: the command must take -j. Traced
 # and untraced builds take turns, so that a machine's drift falls on both.
 predictions() {
 	local title=$1 output=$2 round started peak

@@ -18,7 +18,7 @@ export default [
     },
   },
   {
-    files: ["analyzer/output/viewer/*.js"],
+    files: ["analyzer/output/html/viewer/*.js"],
     languageOptions: { globals: globals.browser },
     rules: {
       "no-eval": "error",

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
-import { formatSize, formatTime } from "../../analyzer/output/viewer/format.js";
+import { formatSize, formatTime } from "../../analyzer/output/html/viewer/format.js";
 import { findBar, launchBrowser, nextFrame, openPage } from "./browser.js";
 
 const model = JSON.parse(readFileSync("build.json", "utf8"));

@@ -3,7 +3,7 @@
 
 /* Takes bytes through an importer, and what it finds on to the totals. */
 
-#include "analysis/phase_totals.h"
+#include "analysis/totals/phase_totals.h"
 #include "import/log.h"
 #include "load/merger.h"
 #include "model/nesting.h"

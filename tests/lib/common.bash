@@ -1,4 +1,4 @@
-# Loaded by every bats file. Each test starts in an empty folder of its own.
+# Loaded by every bats file. Each test starts in an empty directory of its own.
 # shellcheck disable=SC2034 # the variables are for the tests
 
 bats_require_minimum_version 1.5.0

@@ -5,7 +5,7 @@ build_staged() {
 }
 
 # record_project FILE: traces a parallel make of three sources, a generator with
-# phases of its own, an archive and a link. Works in the current folder.
+# phases of its own, an archive and a link. Works in the current directory.
 record_project() {
 	build_staged staged
 	echo 'int one(void) { return 1; }' >one.c

@@ -50,9 +50,9 @@ as_nobody() {
 	setpriv --reuid 65534 --regid 65534 --clear-groups "$@"
 }
 
-# enter_public_folder: moves to a folder like /tmp, with a copy of the build in
-# ./tools and on PATH. Call leave_public_folder from teardown.
-enter_public_folder() {
+# enter_public_directory: moves to a directory like /tmp, with a copy of the build in
+# ./tools and on PATH. Call leave_public_directory from teardown.
+enter_public_directory() {
 	public=$(mktemp -d /tmp/phasetrace-test.XXXXXX)
 	chmod 1777 "$public"
 	cd "$public" || return
@@ -61,11 +61,11 @@ enter_public_folder() {
 	PATH=$public/tools:$PATH
 }
 
-leave_public_folder() {
+leave_public_directory() {
 	[[ -z ${public:-} ]] || rm -rf "$public"
 }
 
-# copy_build FOLDER
+# copy_build DIR
 copy_build() {
 	mkdir -p "$1"
 	cp "$BUILD/phasetrace" "$BUILD"/libphasetrace*.so "$1"

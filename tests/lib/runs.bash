@@ -29,7 +29,7 @@ write_project() {
 	EOF
 }
 
-# build_project FOLDER FILE [RUN_OPTION...]
+# build_project DIR FILE [RUN_OPTION...]
 build_project() {
 	phasetrace run -q -o "$2" --prepare "rm -f $1/*/*.o" "${@:3}" -- \
 		make -s -j4 -C "$1"

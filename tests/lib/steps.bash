@@ -3,7 +3,7 @@
 #     NAME MILLISECONDS MEGABYTES [NEEDED_NAME...]
 # The last step is the link.
 
-# Builds `step`, and the same program as `ld`, in the current folder.
+# Builds `step`, and the same program as `ld`, in the current directory.
 build_step_program() {
 	cc -O1 -o step "$ROOT/tests/programs/step.c"
 	cp step ld

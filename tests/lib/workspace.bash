@@ -1,4 +1,4 @@
-# write_workspace FUNCTIONS: a cargo workspace in the current folder, which needs
+# write_workspace FUNCTIONS: a cargo workspace in the current directory, which needs
 # no network. Each crate has about FUNCTIONS functions for each unit of weight:
 #
 #     base (with a build script) <- parser <- checker <- app

@@ -3,7 +3,7 @@
 
 /* Builds runs by hand. Each function returns the index of what it adds. */
 
-#include "analysis/aggregate.h"
+#include "analysis/aggregate/aggregate.h"
 #include "model/nesting.h"
 
 static inline uint32_t add_thread(struct run *run, uint32_t process,

@@ -1,7 +1,7 @@
 #ifndef PT_TESTS_MADE_UP_TRACE_H
 #define PT_TESTS_MADE_UP_TRACE_H
 
-/* The records that the library would write for a process of known figures. */
+/* The records that the library would write for a process of known values. */
 
 #include "base/buffer.h"
 #include "format/process_records.h"

@@ -9,12 +9,12 @@
  *      =50-90 true
  *
  * Each leading space is a level of the tree. `=` marks an exec in place and `+`
- * a fork. The times, in nanoseconds, and the folder may be left out. `^` parts
- * the file from argv[0], and `~` stands for a space within a word. The run
- * starts in /work, and every process exits with 0.
+ * a fork. The times, in nanoseconds, and the directory may be left out. `^`
+ * parts the file from argv[0], and `~` stands for a space within a word. The
+ * run starts in /work, and every process exits with 0.
  */
 
-#include "model/classify.h"
+#include "model/classify/classify.h"
 
 struct run *sketch_start(void);
 struct process *sketch_add(struct run *run, const char *line);

@@ -63,7 +63,7 @@ static struct aggregate aggregate_calls(const struct call *calls, bool evenly)
 				continue;
 			add_phase(run, 0, call->name, call->start[number],
 			          call->end[number]);
-			VECTOR_LAST(&run->phases)->sifted = !evenly;
+			VECTOR_LAST(&run->phases)->thresholded = !evenly;
 			VECTOR_LAST(&run->phases)->call = (uint32_t)i + 1;
 		}
 		feed(&aggregate, run);
@@ -114,7 +114,7 @@ static void unnumbered_calls_pair_with_the_nearest(void **state)
 		add_phase(run, 0, "pass", 500, 600);
 		add_phase(run, 0, number ? "pass" : "other", 100, 110);
 		FOR_EACH (phase, &run->phases)
-			phase->sifted = true;
+			phase->thresholded = true;
 		feed(&aggregate, run);
 	}
 	aggregate_finish(&aggregate);

@@ -1,7 +1,7 @@
 #include "unit/unit.h"
 
-#include "analysis/stable_name.h"
 #include "base/text.h"
+#include "model/classify/stable_name.h"
 #include "unit/made_up_phases.h"
 
 #include <stdio.h>
@@ -224,8 +224,7 @@ static void extremes_count_across_batches(void **state)
 }
 
 /* Each letter is a shell around a compiler, which takes 100 ns a letter. */
-static struct run *parallel_build(const char *folder, const char *order,
-                                  char slow)
+static struct run *parallel_build(const char *dir, const char *order, char slow)
 {
 	struct run *run = run_new("made up");
 	uint32_t make = add_job(run, NONE, "make", NULL, 0, 10000);
@@ -234,7 +233,7 @@ static struct run *parallel_build(const char *folder, const char *order,
 		int64_t end = i + 100 * (order[i] - 'a' + 1) +
 		              5000 * (order[i] == slow);
 		const char *unit =
-			pool_format(&run->strings, "%s/%c.c", folder, order[i]);
+			pool_format(&run->strings, "%s/%c.c", dir, order[i]);
 
 		add_job(run, add_job(run, make, "sh", NULL, i, end), "cc1",
 		        unit, i, end);
@@ -242,7 +241,7 @@ static struct run *parallel_build(const char *folder, const char *order,
 	return run;
 }
 
-static void jobs_match_in_any_order_and_folder(void **state)
+static void jobs_match_in_any_order_and_dir(void **state)
 {
 	struct aggregate aggregate = { .top = 10 };
 
@@ -365,7 +364,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(rankings_agree_with_brute_force),
 		cmocka_unit_test(extremes_count_across_batches),
-		cmocka_unit_test(jobs_match_in_any_order_and_folder),
+		cmocka_unit_test(jobs_match_in_any_order_and_dir),
 		cmocka_unit_test(an_extra_job_upsets_no_other),
 		cmocka_unit_test(
 			the_intervals_around_an_extra_phase_do_not_match),

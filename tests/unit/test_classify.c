@@ -3,7 +3,7 @@
 #include "unit/unit.h"
 
 #include "base/buffer.h"
-#include "model/tool_name.h"
+#include "model/classify/tool_name.h"
 #include "unit/sketch.h"
 
 #include <string.h>
@@ -40,7 +40,7 @@ static void expect_with(const struct role_rules *rules,
 #define EXPECT(...)                                                            \
 	expect_with(NULL, (const char *const[]){ __VA_ARGS__, NULL })
 
-static void names_lose_folder_triplet_and_version(void **state)
+static void names_lose_dir_triplet_and_version(void **state)
 {
 	static const char *const cases[][2] = {
 		{ "/usr/bin/x86_64-linux-gnu-gcc-12", "gcc" },
@@ -268,7 +268,7 @@ static void real_work_is_no_probe(void **state)
 	       "meson --internal exe meson-private/step.dat => meson build");
 }
 
-static void one_name_in_two_folders_is_two_units(void **state)
+static void one_name_in_two_dirs_is_two_units(void **state)
 {
 	(void)state;
 	EXPECT("make => make build",
@@ -362,7 +362,7 @@ static void no_command_line_is_read_past_its_end(void **state)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(names_lose_folder_triplet_and_version),
+		cmocka_unit_test(names_lose_dir_triplet_and_version),
 		cmocka_unit_test(temporary_files_take_their_writers_unit),
 		cmocka_unit_test(other_temporary_files_take_an_ancestors),
 		cmocka_unit_test(real_files_are_not_taken_for_temporary),
@@ -374,7 +374,7 @@ int main(void)
 		cmocka_unit_test(a_cache_has_its_compilers_unit),
 		cmocka_unit_test(probes_are_known),
 		cmocka_unit_test(real_work_is_no_probe),
-		cmocka_unit_test(one_name_in_two_folders_is_two_units),
+		cmocka_unit_test(one_name_in_two_dirs_is_two_units),
 		cmocka_unit_test(the_users_last_rule_wins_but_for_probes),
 		cmocka_unit_test(no_command_line_is_read_past_its_end),
 	};

@@ -1,6 +1,6 @@
 #include "unit/unit.h"
 
-#include "analysis/comparison.h"
+#include "analysis/diff/comparison.h"
 #include "base/text.h"
 #include "unit/made_up_phases.h"
 
@@ -75,14 +75,15 @@ enum {
 };
 
 struct build {
-	const char *folder;
+	const char *dir;
 	int first_unit; /* and so on to UNITS */
 	int slow_unit;  /* or -1 */
 	int percent;    /* by which all are slower */
 };
 
 /* Each unit takes about a millisecond, give or take 5%. */
-static void record(struct ledger *ledger, struct build build, uint64_t *seed)
+static void record(struct metrics_table *metrics, struct build build,
+                   uint64_t *seed)
 {
 	for (int number = 0; number < RUNS; number++) {
 		struct run *run = run_new("made up");
@@ -95,13 +96,13 @@ static void record(struct ledger *ledger, struct build build, uint64_t *seed)
 			         50 * (unit == build.slow_unit));
 			const char *name =
 				pool_format(&run->strings, "%s/part%d/%d.c",
-			                    build.folder, unit % 2, unit / 2);
+			                    build.dir, unit % 2, unit / 2);
 
 			add_job(run, NONE, "cc1", name, run->wall_ns,
 			        run->wall_ns + wall_ns);
 			run->wall_ns += wall_ns;
 		}
-		ledger_add(ledger, run);
+		metrics_add(metrics, run);
 		run_free(run);
 	}
 }
@@ -116,12 +117,12 @@ struct outcome {
 static struct outcome compare(struct build first, struct build second,
                               uint64_t seed)
 {
-	struct ledger before = { 0 }, after = { 0 };
+	struct metrics_table before = { 0 }, after = { 0 };
 
 	record(&before, first, &seed);
 	record(&after, second, &seed);
 
-	struct comparison comparison = compare_ledgers(&before, &after, false);
+	struct comparison comparison = compare_metrics(&before, &after, false);
 	struct outcome outcome = { .verdict = comparison.verdict,
 		                   .regression = judge_gate(&comparison, 5) ==
 		                                 GATE_REGRESSION };
@@ -137,8 +138,8 @@ static struct outcome compare(struct build first, struct build second,
 		outcome.new_units += row->presence == PRESENT_AFTER;
 	}
 	VECTOR_RELEASE(&comparison.rows);
-	ledger_release(&before);
-	ledger_release(&after);
+	metrics_release(&before);
+	metrics_release(&after);
 	return outcome;
 }
 
@@ -194,23 +195,23 @@ static void the_gate_needs_both_size_and_certainty(void **state)
 static bool gate_closes_on(const int64_t *first, const int64_t *second,
                            bool in_turns)
 {
-	struct ledger sides[2] = { 0 };
+	struct metrics_table sides[2] = { 0 };
 
 	for (int i = 0; i < 2 * RUNS; i++) {
 		struct run *run = run_new("made up");
 
 		run->wall_ns = i < RUNS ? first[i] : second[i - RUNS];
 		run->unix_ns = in_turns ? i % RUNS * 2 + i / RUNS : i;
-		ledger_add(&sides[i / RUNS], run);
+		metrics_add(&sides[i / RUNS], run);
 		run_free(run);
 	}
 
 	struct comparison comparison =
-		compare_ledgers(&sides[0], &sides[1], false);
+		compare_metrics(&sides[0], &sides[1], false);
 	bool closes = judge_gate(&comparison, 5) == GATE_REGRESSION;
 	VECTOR_RELEASE(&comparison.rows);
-	ledger_release(&sides[0]);
-	ledger_release(&sides[1]);
+	metrics_release(&sides[0]);
+	metrics_release(&sides[1]);
 	return closes;
 }
 

@@ -2,7 +2,7 @@
 
 #include "unit/unit.h"
 
-#include "output/explanation.h"
+#include "output/report/explanation.h"
 #include "unit/sketch.h"
 
 /* Times count tenths of a second here, and each leaf computes all its time. */

@@ -4,8 +4,8 @@
 
 #include "base/memory.h"
 #include "model/nesting.h"
-#include "output/inert.h"
-#include "output/report.h"
+#include "output/report/report.h"
+#include "output/text/escape.h"
 #include "unit/sketch.h"
 
 #include <string.h>
@@ -47,7 +47,7 @@ static void add_step(struct run *run, uint64_t *seed, const char *command)
 	process->exit_code = (int16_t)(random_below(seed, 9) == 0);
 	process->signal = random_below(seed, 20) ? 0 : 9;
 	process->opaque = random_below(seed, 9) == 0;
-	process->barrier = (uint8_t)random_below(seed, BARRIER_COUNT);
+	process->opaque_cause = (uint8_t)random_below(seed, OPAQUE_CAUSE_COUNT);
 	process->unfinished = random_below(seed, 20) == 0;
 }
 
@@ -118,18 +118,18 @@ static char *first_screen_of(const struct run *run, struct screen screen)
 static void check_fit(const char *text)
 {
 	char *copy = duplicate(text), *rest = copy;
-	struct buffer inert = { 0 };
+	struct buffer escaped = { 0 };
 	int lines = 0;
 
 	for (char *line; (line = strsep(&rest, "\n")) && rest; lines++) {
-		buffer_truncate(&inert, 0);
-		inert_add(&inert, line);
-		assert_string_equal(buffer_text(&inert), line);
-		if (inert_width(line) > 80)
+		buffer_truncate(&escaped, 0);
+		add_escaped(&escaped, line);
+		assert_string_equal(buffer_text(&escaped), line);
+		if (escaped_width(line) > 80)
 			fail_msg("too wide: %s", line);
 	}
 	assert_in_range(lines, 10, 30);
-	buffer_release(&inert);
+	buffer_release(&escaped);
 	free(copy);
 }
 

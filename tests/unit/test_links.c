@@ -2,7 +2,7 @@
 
 #include "unit/unit.h"
 
-#include "analysis/links.h"
+#include "analysis/totals/links.h"
 #include "base/buffer.h"
 #include "unit/sketch.h"
 

@@ -1,6 +1,6 @@
 #include "unit/unit.h"
 
-#include "analysis/phase_totals.h"
+#include "analysis/totals/phase_totals.h"
 #include "base/text.h"
 #include "model/nesting.h"
 #include "unit/made_up_phases.h"

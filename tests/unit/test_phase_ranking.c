@@ -1,4 +1,4 @@
-#include "analysis/phase_ranking.h"
+#include "analysis/totals/phase_ranking.h"
 #include "model/nesting.h"
 #include "unit/unit.h"
 

@@ -2,12 +2,12 @@
 
 #include "unit/unit.h"
 
-#include "analysis/activity.h"
-#include "analysis/critical_path.h"
-#include "analysis/file_key.h"
-#include "analysis/memory_use.h"
-#include "analysis/simulation.h"
+#include "analysis/graph/critical_path.h"
+#include "analysis/simulate/simulation.h"
+#include "analysis/totals/activity.h"
+#include "analysis/totals/memory_use.h"
 #include "base/buffer.h"
+#include "model/classify/file_key.h"
 #include "unit/planned_build.h"
 #include "unit/sketch.h"
 
@@ -40,9 +40,9 @@ static int64_t predicted_ns(const struct run *run, uint32_t jobs, int cores)
 	return predict(run, (struct conditions){ jobs, cores }, 1, 0).wall_ns;
 }
 
-static void assert_near(int64_t figure, int64_t truth, int64_t per_mille)
+static void assert_near(int64_t value, int64_t truth, int64_t per_mille)
 {
-	assert_in_range(figure, truth - truth * per_mille / 1000,
+	assert_in_range(value, truth - truth * per_mille / 1000,
 	                truth + truth * per_mille / 1000);
 }
 
@@ -267,11 +267,11 @@ static void crates_overlap_and_use_idle_slots(void **state)
 	sketch_finish(run, NULL);
 
 	for (int threads = 1; threads <= 2; threads++) {
-		struct clue list[] = { { 1, (float)threads, NULL, SECOND },
+		struct hint list[] = { { 1, (float)threads, NULL, SECOND },
 			               { 2, (float)threads, NULL,
 			                 5 * SECOND } };
 		struct step_graph graph = step_graph_of(
-			run, &(struct clues){ .list = { list, 2, 2 } });
+			run, &(struct hints){ .list = { list, 2, 2 } });
 		struct workload workload = workload_of(run, &graph, speedups);
 		int64_t wide_ns =
 			simulate(&workload, (struct conditions){ 8, 0 })
@@ -360,10 +360,10 @@ static void any_tree_gives_an_ordered_graph(void **state)
 
 static uint64_t key_in(const char *cwd, const char *path)
 {
-	struct folder folder = { 0 };
+	struct dir dir = { 0 };
 
-	folder_enter(&folder, cwd);
-	return file_key(&folder, path, strlen(path));
+	dir_enter(&dir, cwd);
+	return file_key(&dir, path, strlen(path));
 }
 
 static void all_spellings_of_a_path_are_one_file(void **state)

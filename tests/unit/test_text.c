@@ -1,14 +1,14 @@
-/* Figures, inert text, tables, shell words and JSON, as they are written. */
+/* Values, escaped text, tables, shell words and JSON, as they are written. */
 
 #include "unit/unit.h"
 
 #include "base/map.h"
 #include "base/measure.h"
 #include "io/json_writer.h"
-#include "output/inert.h"
-#include "output/shell_word.h"
-#include "output/table.h"
-#include "output/units.h"
+#include "output/text/escape.h"
+#include "output/text/numbers.h"
+#include "output/text/shell_word.h"
+#include "output/text/table.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -59,34 +59,35 @@ static void sizes_counts_and_shares_read_well(void **state)
 	assert_string_equal(human_share(1, 0).text, "");
 }
 
-static void expect_inert(const char *text, int columns, const char *expected)
+static void expect_escaped(const char *text, int columns, const char *expected)
 {
-	struct buffer inert = { 0 }, fitted = { 0 };
+	struct buffer escaped = { 0 }, fitted = { 0 };
 
-	inert_add(&inert, text);
-	inert_add_shortened(&fitted, buffer_text(&inert), columns);
+	add_escaped(&escaped, text);
+	add_shortened(&fitted, buffer_text(&escaped), columns);
 	assert_string_equal(buffer_text(&fitted), expected);
-	buffer_release(&inert);
+	buffer_release(&escaped);
 	buffer_release(&fitted);
 }
 
 static void controls_and_stray_bytes_become_escapes(void **state)
 {
 	(void)state;
-	expect_inert("\033[2J\n\r\177", 80, "\\x1b[2J\\n\\x0d\\x7f");
-	expect_inert("\xc2\x9b \xe2\x80\xa8", 80, "\\u009b \\u2028");
-	expect_inert("\xff\xc3(\xed\xa0\x80", 80, "\\xff\\xc3(\\xed\\xa0\\x80");
-	expect_inert("é日本", 5, "é日本");
+	expect_escaped("\033[2J\n\r\177", 80, "\\x1b[2J\\n\\x0d\\x7f");
+	expect_escaped("\xc2\x9b \xe2\x80\xa8", 80, "\\u009b \\u2028");
+	expect_escaped("\xff\xc3(\xed\xa0\x80", 80,
+	               "\\xff\\xc3(\\xed\\xa0\\x80");
+	expect_escaped("é日本", 5, "é日本");
 }
 
 static void shortening_keeps_what_identifies(void **state)
 {
 	(void)state;
-	expect_inert("src/deep/in/the/tree/parser.c", 20,
-	             "src/d...ree/parser.c");
-	expect_inert("src/deep/long_file_name.c", 20, ".../long_file_name.c");
-	expect_inert("gcc -c -o out/a.o a.c", 12, "gcc -c -o...");
-	expect_inert("日本語日本語日本語", 10, "日本...語");
+	expect_escaped("src/deep/in/the/tree/parser.c", 20,
+	               "src/d...ree/parser.c");
+	expect_escaped("src/deep/long_file_name.c", 20, ".../long_file_name.c");
+	expect_escaped("gcc -c -o out/a.o a.c", 12, "gcc -c -o...");
+	expect_escaped("日本語日本語日本語", 10, "日本...語");
 }
 
 struct capture {
@@ -114,7 +115,7 @@ static void expect_table(struct screen screen, const char *expected)
 	static const struct column columns[] = {
 		{ "name", COLUMN_NAME },
 		{ "unused", COLUMN_TEXT },
-		{ "time", COLUMN_FIGURE },
+		{ "time", COLUMN_NUMBER },
 		{ "", COLUMN_BAR },
 	};
 	static const char *const rows[][2] = { { "a_rather_long_name", "10 s" },

@@ -2,7 +2,7 @@
 
 #include "unit/unit.h"
 
-#include "analysis/totals.h"
+#include "analysis/totals/totals.h"
 #include "model/chain.h"
 #include "unit/sketch.h"
 

@@ -1,12 +1,12 @@
 #include "base/memory.h"
 #include "output/export/chrome_counters.h"
-#include "output/shell_word.h"
+#include "output/text/shell_word.h"
 
 static void write_if_known(struct chrome *chrome, const char *key,
-                           int64_t figure)
+                           int64_t value)
 {
-	if (known(figure))
-		json_integer(&chrome->json, key, figure);
+	if (known(value))
+		json_integer(&chrome->json, key, value);
 }
 
 static void write_if_given(struct chrome *chrome, const char *key,

@@ -1,7 +1,7 @@
 #include "output/export/chrome_counters.h"
 
-#include "analysis/activity.h"
-#include "analysis/memory_use.h"
+#include "analysis/totals/activity.h"
+#include "analysis/totals/memory_use.h"
 #include "base/memory.h"
 
 #include <math.h>

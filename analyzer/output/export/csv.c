@@ -2,11 +2,11 @@
 
 #include "output/export/export.h"
 
-#include "analysis/times.h"
+#include "analysis/totals/times.h"
 #include "base/memory.h"
 #include "output/export/thread_labels.h"
-#include "output/inert.h"
-#include "output/shell_word.h"
+#include "output/text/escape.h"
+#include "output/text/shell_word.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -24,7 +24,7 @@ enum text_column {
 	TEXT_COLUMNS,
 };
 
-enum figure_column {
+enum number_column {
 	RUN,
 	PROCESS,
 	PARENT,
@@ -42,7 +42,7 @@ enum figure_column {
 	ALLOCATED,
 	EXIT_CODE,
 	SIGNAL,
-	FIGURE_COLUMNS,
+	NUMBER_COLUMNS,
 };
 
 struct column {
@@ -82,7 +82,7 @@ static const struct column columns[] = {
 
 struct row {
 	const char *texts[TEXT_COLUMNS];
-	int64_t figures[FIGURE_COLUMNS];
+	int64_t values[NUMBER_COLUMNS];
 };
 
 struct sheet {
@@ -100,7 +100,7 @@ static void write_text(struct sheet *sheet, const char *text)
 	buffer_truncate(cell, 0);
 	if (strspn(text + strspn(text, " "), "=+-@") > 0)
 		buffer_add_char(cell, '\'');
-	inert_add(cell, text);
+	add_escaped(cell, text);
 
 	/* Some spreadsheets split at semicolons or spaces too. */
 	if (!strpbrk(buffer_text(cell), "\",; ")) {
@@ -125,15 +125,15 @@ static void write_row(struct sheet *sheet, const struct row *row)
 {
 	FILE *out = sheet->job->out;
 
-	if (!export_lists(sheet->job, row->figures[WALL]))
+	if (!export_lists(sheet->job, row->values[WALL]))
 		return;
 	for (size_t i = 0; i < COUNT_OF(columns); i++) {
 		int index = columns[i].index;
 
 		if (columns[i].is_text && row->texts[index])
 			write_text(sheet, row->texts[index]);
-		else if (!columns[i].is_text && known(row->figures[index]))
-			fprintf(out, "%" PRId64, row->figures[index]);
+		else if (!columns[i].is_text && known(row->values[index]))
+			fprintf(out, "%" PRId64, row->values[index]);
 		end_cell(out, i);
 	}
 }
@@ -154,14 +154,14 @@ static struct row row_of(const struct sheet *sheet, const char *kind,
 	struct row row = { .texts = {
 				   [KIND] = kind, [HOST] = host_of(run, id) } };
 
-	for (size_t i = 0; i < FIGURE_COLUMNS; i++)
-		row.figures[i] = UNKNOWN;
-	row.figures[RUN] = (int64_t)sheet->job->run_number;
+	for (size_t i = 0; i < NUMBER_COLUMNS; i++)
+		row.values[i] = UNKNOWN;
+	row.values[RUN] = (int64_t)sheet->job->run_number;
 	if (!process)
 		return row;
 
-	row.figures[PROCESS] = id;
-	row.figures[PID] = process->pid ? process->pid : UNKNOWN;
+	row.values[PROCESS] = id;
+	row.values[PID] = process->pid ? process->pid : UNKNOWN;
 	row.texts[TOOL] = process->tool;
 	row.texts[ROLE] = role_name(process->role);
 	row.texts[UNIT] = process->unit;
@@ -177,17 +177,17 @@ static void write_process(struct sheet *sheet, uint32_t id, uint32_t parent,
 	row.texts[NAME] = process->tool;
 	row.texts[CWD] = process->cwd;
 	row.texts[ARGS] = join(sheet, process->argv);
-	row.figures[PARENT] = parent == NONE ? UNKNOWN : (int64_t)parent;
-	row.figures[COUNT] = !process->forked;
-	row.figures[START] = process->start_ns;
-	row.figures[WALL] = process_wall_ns(process);
-	row.figures[SELF] = self_ns;
-	row.figures[CPU] = process->cpu_ns;
-	row.figures[MAX_RSS] = process->max_rss_bytes;
-	row.figures[PARENT_RSS] = process->parent_rss_bytes;
-	row.figures[EXIT_CODE] =
+	row.values[PARENT] = parent == NONE ? UNKNOWN : (int64_t)parent;
+	row.values[COUNT] = !process->forked;
+	row.values[START] = process->start_ns;
+	row.values[WALL] = process_wall_ns(process);
+	row.values[SELF] = self_ns;
+	row.values[CPU] = process->cpu_ns;
+	row.values[MAX_RSS] = process->max_rss_bytes;
+	row.values[PARENT_RSS] = process->parent_rss_bytes;
+	row.values[EXIT_CODE] =
 		process->exit_code >= 0 ? process->exit_code : UNKNOWN;
-	row.figures[SIGNAL] = process->signal ? process->signal : UNKNOWN;
+	row.values[SIGNAL] = process->signal ? process->signal : UNKNOWN;
 	write_row(sheet, &row);
 }
 
@@ -201,15 +201,15 @@ static void write_phase(struct sheet *sheet, const struct phase *phase,
 	row.texts[THREAD] = thread;
 	row.texts[NAME] = phase->name;
 	row.texts[ARGS] = join(sheet, phase->args);
-	row.figures[COUNT] = phase->count;
-	row.figures[START] = phase->start_ns;
-	row.figures[WALL] = phase->wall_ns;
-	row.figures[SELF] = phase->self_ns;
-	row.figures[CPU] = phase->detail->cpu_ns;
-	row.figures[GC] = phase->gc_ns;
-	row.figures[RSS_START] = phase->detail->rss_start_bytes;
-	row.figures[RSS_END] = phase->detail->rss_end_bytes;
-	row.figures[ALLOCATED] = phase->detail->allocated_bytes;
+	row.values[COUNT] = phase->count;
+	row.values[START] = phase->start_ns;
+	row.values[WALL] = phase->wall_ns;
+	row.values[SELF] = phase->self_ns;
+	row.values[CPU] = phase->detail->cpu_ns;
+	row.values[GC] = phase->gc_ns;
+	row.values[RSS_START] = phase->detail->rss_start_bytes;
+	row.values[RSS_END] = phase->detail->rss_end_bytes;
+	row.values[ALLOCATED] = phase->detail->allocated_bytes;
 	write_row(sheet, &row);
 }
 

@@ -2,11 +2,11 @@
 
 #include "output/export/export.h"
 
-#include "analysis/times.h"
+#include "analysis/totals/times.h"
 #include "base/hash.h"
 #include "base/memory.h"
 #include "output/export/slices.h"
-#include "output/inert.h"
+#include "output/text/escape.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -182,7 +182,7 @@ static void add_name(struct buffer *line, const char *name)
 {
 	size_t start = line->size;
 
-	inert_add(line, *name ? name : "(unnamed)");
+	add_escaped(line, *name ? name : "(unnamed)");
 	for (char *at = line->data + start; *at; at++) {
 		if (*at == ';')
 			*at = ':';

@@ -1,6 +1,6 @@
 #include "output/export/export.h"
 
-#include "analysis/times.h"
+#include "analysis/totals/times.h"
 #include "base/memory.h"
 #include "io/json_writer.h"
 #include "output/export/thread_labels.h"

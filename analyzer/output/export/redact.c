@@ -6,11 +6,12 @@
 
 #include <ctype.h>
 
-/* Folders that hold a home folder for each user. */
+/* Directories that hold a home directory for each user. */
 static const char *const home_parents[] = { "/home/", "/Users/" };
 
-/* Any other folder may be somebody's home, under a name that we don't know. */
-static const char *const system_folders[] = {
+/* Any other directory may be somebody's home, under a name that we don't know.
+ */
+static const char *const system_dirs[] = {
 	"/usr/", "/bin/", "/sbin/", "/lib/", "/lib64/", "/nix/store/",
 };
 
@@ -27,7 +28,7 @@ static bool ends_name(char next)
 	return !isalnum((unsigned char)next) && next != '_' && next != '-';
 }
 
-/* The length of the home folder that `text` starts with, or 0. */
+/* The length of the home directory that `text` starts with, or 0. */
 static size_t home_length(const char *text, const char *home)
 {
 	size_t length = home ? strlen(home) : 0;
@@ -65,15 +66,16 @@ static const char *without_homes(struct redactor *redactor, const char *text)
 static const char *redact_program(struct redactor *redactor, const char *path)
 {
 	path = without_homes(redactor, path);
-	for (size_t i = 0; path && i < COUNT_OF(system_folders); i++) {
-		if (text_starts(path, system_folders[i]))
+	for (size_t i = 0; path && i < COUNT_OF(system_dirs); i++) {
+		if (text_starts(path, system_dirs[i]))
 			return path;
 	}
 	return path ? pool_intern(&redactor->run->strings, path_name(path))
 	            : NULL;
 }
 
-/* Keeps a path within the build's folder or a home, and else only its end. */
+/* Keeps a path within the build's directory or a home, and else only its end.
+ */
 static const char *redact_unit(struct redactor *redactor, const char *unit)
 {
 	const char *cwd = redactor->run->cwd, *home = redactor->home;

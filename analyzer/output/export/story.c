@@ -1,7 +1,7 @@
 #include "output/export/story.h"
 
-#include "analysis/step_name.h"
-#include "analysis/times.h"
+#include "analysis/graph/step_name.h"
+#include "analysis/totals/times.h"
 #include "base/memory.h"
 
 static void name_steps(struct story *story, const struct run *run)
@@ -20,11 +20,11 @@ static void name_steps(struct story *story, const struct run *run)
 	mentions_release(&scratch);
 }
 
-struct story story_of(const struct run *run, const struct clues *clues)
+struct story story_of(const struct run *run, const struct hints *hints)
 {
 	struct times times = times_measure(run);
 	struct story story = {
-		.graph = step_graph_of(run, clues),
+		.graph = step_graph_of(run, hints),
 		.links = links_find(run),
 	};
 

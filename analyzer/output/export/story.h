@@ -3,8 +3,8 @@
 
 /* What the page shows that needs the arguments, which redaction removes. */
 
-#include "analysis/findings.h"
-#include "analysis/links.h"
+#include "analysis/findings/findings.h"
+#include "analysis/totals/links.h"
 
 struct story {
 	struct step_graph graph;
@@ -15,8 +15,8 @@ struct story {
 	struct findings findings;
 };
 
-/* `clues` may be NULL. The result borrows from the run only. */
-struct story story_of(const struct run *run, const struct clues *clues);
+/* `hints` may be NULL. The result borrows from the run only. */
+struct story story_of(const struct run *run, const struct hints *hints);
 
 /* Accepts a zeroed one. */
 void story_release(struct story *story);

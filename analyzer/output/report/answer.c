@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "output/report/sections.h"
-#include "output/report/words.h"
+#include "output/text/words.h"
 
 #define APART "   "
 
@@ -28,7 +28,7 @@ static void add_title(struct buffer *title, const struct run *run)
 		buffer_add_text(title, run->source ?: "");
 }
 
-static void add_figures(struct buffer *text, const struct report *report)
+static void add_values(struct buffer *text, const struct report *report)
 {
 	const struct run *run = report->run;
 	int64_t cpu_ns = known_or(report->coverage.total_cpu_ns,
@@ -67,16 +67,16 @@ void print_headline(const struct screen *screen, const struct page *page,
                     int lines)
 {
 	const struct run *run = page->run;
-	struct figure ending =
-		run->unfinished ? (struct figure){ "unfinished" }
+	struct formatted ending =
+		run->unfinished ? (struct formatted){ "unfinished" }
 				: human_ending(run->exit_code, run->signal);
-	struct buffer figures = { 0 };
+	struct buffer values = { 0 };
 
-	add_figures(&figures, page->report);
+	add_values(&values, page->report);
 
 	int room = screen->columns - (*ending.text ? (int)strlen(APART) : 0) -
 	           (int)strlen(ending.text);
-	int wanted = room - (int)figures.size;
+	int wanted = room - (int)values.size;
 	int title = MAX(wanted, SHORTEST_TITLE);
 
 	print_title(screen, run, title);
@@ -85,17 +85,17 @@ void print_headline(const struct screen *screen, const struct page *page,
 		             text_equal(ending.text, "exit 0") ? STYLE_GOOD
 		                                               : STYLE_BAD,
 		             APART "%s", ending.text);
-	/* On a narrow screen the last figures give way. */
-	while ((int)figures.size > room - title && figures.size > 0) {
-		const char *last = figures.data;
+	/* On a narrow screen the last values give way. */
+	while ((int)values.size > room - title && values.size > 0) {
+		const char *last = values.data;
 
 		for (const char *at = last; (at = strstr(at + 1, APART));)
 			last = at;
-		buffer_truncate(&figures, (size_t)(last - figures.data));
+		buffer_truncate(&values, (size_t)(last - values.data));
 	}
-	screen_put(screen, STYLE_PLAIN, buffer_text(&figures));
+	screen_put(screen, STYLE_PLAIN, buffer_text(&values));
 	screen_newline(screen);
-	buffer_release(&figures);
+	buffer_release(&values);
 
 	if (page->report->runs > 1 && lines > 1)
 		screen_line(screen, STYLE_FAINT,
@@ -184,7 +184,7 @@ static void add_split(struct buffer *text, struct split split, int columns)
 static void add_wait(struct buffer *text, int64_t wait_ns, int64_t spanned_ns,
                      int64_t wall_ns)
 {
-	struct figure share = human_share(MIN(spanned_ns, wall_ns), wall_ns);
+	struct formatted share = human_share(MIN(spanned_ns, wall_ns), wall_ns);
 	bool overlap = spanned_ns < wait_ns - wait_ns / 10;
 
 	buffer_add_text(text, human_time(wait_ns).text);

@@ -1,18 +1,18 @@
 #include "output/report/caveats.h"
 
-#include "output/report/words.h"
+#include "output/text/words.h"
 
 /* Processes use a little CPU time after their last record. */
 #define NEARLY_ALL 0.95
 
-static const char *const barriers[BARRIER_COUNT] = {
-	[BARRIER_UNKNOWN] = "closed to the library, most likely static",
-	[BARRIER_STATIC] = "statically linked",
-	[BARRIER_PRIVILEGED] = "set-user-ID or set-group-ID",
-	[BARRIER_FOREIGN] = "built for another architecture",
-	[BARRIER_UNREACHABLE] = "out of the library's reach",
-	[BARRIER_NO_ROOM] = "no room left in the environment",
-	[BARRIER_ELSEWHERE] = "recorded in another trace",
+static const char *const opaque_by_cause[OPAQUE_CAUSE_COUNT] = {
+	[OPAQUE_UNKNOWN] = "closed to the library, most likely static",
+	[OPAQUE_STATIC] = "statically linked",
+	[OPAQUE_PRIVILEGED] = "set-user-ID or set-group-ID",
+	[OPAQUE_FOREIGN] = "built for another architecture",
+	[OPAQUE_UNREACHABLE] = "out of the library's reach",
+	[OPAQUE_NO_ROOM] = "no room left in the environment",
+	[OPAQUE_ELSEWHERE] = "recorded in another trace",
 };
 
 static const char *likely_cause(const struct run *run,
@@ -35,8 +35,8 @@ static const char *coverage_sentence(struct caveats *caveats,
                                      const struct run *run,
                                      const struct coverage *coverage)
 {
-	struct figure share = human_share(known_or(coverage->seen_cpu_ns, 0),
-	                                  coverage->total_cpu_ns);
+	struct formatted share = human_share(known_or(coverage->seen_cpu_ns, 0),
+	                                     coverage->total_cpu_ns);
 
 	caveats->complete = coverage_cpu_seen(coverage) >= NEARLY_ALL;
 	if (!*share.text)
@@ -92,8 +92,8 @@ static void warn_of_opaque(struct caveats *caveats, const struct run *run,
                            const struct coverage *coverage,
                            struct buffer *sentence)
 {
-	for (size_t i = 0; i < BARRIER_COUNT; i++) {
-		struct barrier_tally tally = coverage->barriers[i];
+	for (size_t i = 0; i < OPAQUE_CAUSE_COUNT; i++) {
+		struct opaque_tally tally = coverage->opaque_by_cause[i];
 
 		if (tally.count == 0)
 			continue;
@@ -101,7 +101,7 @@ static void warn_of_opaque(struct caveats *caveats, const struct run *run,
 		buffer_format(sentence, " (%s%.32s): %s.",
 		              tally.count > 1 ? "such as " : "",
 		              run_process(run, tally.longest)->tool,
-		              barriers[i]);
+		              opaque_by_cause[i]);
 		warn(caveats, sentence);
 	}
 }

@@ -3,7 +3,7 @@
 
 /* What was not seen, in sentences. */
 
-#include "analysis/coverage.h"
+#include "analysis/totals/coverage.h"
 
 struct caveats {
 	/* The share of CPU time attributed, and where the rest went. */

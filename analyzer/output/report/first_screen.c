@@ -1,9 +1,9 @@
 /* Shares the lines of a screen among the sections that want them. */
 
-#include "output/explanation.h"
-#include "output/phase_views.h"
+#include "output/report/explanation.h"
+#include "output/report/phase_views.h"
 #include "output/report/sections.h"
-#include "output/shell_word.h"
+#include "output/text/shell_word.h"
 
 #include <limits.h>
 

@@ -1,7 +1,7 @@
 /* What became of the markers, and what was not seen. */
 
 #include "output/report/sections.h"
-#include "output/report/words.h"
+#include "output/text/words.h"
 
 #include <limits.h>
 

@@ -1,15 +1,15 @@
-#include "analysis/phase_totals.h"
+#include "analysis/totals/phase_totals.h"
 #include "io/json_writer.h"
-#include "output/explanation.h"
-#include "output/report.h"
 #include "output/report/caveats.h"
-#include "output/report/words.h"
+#include "output/report/explanation.h"
+#include "output/report/report.h"
+#include "output/text/words.h"
 
 enum {
 	SCHEMA = 1
 };
 
-static void write_figures(struct json_writer *json, const struct report *report)
+static void write_values(struct json_writer *json, const struct report *report)
 {
 	const struct coverage *coverage = &report->coverage;
 
@@ -195,7 +195,7 @@ void report_json(FILE *out, const struct report *report, bool units)
 	struct json_writer json = { .out = out };
 
 	json_begin_object(&json, NULL);
-	write_figures(&json, report);
+	write_values(&json, report);
 	write_totals(&json, report, BY_ROLE, "roles", "role");
 	write_totals(&json, report, BY_TOOL, "tools", "tool");
 	if (units)

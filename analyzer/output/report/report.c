@@ -1,7 +1,7 @@
-#include "output/report.h"
+#include "output/report/report.h"
 
 struct report report_of(const struct run *run, size_t runs,
-                        const struct clues *clues)
+                        const struct hints *hints)
 {
 	struct report report = {
 		.run = run,
@@ -12,7 +12,7 @@ struct report report_of(const struct run *run, size_t runs,
 	};
 
 	report.explanation =
-		explanation_of(run, &report.times, &report.links, clues);
+		explanation_of(run, &report.times, &report.links, hints);
 	/* No link was seen, which is not to say that none took time. */
 	if (report.links.list.count == 0 && report.coverage.hides_links)
 		report.links.linker_wait_ns = report.links.linking_ns = UNKNOWN;

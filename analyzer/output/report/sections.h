@@ -3,10 +3,10 @@
 
 /* The parts of the first screen. */
 
-#include "analysis/failures.h"
-#include "analysis/slowest.h"
-#include "output/report.h"
+#include "analysis/totals/failures.h"
+#include "analysis/totals/slowest.h"
 #include "output/report/caveats.h"
+#include "output/report/report.h"
 
 /* Worked out once, since a section is printed again to make it fit. */
 struct page {

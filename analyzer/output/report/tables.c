@@ -1,9 +1,9 @@
 /* The tables of totals and of the slowest work. */
 
-#include "output/phase_views.h"
+#include "output/report/phase_views.h"
 #include "output/report/sections.h"
-#include "output/report/words.h"
-#include "output/table.h"
+#include "output/text/table.h"
+#include "output/text/words.h"
 
 enum {
 	WAITER_COLUMNS = 10
@@ -46,9 +46,9 @@ void print_roles(const struct screen *screen, const struct page *page,
                  int lines)
 {
 	static const struct column columns[] = {
-		{ "role", COLUMN_TEXT },   { "runs", COLUMN_FIGURE },
-		{ "self", COLUMN_FIGURE }, { "weighted", COLUMN_FIGURE },
-		{ "CPU", COLUMN_FIGURE },  { "max RSS", COLUMN_FIGURE },
+		{ "role", COLUMN_TEXT },   { "runs", COLUMN_NUMBER },
+		{ "self", COLUMN_NUMBER }, { "weighted", COLUMN_NUMBER },
+		{ "CPU", COLUMN_NUMBER },  { "max RSS", COLUMN_NUMBER },
 		{ "", COLUMN_BAR },
 	};
 	const struct total *roles = page->roles.list.items;
@@ -108,8 +108,8 @@ void print_slowest(const struct screen *screen, const struct page *page,
 {
 	static const struct column columns[] = {
 		{ "slowest", COLUMN_NAME }, { "tool", COLUMN_NAME },
-		{ "role", COLUMN_TEXT },    { "wall", COLUMN_FIGURE },
-		{ "RSS", COLUMN_FIGURE },   { "parent held", COLUMN_FIGURE },
+		{ "role", COLUMN_TEXT },    { "wall", COLUMN_NUMBER },
+		{ "RSS", COLUMN_NUMBER },   { "parent held", COLUMN_NUMBER },
 	};
 	const struct slowest *slowest = &page->slowest;
 	struct table *table = table_new(columns, COUNT_OF(columns));
@@ -141,13 +141,13 @@ static void print_totals(const struct screen *screen, const struct run *run,
 	/* The role is last, to give way first on a narrow screen. */
 	const struct column columns[] = {
 		{ titles[grouping], COLUMN_NAME },
-		{ "runs", COLUMN_FIGURE },
-		{ "wall", COLUMN_FIGURE },
-		{ "alone", COLUMN_FIGURE },
-		{ "self", COLUMN_FIGURE },
-		{ "weighted", COLUMN_FIGURE },
-		{ "CPU", COLUMN_FIGURE },
-		{ "max RSS", COLUMN_FIGURE },
+		{ "runs", COLUMN_NUMBER },
+		{ "wall", COLUMN_NUMBER },
+		{ "alone", COLUMN_NUMBER },
+		{ "self", COLUMN_NUMBER },
+		{ "weighted", COLUMN_NUMBER },
+		{ "CPU", COLUMN_NUMBER },
+		{ "max RSS", COLUMN_NUMBER },
 		{ "role", COLUMN_TEXT },
 		{ "", COLUMN_BAR },
 	};

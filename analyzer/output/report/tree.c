@@ -1,19 +1,19 @@
 /* The processes, each under the one that started it. */
 
-#include "analysis/failures.h"
+#include "analysis/totals/failures.h"
 #include "base/heap.h"
 #include "base/memory.h"
 #include "model/walk.h"
-#include "output/phase_views.h"
-#include "output/report.h"
-#include "output/report/words.h"
+#include "output/report/phase_views.h"
+#include "output/report/report.h"
+#include "output/text/words.h"
 
 #define FIGURES "%7s %8s %8s %8s  %-10s "
 
 enum {
 	/* Deeper levels are numbered, or the output would be quadratic. */
 	DEEPEST_INDENT = 24,
-	FIGURES_WIDTH = 47,
+	NUMBERS_WIDTH = 47,
 };
 
 struct tree {
@@ -78,7 +78,7 @@ static void print_stack(struct tree *tree, const char *const *frames,
 {
 	for (const char *const *frame = frames; frame && *frame; frame++) {
 		buffer_truncate(&tree->line, 0);
-		buffer_format(&tree->line, "%*s", FIGURES_WIDTH, "");
+		buffer_format(&tree->line, "%*s", NUMBERS_WIDTH, "");
 		add_indent(tree, depth + 1);
 		screen_line(
 			tree->screen, STYLE_FAINT, "%s%s %s", tree->line.data,

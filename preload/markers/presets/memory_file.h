@@ -1,7 +1,8 @@
 #ifndef PT_MARKERS_PRESETS_MEMORY_FILE_H
 #define PT_MARKERS_PRESETS_MEMORY_FILE_H
 
-/* A file in no folder, for a tool that will write its profile only to a path.
+/* A file in no directory, for a tool that will write its profile only to a
+ * path.
  */
 
 #include <stdbool.h>

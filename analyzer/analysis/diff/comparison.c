@@ -1,0 +1,306 @@
+#include "analysis/diff/comparison.h"
+
+#include "analysis/diff/row_matching.h"
+#include "base/memory.h"
+#include "base/sort.h"
+#include "base/text.h"
+
+/*
+ * A machine's speed drifts, which runs that follow each other share and a test
+ * takes for a change. The gate concedes this many percent to it.
+ */
+#define DRIFT_PERCENT 5.0
+
+struct comparer {
+	struct comparison *comparison;
+	int64_t *before, *after; /* room for a value of each run */
+	struct {
+		VECTOR(struct hypothesis) list;
+	} families[ROW_KIND_COUNT][METRIC_COUNT];
+};
+
+static struct compared_side side_of(const struct metrics_table *metrics)
+{
+	size_t failures = metrics_failures(metrics);
+	size_t sound = metrics->runs.count - failures;
+
+	return (struct compared_side){ metrics, sound ? sound : failures,
+		                       failures };
+}
+
+/* Whether no other run came between the nth run before and the nth after. */
+static bool took_turns(const struct metrics_table *before,
+                       const struct metrics_table *after)
+{
+	size_t count = before->runs.count;
+
+	if (count != after->runs.count || metrics_failures(before) ||
+	    metrics_failures(after))
+		return false;
+
+	struct keyed *starts = ALLOCATE(struct keyed, 2 * count);
+	for (uint32_t i = 0; i < count; i++) {
+		starts[i] = (struct keyed){ before->runs.items[i].unix_ns, i };
+		starts[count + i] =
+			(struct keyed){ after->runs.items[i].unix_ns, i };
+	}
+	sort_by_key(starts, 2 * count);
+
+	bool in_turns = known(starts[0].key);
+	for (size_t i = 0; i < 2 * count; i += 2)
+		in_turns &= starts[i].index == starts[i + 1].index &&
+		            starts[i].key != starts[i + 1].key;
+	free(starts);
+	return in_turns;
+}
+
+/* Leaves the values of the runs that count at the front. `row` may be NULL. */
+static void gather(const struct compared_side *side,
+                   const struct metrics_row *row, enum metric metric,
+                   int64_t *values)
+{
+	const struct metrics_table *metrics = side->metrics;
+	struct metrics_row absent = { .last_cell = NONE };
+	size_t kept = 0;
+
+	metrics_values(metrics, row ? row : &absent, metric, values);
+	for (size_t run = 0; run < metrics->runs.count; run++) {
+		if (side->runs == metrics->runs.count ||
+		    !metrics->runs.items[run].failed)
+			values[kept++] = values[run];
+	}
+}
+
+static double pooled_variance(const struct comparer *comparer)
+{
+	size_t first = comparer->comparison->before.runs;
+	size_t count = first + comparer->comparison->after.runs;
+	double mean = 0, squares = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		double value =
+			(double)known_or(i < first ? comparer->before[i]
+		                                   : comparer->after[i - first],
+		                         0);
+		double step = value - mean;
+
+		mean += step / (double)(i + 1);
+		squares += step * (value - mean);
+	}
+	return squares / (double)count;
+}
+
+int64_t change_amount(const struct change *change)
+{
+	return measure_subtract(known_or(change->after.median, 0),
+	                        known_or(change->before.median, 0));
+}
+
+/* No p of a few pairs is small enough to stand out among many rows. */
+static struct rank_result test_values(const struct comparer *comparer,
+                                      enum row_kind kind)
+{
+	const struct comparison *comparison = comparer->comparison;
+	size_t runs = comparison->before.runs;
+
+	if (kind == ROW_TOTAL && comparison->in_turns && runs >= FEWEST_PAIRS &&
+	    runs <= MOST_PAIRS)
+		return paired_test(comparer->before, comparer->after, runs);
+	return rank_test(comparer->before, runs, comparer->after,
+	                 comparison->after.runs);
+}
+
+/* Of the values that the comparer holds. */
+static void compare_metric(struct comparer *comparer, struct compared_row *row,
+                           enum metric metric)
+{
+	const struct comparison *comparison = comparer->comparison;
+	size_t before_runs = comparison->before.runs;
+	size_t after_runs = comparison->after.runs;
+	struct change *change = &row->changes[metric];
+
+	change->before = spread_of(comparer->before, before_runs);
+	change->after = spread_of(comparer->after, after_runs);
+	change->measured =
+		(change->before.count > 0 || row->presence == PRESENT_AFTER) &&
+		(change->after.count > 0 || row->presence == PRESENT_BEFORE);
+	change->p = 1;
+	if (!change->measured || !comparison->judged)
+		return;
+
+	struct rank_result result = test_values(comparer, row->kind);
+	/* Ranks can point one way and medians the other: that is no change. */
+	if (result.direction == COMPARE(change_amount(change), 0))
+		change->p = result.p;
+	VECTOR_PUSH(&comparer->families[row->kind][metric].list,
+	            (struct hypothesis){ change->p, pooled_variance(comparer),
+	                                 &change->significant });
+}
+
+/* One of the rows may be NULL. */
+static void compare_row(struct comparer *comparer,
+                        const struct metrics_row *before,
+                        const struct metrics_row *after)
+{
+	struct comparison *comparison = comparer->comparison;
+	const struct metrics_row *named = after ? after : before;
+	struct compared_row *row =
+		VECTOR_PUSH(&comparison->rows,
+	                    (struct compared_row){
+				    .kind = named->kind,
+				    .name = named->name,
+				    .presence = !before  ? PRESENT_AFTER
+	                                        : !after ? PRESENT_BEFORE
+	                                                 : PRESENT_IN_BOTH });
+
+	for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
+		if (metric == METRIC_COUNTER &&
+		    metrics_choose(comparison->after.metrics,
+		                   comparison->counter) != metric)
+			continue;
+		gather(&comparison->before, before, metric, comparer->before);
+		gather(&comparison->after, after, metric, comparer->after);
+		compare_metric(comparer, row, metric);
+	}
+	if (!is_measured(row) && row->kind != ROW_TOTAL)
+		comparison->rows.count--;
+}
+
+static void compare_rows(struct comparer *comparer)
+{
+	const struct metrics_table *before =
+		comparer->comparison->before.metrics;
+	const struct metrics_table *after = comparer->comparison->after.metrics;
+	uint32_t *partners = find_counterparts(before, after);
+	bool *taken = ALLOCATE(bool, after->rows.count);
+
+	/* Hypotheses point into the rows, which therefore must not move. */
+	VECTOR_RESERVE(&comparer->comparison->rows,
+	               before->rows.count + after->rows.count);
+	FOR_EACH (row, &before->rows) {
+		uint32_t partner = partners[row - before->rows.items];
+
+		compare_row(comparer, row,
+		            partner == NONE ? NULL
+		                            : &after->rows.items[partner]);
+		if (partner != NONE)
+			taken[partner] = true;
+	}
+	FOR_EACH (row, &after->rows) {
+		if (!taken[row - after->rows.items])
+			compare_row(comparer, NULL, row);
+	}
+	free(taken);
+	free(partners);
+}
+
+static void judge_families(struct comparer *comparer)
+{
+	for (enum row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
+		for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
+			typeof(comparer->families[0][0].list) *family =
+				&comparer->families[kind][metric].list;
+
+			judge_family(family->items, family->count);
+			VECTOR_RELEASE(family);
+		}
+	}
+}
+
+static int64_t size_of(const struct compared_row *row, enum metric metric)
+{
+	const struct change *change = &row->changes[metric];
+
+	return change->measured ? llabs(change_amount(change)) : 0;
+}
+
+static int compare_sizes(const void *left, const void *right, void *headline)
+{
+	const struct compared_row *a = left, *b = right;
+	const enum metric order[] = { *(enum metric *)headline, METRIC_CPU,
+		                      METRIC_RSS };
+
+	if (a->kind != b->kind)
+		return COMPARE(a->kind, b->kind);
+	for (size_t i = 0; i < COUNT_OF(order); i++) {
+		if (size_of(a, order[i]) != size_of(b, order[i]))
+			return COMPARE(size_of(b, order[i]),
+			               size_of(a, order[i]));
+	}
+	return strcmp(a->name, b->name);
+}
+
+struct comparison compare_metrics(const struct metrics_table *before,
+                                  const struct metrics_table *after,
+                                  bool by_clock)
+{
+	struct comparison comparison = { .before = side_of(before),
+		                         .after = side_of(after) };
+	struct comparer comparer = {
+		.comparison = &comparison,
+		.before = ALLOCATE(int64_t, before->runs.count),
+		.after = ALLOCATE(int64_t, after->runs.count),
+	};
+
+	if (text_equal(before->counter, after->counter))
+		comparison.counter = before->counter;
+	comparison.headline =
+		metrics_choose(after, by_clock ? NULL : comparison.counter);
+	comparison.judged = MIN(comparison.before.runs,
+	                        comparison.after.runs) >= FEWEST_RUNS_TO_JUDGE;
+	comparison.in_turns = took_turns(before, after);
+	compare_rows(&comparer);
+	judge_families(&comparer);
+	qsort_r(comparison.rows.items, comparison.rows.count,
+	        sizeof *comparison.rows.items, compare_sizes,
+	        &comparison.headline);
+
+	const struct change *total = headline_change(&comparison);
+	if (total->significant)
+		comparison.verdict = change_amount(total) > 0 ? VERDICT_SLOWER
+		                                              : VERDICT_FASTER;
+	free(comparer.before);
+	free(comparer.after);
+	return comparison;
+}
+
+/* One-sided: whether it is still slower if the runs before had drifted so. */
+static bool outruns_drift(const struct comparison *comparison, double percent)
+{
+	const struct compared_side *first = &comparison->before;
+	const struct compared_side *second = &comparison->after;
+	int64_t *before = ALLOCATE(int64_t, first->metrics->runs.count);
+	int64_t *after = ALLOCATE(int64_t, second->metrics->runs.count);
+
+	gather(first, first->metrics->rows.items, comparison->headline, before);
+	gather(second, second->metrics->rows.items, comparison->headline,
+	       after);
+	for (size_t run = 0; run < first->runs; run++) {
+		if (before[run] > 0)
+			before[run] = measure_add(
+				before[run],
+				(int64_t)((double)before[run] * percent / 100));
+	}
+
+	struct rank_result result =
+		rank_test(before, first->runs, after, second->runs);
+	free(before);
+	free(after);
+	return result.direction > 0 && result.p / 2 <= SIGNIFICANCE_LEVEL;
+}
+
+enum gate judge_gate(const struct comparison *comparison, double percent)
+{
+	const struct change *total = headline_change(comparison);
+
+	if (comparison->verdict != VERDICT_SLOWER)
+		return GATE_NOT_SLOWER;
+	if (100 * (double)change_amount(total) <=
+	    percent * (double)total->before.median)
+		return GATE_WITHIN_LIMIT;
+	if (comparison->in_turns)
+		return GATE_REGRESSION;
+	return outruns_drift(comparison, MIN(percent, DRIFT_PERCENT))
+	               ? GATE_REGRESSION
+	               : GATE_WITHIN_DRIFT;
+}

@@ -1,0 +1,86 @@
+#ifndef PT_ANALYSIS_DIFF_METRICS_TABLE_H
+#define PT_ANALYSIS_DIFF_METRICS_TABLE_H
+
+/* The totals of several runs, side by side. It takes one run at a time. */
+
+#include "base/error.h"
+#include "model/run.h"
+
+enum row_kind {
+	ROW_TOTAL,
+	ROW_ROLE,
+	ROW_TOOL,
+	ROW_UNIT,
+	ROW_PHASE,
+	ROW_KIND_COUNT,
+};
+
+enum metric {
+	METRIC_WALL,
+	METRIC_CPU,
+	METRIC_RSS,
+	METRIC_COUNTER,
+	METRIC_COUNT,
+};
+
+/* One row in one run. */
+struct metrics_cell {
+	int64_t values[METRIC_COUNT];
+	uint32_t run;
+	uint32_t previous; /* in its row */
+};
+
+struct metrics_row {
+	enum row_kind kind;
+	const char *name;
+	uint32_t last_cell;
+};
+
+struct metrics_run {
+	const char *source;
+	int64_t unix_ns; /* its start, or UNKNOWN */
+	bool failed;     /* or was interrupted */
+};
+
+/* A zeroed metrics is empty. Its first row is the total. */
+struct metrics_table {
+	struct pool strings;
+	struct map rows_by_name;
+	VECTOR(struct metrics_row) rows;
+	VECTOR(struct metrics_cell) cells;
+	VECTOR(struct metrics_run) runs;
+	const char *counter; /* that every run recorded, or NULL */
+};
+
+const char *row_kind_name(enum row_kind kind);
+
+/* Borrows nothing from the run. */
+void metrics_add(struct metrics_table *metrics, const struct run *run);
+
+/* Returns the row's index, or NONE. */
+uint32_t metrics_find(const struct metrics_table *metrics, enum row_kind kind,
+                      const char *name);
+
+/* Fills in one value for each run: UNKNOWN where it lacks the row. */
+void metrics_values(const struct metrics_table *metrics,
+                    const struct metrics_row *row, enum metric metric,
+                    int64_t *values);
+
+/*
+ * The metric that holds a counter's counts. For NULL it is wall time, unless
+ * the runs have only CPU time, as GHC's timings do.
+ */
+enum metric metrics_choose(const struct metrics_table *metrics,
+                           const char *counter);
+
+bool metrics_have_one_source(const struct metrics_table *metrics);
+size_t metrics_failures(const struct metrics_table *metrics);
+
+/* Fails unless the counter that `source` recorded, or NULL, is the one asked
+ * for. */
+int require_counter(const char *source, const char *recorded, const char *asked,
+                    struct error *err);
+
+void metrics_release(struct metrics_table *metrics);
+
+#endif

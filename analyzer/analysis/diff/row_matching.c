@@ -1,0 +1,107 @@
+#include "analysis/diff/row_matching.h"
+
+#include "base/hash.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "model/classify/stable_name.h"
+
+enum {
+	LONGEST_TAIL = 16 /* components */
+};
+
+#define AMBIGUOUS (NONE - 1)
+
+struct party {
+	const struct metrics_table *metrics;
+	uint32_t *partners;
+};
+
+static uint64_t tail_key(const struct metrics_row *row, int depth,
+                         struct buffer *scratch)
+{
+	const char *tail = path_tail(row->name, depth);
+	const char *name = path_name(tail);
+
+	buffer_truncate(scratch, 0);
+	buffer_add(scratch, tail, (size_t)(name - tail));
+	stable_name(scratch, name);
+	return hash_string(row->kind, buffer_text(scratch));
+}
+
+static bool is_single(const struct party *party, uint32_t id)
+{
+	enum row_kind kind = party->metrics->rows.items[id].kind;
+
+	return party->partners[id] == NONE &&
+	       (kind == ROW_TOOL || kind == ROW_UNIT);
+}
+
+static struct map index_singles(const struct party *party, int depth,
+                                struct buffer *scratch)
+{
+	struct map tails = { 0 };
+
+	for (uint32_t id = 0; id < party->metrics->rows.count; id++) {
+		if (!is_single(party, id))
+			continue;
+
+		uint64_t key = tail_key(&party->metrics->rows.items[id], depth,
+		                        scratch);
+		if (map_get_or_put(&tails, key, id) != id)
+			map_put(&tails, key, AMBIGUOUS);
+	}
+	return tails;
+}
+
+/* Returns whether a longer tail might pair more. */
+static bool pair_by_tail(const struct party *before, const struct party *after,
+                         int depth)
+{
+	struct buffer scratch = { 0 };
+	struct map ours = index_singles(before, depth, &scratch);
+	struct map theirs = index_singles(after, depth, &scratch);
+	bool undecided = false;
+
+	for (uint32_t id = 0; id < before->metrics->rows.count; id++) {
+		if (!is_single(before, id))
+			continue;
+
+		uint64_t key = tail_key(&before->metrics->rows.items[id], depth,
+		                        &scratch);
+		uint32_t partner = map_get(&theirs, key);
+		if (partner < AMBIGUOUS && map_get(&ours, key) == id) {
+			before->partners[id] = partner;
+			after->partners[partner] = id;
+		} else {
+			undecided |= partner != NONE;
+		}
+	}
+	map_release(&ours);
+	map_release(&theirs);
+	buffer_release(&scratch);
+	return undecided;
+}
+
+static uint32_t *pair_by_name(const struct metrics_table *metrics,
+                              const struct metrics_table *other)
+{
+	uint32_t *partners = ALLOCATE(uint32_t, metrics->rows.count);
+	uint32_t *next = partners;
+
+	FOR_EACH (row, &metrics->rows)
+		*next++ = metrics_find(other, row->kind, row->name);
+	return partners;
+}
+
+uint32_t *find_counterparts(const struct metrics_table *before,
+                            const struct metrics_table *after)
+{
+	struct party earlier = { before, pair_by_name(before, after) };
+	struct party later = { after, pair_by_name(after, before) };
+	int depth = 1;
+
+	while (pair_by_tail(&earlier, &later, depth) && depth < LONGEST_TAIL)
+		depth++;
+	free(later.partners);
+	return earlier.partners;
+}

@@ -1,0 +1,24 @@
+#ifndef PT_ANALYSIS_GRAPH_STEP_NAME_H
+#define PT_ANALYSIS_GRAPH_STEP_NAME_H
+
+/* Calls a step what its user would: by its unit, its output or its command. */
+
+#include "analysis/graph/steps.h"
+#include "model/classify/file_refs.h"
+
+struct step_name {
+	const char *text; /* never NULL */
+	enum role role;   /* of the process that the name comes from */
+};
+
+/* `scratch` may be reused, and holds the name unless the run does. */
+struct step_name step_name_of(const struct run *run, const struct node *step,
+                              struct mentions *scratch);
+
+/* Adds the program's name and its arguments, cut short if they are long. */
+void add_command_text(struct buffer *text, const struct process *process);
+
+/* Adds a tool with its unit or output, or else its command. */
+void add_process_name(struct buffer *text, const struct process *process);
+
+#endif

@@ -1,0 +1,34 @@
+#ifndef PT_ANALYSIS_SIMULATE_DISPATCHER_H
+#define PT_ANALYSIS_SIMULATE_DISPATCHER_H
+
+/* Decides, as the build tools would, which of the ready jobs start. */
+
+#include "analysis/graph/steps.h"
+
+struct dispatcher;
+
+/* `jobs` replaces the tools' own limits, unless it is 0. */
+struct dispatcher *dispatcher_new(const struct step_graph *graph,
+                                  uint32_t jobs);
+void dispatcher_free(struct dispatcher *dispatcher);
+
+/* A step or an opening has all that it needs. */
+void dispatcher_offer(struct dispatcher *dispatcher, uint32_t node);
+
+/* A member of `group` has ended. */
+void dispatcher_return(struct dispatcher *dispatcher, uint32_t group);
+
+/* Gives a slot to a node and returns it, or NONE if none can start. */
+uint32_t dispatcher_next(struct dispatcher *dispatcher);
+
+/* The same, though no slot is free. */
+uint32_t dispatcher_force(struct dispatcher *dispatcher);
+
+/* The slots that each running member of `group` has, if they share the idle. */
+double dispatcher_slots_each(const struct dispatcher *dispatcher,
+                             uint32_t group);
+
+/* The most jobs that any tool has run at once. */
+uint32_t dispatcher_widest(const struct dispatcher *dispatcher);
+
+#endif

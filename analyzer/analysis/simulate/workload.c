@@ -1,0 +1,139 @@
+#include "analysis/simulate/workload.h"
+
+#include "analysis/simulate/queueing.h"
+#include "analysis/totals/times.h"
+#include "base/memory.h"
+
+/* Sums over the processes of a node, as recorded and with the speed-ups. */
+struct sums {
+	double self_ns, faster_self_ns;
+	double cpu_ns, faster_cpu_ns;
+};
+
+static bool does_the_work(enum role role)
+{
+	return role == ROLE_PREPROCESS || role == ROLE_COMPILE ||
+	       role == ROLE_ASSEMBLE || role == ROLE_LINK || role == ROLE_LTO ||
+	       role == ROLE_ARCHIVE;
+}
+
+static struct sums *sum_up(const struct run *run,
+                           const struct step_graph *graph,
+                           const double speedups[ROLE_COUNT])
+{
+	struct sums *sums = ALLOCATE(struct sums, graph->nodes.count);
+	uint8_t *roles = ALLOCATE(uint8_t, run->processes.count);
+	struct times times = times_measure(run);
+
+	for (uint32_t id = 0; id < run->processes.count; id++) {
+		const struct process *process = run_process(run, id);
+		struct sums *sum = &sums[graph->node_of[id]];
+		double cpu_ns = (double)known_or(process->cpu_ns, 0);
+
+		/* A linker that is a script works through what it runs. */
+		roles[id] = process->role;
+		if ((process->role == ROLE_OTHER ||
+		     process->role == ROLE_SHELL) &&
+		    process->parent != NONE &&
+		    does_the_work(roles[process->parent]))
+			roles[id] = roles[process->parent];
+
+		sum->self_ns += (double)times.of[id].self_ns;
+		sum->faster_self_ns +=
+			(double)times.of[id].self_ns / speedups[roles[id]];
+		sum->cpu_ns += cpu_ns;
+		sum->faster_cpu_ns += cpu_ns / speedups[roles[id]];
+	}
+	times_release(&times);
+	free(roles);
+	return sums;
+}
+
+static double *find_queueing(const struct step_graph *graph,
+                             const struct sums *sums, int cores)
+{
+	double *cpu_ns = ALLOCATE(double, graph->nodes.count);
+
+	for (size_t i = 0; i < graph->nodes.count; i++)
+		cpu_ns[i] = sums[i].cpu_ns;
+	double *queued_ns = queueing_ns(graph, cpu_ns, cores);
+	free(cpu_ns);
+	return queued_ns;
+}
+
+static int64_t whole_ns(double ns)
+{
+	return (int64_t)MIN(MAX(ns, 0), (double)MEASURE_LIMIT);
+}
+
+static double uncrowded_ns(const struct node *step, const struct sums *sums,
+                           double queued_ns)
+{
+	double wall_ns = (double)node_wall_ns(step);
+	double least_ns = MIN(sums->cpu_ns, wall_ns);
+
+	return MAX(least_ns, wall_ns - queued_ns);
+}
+
+/* What a group does itself is on record as a whole, under its opening. */
+static struct task own_task(const struct step_graph *graph,
+                            const struct node *node, const struct sums *sums)
+{
+	const struct sums *own = &sums[graph->groups.items[node->group].open];
+	double wall_ns =
+		(double)(node->kind == NODE_STEP ? 0 : node_wall_ns(node)) +
+		(double)node->lead_ns;
+
+	if (own->self_ns <= 0)
+		return (struct task){ .wall_ns = whole_ns(wall_ns) };
+	wall_ns *= own->faster_self_ns / own->self_ns;
+	return (struct task){
+		.wall_ns = whole_ns(wall_ns),
+		.cpu_ns = whole_ns(wall_ns * MIN(own->cpu_ns / own->self_ns, 1))
+	};
+}
+
+struct workload workload_of(const struct run *run,
+                            const struct step_graph *graph,
+                            const double speedups[ROLE_COUNT])
+{
+	struct workload workload = {
+		.graph = graph,
+		.tasks = ALLOCATE(struct task, graph->nodes.count),
+	};
+	struct sums *sums = sum_up(run, graph, speedups);
+	double *queued_ns = find_queueing(graph, sums, run->cores);
+	double recorded_ns = 0, kept_ns = 0;
+
+	for (size_t i = 0; i < graph->nodes.count; i++) {
+		const struct node *node = &graph->nodes.items[i];
+		struct task *task = &workload.tasks[i];
+
+		if (node->kind != NODE_JOIN)
+			*task = own_task(graph, node, sums);
+		if (node->kind != NODE_STEP || sums[i].self_ns <= 0)
+			continue;
+
+		double wall_ns = uncrowded_ns(node, &sums[i], queued_ns[i]);
+		recorded_ns += (double)node_wall_ns(node);
+		kept_ns += wall_ns;
+		task->wall_ns += whole_ns(wall_ns * sums[i].faster_self_ns /
+		                          sums[i].self_ns);
+		task->cpu_ns += whole_ns(sums[i].faster_cpu_ns);
+	}
+	FOR_EACH (process, &run->processes)
+		workload.has_role[process->role] = true;
+	workload.crowded = kept_ns < 0.95 * recorded_ns;
+	free(queued_ns);
+	free(sums);
+
+	workload_add_memory(&workload, run);
+	return workload;
+}
+
+void workload_release(struct workload *workload)
+{
+	free(workload->tasks);
+	free(workload->levels);
+	free(workload->resident_bytes);
+}

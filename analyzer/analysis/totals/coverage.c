@@ -1,0 +1,173 @@
+#include "analysis/totals/coverage.h"
+
+#include "base/text.h"
+#include "model/classify/command_line.h"
+
+#include <math.h>
+
+struct client {
+	const char *tool;
+	const char *remark;
+	bool links; /* the other side links too */
+};
+
+#define TO_SERVER "hands work to a server outside the traced process tree"
+#define TO_MACHINES "sends compiles to servers outside the traced process tree"
+#define TO_CONTAINERS "runs its commands in containers, outside the traced tree"
+#define IN_PROCESS "linked in-process, so that link counts as compile time"
+
+static const struct client clients[] = {
+	{ "sccache", TO_SERVER, false },    { "gradle", TO_SERVER, true },
+	{ "gradlew", TO_SERVER, true },     { "bazel", TO_SERVER, true },
+	{ "bazel-real", TO_SERVER, true },  { "bazelisk", TO_SERVER, true },
+	{ "buck", TO_SERVER, true },        { "buck2", TO_SERVER, true },
+	{ "mvnd", TO_SERVER, false },       { "sbtn", TO_SERVER, false },
+	{ "bloop", TO_SERVER, false },      { "fsc", TO_SERVER, false },
+	{ "pants", TO_SERVER, true },       { "distcc", TO_MACHINES, false },
+	{ "icecc", TO_MACHINES, false },    { "gomacc", TO_MACHINES, false },
+	{ "rewrapper", TO_MACHINES, true }, { "recc", TO_MACHINES, true },
+	{ "docker", TO_CONTAINERS, true },  { "podman", TO_CONTAINERS, true },
+	{ "nix", TO_SERVER, true },         { "nix-build", TO_SERVER, true },
+};
+
+static const char *const self_linkers[] = { "zig", "tcc" };
+
+static void add_blind_spot(struct coverage *coverage, struct client client)
+{
+	VECTOR_PUSH(&coverage->blind_spots,
+	            (struct blind_spot){ client.tool, client.remark });
+	coverage->hides_links |= client.links;
+}
+
+static bool spawned_linker(const struct run *run, const struct process *process)
+{
+	FOR_EACH_CHILD (child, run, process) {
+		if (child->role == ROLE_LINK)
+			return true;
+	}
+	return false;
+}
+
+static bool linked_in_process(const struct run *run,
+                              const struct process *process,
+                              struct command_line *line)
+{
+	if (process->role != ROLE_COMPILE || process->forked ||
+	    process->exit_code > 0 || process->signal || process->unfinished)
+		return false;
+	command_line_read(line, process);
+	return line->stage == STAGE_LINK && !spawned_linker(run, process);
+}
+
+static void find_links_within(struct coverage *coverage, const struct run *run,
+                              const char *tool)
+{
+	struct command_line line = { 0 };
+
+	FOR_EACH (process, &run->processes) {
+		if (process->tool == tool &&
+		    linked_in_process(run, process, &line)) {
+			add_blind_spot(
+				coverage,
+				(struct client){ tool, IN_PROCESS, true });
+			break;
+		}
+	}
+	command_line_release(&line);
+}
+
+static void look_at_tool(struct coverage *coverage, const struct run *run,
+                         const char *tool)
+{
+	for (size_t i = 0; i < COUNT_OF(clients); i++) {
+		if (text_equal(tool, clients[i].tool))
+			add_blind_spot(coverage, clients[i]);
+	}
+	for (size_t i = 0; i < COUNT_OF(self_linkers); i++) {
+		if (text_equal(tool, self_linkers[i]))
+			find_links_within(coverage, run, tool);
+	}
+}
+
+static void find_blind_spots(struct coverage *coverage, const struct run *run)
+{
+	struct map tools = { 0 };
+	const char *latest = NULL;
+
+	FOR_EACH (process, &run->processes) {
+		uint32_t id = process_id(run, process);
+
+		if (process->role == ROLE_PROBE || process->tool == latest)
+			continue;
+		latest = process->tool;
+		if (map_get_or_put(&tools, (uintptr_t)latest, id) == id)
+			look_at_tool(coverage, run, latest);
+	}
+	map_release(&tools);
+}
+
+static void count_opaque(struct coverage *coverage, const struct run *run,
+                         const struct process *process)
+{
+	struct opaque_tally *tally =
+		&coverage->opaque_by_cause[process->opaque_cause <
+	                                                   OPAQUE_CAUSE_COUNT
+	                                           ? process->opaque_cause
+	                                           : OPAQUE_UNKNOWN];
+
+	if (tally->count++ == 0 ||
+	    process_wall_ns(process) >
+	            process_wall_ns(run_process(run, tally->longest)))
+		tally->longest = process_id(run, process);
+	coverage->opaque++;
+}
+
+/* Whether it may have started a linker unseen. */
+static bool hides_children(const struct run *run, const struct process *process)
+{
+	if (process->opaque && process->opaque_cause == OPAQUE_ELSEWHERE)
+		return true;
+	/* go starts its static tools by system calls of its own. */
+	return !run->launched &&
+	       (process->role == ROLE_BUILD || process->role == ROLE_DRIVER) &&
+	       (process->opaque || text_equal(process->tool, "go"));
+}
+
+struct coverage coverage_measure(const struct run *run)
+{
+	struct coverage coverage = {
+		.processes = (int64_t)run->processes.count,
+		.seen_cpu_ns = UNKNOWN,
+		.total_cpu_ns = UNKNOWN,
+	};
+
+	FOR_EACH (process, &run->processes) {
+		if (process->opaque)
+			count_opaque(&coverage, run, process);
+		coverage.unfinished += process->unfinished;
+		coverage.unmeasured += !known(process->cpu_ns);
+		coverage.seen_cpu_ns =
+			measure_add(coverage.seen_cpu_ns, process->cpu_ns);
+		coverage.hides_links |= hides_children(run, process);
+	}
+	/* The kernel's total lacks the orphans that nobody reaped. */
+	if (known(run->cpu_ns))
+		coverage.total_cpu_ns = MAX(run->cpu_ns, coverage.seen_cpu_ns);
+	find_blind_spots(&coverage, run);
+	return coverage;
+}
+
+void coverage_release(struct coverage *coverage)
+{
+	VECTOR_RELEASE(&coverage->blind_spots);
+}
+
+double coverage_cpu_seen(const struct coverage *coverage)
+{
+	if (!known(coverage->total_cpu_ns) || coverage->processes == 0)
+		return NAN;
+	if (coverage->total_cpu_ns <= 0)
+		return 1;
+	return (double)MAX(coverage->seen_cpu_ns, 0) /
+	       (double)coverage->total_cpu_ns;
+}

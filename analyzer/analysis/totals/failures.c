@@ -1,0 +1,73 @@
+#include "analysis/totals/failures.h"
+
+#include "model/chain.h"
+
+#include <signal.h>
+
+/* The end of the chain that failed last among those it spawned, or NULL. */
+static const struct process *failed_child(const struct run *run,
+                                          const struct process *process)
+{
+	const struct process *last = NULL;
+
+	FOR_EACH_CHILD (child, run, process) {
+		const struct process *tail = chain_tail(run, child);
+
+		if (process_failed(tail) && tail->role != ROLE_PROBE &&
+		    (!last || tail->end_ns >= last->end_ns))
+			last = tail;
+	}
+	return last;
+}
+
+/* Other programs fail all the time: it is how `test` and `grep` say no. */
+static bool must_succeed(const struct process *process)
+{
+	switch (process->role) {
+	case ROLE_DRIVER:
+	case ROLE_PREPROCESS:
+	case ROLE_COMPILE:
+	case ROLE_ASSEMBLE:
+	case ROLE_LINK:
+	case ROLE_LTO:
+	case ROLE_ARCHIVE:
+		return !process->forked;
+	default:
+		return process->signal != 0 && process->signal != SIGPIPE &&
+		       process->role != ROLE_PROBE;
+	}
+}
+
+/* Follows a root's failure down to where it came from. */
+static void blame_descendant(struct failures *failures, const struct run *run,
+                             const struct process *root)
+{
+	const struct process *tail = chain_tail(run, root);
+	const struct process *culprit = NULL;
+
+	if (!process_failed(tail))
+		return;
+	while ((tail = failed_child(run, tail)))
+		culprit = tail;
+	if (culprit)
+		VECTOR_PUSH(&failures->list, process_id(run, culprit));
+}
+
+struct failures failures_of(const struct run *run)
+{
+	struct failures failures = { 0 };
+
+	FOR_EACH (process, &run->processes) {
+		if (process_failed(process) && must_succeed(process) &&
+		    !failed_child(run, process))
+			VECTOR_PUSH(&failures.list, process_id(run, process));
+	}
+	if (failures.list.count > 0)
+		return failures;
+
+	FOR_EACH (process, &run->processes) {
+		if (process->parent == NONE)
+			blame_descendant(&failures, run, process);
+	}
+	return failures;
+}

@@ -1,0 +1,20 @@
+#ifndef PT_ANALYSIS_TOTALS_FAILURES_H
+#define PT_ANALYSIS_TOTALS_FAILURES_H
+
+/* The processes where a build went wrong, not those that passed it on. */
+
+#include "model/run.h"
+
+struct failures {
+	VECTOR(uint32_t) list;
+};
+
+static inline bool process_failed(const struct process *process)
+{
+	return process->exit_code > 0 || process->signal != 0;
+}
+
+/* Release the list. */
+struct failures failures_of(const struct run *run);
+
+#endif

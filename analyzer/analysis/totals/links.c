@@ -1,0 +1,324 @@
+#include "analysis/totals/links.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "model/chain.h"
+#include "model/classify/command_line.h"
+#include "model/classify/temporary.h"
+#include "model/walk.h"
+
+/* The target is the role that is waited for: link or assemble. */
+enum fact {
+	/* Found from the leaves up. */
+	OTHER_WORK = 1 << 0, /* in it or below it, outside any target */
+	HOLDS_TARGET = 1 << 1,
+	CHILD_HOLDS_TARGET = 1 << 2, /* a child that it spawned */
+	CHILD_LEADS = 1 << 3,
+	SUCCESSOR_LEADS = 1 << 4,
+	LEADS = 1 << 5, /* to a target, and does nothing else */
+	/* Found from the roots down. Each includes the process itself. */
+	IN_TARGET = 1 << 6,
+	IN_LTO = 1 << 7,
+};
+
+struct wait {
+	int64_t start_ns;
+	int64_t wall_ns;
+};
+
+struct waits {
+	VECTOR(struct wait) list;
+	int64_t sum_ns;
+	bool disordered;
+};
+
+static void add_wait(struct waits *waits, int64_t start_ns, int64_t wall_ns)
+{
+	waits->disordered |= waits->list.count > 0 &&
+	                     start_ns < VECTOR_LAST(&waits->list)->start_ns;
+	waits->sum_ns = measure_add(waits->sum_ns, wall_ns);
+	VECTOR_PUSH(&waits->list, (struct wait){ start_ns, wall_ns });
+}
+
+static int by_start(const void *left, const void *right)
+{
+	const struct wait *a = left, *b = right;
+	return COMPARE(a->start_ns, b->start_ns);
+}
+
+/* Returns the time during which any went on, and releases them. */
+static int64_t finish_waits(struct waits *waits)
+{
+	int64_t total_ns = 0, until_ns = INT64_MIN;
+
+	if (waits->disordered)
+		VECTOR_SORT(&waits->list, by_start);
+	FOR_EACH (wait, &waits->list) {
+		int64_t from_ns = MAX(wait->start_ns, until_ns);
+
+		until_ns = MAX(wait->start_ns + wait->wall_ns, from_ns);
+		total_ns += until_ns - from_ns;
+	}
+	VECTOR_RELEASE(&waits->list);
+	return total_ns;
+}
+
+static int64_t rest_of_chain_ns(const struct run *run,
+                                const struct process *image)
+{
+	return MAX(chain_tail(run, image)->end_ns - image->start_ns, 0);
+}
+
+static bool is_work(enum role role)
+{
+	return role == ROLE_COMPILE || role == ROLE_PREPROCESS ||
+	       role == ROLE_ASSEMBLE || role == ROLE_LINK || role == ROLE_BUILD;
+}
+
+static const char *last_argument(const struct process *process)
+{
+	const char *last = NULL;
+
+	for (size_t i = 1; process->argv[0] && process->argv[i]; i++)
+		last = process->argv[i];
+	return last;
+}
+
+/*
+ * Whether an image is there for its successor's sake: it started nothing else,
+ * or passed its arguments on. `sh -c 'generate; exec cc a.o'` is not.
+ */
+static bool is_wrapper(const struct run *run, const struct process *image)
+{
+	const struct process *first = run_process(run, image->first_child);
+	const char *last = last_argument(image);
+
+	if (first->in_place && first->next_sibling == NONE)
+		return true;
+	for (const char *const *arg = run_process(run, image->successor)->argv;
+	     *arg; arg++) {
+		if (*arg == last)
+			return true;
+	}
+	return false;
+}
+
+static bool leads(const struct run *run, const struct process *process,
+                  unsigned facts)
+{
+	if (facts & OTHER_WORK)
+		return false;
+	if (process->role == ROLE_DRIVER)
+		return facts & (CHILD_LEADS | SUCCESSOR_LEADS);
+	/* A chain is one child, whichever of its images is the driver. */
+	return (facts & SUCCESSOR_LEADS) && !(facts & CHILD_HOLDS_TARGET) &&
+	       is_wrapper(run, process);
+}
+
+/* What a parent learns from a child with these facts. */
+static unsigned passed_up(const struct process *child, unsigned facts)
+{
+	unsigned passed = facts & (OTHER_WORK | HOLDS_TARGET);
+
+	if (facts & LEADS)
+		passed |= child->in_place ? SUCCESSOR_LEADS : CHILD_LEADS;
+	if ((facts & HOLDS_TARGET) && !child->in_place)
+		passed |= CHILD_HOLDS_TARGET;
+	return passed;
+}
+
+static void find_leaders(const struct run *run, enum role target,
+                         uint8_t *facts)
+{
+	memset(facts, 0, run->processes.count);
+	for (size_t id = run->processes.count; id-- > 0;) {
+		const struct process *process = &run->processes.items[id];
+
+		if (!facts[id] && process->role == ROLE_OTHER)
+			continue;
+		if (process->role == target)
+			facts[id] = LEADS | HOLDS_TARGET;
+		else if (process->role == ROLE_LTO)
+			facts[id] &= ~OTHER_WORK;
+		else if (is_work(process->role))
+			facts[id] |= OTHER_WORK;
+		else if (leads(run, process, facts[id]))
+			facts[id] |= LEADS;
+
+		if (process->parent != NONE)
+			facts[process->parent] |= passed_up(process, facts[id]);
+	}
+}
+
+static struct link link_at(const struct run *run, const struct process *top)
+{
+	const struct process *head = chain_head(run, top);
+
+	return (struct link){
+		.process = process_id(run, top),
+		.linker = NONE,
+		.waiter = head->parent,
+		.start_ns = top->start_ns,
+		.wait_ns = rest_of_chain_ns(run, top),
+		.max_rss_bytes = UNKNOWN,
+		.waiter_rss_bytes =
+			head->parent == NONE ? UNKNOWN : head->parent_rss_bytes,
+	};
+}
+
+/* Takes the parent's facts, and returns what is true of the process. */
+static unsigned add_to_link(struct link *link, const struct run *run,
+                            const struct process *process, unsigned inside)
+{
+	if (process->max_rss_bytes > link->max_rss_bytes) {
+		link->max_rss_bytes = process->max_rss_bytes;
+		link->rss_is_bound = process->rss_is_bound;
+	}
+	if (process->role == ROLE_LTO && !(inside & IN_LTO)) {
+		int64_t lto_ns = rest_of_chain_ns(run, process);
+
+		link->lto_ns = measure_add(link->lto_ns, lto_ns);
+		if (inside & IN_TARGET)
+			link->linker_ns = measure_add(link->linker_ns, -lto_ns);
+		return inside | IN_LTO;
+	}
+	if (process->role != ROLE_LINK)
+		return inside;
+
+	if (!inside)
+		link->linker_ns = measure_add(link->linker_ns,
+		                              rest_of_chain_ns(run, process));
+	if (!inside || link->linker == NONE ||
+	    (process->in_place && process->parent == link->linker))
+		link->linker = process_id(run, process);
+	return inside | IN_TARGET;
+}
+
+/* Adds a link and all below it. `facts` say what each process is inside. */
+static void gather_link(struct links *links, const struct run *run,
+                        const struct process *top, uint8_t *facts)
+{
+	uint32_t index = (uint32_t)links->list.count;
+	struct link link = link_at(run, top);
+
+	for (const struct process *process = top; process;
+	     process = walk_below(run, top, process)) {
+		uint32_t id = process_id(run, process);
+		unsigned inside = process == top ? 0
+		                                 : facts[process->parent] &
+		                                           (IN_TARGET | IN_LTO);
+
+		links->of[id] = index;
+		facts[id] |= add_to_link(&link, run, process, inside);
+	}
+	VECTOR_PUSH(&links->list, link);
+}
+
+static void gather_links(struct links *links, const struct run *run,
+                         uint8_t *facts)
+{
+	for (uint32_t id = 0; id < run->processes.count; id++)
+		links->of[id] = NONE;
+	for (uint32_t id = 0; id < run->processes.count; id++) {
+		if ((facts[id] & LEADS) && links->of[id] == NONE)
+			gather_link(links, run, run_process(run, id), facts);
+	}
+}
+
+/* clang and rustc hand LLVM's bitcode to the linker with this option. */
+static bool generates_code(const struct process *linker)
+{
+	for (const char *const *arg = linker->args; *arg; arg++) {
+		if (text_starts(*arg + strspn(*arg, "-"), "plugin-opt=mcpu="))
+			return true;
+	}
+	return false;
+}
+
+static void split_wait(struct link *link, const struct process *linker)
+{
+	link->lto_ns = MIN(link->lto_ns, link->wait_ns);
+	link->linker_ns =
+		MAX(MIN(link->linker_ns, link->wait_ns - link->lto_ns), 0);
+	if (link->lto_ns == 0 && generates_code(linker))
+		link->lto_ns = UNKNOWN;
+}
+
+static const char *output_of(const struct process *linker,
+                             struct command_line *line)
+{
+	command_line_read(line, linker);
+
+	const char *output = command_line_first(line, FILE_OUTPUT);
+	return output && !is_temporary(output) ? output : linker->unit ?: output;
+}
+
+static void measure_links(struct links *links, const struct run *run)
+{
+	struct command_line line = { 0 };
+	struct waits waits = { 0 };
+
+	FOR_EACH (link, &links->list) {
+		const struct process *linker = run_process(run, link->linker);
+
+		split_wait(link, linker);
+		link->output =
+			pool_intern(&links->names, output_of(linker, &line));
+		add_wait(&waits, link->start_ns, link->wait_ns);
+	}
+	command_line_release(&line);
+	links->linker_wait_ns = waits.sum_ns;
+	links->linking_ns = finish_waits(&waits);
+}
+
+static void measure_assemblers(struct links *links, const struct run *run,
+                               uint8_t *facts)
+{
+	struct waits waits = { 0 };
+
+	FOR_EACH (process, &run->processes) {
+		uint32_t id = process_id(run, process);
+
+		if (process->parent != NONE &&
+		    (facts[process->parent] & IN_TARGET)) {
+			facts[id] |= IN_TARGET;
+		} else if ((facts[id] & LEADS) && links->of[id] == NONE) {
+			facts[id] |= IN_TARGET;
+			add_wait(&waits, process->start_ns,
+			         rest_of_chain_ns(run, process));
+		}
+	}
+	links->assembler_wait_ns = waits.sum_ns;
+	links->assembling_ns = finish_waits(&waits);
+}
+
+struct links links_find(const struct run *run)
+{
+	struct links links = {
+		.of = ALLOCATE(uint32_t, run->processes.count),
+		.linker_wait_ns = UNKNOWN,
+		.assembler_wait_ns = UNKNOWN,
+		.linking_ns = UNKNOWN,
+		.assembling_ns = UNKNOWN,
+	};
+
+	if (run->processes.count == 0)
+		return links;
+
+	uint8_t *facts = ALLOCATE(uint8_t, run->processes.count);
+	find_leaders(run, ROLE_LINK, facts);
+	gather_links(&links, run, facts);
+	measure_links(&links, run);
+	find_leaders(run, ROLE_ASSEMBLE, facts);
+	measure_assemblers(&links, run, facts);
+	free(facts);
+	return links;
+}
+
+void links_release(struct links *links)
+{
+	VECTOR_RELEASE(&links->list);
+	pool_release(&links->names);
+	free(links->of);
+	links->of = NULL;
+}

@@ -1,0 +1,41 @@
+#ifndef PT_ANALYSIS_TOTALS_LINKS_H
+#define PT_ANALYSIS_TOTALS_LINKS_H
+
+/* How long a classified run waited for linkers and assemblers. */
+
+#include "model/run.h"
+
+/* A linker, with the drivers above it that compile nothing. */
+struct link {
+	uint32_t process;   /* the outermost of these */
+	uint32_t linker;    /* the linker's last image */
+	uint32_t waiter;    /* who spawned the link, or NONE for a root */
+	const char *output; /* as its command names it, or NULL */
+	int64_t start_ns;
+	int64_t wait_ns;   /* its wall time: these two, and the wrappers' */
+	int64_t linker_ns; /* the linker's own, its forks included */
+	int64_t lto_ns;    /* UNKNOWN if the linker itself generates the code */
+	int64_t max_rss_bytes;    /* of its largest process, or UNKNOWN */
+	int64_t waiter_rss_bytes; /* at the spawn, or UNKNOWN */
+	bool rss_is_bound;
+};
+
+struct links {
+	VECTOR(struct link) list; /* in order of `process` */
+	uint32_t *of; /* by process id: the link that it is part of, or NONE */
+
+	/* Sums of wall times. UNKNOWN in a run without processes. */
+	int64_t linker_wait_ns;
+	int64_t assembler_wait_ns;
+
+	/* The time during which at least one ran. */
+	int64_t linking_ns;
+	int64_t assembling_ns;
+
+	struct pool names;
+};
+
+struct links links_find(const struct run *run);
+void links_release(struct links *links);
+
+#endif

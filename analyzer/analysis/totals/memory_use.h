@@ -1,0 +1,54 @@
+#ifndef PT_ANALYSIS_TOTALS_MEMORY_USE_H
+#define PT_ANALYSIS_TOTALS_MEMORY_USE_H
+
+/* The anonymous memory of all running processes, over time. */
+
+#include "model/run.h"
+
+struct holder {
+	uint32_t process;
+	int64_t bytes;
+};
+
+/* The processes that hold memory at one moment, the largest first. */
+struct holders {
+	VECTOR(struct holder) list;
+};
+
+struct memory_use {
+	int64_t peak_bytes; /* UNKNOWN if nothing tells, as is at_ns then */
+	int64_t at_ns;
+	struct holders holders; /* at the peak */
+	bool estimated;         /* from events, for want of samples */
+};
+
+struct memory_change {
+	int64_t time_ns;
+	uint32_t process;
+	int64_t bytes; /* that it holds from now on */
+	int64_t bytes_before;
+	int64_t total_bytes;
+	bool settled; /* the last change at this moment, so the total is real */
+};
+
+typedef void memory_observer(const struct memory_change *change, void *context);
+
+/* Shows `observe` every change, in order of time. */
+void memory_replay(const struct run *run, memory_observer *observe,
+                   void *context);
+
+/* Release the result with memory_use_release(). */
+struct memory_use memory_use_of(const struct run *run);
+
+void memory_use_release(struct memory_use *use);
+
+/* Fills in the highest total of each of `count` equal slices of the run. */
+void memory_over_time(const struct run *run, int64_t *bytes, size_t count);
+
+/*
+ * Every process that ran just before `time_ns`, also those that held nothing.
+ * Release the list.
+ */
+struct holders holders_before(const struct run *run, int64_t time_ns);
+
+#endif

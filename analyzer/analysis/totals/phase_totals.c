@@ -1,0 +1,141 @@
+#include "analysis/totals/phase_totals.h"
+
+#include "base/memory.h"
+#include "model/nesting.h"
+
+#include <string.h>
+
+const struct phase_total blank_phase_total = {
+	.process = NONE,
+	.total_ns = UNKNOWN,
+	.self_ns = UNKNOWN,
+	.gc_ns = UNKNOWN,
+	.cpu_ns = UNKNOWN,
+	.user_ns = UNKNOWN,
+	.idle_ns = UNKNOWN,
+	.allocated_bytes = UNKNOWN,
+	.rss_growth_bytes = UNKNOWN,
+	.max_rss_bytes = UNKNOWN,
+	.counted = UNKNOWN,
+};
+
+static void add(int64_t *total, int64_t value)
+{
+	*total = measure_add(*total, value);
+}
+
+void phase_total_add(struct phase_total *row, const struct phase *phase,
+                     bool counted_already)
+{
+	const struct phase_detail *detail = phase->detail;
+
+	if (row->count == 0)
+		row->process = phase->process;
+	row->count += phase->count;
+	add(&row->self_ns, phase->self_ns);
+	row->max_rss_bytes =
+		MAX(row->max_rss_bytes,
+	            MAX(detail->rss_start_bytes, detail->rss_end_bytes));
+	if (counted_already)
+		return;
+
+	row->has_sums |= phase->summed && !known(detail->cpu_ns);
+	add(&row->total_ns, phase->wall_ns);
+	add(&row->gc_ns, phase->gc_ns);
+	if (detail == &blank_phase_detail)
+		return;
+	add(&row->cpu_ns, detail->cpu_ns);
+	add(&row->user_ns, detail->user_ns);
+	add(&row->idle_ns, detail->idle_ns);
+	add(&row->allocated_bytes, detail->allocated_bytes);
+	add(&row->rss_growth_bytes,
+	    measure_subtract(detail->rss_end_bytes, detail->rss_start_bytes));
+	add(&row->counted,
+	    measure_subtract(detail->counter_end, detail->counter_start));
+}
+
+static int compare_totals(const void *left, const void *right)
+{
+	const struct phase_total *a = left, *b = right;
+
+	if (a->total_ns != b->total_ns)
+		return COMPARE(b->total_ns, a->total_ns);
+	if (a->cpu_ns != b->cpu_ns)
+		return COMPARE(b->cpu_ns, a->cpu_ns);
+	return COMPARE(b->counted, a->counted) ?: strcmp(a->name, b->name);
+}
+
+static uint32_t row_of(struct phase_totals *totals, struct map *ids,
+                       const char *name)
+{
+	uint32_t fresh = (uint32_t)totals->rows.count;
+	uint32_t id = map_get_or_put(ids, (uintptr_t)name, fresh);
+
+	if (id >= fresh)
+		VECTOR_PUSH(&totals->rows, blank_phase_total)->name = name;
+	return id;
+}
+
+struct phase_totals phase_totals_by_name(const struct run *run)
+{
+	struct phase_totals totals = { 0 };
+	struct map ids = { 0 };
+
+	FOR_EACH (phase, &run->phases) {
+		uint32_t row = row_of(&totals, &ids, phase->name);
+		phase_total_add(&totals.rows.items[row], phase,
+		                phase->recursive);
+	}
+	map_release(&ids);
+	VECTOR_SORT(&totals.rows, compare_totals);
+	return totals;
+}
+
+struct phase_totals phase_totals_by(const struct run *run, phase_grouper *group,
+                                    const void *context)
+{
+	const struct phase *phases = run->phases.items;
+	uint32_t *rows = ALLOCATE(uint32_t, run->phases.count);
+	struct phase_totals totals = { 0 };
+	struct map ids = { 0 };
+
+	for (size_t id = 0; id < run->phases.count; id++) {
+		const char *name = group(&phases[id], context);
+		rows[id] = name ? row_of(&totals, &ids, name) : NONE;
+	}
+	if (totals.rows.count > 0) {
+		bool *inside =
+			phases_inside_own_group(run, rows, totals.rows.count);
+
+		for (size_t id = 0; id < run->phases.count; id++) {
+			if (rows[id] != NONE)
+				phase_total_add(&totals.rows.items[rows[id]],
+				                &phases[id], inside[id]);
+		}
+		free(inside);
+	}
+	free(rows);
+	map_release(&ids);
+	VECTOR_SORT(&totals.rows, compare_totals);
+	return totals;
+}
+
+static const char *unit_of(const struct phase *phase, const void *context)
+{
+	(void)context;
+	return phase->unit;
+}
+
+struct phase_totals phase_totals_by_unit(const struct run *run)
+{
+	return phase_totals_by(run, unit_of, NULL);
+}
+
+int64_t gc_total_ns(const struct run *run)
+{
+	int64_t total_ns = UNKNOWN;
+
+	FOR_EACH (pause, &run->gc_pauses)
+		add(&total_ns, pause->wall_ns);
+	return total_ns;
+}

@@ -1,0 +1,76 @@
+#ifndef PT_ANALYSIS_TOTALS_PHASE_TOTALS_H
+#define PT_ANALYSIS_TOTALS_PHASE_TOTALS_H
+
+/*
+ * Sums over nested phases. Strings are borrowed from the run, and a value that
+ * no phase of a group has is UNKNOWN.
+ */
+
+#include "model/run.h"
+
+/* A phase inside another of its group adds only to `count` and `self_ns`. */
+struct phase_total {
+	const char *name;
+	uint32_t process; /* of its first phase, or NONE */
+	int64_t count;
+	int64_t total_ns;
+	int64_t self_ns;
+	int64_t gc_ns;
+	int64_t cpu_ns;
+	int64_t user_ns;
+	int64_t idle_ns;
+	int64_t allocated_bytes;
+	int64_t rss_growth_bytes; /* signed */
+	int64_t max_rss_bytes;    /* at any start or end */
+	int64_t counted;          /* by the run's counter */
+	bool has_sums;            /* whose CPU time and RSS nobody measured */
+};
+
+/* No name, no calls and no values. */
+extern const struct phase_total blank_phase_total;
+
+void phase_total_add(struct phase_total *row, const struct phase *phase,
+                     bool counted_already);
+
+/* By total time, largest first. Release with VECTOR_RELEASE(&totals.rows). */
+struct phase_totals {
+	VECTOR(struct phase_total) rows;
+};
+
+/* Gives a phase's group as a string interned in the run, or NULL for none. */
+typedef const char *phase_grouper(const struct phase *phase,
+                                  const void *context);
+
+struct phase_totals phase_totals_by(const struct run *run, phase_grouper *group,
+                                    const void *context);
+
+struct phase_totals phase_totals_by_name(const struct run *run);
+
+/* Of the phases that have a unit of their own, such as a codegen unit. */
+struct phase_totals phase_totals_by_unit(const struct run *run);
+
+struct thread_total {
+	const char *name;
+	uint32_t process;  /* or NONE */
+	int64_t run_ns;    /* as its source measured it, or else phases_ns */
+	int64_t phases_ns; /* inside any phase */
+	int64_t phases;    /* how many */
+};
+
+/* By run time, largest first. Release with VECTOR_RELEASE(&totals.rows). */
+struct thread_totals {
+	VECTOR(struct thread_total) rows;
+};
+
+struct thread_totals thread_totals(const struct run *run);
+
+/*
+ * All phases, over all threads, with nothing counted twice: so without those
+ * that overlap in unknown ways. It has no count, self time or RSS growth.
+ */
+struct phase_total phases_overall(const struct run *run);
+
+/* Of all collections; UNKNOWN if there is none on record. */
+int64_t gc_total_ns(const struct run *run);
+
+#endif

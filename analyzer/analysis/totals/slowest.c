@@ -1,0 +1,160 @@
+#include "analysis/totals/slowest.h"
+
+#include "base/heap.h"
+
+enum {
+	/* A side job counts from this fraction of the longest piece on. */
+	NOTABLE = 10
+};
+
+static bool is_production(const struct process *process)
+{
+	switch (process->role) {
+	case ROLE_PREPROCESS:
+	case ROLE_COMPILE:
+	case ROLE_ASSEMBLE:
+	case ROLE_LINK:
+	case ROLE_ARCHIVE:
+		return !process->forked;
+	default:
+		return false;
+	}
+}
+
+static bool is_work(const struct run *run, const struct process *process,
+                    struct process_time time)
+{
+	const struct process *parent = run_process(run, process->parent);
+
+	/* A check is one piece, whatever it runs. */
+	if (process->role == ROLE_PROBE)
+		return !parent || parent->role != ROLE_PROBE;
+	/* A make or a shell counts only where it spent the time itself. */
+	return is_production(process) ||
+	       time.self_ns > process_wall_ns(process) / 2;
+}
+
+/* The longest image of a chain that did work outside a link, or NULL. */
+static const struct process *working_image(const struct run *run,
+                                           const struct times *times,
+                                           const struct links *links,
+                                           const struct process *image)
+{
+	const struct process *longest = NULL;
+
+	for (; image; image = run_process(run, image->successor)) {
+		uint32_t id = process_id(run, image);
+
+		if (links->of[id] == NONE &&
+		    is_work(run, image, times->of[id]) &&
+		    (!longest ||
+		     process_wall_ns(image) > process_wall_ns(longest)))
+			longest = image;
+	}
+	return longest;
+}
+
+/* Keeps the `top` longest in a heap, by the id of a chain's head or a link. */
+static void enter(struct heap *longest, size_t top, int64_t wall_ns,
+                  uint32_t id)
+{
+	if (longest->count == top) {
+		if (!heap_due(longest, wall_ns - 1))
+			return;
+		heap_pop(longest);
+	}
+	heap_push(longest, wall_ns, id);
+}
+
+static struct piece_of_work piece_of_link(const struct link *link)
+{
+	return (struct piece_of_work){
+		.process = link->linker,
+		.waiter = link->waiter,
+		.wall_ns = link->wait_ns,
+		.max_rss_bytes = link->max_rss_bytes,
+		.waiter_rss_bytes = link->waiter_rss_bytes,
+		.rss_is_bound = link->rss_is_bound,
+	};
+}
+
+static struct piece_of_work piece_at(const struct run *run,
+                                     const struct times *times,
+                                     const struct links *links, uint32_t id)
+{
+	if (links->of[id] != NONE)
+		return piece_of_link(&links->list.items[links->of[id]]);
+
+	const struct process *head = run_process(run, id);
+	const struct process *image = working_image(run, times, links, head);
+	return (struct piece_of_work){
+		.process = process_id(run, image),
+		.waiter = head->parent,
+		.wall_ns = process_wall_ns(image),
+		.max_rss_bytes = image->max_rss_bytes,
+		.waiter_rss_bytes =
+			head->parent == NONE ? UNKNOWN : head->parent_rss_bytes,
+		.rss_is_bound = image->rss_is_bound,
+	};
+}
+
+struct slowest slowest_of(const struct run *run, const struct times *times,
+                          const struct links *links, size_t top)
+{
+	struct slowest slowest = { .link.process = NONE };
+	struct heap longest = { 0 };
+
+	FOR_EACH (link, &links->list) {
+		enter(&longest, top, link->wait_ns, link->process);
+		if (link->wait_ns >= slowest.link.wall_ns)
+			slowest.link = piece_of_link(link);
+	}
+	FOR_EACH (head, &run->processes) {
+		const struct process *image =
+			head->in_place ? NULL
+				       : working_image(run, times, links, head);
+
+		if (image)
+			enter(&longest, top, process_wall_ns(image),
+			      process_id(run, head));
+	}
+
+	VECTOR_RESERVE(&slowest.list, longest.count);
+	slowest.list.count = longest.count;
+	for (size_t rank = longest.count; rank-- > 0;)
+		slowest.list.items[rank] =
+			piece_at(run, times, links, heap_pop(&longest).index);
+	VECTOR_RELEASE(&longest);
+	return slowest;
+}
+
+static bool look_alike(const struct process *a, const struct process *b)
+{
+	if (a->tool != b->tool || a->role != b->role || a->unit != b->unit)
+		return false;
+	for (size_t i = 0; !a->unit && (a->argv[i] || b->argv[i]); i++) {
+		if (a->argv[i] != b->argv[i])
+			return false;
+	}
+	return true;
+}
+
+void slowest_prune(struct slowest *slowest, const struct run *run)
+{
+	struct piece_of_work *kept = slowest->list.items;
+	size_t count = 0;
+
+	FOR_EACH (piece, &slowest->list) {
+		const struct process *process =
+			run_process(run, piece->process);
+		bool tells = is_production(process) ||
+		             piece->wall_ns >= kept[0].wall_ns / NOTABLE;
+
+		for (size_t i = 0; tells && i < count; i++)
+			tells = !look_alike(process,
+			                    run_process(run, kept[i].process));
+		if (tells)
+			kept[count++] = *piece;
+	}
+	slowest->list.count = count;
+}

@@ -1,0 +1,31 @@
+#ifndef PT_ANALYSIS_TOTALS_SLOWEST_H
+#define PT_ANALYSIS_TOTALS_SLOWEST_H
+
+/* The longest pieces of work in a run: links, compiles and the like. */
+
+#include "analysis/totals/links.h"
+#include "analysis/totals/times.h"
+
+struct piece_of_work {
+	uint32_t process; /* for a link, its linker */
+	uint32_t waiter;  /* or NONE */
+	int64_t wall_ns;
+	int64_t max_rss_bytes;
+	int64_t waiter_rss_bytes;
+	bool rss_is_bound;
+};
+
+struct slowest {
+	VECTOR(struct piece_of_work) list; /* the longest first */
+	/* The longest link, listed or not. Its process is NONE without one. */
+	struct piece_of_work link;
+};
+
+/* Lists at most `top`. Release the list. */
+struct slowest slowest_of(const struct run *run, const struct times *times,
+                          const struct links *links, size_t top);
+
+/* Drops from a short list the repeats, and side jobs that took little time. */
+void slowest_prune(struct slowest *slowest, const struct run *run);
+
+#endif

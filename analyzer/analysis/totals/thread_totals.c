@@ -1,0 +1,170 @@
+/* The time that each thread, and all together, spent in any phase. */
+
+#include "analysis/totals/phase_totals.h"
+#include "base/memory.h"
+#include "model/gc_pauses.h"
+#include "model/nesting.h"
+
+#include <string.h>
+
+/* A phase with a start that lies in no other. */
+struct root {
+	uint32_t thread;
+	const struct phase *phase;
+};
+
+struct thread_times {
+	int64_t *of; /* each thread, and then the phases that have none */
+	int64_t repeated_gc_ns; /* that two roots of one thread both hold */
+};
+
+static void add(int64_t *total, int64_t value)
+{
+	*total = measure_add(*total, value);
+}
+
+static int compare_roots(const void *left, const void *right)
+{
+	const struct root *a = left, *b = right;
+
+	return COMPARE(a->thread, b->thread)
+	               ?: COMPARE(a->phase->start_ns, b->phase->start_ns);
+}
+
+/* Roots on one thread can overlap in part, and that time counts once. */
+static void add_roots(struct thread_times *times, const struct run *run,
+                      const struct root *roots, size_t count)
+{
+	struct collections *collections = collections_index(run);
+	int64_t until_ns = UNKNOWN;
+
+	for (size_t i = 0; i < count; i++) {
+		const struct phase *phase = roots[i].phase;
+		if (i > 0 && roots[i].thread != roots[i - 1].thread)
+			until_ns = UNKNOWN;
+
+		int64_t from_ns = MIN(MAX(until_ns, phase->start_ns),
+		                      phase_end_ns(phase));
+		until_ns = MAX(until_ns, phase_end_ns(phase));
+		add(&times->of[roots[i].thread], phase_end_ns(phase) - from_ns);
+		if (from_ns > phase->start_ns && phase->gc_ns > 0) {
+			int64_t gc_ns =
+				collections_within(collections, phase->process,
+			                           phase->start_ns, from_ns);
+			add(&times->repeated_gc_ns, MIN(gc_ns, phase->gc_ns));
+		}
+	}
+	free(collections);
+}
+
+/* Such a sum stands for calls that lie in phases, but in which is unknown. */
+static bool is_loose_sum(const struct run *run, const struct phase *phase)
+{
+	return phase->summed && phase->parent == NONE && run->traced;
+}
+
+static struct thread_times time_threads(const struct run *run,
+                                        const uint32_t *threads)
+{
+	uint32_t nowhere = (uint32_t)run->threads.count;
+	struct thread_times times = { ALLOCATE(int64_t, nowhere + 1), 0 };
+	VECTOR(struct root) roots = { 0 };
+
+	for (uint32_t id = 0; id <= nowhere; id++)
+		times.of[id] = UNKNOWN;
+	FOR_EACH (phase, &run->phases) {
+		uint32_t thread = phase->thread == NONE
+		                          ? nowhere
+		                          : threads[phase->thread];
+
+		if (is_loose_sum(run, phase)) {
+			add(&times.of[thread], phase->self_ns);
+			continue;
+		}
+		if (phase->summed_ns > 0)
+			add(&times.of[thread], -phase->summed_ns);
+		if (phase->parent != NONE || phase->overlaps)
+			continue;
+		if (thread != nowhere && phase_is_timed(phase))
+			VECTOR_PUSH(&roots, (struct root){ thread, phase });
+		else
+			add(&times.of[thread], phase->wall_ns);
+	}
+	VECTOR_SORT(&roots, compare_roots);
+	add_roots(&times, run, roots.items, roots.count);
+	VECTOR_RELEASE(&roots);
+	return times;
+}
+
+static int compare_threads(const void *left, const void *right)
+{
+	const struct thread_total *a = left, *b = right;
+
+	if (a->run_ns != b->run_ns)
+		return COMPARE(b->run_ns, a->run_ns);
+	if (a->process != b->process)
+		return COMPARE(a->process, b->process);
+	return strcmp(a->name, b->name);
+}
+
+/* One for each thread, though those that another stands for have no name. */
+static struct thread_total *sum_threads(const struct run *run)
+{
+	struct thread_total *sums =
+		ALLOCATE(struct thread_total, run->threads.count);
+	uint32_t *threads = threads_identify(run);
+	int64_t *times = time_threads(run, threads).of;
+
+	for (uint32_t id = 0; id < run->threads.count; id++) {
+		const struct thread *thread = &run->threads.items[id];
+		struct thread_total *sum = &sums[threads[id]];
+
+		if (threads[id] == id)
+			*sum = (struct thread_total){ thread->name,
+				                      thread->process, UNKNOWN,
+				                      times[id], 0 };
+		sum->run_ns = MAX(sum->run_ns, thread->run_ns);
+	}
+	FOR_EACH (phase, &run->phases) {
+		if (phase->thread != NONE)
+			sums[threads[phase->thread]].phases += phase->count;
+	}
+	free(times);
+	free(threads);
+	return sums;
+}
+
+struct thread_totals thread_totals(const struct run *run)
+{
+	struct thread_total *sums = sum_threads(run);
+	struct thread_totals totals = { 0 };
+
+	for (size_t id = 0; id < run->threads.count; id++) {
+		sums[id].run_ns = known_or(sums[id].run_ns, sums[id].phases_ns);
+		if (sums[id].name)
+			VECTOR_PUSH(&totals.rows, sums[id]);
+	}
+	free(sums);
+	VECTOR_SORT(&totals.rows, compare_threads);
+	return totals;
+}
+
+struct phase_total phases_overall(const struct run *run)
+{
+	struct phase_total sum = blank_phase_total;
+	uint32_t *threads = threads_identify(run);
+	struct thread_times times = time_threads(run, threads);
+
+	FOR_EACH (phase, &run->phases)
+		phase_total_add(&sum, phase,
+		                phase->parent != NONE || phase->overlaps ||
+		                        is_loose_sum(run, phase));
+	sum.name = "total";
+	sum.count = sum.total_ns = sum.self_ns = sum.rss_growth_bytes = UNKNOWN;
+	sum.gc_ns = measure_subtract(sum.gc_ns, times.repeated_gc_ns);
+	for (size_t id = 0; id <= run->threads.count; id++)
+		add(&sum.total_ns, times.of[id]);
+	free(times.of);
+	free(threads);
+	return sum;
+}

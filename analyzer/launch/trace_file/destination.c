@@ -1,0 +1,287 @@
+#include "launch/trace_file/destination.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+	MAX_LINKS = 40,
+	MAX_RENUMBERINGS = 10000,
+	LONGEST_SUFFIX = 48,
+};
+
+bool path_is_file(const char *path, int fd)
+{
+	struct stat named, held;
+
+	return lstat(path, &named) == 0 && fstat(fd, &held) == 0 &&
+	       named.st_dev == held.st_dev && named.st_ino == held.st_ino;
+}
+
+/* A file system without locks lets everybody pass. */
+static int open_locked(const char *path, int flags)
+{
+	int fd = open(path, flags | O_NOFOLLOW | O_CLOEXEC, 0600);
+
+	if (fd < 0)
+		return -1;
+	if ((flock(fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) &&
+	    path_is_file(path, fd))
+		return fd;
+	close(fd);
+	errno = EEXIST;
+	return -1;
+}
+
+int create_locked(const char *path)
+{
+	int fd = open_locked(path, O_RDWR | O_APPEND | O_CREAT | O_EXCL);
+
+	if (fd >= 0)
+		fchmod(fd, 0600); /* whatever the umask */
+	return fd;
+}
+
+int lock_existing(const char *path)
+{
+	return open_locked(path, O_WRONLY | O_NONBLOCK);
+}
+
+static void dir_of(char dir[PATH_MAX], const char *path)
+{
+	snprintf(dir, PATH_MAX, "%.*s", (int)(path_name(path) - path), path);
+	if (!*dir)
+		snprintf(dir, PATH_MAX, "./");
+}
+
+/* Resolves the directory of `name`, and leaves its last part as it is. */
+static bool make_absolute(char path[PATH_MAX], const char *name)
+{
+	char dir[PATH_MAX], real[PATH_MAX];
+
+	dir_of(dir, name);
+	if (!realpath(dir, real))
+		return false;
+	errno = ENAMETOOLONG;
+	return snprintf(path, PATH_MAX, "%s/%s", real[1] ? real : "",
+	                path_name(name)) < PATH_MAX - LONGEST_SUFFIX;
+}
+
+/* True of what somebody else left in a directory such as /tmp. */
+static bool is_planted(const char *path, const struct stat *file)
+{
+	char dir[PATH_MAX];
+	struct stat shared;
+
+	dir_of(dir, path);
+	return file->st_uid != geteuid() && stat(dir, &shared) == 0 &&
+	       (shared.st_mode & S_IWOTH) && file->st_uid != shared.st_uid;
+}
+
+static bool follow_link(char path[PATH_MAX])
+{
+	char target[PATH_MAX], joined[2 * PATH_MAX];
+	ssize_t length = readlink(path, target, sizeof target - 1);
+
+	if (length < 0)
+		return false;
+	target[length] = '\0';
+	snprintf(joined, sizeof joined, "%.*s%s",
+	         *target == '/' ? 0 : (int)(path_name(path) - path), path,
+	         target);
+	return make_absolute(path, joined);
+}
+
+/* Such a link stands for an open file, whatever its text says. */
+static bool names_descriptor(const char *path)
+{
+	return text_starts(path, "/proc/");
+}
+
+static bool follow_trusted_links(char path[PATH_MAX])
+{
+	struct stat file;
+
+	for (int links = 0; links < MAX_LINKS; links++) {
+		if (lstat(path, &file) < 0 || !S_ISLNK(file.st_mode) ||
+		    names_descriptor(path) || is_planted(path, &file))
+			return true;
+		if (!follow_link(path))
+			return false;
+	}
+	errno = ELOOP;
+	return false;
+}
+
+static bool is_stream(const struct destination *destination,
+                      const struct stat *file)
+{
+	return names_descriptor(destination->path) ||
+	       (!destination->is_default &&
+	        (S_ISCHR(file->st_mode) || S_ISFIFO(file->st_mode)) &&
+	        !is_planted(destination->path, file));
+}
+
+static bool can_write(struct destination *destination)
+{
+	char dir[PATH_MAX];
+	struct stat file;
+
+	dir_of(dir, destination->path);
+	if (lstat(destination->path, &file) < 0)
+		return errno == ENOENT && access(dir, W_OK | X_OK) == 0;
+	destination->is_stream = is_stream(destination, &file);
+	if (destination->is_stream) {
+		destination->fd =
+			open(destination->path,
+		             O_WRONLY | O_APPEND | O_NOCTTY | O_CLOEXEC);
+		return destination->fd >= 0;
+	}
+	if (S_ISREG(file.st_mode))
+		return access(destination->path, W_OK) == 0;
+	if (S_ISLNK(file.st_mode) || S_ISFIFO(file.st_mode))
+		return access(dir, W_OK | X_OK) == 0;
+	errno = S_ISDIR(file.st_mode) ? EISDIR : ENOTSUP;
+	return false;
+}
+
+static int refuse(const struct destination *destination, struct error *err)
+{
+	if (errno == EEXIST)
+		return fail(err,
+		            "cannot write %s: another run is recording there",
+		            destination->name);
+	return fail_errno(err, "cannot write %s", destination->name);
+}
+
+int destination_check(struct destination *destination, const char *name,
+                      bool is_default, struct error *err)
+{
+	*destination = (struct destination){
+		.name = name,
+		.is_default = is_default,
+		.fd = -1,
+	};
+	if (!*name)
+		return fail(err, "the name of the output is empty");
+	if (!make_absolute(destination->path, name) ||
+	    (!is_default && !follow_trusted_links(destination->path)) ||
+	    !can_write(destination))
+		return refuse(destination, err);
+	return 0;
+}
+
+static bool move_aside(struct destination *destination)
+{
+	char *aside = destination->aside;
+
+	dir_of(aside, destination->path);
+	snprintf(aside + strlen(aside), LONGEST_SUFFIX,
+	         ".phasetrace-%d-%" PRIx64, getpid(), clock_now());
+	if (rename(destination->path, aside) == 0)
+		return true;
+	*aside = '\0';
+	return false;
+}
+
+/* A full disk must not stop the build: the caller records elsewhere. */
+static bool create(struct destination *destination)
+{
+	destination->fd = create_locked(destination->path);
+	destination->fresh = destination->fd >= 0;
+	return destination->fresh || errno == ENOSPC || errno == EDQUOT;
+}
+
+/* A mounted file, or one in a read-only directory, is rewritten in place. */
+static bool replace(struct destination *destination, const struct stat *file)
+{
+	bool regular = S_ISREG(file->st_mode);
+	int earlier = regular ? lock_existing(destination->path) : -1;
+
+	if (regular && earlier < 0) {
+		errno = errno == ENOENT ? EEXIST : errno;
+		return false;
+	}
+	bool moved = move_aside(destination);
+	if (!moved && regular && file->st_uid == geteuid() &&
+	    file->st_nlink == 1) {
+		destination->fd = earlier;
+		return true;
+	}
+
+	bool replaced = moved && create(destination);
+	int cause = errno;
+	if (!replaced && cause == EEXIST)
+		destination_commit(destination);
+	else if (!replaced)
+		destination_roll_back(destination);
+	if (regular)
+		close(earlier);
+	errno = cause;
+	return replaced;
+}
+
+static bool open_path(struct destination *destination)
+{
+	struct stat file;
+
+	if (destination->fd >= 0)
+		return true;
+	return lstat(destination->path, &file) < 0
+	               ? create(destination)
+	               : replace(destination, &file);
+}
+
+int destination_open(struct destination *destination, struct error *err)
+{
+	char *suffix = destination->path + strlen(destination->path);
+
+	for (int number = 1; !open_path(destination); number++) {
+		if (errno != EEXIST || !destination->is_default ||
+		    number > MAX_RENUMBERINGS)
+			return refuse(destination, err);
+		snprintf(suffix, LONGEST_SUFFIX, ".%d", number);
+		destination->renumbered = true;
+	}
+	return 0;
+}
+
+/* Renaming over a file makes ext4 flush to the disk, which takes a while. */
+static void keep_as_old(const struct destination *destination)
+{
+	char old[PATH_MAX + sizeof ".old"];
+
+	snprintf(old, sizeof old, "%s.old", destination->path);
+	unlink(old);
+	rename(destination->aside, old);
+}
+
+void destination_commit(struct destination *destination)
+{
+	if (*destination->aside && destination->is_default)
+		keep_as_old(destination);
+	else if (*destination->aside)
+		unlink(destination->aside);
+	*destination->aside = '\0';
+
+	if (destination->fd >= 0 && !destination->fresh &&
+	    !destination->is_stream && ftruncate(destination->fd, 0) == 0)
+		fchmod(destination->fd, 0600);
+}
+
+void destination_roll_back(struct destination *destination)
+{
+	if (*destination->aside)
+		rename(destination->aside, destination->path);
+	else if (destination->fresh)
+		unlink(destination->path);
+	*destination->aside = '\0';
+}

@@ -1,0 +1,27 @@
+#ifndef PT_LAUNCH_TRACE_FILE_RUN_RECORDS_H
+#define PT_LAUNCH_TRACE_FILE_RUN_RECORDS_H
+
+/* The records that frame a run. Each function adds to `records`. */
+
+#include "base/buffer.h"
+#include "format/launch_records.h"
+
+#include <sys/resource.h>
+#include <sys/types.h>
+
+/* Stamps the present moment with a new random id. */
+struct pt_stamp record_run_begin(struct buffer *records,
+                                 const char *const *argv);
+
+/* Lists PATTERN[=LABEL],... as unmatched, should no process say otherwise. */
+void record_markers(struct buffer *records, struct pt_stamp begin,
+                    const char *list);
+
+void record_spawn(struct buffer *records, struct pt_stamp begin, pid_t child);
+
+/* Returns the CPU time in `usage`. */
+int64_t record_reap(struct buffer *records, struct pt_stamp stamp,
+                    int64_t blocked_ns, pid_t child, int status,
+                    const struct rusage *usage);
+
+#endif

@@ -1,0 +1,298 @@
+#include "load/hints.h"
+
+#include "base/buffer.h"
+#include "base/hash.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "load/ninja_deps.h"
+#include "load/rlib.h"
+#include "model/classify/command_line.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* The kernel stamps files by a clock that moves only at each tick. */
+#define TICK_NS (10 * MILLISECOND)
+
+enum {
+	MAX_DEPENDENCY_FILE_SIZE = 4 << 20,
+	MAX_NINJA_DEPS_SIZE = 256 << 20,
+};
+
+struct gatherer {
+	const struct run *run;
+	struct hints hints;
+	struct command_line line;
+	struct buffer path;
+	struct buffer text;
+	struct buffer word;
+
+	struct map made; /* by directory and name: whether the build may have
+	                    made it */
+	VECTOR(struct ninja_deps) logs;
+	struct map log_index; /* by directory */
+};
+
+/* In the run's time. */
+static int64_t stamp_ns(const struct run *run, struct timespec stamp)
+{
+	if (stamp.tv_sec < 0 || stamp.tv_sec >= INT64_MAX / SECOND)
+		return UNKNOWN;
+	return measure_subtract(stamp.tv_sec * SECOND + stamp.tv_nsec,
+	                        run->unix_ns);
+}
+
+static const char *locate(struct gatherer *gatherer,
+                          const struct process *process, const char *path)
+{
+	buffer_truncate(&gatherer->path, 0);
+	if (path[0] != '/')
+		buffer_format(&gatherer->path, "%s/", process->cwd);
+	buffer_add_text(&gatherer->path, path);
+	return buffer_text(&gatherer->path);
+}
+
+static void add_metadata(struct gatherer *gatherer,
+                         const struct process *process, const char *path)
+{
+	struct stat status;
+
+	if (stat(locate(gatherer, process, path), &status) != 0)
+		return;
+
+	int64_t time_ns = stamp_ns(gatherer->run, status.st_mtim);
+	if (time_ns < process->start_ns - TICK_NS ||
+	    time_ns > process->end_ns + TICK_NS)
+		return;
+
+	buffer_truncate(&gatherer->path, gatherer->path.size - strlen("rmeta"));
+	buffer_add_text(&gatherer->path, "rlib");
+	VECTOR_PUSH(&gatherer->hints.list,
+	            (struct hint){ process_id(gatherer->run, process),
+	                           rlib_parallelism(gatherer->path.data), NULL,
+	                           time_ns });
+}
+
+/* A file that a later build wrote again is taken to say much the same. */
+static bool read_file(struct gatherer *gatherer, const struct process *process,
+                      off_t max_size, struct buffer *content)
+{
+	struct stat status;
+	char block[16384];
+
+	/* Opening anything but a plain file could block, or have an effect. */
+	if (stat(gatherer->path.data, &status) != 0 ||
+	    !S_ISREG(status.st_mode) || status.st_size > max_size ||
+	    stamp_ns(gatherer->run, status.st_mtim) <
+	            process->start_ns - TICK_NS)
+		return false;
+
+	int file = open(gatherer->path.data, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	if (file < 0)
+		return false;
+	buffer_truncate(content, 0);
+	for (ssize_t size; content->size < (size_t)status.st_size &&
+	                   (size = read(file, block, sizeof block)) > 0;)
+		buffer_add(content, block, (size_t)size);
+	close(file);
+	return true;
+}
+
+/* Most of a list is headers that have not changed since before the run. */
+static bool may_be_made(struct gatherer *gatherer,
+                        const struct process *process, const char *name)
+{
+	uint64_t key =
+		hash_string(name[0] == '/' ? 0 : (uintptr_t)process->cwd, name);
+	uint32_t made = map_get(&gatherer->made, key);
+	struct stat status;
+
+	if (made == NONE) {
+		made = stat(locate(gatherer, process, name), &status) != 0 ||
+		       stamp_ns(gatherer->run, status.st_ctim) >= -TICK_NS;
+		map_put(&gatherer->made, key, made);
+	}
+	return made;
+}
+
+/* The first is always kept, to show that the process has a list. */
+static void add_input(struct gatherer *gatherer, const struct process *process,
+                      const char *name)
+{
+	struct hints *hints = &gatherer->hints;
+	uint32_t id = process_id(gatherer->run, process);
+	const struct hint *last =
+		hints->list.count ? VECTOR_LAST(&hints->list) : NULL;
+
+	if (!last || last->process != id || !last->input ||
+	    may_be_made(gatherer, process, name))
+		VECTOR_PUSH(&hints->list,
+		            (struct hint){
+				    id,
+				    .input = pool_intern(&hints->strings, name),
+				    UNKNOWN });
+}
+
+/* Reads a word in make's syntax, and returns what follows it. */
+static const char *read_word(struct buffer *word, const char *at)
+{
+	buffer_truncate(word, 0);
+	for (; *at && !strchr(" \t\r\n", *at); at++) {
+		if (at[0] == '\\' && (at[1] == '\n' || at[1] == '\r'))
+			return at + 2;
+		if ((at[0] == '\\' && (at[1] == ' ' || at[1] == '#')) ||
+		    (at[0] == '$' && at[1] == '$'))
+			at++;
+		buffer_add_char(word, *at);
+	}
+	return *at ? at + 1 : at;
+}
+
+/* automake has the compiler write a.Tpo, and then renames it to a.Po. */
+static bool rename_as_automake(struct buffer *path)
+{
+	bool temporary =
+		text_ends(path->data, ".Tpo") && strstr(path->data, ".deps/");
+
+	if (temporary) {
+		buffer_truncate(path, path->size - strlen("Tpo"));
+		buffer_add_text(path, "Po");
+	}
+	return temporary;
+}
+
+static bool add_dependency_file(struct gatherer *gatherer,
+                                const struct process *process, const char *name)
+{
+	struct buffer *word = &gatherer->word;
+
+	locate(gatherer, process, name);
+	while (!read_file(gatherer, process, MAX_DEPENDENCY_FILE_SIZE,
+	                  &gatherer->text)) {
+		if (!rename_as_automake(&gatherer->path))
+			return false;
+	}
+	for (const char *at = buffer_text(&gatherer->text); *at;) {
+		at = read_word(word, at);
+		if (word->size > 0 && word->data[word->size - 1] != ':')
+			add_input(gatherer, process, word->data);
+	}
+	return true;
+}
+
+static const struct ninja_deps *log_beside(struct gatherer *gatherer,
+                                           const struct process *process)
+{
+	uint32_t fresh = (uint32_t)gatherer->logs.count;
+	uint32_t index = map_get_or_put(&gatherer->log_index,
+	                                (uintptr_t)process->cwd, fresh);
+
+	if (index == fresh) {
+		struct buffer content = { 0 };
+
+		locate(gatherer, process, ".ninja_deps");
+		read_file(gatherer, process, MAX_NINJA_DEPS_SIZE, &content);
+		VECTOR_PUSH(&gatherer->logs, ninja_deps_parse(content));
+	}
+	return &gatherer->logs.items[index];
+}
+
+static void add_logged_inputs(struct gatherer *gatherer,
+                              const struct process *process, const char *name)
+{
+	const struct ninja_deps *log = log_beside(gatherer, process);
+	const struct ninja_file *output = ninja_deps_find(log, name);
+
+	for (size_t i = 0; output && i < output->input_count; i++) {
+		const struct ninja_file *input =
+			ninja_deps_input(log, output, i);
+
+		if (!input)
+			continue;
+		buffer_truncate(&gatherer->word, 0);
+		buffer_add(&gatherer->word, input->path, input->length);
+		add_input(gatherer, process, buffer_text(&gatherer->word));
+	}
+}
+
+/* A quick test that spares most commands a full reading. */
+static bool may_leave_clues(const struct process *process)
+{
+	if (process->forked || !process->cwd || process->role == ROLE_PROBE)
+		return false;
+	for (const char *const *word = process->args; *word; word++) {
+		const char *option = *word;
+
+		if (option[0] == '-' &&
+		    (option[1] == 'M' || text_starts(option, "-Wp,-M") ||
+		     text_starts(option, "--emit") ||
+		     text_starts(option, "--dep")))
+			return true;
+	}
+	return false;
+}
+
+/* For a program that is no compiler. */
+static const char *named_dependency_file(const struct process *process)
+{
+	for (const char *const *word = process->args; *word; word++) {
+		const char *joined = text_after(*word, "--depfile=");
+
+		if (joined)
+			return joined;
+		if (text_equal(*word, "-MF") || text_equal(*word, "--depfile"))
+			return word[1];
+	}
+	return NULL;
+}
+
+/* Returns whether the process names a dependency file. */
+static bool gather(struct gatherer *gatherer, const struct process *process)
+{
+	command_line_read(&gatherer->line, process);
+	FOR_EACH (file, &gatherer->line.files) {
+		if (file->use == FILE_OUTPUT && text_ends(file->path, ".rmeta"))
+			add_metadata(gatherer, process, file->path);
+	}
+
+	const char *list =
+		command_line_first(&gatherer->line, FILE_DEPENDENCIES);
+	if (!list)
+		list = named_dependency_file(process);
+
+	const char *output = command_line_first(&gatherer->line, FILE_OUTPUT);
+	if (list && !add_dependency_file(gatherer, process, list) && output)
+		add_logged_inputs(gatherer, process, output);
+	return list != NULL;
+}
+
+struct hints hints_gather(const struct run *run)
+{
+	struct gatherer gatherer = { .run = run };
+
+	if (!known(run->unix_ns))
+		return gatherer.hints;
+
+	/* A driver and its compiler name the same file. */
+	bool *covered = ALLOCATE(bool, run->processes.count);
+	for (uint32_t id = 0; id < run->processes.count; id++) {
+		const struct process *process = run_process(run, id);
+
+		covered[id] = (process->parent != NONE && !process->in_place &&
+		               covered[process->parent]) ||
+		              (may_leave_clues(process) &&
+		               gather(&gatherer, process));
+	}
+	free(covered);
+	FOR_EACH (log, &gatherer.logs)
+		ninja_deps_release(log);
+	VECTOR_RELEASE(&gatherer.logs);
+	map_release(&gatherer.log_index);
+	map_release(&gatherer.made);
+	command_line_release(&gatherer.line);
+	buffer_release(&gatherer.path);
+	buffer_release(&gatherer.text);
+	buffer_release(&gatherer.word);
+	return gatherer.hints;
+}

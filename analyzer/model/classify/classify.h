@@ -1,0 +1,25 @@
+#ifndef PT_MODEL_CLASSIFY_CLASSIFY_H
+#define PT_MODEL_CLASSIFY_CLASSIFY_H
+
+#include "model/run.h"
+
+/*
+ * A role that the user gave. It outranks the built-in tables and earlier rules,
+ * but a probe stays one.
+ */
+struct role_rule {
+	const char *glob;
+	enum role role;
+};
+
+struct role_rules {
+	VECTOR(struct role_rule) list;
+};
+
+/*
+ * Gives each process that has no tool yet its tool, role and unit. Afterwards
+ * no tool is NULL. `rules` may be NULL.
+ */
+void classify_run(struct run *run, const struct role_rules *rules);
+
+#endif

@@ -1,0 +1,83 @@
+#include "model/classify/syntax/syntax.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+/* Lists are long and words are many: most comparisons end at once. */
+static size_t common_length(const char *a, const char *b)
+{
+	size_t length = 0;
+
+	while (a[length] && a[length] == b[length])
+		length++;
+	return length;
+}
+
+const char *option_value(struct reading *reading, const char *option)
+{
+	size_t length = common_length(option, reading->word);
+	const char *rest = reading->word + length;
+
+	if (option[length])
+		return NULL;
+	if (!*rest)
+		return next_word(reading) ? reading->word : "";
+	if (*rest == '=')
+		return rest + 1;
+	return length == 2 ? rest : NULL;
+}
+
+bool name_option(struct reading *reading, const char *option, enum file_use use)
+{
+	const char *path = option_value(reading, option);
+
+	name_file(reading, path, use);
+	return path != NULL;
+}
+
+bool is_listed(const char *word, const char *const *list)
+{
+	for (; *list; list++) {
+		/* Options all start alike, so the second byte tells more. */
+		if (**list != *word ||
+		    ((*list)[1] != word[1] && (*list)[1] != '*'))
+			continue;
+
+		size_t length = common_length(*list, word);
+		char next = (*list)[length];
+
+		if (next == '*' || next == word[length])
+			return true;
+	}
+	return false;
+}
+
+const char *extension_of(const char *path)
+{
+	const char *dot = strrchr(path, '.');
+	return dot && !strchr(dot, '/') ? dot + 1 : "";
+}
+
+int stem_length(const char *path)
+{
+	size_t extension = strlen(extension_of(path));
+	return (int)(strlen(path) - (extension ? extension + 1 : 0));
+}
+
+void name_file(struct reading *reading, const char *path, enum file_use use)
+{
+	if (path && *path)
+		VECTOR_PUSH(&reading->line->files,
+		            (struct named_file){ path, use });
+}
+
+const char *derive(struct reading *reading, const char *format, ...)
+{
+	char text[4096]; /* the longest path that can be opened */
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(text, sizeof text, format, args);
+	va_end(args);
+	return arena_string(&reading->line->derived, text, strlen(text));
+}

@@ -1,0 +1,340 @@
+#include "output/compare/diff_content.h"
+
+#include "output/text/numbers.h"
+
+#include <math.h>
+
+struct writer {
+	struct diff_content *content;
+	const struct diff_view *view;
+	const struct comparison *comparison;
+};
+
+#define SAY(writer, ...) pool_format(&(writer)->content->strings, __VA_ARGS__)
+
+static const char *metric_name(const struct writer *writer, enum metric metric)
+{
+	static const char *const names[] = {
+		[METRIC_WALL] = "wall time",
+		[METRIC_CPU] = "CPU time",
+		[METRIC_RSS] = "peak RSS",
+	};
+	return metric == METRIC_COUNTER ? writer->comparison->counter
+	                                : names[metric];
+}
+
+static struct formatted human_amount(enum metric metric, int64_t amount)
+{
+	if (metric == METRIC_COUNTER)
+		return human_count(amount);
+	return metric == METRIC_RSS ? human_size(amount) : human_time(amount);
+}
+
+static const char *signed_amount(const struct writer *writer,
+                                 const struct change *change,
+                                 enum metric metric)
+{
+	int64_t amount = change_amount(change);
+
+	return SAY(writer, "%s%s", amount > 0 ? "+" : "",
+	           human_amount(metric, amount).text);
+}
+
+/* With a space in front, or empty where there is nothing to be a share of. */
+static const char *signed_share(const struct writer *writer,
+                                const struct change *change)
+{
+	if (change->before.median <= 0 || !known(change->after.median))
+		return "";
+
+	double percent = 100 * (double)change_amount(change) /
+	                 (double)change->before.median;
+	return SAY(writer, " (%+.*f%%)", fabs(percent) < 9.95, percent);
+}
+
+static struct diff_cell change_cell(const struct writer *writer,
+                                    const struct compared_row *row,
+                                    enum metric metric)
+{
+	const struct change *change = &row->changes[metric];
+	bool headline = metric == writer->comparison->headline;
+
+	if (!change->measured)
+		return (struct diff_cell){ 0 };
+	return (struct diff_cell){
+		SAY(writer, "%s%s%s", change->significant ? "*" : "",
+		    signed_amount(writer, change, metric),
+		    headline ? signed_share(writer, change) : ""),
+		!change->significant        ? STYLE_PLAIN
+		: change_amount(change) > 0 ? STYLE_BAD
+					    : STYLE_GOOD,
+	};
+}
+
+static struct diff_line line_of(const struct writer *writer,
+                                const struct compared_row *row)
+{
+	enum metric headline = writer->comparison->headline;
+	const struct change *main = &row->changes[headline];
+	struct diff_line line = { { { row->name, STYLE_PLAIN } } };
+	struct diff_cell *next = &line.cells[3];
+
+	if (main->measured) {
+		line.cells[1].text =
+			SAY(writer, "%s",
+		            human_amount(headline, main->before.median).text);
+		line.cells[2].text =
+			SAY(writer, "%s",
+		            human_amount(headline, main->after.median).text);
+	}
+	if (row->presence == PRESENT_AFTER)
+		line.cells[1] = (struct diff_cell){ "new", STYLE_ACCENT };
+	if (row->presence == PRESENT_BEFORE)
+		line.cells[2] = (struct diff_cell){ "vanished", STYLE_ACCENT };
+	*next++ = change_cell(writer, row, headline);
+	for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
+		if (metric != headline)
+			*next++ = change_cell(writer, row, metric);
+	}
+	return line;
+}
+
+static void add_titles(const struct writer *writer, struct diff_table *table,
+                       enum row_kind kind)
+{
+	enum metric headline = writer->comparison->headline;
+	const char *titles[DIFF_COLUMNS] = {
+		kind == ROW_TOTAL ? "" : row_kind_name(kind), "before", "after",
+		metric_name(writer, headline)
+	};
+	const char **next = &titles[4];
+
+	for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
+		if (metric != headline)
+			*next++ = metric_name(writer, metric);
+	}
+	FOR_EACH (line, &table->lines) {
+		for (size_t i = 0; i < DIFF_COLUMNS; i++) {
+			if (line->cells[i].text)
+				table->titles[i] = titles[i];
+		}
+	}
+}
+
+static bool is_significant(const struct compared_row *row)
+{
+	bool significant = false;
+
+	for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
+		significant |= row->changes[metric].significant;
+	return significant;
+}
+
+/* A short phase passes the granularity in a run or two, and that is no news. */
+static bool came_or_went(const struct comparison *comparison,
+                         const struct compared_row *row)
+{
+	const struct change *change = &row->changes[comparison->headline];
+
+	return row->presence != PRESENT_IN_BOTH &&
+	       (row->kind != ROW_PHASE ||
+	        change->before.count == comparison->before.runs ||
+	        change->after.count == comparison->after.runs);
+}
+
+/* After the largest come as many again that are new, gone or beyond noise. */
+static void add_tables(const struct writer *writer)
+{
+	struct diff_content *content = writer->content;
+	size_t top = writer->view->top;
+
+	FOR_EACH (row, &writer->comparison->rows) {
+		struct diff_table *table = &content->tables[row->kind];
+		bool notable = came_or_went(writer->comparison, row) ||
+		               is_significant(row);
+
+		if (!is_measured(row))
+			continue;
+		table->rows++;
+		if (table->lines.count < (notable ? 2 * top : top))
+			VECTOR_PUSH(&table->lines, line_of(writer, row));
+		if (is_significant(row))
+			content->legend = "* marks a change of the median that "
+					  "is beyond noise.";
+	}
+	for (enum row_kind kind = 0; kind < ROW_KIND_COUNT; kind++)
+		add_titles(writer, &content->tables[kind], kind);
+}
+
+static const char *describe_spread(const struct writer *writer,
+                                   const struct spread *spread)
+{
+	enum metric metric = writer->comparison->headline;
+	struct formatted median = human_amount(metric, spread->median);
+
+	if (spread->count == 1)
+		return SAY(writer, "%s", median.text);
+	return SAY(writer, "%s ±%s", median.text,
+	           human_amount(metric, spread->half_range).text);
+}
+
+static struct diff_cell describe_verdict(const struct writer *writer)
+{
+	static const struct diff_cell verdicts[] = {
+		[VERDICT_SAME] = { "No change beyond noise", STYLE_STRONG },
+		[VERDICT_SLOWER] = { "Slower", STYLE_BAD },
+		[VERDICT_FASTER] = { "Faster", STYLE_GOOD },
+	};
+	const struct comparison *comparison = writer->comparison;
+	const struct change *total = headline_change(comparison);
+	const char *metric = metric_name(writer, comparison->headline);
+	struct diff_cell verdict = verdicts[comparison->verdict];
+
+	if (!total->measured)
+		return (struct diff_cell){
+			SAY(writer, "Cannot judge: there is no total %s.",
+			    metric),
+			STYLE_WARNING
+		};
+	if (!comparison->judged)
+		verdict = (struct diff_cell){ "Cannot judge", STYLE_WARNING };
+	verdict.text = SAY(writer, "%s: %s %s -> %s%s", verdict.text, metric,
+	                   describe_spread(writer, &total->before),
+	                   describe_spread(writer, &total->after),
+	                   signed_share(writer, total));
+	return verdict;
+}
+
+static const char *describe_side(const struct writer *writer, const char *name,
+                                 const struct compared_side *side)
+{
+	const char *failures = "";
+
+	if (side->failures == side->metrics->runs.count)
+		failures = ", which failed";
+	else if (side->failures > 0)
+		failures = SAY(writer, ", without %zu that failed",
+		               side->failures);
+	return SAY(writer, "%s: %s%s, %zu run%s%s", name,
+	           side->metrics->runs.items[0].source,
+	           metrics_have_one_source(side->metrics) ? "" : " and others",
+	           side->runs, side->runs == 1 ? "" : "s", failures);
+}
+
+static const char *describe_gate(const struct writer *writer)
+{
+	double limit = writer->view->limit;
+
+	switch (judge_gate(writer->comparison, limit)) {
+	case GATE_NOT_SLOWER:
+		return "Passed: not worse beyond noise.";
+	case GATE_WITHIN_LIMIT:
+		return SAY(writer,
+		           "Passed: worse, but within the limit of %g%%.",
+		           limit);
+	case GATE_WITHIN_DRIFT:
+		return SAY(writer,
+		           "Passed: worse by more than %g%%, but a drift in "
+		           "the machine's speed could explain that.",
+		           limit);
+	default:
+		return SAY(writer,
+		           "Regression: worse by more than %g%%, and "
+		           "beyond noise (p = %.2g).",
+		           limit, headline_change(writer->comparison)->p);
+	}
+}
+
+static bool is_noisy(const struct spread *spread)
+{
+	return spread->half_range > spread->median / 10;
+}
+
+/* What may have misled the verdict, or NULL. */
+static const char *find_doubt(const struct comparison *comparison)
+{
+	const struct change *total = headline_change(comparison);
+	const struct change *cpu =
+		&comparison->rows.items[0].changes[METRIC_CPU];
+
+	if (!comparison->judged || !total->measured)
+		return NULL;
+	if (comparison->verdict == VERDICT_SAME)
+		return is_noisy(&total->before) || is_noisy(&total->after)
+		               ? "The runs vary by more than 10%, which can "
+		                 "hide a change. Take more of them, or a "
+		                 "quieter machine."
+		               : NULL;
+	if (comparison->headline == METRIC_WALL && cpu->measured &&
+	    (double)change_amount(cpu) / (double)change_amount(total) < 0.25)
+		return "Little of the change is CPU time. The rest is waiting: "
+		       "in the build itself, or for other work on the machine.";
+	return NULL;
+}
+
+/* The tables may not have room for them all. */
+static void count_turnover(const struct writer *writer)
+{
+	size_t added = 0, vanished = 0;
+
+	FOR_EACH (row, &writer->comparison->rows) {
+		added +=
+			row->kind == ROW_UNIT && row->presence == PRESENT_AFTER;
+		vanished += row->kind == ROW_UNIT &&
+		            row->presence == PRESENT_BEFORE;
+	}
+	if (added + vanished > 0)
+		VECTOR_PUSH(&writer->content->remarks,
+		            SAY(writer, "Units: %zu new, %zu vanished", added,
+		                vanished));
+}
+
+static void add_remarks(const struct writer *writer)
+{
+	const struct comparison *comparison = writer->comparison;
+	typeof(writer->content->remarks) *remarks = &writer->content->remarks;
+	const char *doubt = find_doubt(comparison);
+
+	if (writer->view->limit >= 0)
+		VECTOR_PUSH(remarks, describe_gate(writer));
+	VECTOR_PUSH(remarks,
+	            describe_side(writer, "Before", &comparison->before));
+	VECTOR_PUSH(remarks,
+	            describe_side(writer, "After", &comparison->after));
+	if (comparison->in_turns && comparison->judged)
+		VECTOR_PUSH(remarks, "The sides took turns, so the machine's "
+		                     "drift fell on both.");
+	count_turnover(writer);
+	if (!comparison->judged)
+		VECTOR_PUSH(
+			remarks,
+			SAY(writer,
+		            "With too few runs it cannot judge what is noise: "
+		            "that takes %d a side. Record them with "
+		            "`phasetrace run --repeat 7`.",
+		            FEWEST_RUNS_TO_JUDGE));
+	if (!comparison->counter && (comparison->before.metrics->counter ||
+	                             comparison->after.metrics->counter))
+		VECTOR_PUSH(remarks, "The sides have no counter in common.");
+	if (doubt)
+		VECTOR_PUSH(remarks, doubt);
+}
+
+struct diff_content diff_content_of(const struct diff_view *view)
+{
+	struct diff_content content = { 0 };
+	struct writer writer = { &content, view, view->comparison };
+
+	content.verdict = describe_verdict(&writer);
+	add_remarks(&writer);
+	add_tables(&writer);
+	return content;
+}
+
+void diff_content_release(struct diff_content *content)
+{
+	for (enum row_kind kind = 0; kind < ROW_KIND_COUNT; kind++)
+		VECTOR_RELEASE(&content->tables[kind].lines);
+	VECTOR_RELEASE(&content->remarks);
+	pool_release(&content->strings);
+}

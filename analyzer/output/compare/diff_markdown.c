@@ -1,0 +1,92 @@
+/* GitHub's Markdown, in which a name from a build stays text. */
+
+#include "output/compare/diff_content.h"
+#include "output/text/escape.h"
+
+#include <ctype.h>
+#include <string.h>
+
+/* Between letters or digits, an underscore marks nothing up. */
+static bool needs_escape(const char *text, const char *at)
+{
+	if (*at == '_')
+		return at == text || !isalnum((unsigned char)at[-1]) ||
+		       !isalnum((unsigned char)at[1]);
+	return strchr("\\`*[]|~$#!@", *at) != NULL;
+}
+
+static void write_text(FILE *out, const char *text)
+{
+	struct buffer escaped = { 0 };
+
+	add_escaped(&escaped, text);
+	text = buffer_text(&escaped);
+	for (const char *at = text; *at; at++) {
+		if (*at == '<')
+			fputs("&lt;", out);
+		else if (*at == '&')
+			fputs("&amp;", out);
+		else
+			fprintf(out, "%s%c", needs_escape(text, at) ? "\\" : "",
+			        *at);
+	}
+	buffer_release(&escaped);
+}
+
+static void write_line(FILE *out, const struct diff_table *table,
+                       const struct diff_line *line)
+{
+	for (size_t i = 0; i < DIFF_COLUMNS; i++) {
+		const struct diff_cell *cell = &line->cells[i];
+		const char *emphasis = cell->style == STYLE_PLAIN ? "" : "**";
+
+		if (!table->titles[i])
+			continue;
+		fprintf(out, "| %s", emphasis);
+		write_text(out, cell->text ?: "");
+		fprintf(out, "%s ", emphasis);
+	}
+	fputs("|\n", out);
+}
+
+static void write_table(FILE *out, const struct diff_table *table)
+{
+	struct diff_line titles = { 0 }, rule = { 0 };
+
+	for (size_t i = 0; i < DIFF_COLUMNS; i++) {
+		titles.cells[i].text = table->titles[i];
+		rule.cells[i].text = i ? "---:" : "---";
+	}
+	fputc('\n', out);
+	write_line(out, table, &titles);
+	write_line(out, table, &rule);
+	FOR_EACH (line, &table->lines)
+		write_line(out, table, line);
+	if (table->rows > table->lines.count)
+		fprintf(out, "\nand %zu more\n",
+		        table->rows - table->lines.count);
+}
+
+static void write_block(FILE *out, const char *lead, const char *text)
+{
+	fputs(lead, out);
+	write_text(out, text);
+	fputc('\n', out);
+}
+
+void write_diff_markdown(FILE *out, const struct diff_view *view)
+{
+	struct diff_content content = diff_content_of(view);
+
+	write_block(out, "### ", content.verdict.text);
+	fputc('\n', out);
+	FOR_EACH (remark, &content.remarks)
+		write_block(out, "- ", *remark);
+	for (enum row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
+		if (content.tables[kind].lines.count > 0)
+			write_table(out, &content.tables[kind]);
+	}
+	if (content.legend)
+		write_block(out, "\n", content.legend);
+	diff_content_release(&content);
+}

@@ -1,0 +1,41 @@
+#include "output/html/page.h"
+
+/* viewer/build.mk makes these of viewer/page.html, its style and its script. */
+static const unsigned char before_data[] = {
+#include "page_before_data.inc"
+};
+
+static const unsigned char after_data[] = {
+#include "page_after_data.inc"
+};
+
+/* The writer escapes `<`, so nothing in the data can end its element. */
+static void write_data(const struct export_job *job)
+{
+	struct page page = {
+		.job = job,
+		.run = job->run,
+		.story = job->story,
+		.json.out = job->out,
+		.times = times_measure(job->run),
+	};
+
+	json_begin_object(&page.json, NULL);
+	page_write_summary(&page);
+	page_write_timeline(&page);
+	page_write_strings(&page);
+	json_end_object(&page.json);
+
+	times_release(&page.times);
+	pool_release(&page.pool);
+	map_release(&page.indices);
+	VECTOR_RELEASE(&page.strings);
+	buffer_release(&page.text);
+}
+
+void export_html(const struct export_job *job)
+{
+	fwrite(before_data, 1, sizeof before_data, job->out);
+	write_data(job);
+	fwrite(after_data, 1, sizeof after_data, job->out);
+}

@@ -1,0 +1,208 @@
+#include "output/html/page.h"
+
+#include "analysis/totals/activity.h"
+#include "analysis/totals/coverage.h"
+#include "analysis/totals/failures.h"
+#include "analysis/totals/memory_use.h"
+#include "analysis/totals/phase_totals.h"
+#include "analysis/totals/totals.h"
+#include "base/text.h"
+#include "output/report/caveats.h"
+#include "output/report/explanation.h"
+
+#include <math.h>
+
+/* About one for each pixel of a wide screen. */
+enum {
+	CURVE_POINTS = 2400
+};
+
+static void write_run(struct page *page)
+{
+	const struct run *run = page->run;
+	struct json_writer *json = &page->json;
+
+	json_begin_object(json, "run");
+	page_words(page, "command", run->command);
+	page_text(page, "source", run->source ? path_name(run->source) : NULL);
+	page_text(page, "host", run->host);
+	json_integer(json, "date",
+	             known(run->unix_ns) ? run->unix_ns / MILLISECOND
+	                                 : UNKNOWN);
+	json_integer(json, "cores", run->cores ? run->cores : UNKNOWN);
+	json_integer(json, "exitCode",
+	             run->exit_code >= 0 ? run->exit_code : UNKNOWN);
+	json_integer(json, "signal", run->signal ? run->signal : UNKNOWN);
+	json_integer(json, "runs", (int64_t)page->job->runs);
+	json_integer(json, "span", run_span_ns(run));
+	json_integer(json, "wall", run->wall_ns);
+	json_integer(json, "gc", gc_total_ns(run));
+	json_integer(json, "minDuration", page->job->min_duration_ns);
+	json_boolean(json, "unfinished", run->unfinished);
+	json_boolean(json, "redacted", page->job->redacted);
+	json_end_object(json);
+}
+
+static void write_notes(struct page *page, const struct coverage *coverage)
+{
+	struct caveats caveats = caveats_of(page->run, coverage);
+
+	json_begin_array(&page->json, "notes");
+	if (caveats.coverage && !caveats.complete)
+		page_text(page, NULL, caveats.coverage);
+	FOR_EACH (warning, &caveats.warnings)
+		page_text(page, NULL, *warning);
+	json_end_array(&page->json);
+	caveats_release(&caveats);
+}
+
+static void write_coverage(struct page *page)
+{
+	const struct links *links = &page->story->links;
+	struct coverage coverage = coverage_measure(page->run);
+	struct json_writer *json = &page->json;
+	bool links_unseen = coverage.hides_links && links->list.count == 0;
+
+	json_begin_object(json, "seen");
+	json_integer(json, "processes", coverage.processes);
+	json_integer(json, "cpu",
+	             known_or(coverage.total_cpu_ns, coverage.seen_cpu_ns));
+	json_integer(json, "linkerWait",
+	             links_unseen ? UNKNOWN : links->linker_wait_ns);
+	json_integer(json, "linking", links->linking_ns);
+	json_end_object(json);
+
+	write_notes(page, &coverage);
+	coverage_release(&coverage);
+}
+
+static void write_findings(struct page *page)
+{
+	const struct findings *findings = &page->story->findings;
+	struct buffer sentence = { 0 };
+
+	json_begin_array(&page->json, "findings");
+	for (size_t i = 0; i < findings->count; i++) {
+		const struct finding *finding = &findings->items[i];
+
+		buffer_truncate(&sentence, 0);
+		finding_sentence(&sentence, page->run, finding);
+		json_begin_object(&page->json, NULL);
+		page_text(page, "text", buffer_text(&sentence));
+		json_integer(&page->json, "stake", finding->stake_ns);
+		json_id(&page->json, "process", finding->process);
+		json_end_object(&page->json);
+	}
+	json_end_array(&page->json);
+	buffer_release(&sentence);
+}
+
+static void write_failures(struct page *page)
+{
+	struct failures failures = failures_of(page->run);
+
+	json_begin_array(&page->json, "failures");
+	FOR_EACH (id, &failures.list)
+		json_id(&page->json, NULL, *id);
+	json_end_array(&page->json);
+	VECTOR_RELEASE(&failures.list);
+}
+
+static void write_cores(struct page *page)
+{
+	struct activity slices[CURVE_POINTS];
+
+	json_begin_array(&page->json, "cores");
+	if (cpu_is_measured(page->run)) {
+		activity_over_time(page->run, slices, CURVE_POINTS);
+		for (size_t i = 0; i < CURVE_POINTS; i++)
+			json_real(&page->json, NULL,
+			          round(slices[i].cores * 100) / 100);
+	}
+	json_end_array(&page->json);
+}
+
+static void write_memory(struct page *page)
+{
+	struct memory_use use = memory_use_of(page->run);
+	struct json_writer *json = &page->json;
+	int64_t bytes[CURVE_POINTS];
+
+	json_begin_object(json, "memory");
+	json_integer(json, "peak", use.peak_bytes);
+	json_integer(json, "at", use.at_ns);
+	json_boolean(json, "estimated", use.estimated);
+	json_begin_array(json, "curve");
+	if (known(use.peak_bytes)) {
+		memory_over_time(page->run, bytes, CURVE_POINTS);
+		for (size_t i = 0; i < CURVE_POINTS; i++)
+			json_integer(json, NULL, known_or(bytes[i], 0));
+	}
+	json_end_array(json);
+	json_end_object(json);
+	memory_use_release(&use);
+}
+
+static void write_totals(struct page *page, const char *key,
+                         enum grouping grouping)
+{
+	struct totals totals = totals_by(page->run, &page->times, grouping);
+	struct json_writer *json = &page->json;
+
+	json_begin_array(json, key);
+	FOR_EACH (total, &totals.list) {
+		json_begin_array(json, NULL);
+		page_text(page, NULL, total->name);
+		json_integer(json, NULL, total->count);
+		json_integer(json, NULL, total->wall_ns);
+		json_integer(json, NULL, total->self_ns);
+		json_integer(json, NULL, total->weighted_ns);
+		json_integer(json, NULL, total->cpu_ns);
+		json_integer(json, NULL, total->max_rss_bytes);
+		json_integer(json, NULL, total->rss_is_bound);
+		json_end_array(json);
+	}
+	json_end_array(json);
+	totals_release(&totals);
+}
+
+/* Releases `totals`. */
+static void write_phase_totals(struct page *page, const char *key,
+                               struct phase_totals totals)
+{
+	struct json_writer *json = &page->json;
+
+	json_begin_array(json, key);
+	FOR_EACH (total, &totals.rows) {
+		json_begin_array(json, NULL);
+		page_text(page, NULL, total->name);
+		json_integer(json, NULL, total->count);
+		json_integer(json, NULL, total->total_ns);
+		json_integer(json, NULL, total->self_ns);
+		json_integer(json, NULL, total->gc_ns);
+		json_integer(json, NULL, total->cpu_ns);
+		json_integer(json, NULL, total->allocated_bytes);
+		json_integer(json, NULL, total->rss_growth_bytes);
+		json_end_array(json);
+	}
+	json_end_array(json);
+	VECTOR_RELEASE(&totals.rows);
+}
+
+void page_write_summary(struct page *page)
+{
+	write_run(page);
+	write_coverage(page);
+	write_findings(page);
+	write_failures(page);
+	write_cores(page);
+	write_memory(page);
+
+	json_begin_object(&page->json, "totals");
+	write_totals(page, "role", BY_ROLE);
+	write_totals(page, "tool", BY_TOOL);
+	write_totals(page, "unit", BY_UNIT);
+	write_phase_totals(page, "phase", phase_totals_by_name(page->run));
+	write_phase_totals(page, "phaseUnit", phase_totals_by_unit(page->run));
+	json_end_object(&page->json);
+}

@@ -1,0 +1,36 @@
+/* The one-line picture of how many cores were busy. */
+
+#include "analysis/totals/activity.h"
+#include "output/report/explanation.h"
+#include "output/text/numbers.h"
+#include "output/text/sparkline.h"
+
+int print_cores_line(const struct screen *screen, const struct run *run,
+                     const struct explanation *explanation)
+{
+	struct activity slices[SPARKLINE_COLUMNS];
+	double shares[SPARKLINE_COLUMNS], mean = 0, most = 1;
+	struct buffer line = { 0 };
+
+	if (explanation->steps == 0)
+		return 0;
+	activity_over_time(run, slices, SPARKLINE_COLUMNS);
+	for (size_t i = 0; i < SPARKLINE_COLUMNS; i++) {
+		mean += slices[i].cores / SPARKLINE_COLUMNS;
+		most = MAX(most, slices[i].cores);
+	}
+	if (mean <= 0)
+		return 0;
+
+	for (size_t i = 0; i < SPARKLINE_COLUMNS; i++)
+		shares[i] =
+			slices[i].cores / (run->cores > 0 ? run->cores : most);
+	add_sparkline(&line, screen, shares);
+	buffer_format(&line, " %.1f", mean);
+	if (run->cores > 0)
+		buffer_format(&line, " of %d", run->cores);
+	screen_line(screen, STYLE_PLAIN, "Cores busy: %s; running alone %s",
+	            buffer_text(&line), human_time(explanation->alone_ns).text);
+	buffer_release(&line);
+	return 1;
+}

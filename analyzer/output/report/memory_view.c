@@ -1,0 +1,220 @@
+/* Memory at the peak, and at the moment when SIGKILL ended a process. */
+
+#include "analysis/graph/step_name.h"
+#include "model/chain.h"
+#include "output/report/explanation.h"
+#include "output/text/escape.h"
+#include "output/text/numbers.h"
+#include "output/text/sparkline.h"
+#include "output/text/table.h"
+
+#include <limits.h>
+
+enum {
+	NAME_COLUMNS = 32,
+	MIN_NAME_COLUMNS = 16,
+};
+
+static const char how_estimated[] =
+	"This run has no samples, so each process is taken to hold its own "
+	"peak whenever it is not waiting for a child. `phasetrace run` samples "
+	"memory.";
+
+static void add_name(struct buffer *text, const struct process *process,
+                     int columns)
+{
+	struct buffer name = { 0 }, escaped = { 0 };
+
+	add_process_name(&name, process);
+	add_escaped(&escaped, buffer_text(&name));
+	add_shortened(text, buffer_text(&escaped), columns);
+	buffer_release(&name);
+	buffer_release(&escaped);
+}
+
+/* Adds the largest holders but `except`, as many as fit the screen. */
+static void add_holders(struct buffer *line, const struct screen *screen,
+                        const struct run *run, const struct holders *holders,
+                        uint32_t except)
+{
+	size_t left = holders->list.count - (except != NONE), shown = 0;
+	int room = screen->columns - escaped_width(buffer_text(line)) -
+	           (int)sizeof " 999 MB, 999 more";
+
+	FOR_EACH (holder, &holders->list) {
+		size_t before = line->size;
+
+		if (holder->process == except)
+			continue;
+		buffer_add_text(line, shown > 0 ? ", " : "");
+		add_name(line, run_process(run, holder->process),
+		         shown > 0 ? NAME_COLUMNS
+		                   : MAX(room, MIN_NAME_COLUMNS));
+		if (holder->bytes > 0)
+			buffer_format(line, " %s",
+			              human_size(holder->bytes).text);
+
+		int reserved = left > 1 ? (int)sizeof ", 999 more" : 0;
+		if (shown > 0 && escaped_width(buffer_text(line)) + reserved >
+		                         screen->columns) {
+			buffer_truncate(line, before);
+			buffer_format(line, ", %s more",
+			              human_count((int64_t)left).text);
+			return;
+		}
+		shown++;
+		left--;
+	}
+}
+
+static void add_peak(struct buffer *line, const struct memory_use *memory)
+{
+	buffer_format(line, "Peak memory %s%s at %s",
+	              human_size(memory->peak_bytes).text,
+	              memory->estimated ? " (estimated)" : "",
+	              human_time(memory->at_ns).text);
+}
+
+int print_memory_line(const struct screen *screen, const struct run *run,
+                      const struct explanation *explanation)
+{
+	struct buffer line = { 0 };
+
+	if (!known(explanation->memory.peak_bytes))
+		return 0;
+	add_peak(&line, &explanation->memory);
+	buffer_add_text(&line, ": ");
+	add_holders(&line, screen, run, &explanation->memory.holders, NONE);
+	screen_line(screen, STYLE_PLAIN, "%s", buffer_text(&line));
+	buffer_release(&line);
+	return 1;
+}
+
+static void print_victim(const struct screen *screen, const struct run *run,
+                         const struct explanation *explanation)
+{
+	const struct process *victim = run_process(run, explanation->killed);
+	struct buffer line = { 0 };
+
+	add_name(&line, victim, NAME_COLUMNS);
+	buffer_format(&line, " was killed by SIGKILL at %s",
+	              human_time(victim->end_ns).text);
+	FOR_EACH (holder, &explanation->at_kill.list) {
+		if (holder->process == explanation->killed && holder->bytes > 0)
+			buffer_format(&line, ", holding %s",
+			              human_size(holder->bytes).text);
+	}
+	if (explanation->killed_count > 1)
+		buffer_format(
+			&line, " (first of %s)",
+			human_count((int64_t)explanation->killed_count).text);
+	screen_line(screen, STYLE_BAD, "%s", buffer_text(&line));
+	buffer_release(&line);
+}
+
+int print_killed(const struct screen *screen, const struct run *run,
+                 const struct explanation *explanation)
+{
+	struct buffer line = { 0 };
+
+	if (explanation->killed == NONE)
+		return 0;
+	print_victim(screen, run, explanation);
+	if (explanation->at_kill.list.count < 2)
+		return 1;
+
+	buffer_add_text(&line, "Running then: ");
+	add_holders(&line, screen, run, &explanation->at_kill,
+	            explanation->killed);
+	screen_line(screen, STYLE_PLAIN, "%s", buffer_text(&line));
+	buffer_release(&line);
+	return 2;
+}
+
+static bool waits(const struct run *run, const struct process *process,
+                  int64_t time_ns)
+{
+	FOR_EACH_CHILD (child, run, process) {
+		if (!child->in_place && child->start_ns <= time_ns &&
+		    chain_tail(run, child)->end_ns >= time_ns)
+			return true;
+	}
+	return false;
+}
+
+static void print_holders(const struct screen *screen, const struct run *run,
+                          const struct holders *holders, int64_t time_ns,
+                          size_t top)
+{
+	static const struct column columns[] = {
+		{ "process", COLUMN_NAME },  { "role", COLUMN_TEXT },
+		{ "memory", COLUMN_NUMBER }, { "share", COLUMN_NUMBER },
+		{ "state", COLUMN_TEXT },    { "", COLUMN_BAR },
+	};
+	struct table *table = table_new(columns, COUNT_OF(columns));
+	struct buffer name = { 0 };
+	int64_t total = 0;
+
+	FOR_EACH (holder, &holders->list)
+		total = measure_add(total, holder->bytes);
+	for (size_t i = 0; i < MIN(top, holders->list.count); i++) {
+		const struct holder *holder = &holders->list.items[i];
+		const struct process *process =
+			run_process(run, holder->process);
+		int64_t bytes = holder->bytes > 0 ? holder->bytes : UNKNOWN;
+
+		buffer_truncate(&name, 0);
+		add_name(&name, process, INT_MAX);
+		table_cell(table, buffer_text(&name));
+		table_cell(table, role_name(process->role));
+		table_cell(table, human_size(bytes).text);
+		table_cell(table, human_share(bytes, total).text);
+		table_cell(table, waits(run, process, time_ns) ? "waiting"
+		                                               : "running");
+		table_bar(table, (double)holder->bytes / (double)MAX(total, 1));
+	}
+	table_finish(table, screen);
+	buffer_release(&name);
+	if (holders->list.count > top)
+		screen_paragraph(
+			screen, STYLE_FAINT, "%s smaller ones are left out.",
+			human_count((int64_t)(holders->list.count - top)).text);
+}
+
+static void print_peak(const struct screen *screen, const struct run *run,
+                       const struct memory_use *memory, size_t top)
+{
+	int64_t bytes[SPARKLINE_COLUMNS];
+	double shares[SPARKLINE_COLUMNS];
+	struct buffer line = { 0 };
+
+	memory_over_time(run, bytes, SPARKLINE_COLUMNS);
+	for (size_t i = 0; i < SPARKLINE_COLUMNS; i++)
+		shares[i] = (double)bytes[i] / (double)memory->peak_bytes;
+	add_peak(&line, memory);
+	buffer_add_text(&line, "  ");
+	add_sparkline(&line, screen, shares);
+	screen_line(screen, STYLE_STRONG, "%s", buffer_text(&line));
+	buffer_release(&line);
+
+	print_holders(screen, run, &memory->holders, memory->at_ns, top);
+	if (memory->estimated)
+		screen_paragraph(screen, STYLE_FAINT, "%s", how_estimated);
+}
+
+void print_memory_view(const struct screen *screen, const struct run *run,
+                       const struct explanation *explanation, size_t top)
+{
+	if (known(explanation->memory.peak_bytes))
+		print_peak(screen, run, &explanation->memory, top);
+	else
+		screen_paragraph(screen, STYLE_PLAIN,
+		                 "No memory use is on record.");
+	if (explanation->killed == NONE)
+		return;
+
+	screen_newline(screen);
+	print_victim(screen, run, explanation);
+	print_holders(screen, run, &explanation->at_kill,
+	              run_process(run, explanation->killed)->end_ns, top);
+}

@@ -1,0 +1,192 @@
+/* The critical path: its longest steps in a line, and all in a table. */
+
+#include "base/heap.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "output/report/explanation.h"
+#include "output/text/escape.h"
+#include "output/text/numbers.h"
+#include "output/text/table.h"
+
+enum {
+	FEWEST_STEPS_IN_A_LINE = 2,
+	MOST_STEPS_IN_A_LINE = 6,
+	MIN_NAME_COLUMNS = 10,
+	LEGIBLE_NAME_COLUMNS = 24,
+};
+
+/* Marks the `count` longest steps. The caller frees the marks. */
+static bool *mark_longest(const struct critical_path *path, size_t count,
+                          int64_t least_ns)
+{
+	bool *marks = ALLOCATE(bool, path->steps.count);
+	struct heap longest = { 0 };
+
+	for (uint32_t i = 0; i < path->steps.count; i++) {
+		if (path->steps.items[i].wall_ns < least_ns)
+			continue;
+		heap_push(&longest, path->steps.items[i].wall_ns, i);
+		if (longest.count > count)
+			least_ns = heap_pop(&longest).key + 1;
+	}
+	FOR_EACH (step, &longest)
+		marks[step->index] = true;
+	VECTOR_RELEASE(&longest);
+	return marks;
+}
+
+/* Adds at most `count` steps. Returns false if none is worth naming. */
+static bool add_chain(struct buffer *line, const struct critical_path *path,
+                      size_t count, int name_columns)
+{
+	bool *shown = mark_longest(
+		path, count,
+		path->steps.count > count ? path->wall_ns / 100 : 0);
+	struct buffer name = { 0 };
+	bool any = false;
+
+	for (size_t i = 0; i < path->steps.count; i++) {
+		if (!shown[i] && i > 0 && !shown[i - 1])
+			continue;
+		if (shown[i] && i > 0 && shown[i - 1] &&
+		    text_equal(path->steps.items[i].unit,
+		               path->steps.items[i - 1].unit))
+			continue;
+		any |= shown[i];
+		buffer_add_text(line, i > 0 ? " > " : "");
+		buffer_truncate(&name, 0);
+		add_escaped(&name,
+		            shown[i] ? path->steps.items[i].unit : "...");
+		add_shortened(line, buffer_text(&name), name_columns);
+	}
+	buffer_release(&name);
+	free(shown);
+	return any;
+}
+
+/* Steps go until three remain. Then names shrink, and if too far, one more. */
+static void add_fitting_chain(struct buffer *line, const struct screen *screen,
+                              const struct critical_path *path)
+{
+	size_t heading = line->size,
+	       count = MIN(path->steps.count, MOST_STEPS_IN_A_LINE);
+
+	for (int columns = screen->columns;
+	     add_chain(line, path, count, columns);) {
+		if (escaped_width(buffer_text(line)) <= screen->columns)
+			return;
+		bool cramped = columns <= LEGIBLE_NAME_COLUMNS;
+		if (count > FEWEST_STEPS_IN_A_LINE + (cramped ? 0U : 1U))
+			count--;
+		else if (columns > MIN_NAME_COLUMNS)
+			columns =
+				MIN(columns, escaped_width(buffer_text(line))) *
+				3 / 4;
+		else
+			return;
+		buffer_truncate(line, heading);
+	}
+	buffer_truncate(line, heading);
+	buffer_format(line, "%s steps, each under 1%% of it",
+	              human_count((int64_t)path->steps.count).text);
+}
+
+int print_path_line(const struct screen *screen, const struct run *run,
+                    const struct explanation *explanation)
+{
+	const struct critical_path *path = &explanation->path;
+	struct buffer line = { 0 };
+
+	(void)run;
+	if (explanation->steps < 2 || path->steps.count == 0)
+		return 0;
+
+	buffer_format(&line,
+	              "Critical path %s: ", human_time(path->wall_ns).text);
+	add_fitting_chain(&line, screen, path);
+	screen_line(screen, STYLE_PLAIN, "%s", buffer_text(&line));
+	buffer_release(&line);
+	return 1;
+}
+
+static void add_row(struct table *table, const struct critical_path *path,
+                    const struct path_step *step)
+{
+	static const char *const reasons[] = {
+		[REASON_ORDER] = "order",       [REASON_FILE] = "file",
+		[REASON_METADATA] = "metadata", [REASON_OBSERVED] = "observed",
+		[REASON_ASSUMED] = "assumed",
+	};
+
+	table_cell(table, step->unit);
+	table_cell(table, role_name(step->role));
+	table_cell(table, human_time(step->start_ns).text);
+	table_cell(table, human_time(step->wall_ns).text);
+	table_cell(table, human_share(step->wall_ns, path->wall_ns).text);
+	table_cell(table, step->queued_ns >= MILLISECOND
+	                          ? human_time(step->queued_ns).text
+	                          : NULL);
+	table_cell(table,
+	           step == path->steps.items ? NULL : reasons[step->reason]);
+	table_bar(table, (double)step->wall_ns / (double)MAX(path->wall_ns, 1));
+}
+
+static void print_rest(const struct screen *screen, const struct run *run,
+                       const struct critical_path *path)
+{
+	int64_t launching_ns = path->wall_ns;
+
+	FOR_EACH (step, &path->steps)
+		launching_ns -= step->wall_ns;
+	if (launching_ns > path->wall_ns / 100)
+		screen_paragraph(screen, STYLE_PLAIN,
+		                 "The tools that launch these steps took %s of "
+		                 "the path.",
+		                 human_time(launching_ns).text);
+	if (path->queued_ns > run->wall_ns / 100 &&
+	    path->queued_ns >= MILLISECOND)
+		screen_paragraph(
+			screen, STYLE_PLAIN,
+			"Its steps waited %s for a job slot, which more "
+			"jobs could save.",
+			human_time(path->queued_ns).text);
+}
+
+void print_path_view(const struct screen *screen, const struct run *run,
+                     const struct explanation *explanation, size_t top)
+{
+	static const struct column columns[] = {
+		{ "step", COLUMN_NAME },       { "role", COLUMN_TEXT },
+		{ "start", COLUMN_NUMBER },    { "time", COLUMN_NUMBER },
+		{ "share", COLUMN_NUMBER },    { "slot wait", COLUMN_NUMBER },
+		{ "follows by", COLUMN_TEXT }, { "", COLUMN_BAR },
+	};
+	const struct critical_path *path = &explanation->path;
+
+	if (path->steps.count == 0) {
+		screen_paragraph(
+			screen, STYLE_PLAIN,
+			"There is no critical path: no process is on record.");
+		return;
+	}
+	screen_paragraph(screen, STYLE_STRONG,
+	                 "Critical path: %s through %s of %s steps",
+	                 human_time(path->wall_ns).text,
+	                 human_count((int64_t)path->steps.count).text,
+	                 human_count((int64_t)explanation->steps).text);
+
+	struct table *table = table_new(columns, COUNT_OF(columns));
+	bool *shown = mark_longest(path, top, 0);
+	for (size_t i = 0; i < path->steps.count; i++) {
+		if (shown[i])
+			add_row(table, path, &path->steps.items[i]);
+	}
+	free(shown);
+	table_finish(table, screen);
+
+	if (path->steps.count > top)
+		screen_paragraph(
+			screen, STYLE_FAINT, "%s shorter steps are left out.",
+			human_count((int64_t)(path->steps.count - top)).text);
+	print_rest(screen, run, path);
+}

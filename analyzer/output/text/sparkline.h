@@ -1,0 +1,17 @@
+#ifndef PT_OUTPUT_TEXT_SPARKLINE_H
+#define PT_OUTPUT_TEXT_SPARKLINE_H
+
+/* A quantity over time, as one line of characters. */
+
+#include "base/buffer.h"
+#include "output/text/screen.h"
+
+enum {
+	SPARKLINE_COLUMNS = 32,
+};
+
+/* Adds a character for each column, whose `shares` are from 0 to 1. */
+void add_sparkline(struct buffer *line, const struct screen *screen,
+                   const double shares[SPARKLINE_COLUMNS]);
+
+#endif

@@ -1,0 +1,40 @@
+#ifndef PT_OUTPUT_TEXT_TABLE_H
+#define PT_OUTPUT_TEXT_TABLE_H
+
+/* Aligned columns that fit a screen. Cells are added row by row. */
+
+#include "output/text/screen.h"
+
+#include <stddef.h>
+
+enum column_kind {
+	COLUMN_TEXT,   /* aligned left */
+	COLUMN_NAME,   /* the same, and shortened if the table is too wide */
+	COLUMN_NUMBER, /* aligned right */
+	COLUMN_BAR,    /* filled by table_bar(); only on a terminal */
+};
+
+struct column {
+	const char *title; /* escaped; printed in capitals */
+	enum column_kind kind;
+};
+
+struct table;
+
+/*
+ * Borrows `columns`. One whose cells are all empty is not printed, nor is a
+ * table without rows. On a screen too narrow for all, the last ones give way.
+ */
+struct table *table_new(const struct column *columns, size_t count);
+
+/* Copies `text`. NULL is an empty cell. */
+void table_cell(struct table *table, const char *text);
+void table_styled_cell(struct table *table, enum style style, const char *text);
+
+/* `share` is from 0 to 1. */
+void table_bar(struct table *table, double share);
+
+/* Prints the titles, if it has any, and the rows, and frees the table. */
+void table_finish(struct table *table, const struct screen *screen);
+
+#endif
