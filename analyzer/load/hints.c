@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "load/dependency_file.h"
 #include "load/ninja_deps.h"
 #include "load/rlib.h"
 #include "model/classify/command_line.h"
@@ -134,21 +135,6 @@ static void add_input(struct gatherer *gatherer, const struct process *process,
 				    UNKNOWN });
 }
 
-/* Reads a word in make's syntax, and returns what follows it. */
-static const char *read_word(struct buffer *word, const char *at)
-{
-	buffer_truncate(word, 0);
-	for (; *at && !strchr(" \t\r\n", *at); at++) {
-		if (at[0] == '\\' && (at[1] == '\n' || at[1] == '\r'))
-			return at + 2;
-		if ((at[0] == '\\' && (at[1] == ' ' || at[1] == '#')) ||
-		    (at[0] == '$' && at[1] == '$'))
-			at++;
-		buffer_add_char(word, *at);
-	}
-	return *at ? at + 1 : at;
-}
-
 /* automake has the compiler write a.Tpo, and then renames it to a.Po. */
 static bool rename_as_automake(struct buffer *path)
 {
@@ -173,11 +159,9 @@ static bool add_dependency_file(struct gatherer *gatherer,
 		if (!rename_as_automake(&gatherer->path))
 			return false;
 	}
-	for (const char *at = buffer_text(&gatherer->text); *at;) {
-		at = read_word(word, at);
-		if (word->size > 0 && word->data[word->size - 1] != ':')
-			add_input(gatherer, process, word->data);
-	}
+	for (const char *at = buffer_text(&gatherer->text);
+	     dependency_file_next(&at, word);)
+		add_input(gatherer, process, word->data);
 	return true;
 }
 

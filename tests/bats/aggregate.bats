@@ -157,7 +157,7 @@ check_faults() {
 }
 
 @test "so does a software event, on the path that instructions take" {
-	phasetrace run -q --counter perf-page-faults true || skip "perf_event_open is not allowed"
+	need_perf
 	check_faults perf-page-faults
 }
 

@@ -8,10 +8,6 @@ setup_file() {
 	cc -O1 -I "$ROOT/preload/include" -o "$TOUCH" "$ROOT/tests/programs/touch_pages.c"
 }
 
-need_perf() {
-	phasetrace run -q --counter perf-page-faults true || skip "perf_event_open is not permitted"
-}
-
 # counted COUNTER LOCATION: prints the count of that interval.
 counted() {
 	phasetrace aggregate --json --top 100 --counter "$1" phasetrace.data |

@@ -108,7 +108,7 @@ prints_escaped() {
 @test "diff --markdown: no name is markup" {
 	prints_escaped diff --markdown "$BEFORE" "$TRACE"
 	grep -q img out
-	run ! grep -E '(^|[^\\])<(img|/script|!--)' <(sed 's/`[^`]*`//g' out)
+	sed 's/`[^`]*`//g' out | lacks -E '(^|[^\\])<(img|/script|!--)'
 }
 
 @test "html: the browser shows the names as text" {

@@ -200,7 +200,7 @@ write_header_build() {
 		report_holds '.memory | .peak_bytes == ([.holders[].bytes] | add)' $trace
 	done
 	phasetrace report estimated | grep -q '(estimated)'
-	run -1 grep -c estimated <(phasetrace report sampled)
+	phasetrace report sampled | grep '^Peak memory' | lacks estimated
 }
 
 @test "an idle parent counts towards the peak" {

@@ -30,9 +30,8 @@ symbols() {
 	for file in "$BUILD"/libphasetrace{,32}.so; do
 		[[ -e $file ]] || continue
 		diff "$ROOT/tests/fixtures/symbols/exported" <(symbols "$file" --defined-only)
-		run -1 grep -vxFf "$ROOT/tests/fixtures/symbols/imported" \
-			<(symbols "$file" --undefined-only)
-		run -1 grep -vE 'libc\.so|ld-linux' <(readelf -d "$file" | grep NEEDED)
+		symbols "$file" --undefined-only | lacks -vxFf "$ROOT/tests/fixtures/symbols/imported"
+		readelf -d "$file" | grep NEEDED | lacks -vE 'libc\.so|ld-linux'
 	done
 }
 

@@ -242,8 +242,8 @@ in_terminal() {
 	PHASETRACE_COUNTER=cycles run -125 phasetrace run touch built
 	[[ -z $(ls -A) ]]
 
-	run phasetrace run -q --counter instructions touch built
-	[[ $status == 125 ]] || skip 'this machine counts instructions'
+	if "$BUILD/can_count" instructions; then skip 'this machine counts instructions'; fi
+	run -125 phasetrace run -q --counter instructions touch built
 	says 'cannot count instructions' "$output"
 	[[ -z $(ls -A) ]]
 }

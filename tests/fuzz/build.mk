@@ -1,13 +1,53 @@
-# The seeds of each importer's target are its fixtures, decompressed.
+# tests/fuzz/NAME.c is a libFuzzer target. `make fuzz` fuzzes with clang, and
+# `make check` replays each target's seeds in a program built like a unit test.
 
-PROFILE_FIXTURES := tests/fixtures/profiles
-PROFILE_FORMATS := $(notdir $(wildcard $(PROFILE_FIXTURES)/*))
+FUZZ_CC ?= clang
+FUZZ_SECONDS ?= 60
+FUZZ_TARGETS := $(basename $(notdir $(wildcard tests/fuzz/*.c)))
+FUZZ ?= $(FUZZ_TARGETS)
 
-FUZZ_SEEDS_any_profile := $(PROFILE_FIXTURES)
-$(foreach format,$(PROFILE_FORMATS), \
-	$(eval FUZZ_SEEDS_$(format) := $(BUILD)/fuzz/seeds/$(format)) \
-	$(eval fuzz-$(format): $(BUILD)/fuzz/seeds/$(format)))
+# A target's seeds are the fixtures in tests/fixtures/*/NAME/, or else these.
+FUZZ_SEEDS_trace = $(wildcard tests/fixtures/traces/*.data tests/golden/traces/*)
+FUZZ_SEEDS_any_profile = $(wildcard tests/fixtures/profiles/*/*)
+FUZZ_SEEDS_elf_functions = $(BUILD)/libphasetrace.so $(BUILD)/can_count
 
-$(BUILD)/fuzz/seeds/%: $(PROFILE_FIXTURES)/%
+# The module's ELF reader is no part of the analyzer.
+MODULE_ELF := $(shell find preload/markers -name elf_file.c -o -name elf_search.c)
+$(BUILD)/replay/elf_functions: $(MODULE_ELF:%.c=$(BUILD)/sanitized/%.o)
+$(BUILD)/fuzz/elf_functions: $(MODULE_ELF:%.c=$(BUILD)/fuzzing/%.o)
+
+.PHONY: fuzz
+fuzz: $(FUZZ:%=fuzz-%) ## Fuzz each reader in FUZZ for FUZZ_SECONDS
+
+test-programs: $(FUZZ_TARGETS:%=$(BUILD)/replay/%) $(FUZZ_TARGETS:%=$(BUILD)/seeds/%)
+
+.SECONDEXPANSION:
+$(BUILD)/seeds/%: $$(or $$(FUZZ_SEEDS_$$*),$$(wildcard tests/fixtures/*/$$*/*))
 	@rm -rf $@ && mkdir -p $@
-	for file in $</*; do gzip -cdf $$file >$@/$$(basename $$file .gz); done
+	@for file in $^; do \
+		gzip -cdf $$file >$@/$$(cksum <$$file | tr " " -); \
+	done
+
+$(BUILD)/replay/%: $(BUILD)/sanitized/tests/fuzz/%.o \
+		$(BUILD)/sanitized/tests/programs/replay_seeds.o \
+		$(BUILD)/sanitized/analyzer.a
+	@mkdir -p $(@D)
+	$(CC) $(SANITIZE) $(LDFLAGS) -o $@ $^ $(ANALYZER_LIBS)
+
+fuzz-%: $(BUILD)/fuzz/% $(BUILD)/seeds/%
+	@mkdir -p $<.corpus
+	$< -max_total_time=$(FUZZ_SECONDS) -max_len=65536 -timeout=20 \
+		-rss_limit_mb=1024 -artifact_prefix=$<. $<.corpus $(BUILD)/seeds/$*
+
+$(BUILD)/fuzzing/%.o: %.c | $(GENERATED)
+	@mkdir -p $(@D)
+	$(FUZZ_CC) $(LANGUAGE) -MMD -MP -g $(SANITIZE) -fsanitize=fuzzer-no-link \
+		$(ANALYZER_FLAGS) -Itests -c -o $@ $<
+
+$(BUILD)/fuzzing/analyzer.a: $(call analyzer_objects,fuzzing)
+	@rm -f $@
+	$(AR) qcs $@ $^
+
+$(BUILD)/fuzz/%: $(BUILD)/fuzzing/tests/fuzz/%.o $(BUILD)/fuzzing/analyzer.a
+	@mkdir -p $(@D)
+	$(FUZZ_CC) $(SANITIZE) -fsanitize=fuzzer -o $@ $^ $(ANALYZER_LIBS)

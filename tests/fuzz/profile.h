@@ -4,13 +4,10 @@
 /* Takes bytes through an importer, and what it finds on to the totals. */
 
 #include "analysis/totals/phase_totals.h"
+#include "fuzz/target.h"
 #include "import/log.h"
 #include "load/merger.h"
 #include "model/nesting.h"
-
-#include <assert.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static inline void check_run(const struct run *run)
 {

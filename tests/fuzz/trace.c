@@ -6,13 +6,7 @@
 #include "base/text.h"
 #include "cli/options.h"
 #include "format/record.h"
-
-#include <assert.h>
-#include <stdio.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "fuzz/target.h"
 
 static const char *const command_lines[][5] = {
 	{ "report" },
@@ -93,18 +87,6 @@ static void run_command(const char *const *line, char *path)
 	free(settings);
 }
 
-static void run_on_file(const char *data, size_t size, uint64_t choice)
-{
-	int fd = memfd_create("trace", 0);
-	ssize_t written = write(fd, data, size);
-	char path[32];
-
-	assert(written == (ssize_t)size);
-	snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
-	run_command(command_lines[choice % COUNT_OF(command_lines)], path);
-	close(fd);
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	static FILE *discarded;
@@ -115,7 +97,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	is_readable(copy, size);
 	reseal(copy, size);
 	if (is_readable(copy, size))
-		run_on_file(copy, size, hash_bytes(0, copy, size));
+		run_command(command_lines[hash_bytes(0, copy, size) %
+		                          COUNT_OF(command_lines)],
+		            as_file(copy, size));
 	free(copy);
 	return 0;
 }

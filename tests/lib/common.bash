@@ -25,6 +25,10 @@ need() {
 	done
 }
 
+need_perf() {
+	"$BUILD/can_count" faults || skip 'perf_event_open is not allowed here'
+}
+
 # holds FILTER [JQ_OPTION...]: fails, showing the input, unless the jq filter is
 # true of the JSON on stdin.
 holds() {
@@ -33,6 +37,15 @@ holds() {
 	[[ -n $json ]] && jq -e "${@:2}" "$1" <<<"$json" >/dev/null && return
 	printf 'does not hold: %s\nin: %.4000s\n' "$1" "$json" >&2
 	return 1
+}
+
+# lacks GREP_ARGUMENT...: fails if a line on stdin matches. It also fails if
+# there is no text, since then the command before it has failed.
+lacks() {
+	local text status=0
+	text=$(cat)
+	grep "$@" <<<"$text" >&2 || status=$?
+	[[ -n $text && $status == 1 ]]
 }
 
 # report_holds FILTER [FILE...] and export_holds FILTER [FILE...]
