@@ -3,11 +3,8 @@
 #include "analysis/aggregate/pairing.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "model/classify/process_name.h"
 #include "model/label.h"
-
-enum {
-	LONGEST_COMMAND = 60 /* bytes, as a hint */
-};
 
 /* Fits one run into the places. */
 struct fitter {
@@ -34,22 +31,13 @@ static const char *label_of(struct fitter *fitter, uint32_t item)
 	return pool_intern(&fitter->intervals->strings, buffer_text(label));
 }
 
-static const char *command_of(struct fitter *fitter, const char *const *argv)
+static const char *command_of(struct fitter *fitter,
+                              const struct process *process)
 {
 	struct buffer *text = &fitter->label;
 
 	buffer_truncate(text, 0);
-	buffer_add_text(text, path_name(*argv));
-	while (*++argv && text->size <= LONGEST_COMMAND)
-		buffer_format(text, " %.*s", LONGEST_COMMAND, *argv);
-	if (text->size > LONGEST_COMMAND) {
-		size_t size = LONGEST_COMMAND;
-
-		while (size > 0 && (text->data[size] & 0xc0) == 0x80)
-			size--;
-		buffer_truncate(text, size);
-		buffer_add_text(text, "...");
-	}
+	add_short_command(text, process);
 	return pool_intern(&fitter->intervals->strings, buffer_text(text));
 }
 
@@ -64,7 +52,7 @@ static void describe_process(struct fitter *fitter, struct place *place,
 		place->brief =
 			pool_intern(&fitter->intervals->strings, process->tool);
 	if (parent && !process->unit && process->argv[0] && process->argv[1])
-		place->command = command_of(fitter, process->argv);
+		place->command = command_of(fitter, process);
 }
 
 static uint32_t add_place(struct fitter *fitter, uint32_t id, uint32_t parent)

@@ -1,54 +1,7 @@
 #include "analysis/graph/step_name.h"
 
-#include "base/text.h"
+#include "model/classify/process_name.h"
 #include "model/walk.h"
-
-enum {
-	MAX_COMMAND_TEXT = 200,
-	MAX_PROBE_TEXT = 40,
-};
-
-static const char *program_name(const struct process *process)
-{
-	const char *word = process->argv[0];
-
-	return word && *word ? path_name(word) : process->tool;
-}
-
-void add_command_text(struct buffer *text, const struct process *process)
-{
-	size_t limit =
-		text->size + (process->role == ROLE_PROBE ? MAX_PROBE_TEXT
-	                                                  : MAX_COMMAND_TEXT);
-	const char *const *word = process->argv;
-
-	buffer_add_text(text, program_name(process));
-	while (*word && *++word) {
-		if (text->size + strlen(*word) > limit) {
-			buffer_add_text(text, " ...");
-			return;
-		}
-		buffer_add_char(text, ' ');
-		buffer_add_text(text, *word);
-	}
-}
-
-void add_process_name(struct buffer *text, const struct process *process)
-{
-	struct mentions mentions = { 0 };
-
-	if (!process->unit && process->role == ROLE_OTHER)
-		mentions_add_arguments(&mentions, process);
-
-	const char *unit = process->unit ?: mentions.product.data;
-	if (unit)
-		buffer_format(text, "%s %s", process->tool, unit);
-	else if (process->role == ROLE_OTHER)
-		add_command_text(text, process);
-	else
-		buffer_add_text(text, process->tool);
-	mentions_release(&mentions);
-}
 
 /* A driver's unit may be one source of many, so a worker's is preferred. */
 static const struct process *longest_with_unit(const struct run *run,
@@ -94,13 +47,13 @@ struct step_name step_name_of(const struct run *run, const struct node *step,
 	if (command->unit)
 		return (struct step_name){ command->unit, command->role };
 	if (head->first_child == NONE && (!head->argv[0] || !head->argv[1]))
-		return (struct step_name){ program_name(head), head->role };
+		return (struct step_name){ head->tool, head->role };
 
 	mentions_clear(scratch);
 	if (may_name_output(head, command))
 		mentions_add_step(scratch, run, head);
 	if (scratch->product.size == 0)
-		add_command_text(&scratch->product, command);
+		add_process_command(&scratch->product, command);
 	return (struct step_name){ buffer_text(&scratch->product),
 		                   command->role };
 }

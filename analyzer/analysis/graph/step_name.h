@@ -15,10 +15,4 @@ struct step_name {
 struct step_name step_name_of(const struct run *run, const struct node *step,
                               struct mentions *scratch);
 
-/* Adds the program's name and its arguments, cut short if they are long. */
-void add_command_text(struct buffer *text, const struct process *process);
-
-/* Adds a tool with its unit or output, or else its command. */
-void add_process_name(struct buffer *text, const struct process *process);
-
 #endif

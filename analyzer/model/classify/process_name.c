@@ -3,18 +3,19 @@
 #include "base/text.h"
 
 enum {
-	MAX_COMMAND_BYTES = 200
+	COMMAND_BYTES = 200,
+	SHORT_COMMAND_BYTES = 60,
 };
 
-void add_command_words(struct buffer *text, const char *program,
-                       const char *const *args)
+static void add_cut_words(struct buffer *text, const char *program,
+                          const char *const *args, size_t max_bytes)
 {
-	size_t limit = text->size + MAX_COMMAND_BYTES;
+	size_t limit = text->size + max_bytes;
 
 	buffer_add_text(text, program);
 	for (; *args && text->size <= limit; args++) {
 		buffer_add_char(text, ' ');
-		buffer_add(text, *args, strnlen(*args, MAX_COMMAND_BYTES));
+		buffer_add(text, *args, strnlen(*args, max_bytes));
 	}
 	if (text->size <= limit)
 		return;
@@ -26,7 +27,7 @@ void add_command_words(struct buffer *text, const char *program,
 	buffer_add_text(text, "...");
 }
 
-void add_process_command(struct buffer *text, const struct process *process)
+static const char *const *tool_args(const struct process *process)
 {
 	const char *const *args = process->argv + (*process->argv != NULL);
 	const char *const *script = args;
@@ -36,8 +37,25 @@ void add_process_command(struct buffer *text, const struct process *process)
 		script++;
 	if (*script && text_equal(path_name(*script), process->tool) &&
 	    !text_equal(path_name(*process->argv), process->tool))
-		args = script + 1;
-	add_command_words(text, process->tool, args);
+		return script + 1;
+	return args;
+}
+
+void add_command_words(struct buffer *text, const char *program,
+                       const char *const *args)
+{
+	add_cut_words(text, program, args, COMMAND_BYTES);
+}
+
+void add_process_command(struct buffer *text, const struct process *process)
+{
+	add_command_words(text, process->tool, tool_args(process));
+}
+
+void add_short_command(struct buffer *text, const struct process *process)
+{
+	add_cut_words(text, process->tool, tool_args(process),
+	              SHORT_COMMAND_BYTES);
 }
 
 void add_tool_and_unit(struct buffer *text, const struct process *process)
@@ -65,4 +83,12 @@ void add_process_name(struct buffer *text, const struct run *run,
 		add_tool_and_unit(text, process);
 	else
 		add_process_command(text, process);
+}
+
+void add_brief_name(struct buffer *text, const struct process *process)
+{
+	if (process->role == ROLE_OTHER && !process->unit)
+		add_process_command(text, process);
+	else
+		add_tool_and_unit(text, process);
 }

@@ -10,7 +10,7 @@
 #include "base/buffer.h"
 #include "model/run.h"
 
-/* The name to use unless there is no room: by unit, or else by command. */
+/* The usual name: by unit, or else by command. */
 void add_process_name(struct buffer *text, const struct run *run,
                       const struct process *process);
 
@@ -23,10 +23,16 @@ bool is_named_by_unit(const struct run *run, const struct process *process);
 /* "cc1 main.c", or just "make" for a process without a unit. */
 void add_tool_and_unit(struct buffer *text, const struct process *process);
 
+/* For lists on one line: only an unknown program shows its arguments. */
+void add_brief_name(struct buffer *text, const struct process *process);
+
 /* "rm -f main.o": the tool and its arguments, cut at 200 bytes. */
 void add_process_command(struct buffer *text, const struct process *process);
 
-/* The same for a command that is not a process of the run. */
+/* The same, cut at 60 bytes, to follow another name as a hint. */
+void add_short_command(struct buffer *text, const struct process *process);
+
+/* For a command that is not a process of the run. Cut at 200 bytes. */
 void add_command_words(struct buffer *text, const char *program,
                        const char *const *args);
 

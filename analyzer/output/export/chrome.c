@@ -1,4 +1,5 @@
 #include "base/memory.h"
+#include "model/classify/process_name.h"
 #include "output/export/chrome_counters.h"
 #include "output/text/shell_word.h"
 
@@ -40,9 +41,7 @@ static void write_process(struct chrome *chrome, uint32_t id)
 	struct buffer *text = &chrome->text;
 
 	buffer_truncate(text, 0);
-	buffer_add_text(text, process->tool);
-	if (process->unit)
-		buffer_format(text, " %s", process->unit);
+	add_tool_and_unit(text, process);
 	begin_slice(chrome, id, buffer_text(text), role_name(process->role));
 
 	buffer_truncate(text, 0);

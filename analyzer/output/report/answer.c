@@ -1,6 +1,7 @@
 /* The lines that lead the report. */
 
 #include "base/text.h"
+#include "model/classify/process_name.h"
 #include "output/report/sections.h"
 #include "output/text/words.h"
 
@@ -19,11 +20,12 @@ static void add_title(struct buffer *title, const struct run *run)
 		roots += process->parent == NONE;
 
 	if (*run->command && (run->launched || roots <= 1))
-		add_words(title, path_name(*run->command), run->command + 1);
+		add_command_words(title, path_name(*run->command),
+		                  run->command + 1);
 	else if (run->traced && roots > 1)
 		add_counted(title, roots, "command", "s");
 	else if (run->traced && roots == 1)
-		add_command(title, &run->processes.items[0]);
+		add_process_command(title, &run->processes.items[0]);
 	else
 		buffer_add_text(title, run->source ?: "");
 }
@@ -268,7 +270,7 @@ void print_failures(const struct screen *screen, const struct page *page,
 				&text, "; %s more failed too",
 				human_count((int64_t)(count - shown)).text);
 		buffer_add_text(&text, "): ");
-		add_process(&text, page->run, process);
+		add_process_name(&text, page->run, process);
 		screen_line(screen, STYLE_BAD, "%s", text.data);
 	}
 	buffer_release(&text);

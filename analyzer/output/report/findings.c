@@ -1,6 +1,6 @@
 /* Findings as sentences. Each fits two lines of 80 columns. */
 
-#include "analysis/graph/step_name.h"
+#include "model/classify/process_name.h"
 #include "output/report/explanation.h"
 #include "output/text/escape.h"
 #include "output/text/numbers.h"
@@ -31,7 +31,7 @@ static struct short_name command_name(const struct process *process)
 {
 	struct buffer text = { 0 };
 
-	add_command_text(&text, process);
+	add_process_command(&text, process);
 	struct short_name name = shortened(buffer_text(&text));
 	buffer_release(&text);
 	return name;

@@ -1,7 +1,7 @@
 /* Memory at the peak, and at the moment when SIGKILL ended a process. */
 
-#include "analysis/graph/step_name.h"
 #include "model/chain.h"
+#include "model/classify/process_name.h"
 #include "output/report/explanation.h"
 #include "output/text/escape.h"
 #include "output/text/numbers.h"
@@ -25,7 +25,7 @@ static void add_name(struct buffer *text, const struct process *process,
 {
 	struct buffer name = { 0 }, escaped = { 0 };
 
-	add_process_name(&name, process);
+	add_brief_name(&name, process);
 	add_escaped(&escaped, buffer_text(&name));
 	add_shortened(text, buffer_text(&escaped), columns);
 	buffer_release(&name);

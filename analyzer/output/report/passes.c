@@ -1,5 +1,6 @@
 /* Phases in the format of rustc's -Z time-passes. */
 
+#include "model/classify/process_name.h"
 #include "model/label.h"
 #include "model/nesting.h"
 #include "output/report/phase_views.h"
@@ -57,9 +58,11 @@ static void print_pass(const struct screen *screen, const struct phase *phase,
 	buffer_truncate(label, 0);
 	phase_label(label, phase);
 	screen_print(screen, STYLE_PLAIN, "%s", buffer_text(label));
-	if (process)
-		screen_print(screen, STYLE_FAINT, "  %s %s", process->tool,
-		             process->unit ?: "");
+	if (process) {
+		buffer_truncate(label, 0);
+		add_tool_and_unit(label, process);
+		screen_print(screen, STYLE_FAINT, "  %s", buffer_text(label));
+	}
 	screen_newline(screen);
 }
 

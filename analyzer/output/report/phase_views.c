@@ -3,6 +3,7 @@
 #include "analysis/totals/phase_totals.h"
 #include "base/buffer.h"
 #include "base/text.h"
+#include "model/classify/process_name.h"
 #include "output/text/numbers.h"
 #include "output/text/table.h"
 
@@ -209,10 +210,8 @@ static void add_thread_row(struct table *table, const struct run *run,
 	const struct process *process = run_process(run, row->process);
 	struct buffer owner = { 0 };
 
-	if (process && process->tool)
-		buffer_add_text(&owner, process->tool);
-	if (process && process->unit)
-		buffer_format(&owner, " %s", process->unit);
+	if (process)
+		add_tool_and_unit(&owner, process);
 	table_cell(table, row->name);
 	table_cell(table, buffer_text(&owner));
 	time_cell(table, row->run_ns);

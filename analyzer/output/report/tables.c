@@ -1,5 +1,6 @@
 /* The tables of totals and of the slowest work. */
 
+#include "model/classify/process_name.h"
 #include "output/report/phase_views.h"
 #include "output/report/sections.h"
 #include "output/text/table.h"
@@ -80,11 +81,11 @@ static void add_piece(struct table *table, const struct run *run,
                       const struct piece_of_work *piece)
 {
 	const struct process *process = run_process(run, piece->process);
-	bool by_unit = is_known_by_unit(run, process);
+	bool by_unit = is_named_by_unit(run, process);
 	struct buffer text = { 0 };
 
 	if (!by_unit)
-		add_command(&text, process);
+		add_process_command(&text, process);
 	table_cell(table, by_unit ? process->unit : text.data);
 	table_cell(table, process->tool);
 	table_cell(table, role_name(process->role));

@@ -3,6 +3,7 @@
 #include "analysis/totals/failures.h"
 #include "base/heap.h"
 #include "base/memory.h"
+#include "model/classify/process_name.h"
 #include "model/walk.h"
 #include "output/report/phase_views.h"
 #include "output/report/report.h"
@@ -103,7 +104,7 @@ static void print_process(struct tree *tree, const struct process *process)
 	if (process->forked)
 		buffer_add_text(line, process->tool);
 	else
-		add_process(line, tree->run, process);
+		add_process_name(line, tree->run, process);
 	screen_line(tree->screen,
 	            process_failed(process) && process->role != ROLE_PROBE
 	                    ? STYLE_BAD

@@ -1,72 +1,15 @@
 #include "output/text/words.h"
 
-#include "base/text.h"
 #include "output/text/escape.h"
 
 #include <signal.h>
 #include <stdio.h>
-
-enum {
-	LONGEST_COMMAND = 200
-};
 
 void add_counted(struct buffer *text, int64_t count, const char *noun,
                  const char *plural)
 {
 	buffer_format(text, "%s %s%s", human_count(count).text, noun,
 	              count == 1 ? "" : plural);
-}
-
-void add_words(struct buffer *text, const char *name, const char *const *args)
-{
-	size_t limit = text->size + LONGEST_COMMAND;
-
-	buffer_add_text(text, name);
-	for (; *args && text->size <= limit; args++) {
-		buffer_add_char(text, ' ');
-		buffer_add(text, *args, strnlen(*args, LONGEST_COMMAND));
-	}
-	if (text->size <= limit)
-		return;
-
-	/* Not in the middle of a character. */
-	while (limit > 0 && (text->data[limit] & 0xc0) == 0x80)
-		limit--;
-	buffer_truncate(text, limit);
-	buffer_add_text(text, "...");
-}
-
-void add_command(struct buffer *text, const struct process *process)
-{
-	const char *const *args = process->argv + (*process->argv != NULL);
-
-	/* A script is its own tool. */
-	if (*args && text_equal(path_name(*args), process->tool) &&
-	    !text_equal(path_name(*process->argv), process->tool))
-		args++;
-	add_words(text, process->tool, args);
-}
-
-bool is_known_by_unit(const struct run *run, const struct process *process)
-{
-	const struct process *parent = run_process(run, process->parent);
-	bool utility = process->role == ROLE_OTHER ||
-	               process->role == ROLE_SHELL ||
-	               process->role == ROLE_BUILD;
-
-	if (!process->unit || !*process->argv)
-		return process->unit != NULL;
-	return !utility || (process->role == ROLE_OTHER &&
-	                    (!parent || parent->unit != process->unit));
-}
-
-void add_process(struct buffer *text, const struct run *run,
-                 const struct process *process)
-{
-	if (is_known_by_unit(run, process))
-		buffer_format(text, "%s %s", process->tool, process->unit);
-	else
-		add_command(text, process);
 }
 
 void add_fitted(struct buffer *text, const char *raw, int columns)

@@ -11,19 +11,6 @@
 void add_counted(struct buffer *text, int64_t count, const char *noun,
                  const char *plural);
 
-/* A program's name and its arguments: as many as anyone would read. */
-void add_words(struct buffer *text, const char *name, const char *const *args);
-
-/* Its tool and arguments. */
-void add_command(struct buffer *text, const struct process *process);
-
-/* A utility that only inherited its unit is better known by its command. */
-bool is_known_by_unit(const struct run *run, const struct process *process);
-
-/* Its tool and unit, or else its command. */
-void add_process(struct buffer *text, const struct run *run,
-                 const struct process *process);
-
 /* Any text, made escaped and shortened to `columns`. */
 void add_fitted(struct buffer *text, const char *raw, int columns);
 
