@@ -37,6 +37,30 @@ struct keyed heap_pop(struct heap *heap)
 	return least;
 }
 
+/* Indices are stored inverted, so that of equal keys the highest is dropped. */
+void top_push(struct heap *top, size_t limit, int64_t key, uint32_t index)
+{
+	if (top->count == limit) {
+		if (limit == 0 ||
+		    precedes((struct keyed){ key, ~index }, top->items[0]))
+			return;
+		heap_pop(top);
+	}
+	heap_push(top, key, ~index);
+}
+
+void top_sort(struct heap *top)
+{
+	size_t count = top->count;
+
+	while (top->count > 0) {
+		struct keyed least = heap_pop(top);
+		top->items[top->count] =
+			(struct keyed){ least.key, ~least.index };
+	}
+	top->count = count;
+}
+
 int keyed_compare(const void *left, const void *right)
 {
 	const struct keyed *a = left, *b = right;

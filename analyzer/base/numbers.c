@@ -1,15 +1,16 @@
-#include "output/text/numbers.h"
+#include "base/numbers.h"
 
+#include "base/buffer.h"
 #include "base/macros.h"
 #include "base/measure.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
-PRINTF_LIKE(1) static struct formatted value_of(const char *format, ...)
+PRINTF_LIKE(1) static struct formatted formatted(const char *format, ...)
 {
 	struct formatted value;
 	va_list args;
@@ -20,31 +21,16 @@ PRINTF_LIKE(1) static struct formatted value_of(const char *format, ...)
 	return value;
 }
 
-/* For numbers under 1000. printf's %f would be most of the cost of a table. */
+/* Rounds halves up, as people do: printf alone would round 2.5 to 2. */
 static struct formatted decimal(double number, int decimals, const char *unit)
 {
-	static const double scales[] = { 1, 10, 100 };
-	unsigned rest = (unsigned)(fabs(number) * scales[decimals] + 0.5);
-	struct formatted value = { "" };
-	char reversed[16], *next = value.text;
-	int length = 0;
+	double scale = decimals == 2 ? 100 : decimals == 1 ? 10 : 1;
+	long digits = (long)(number * scale + (number < 0 ? -0.5 : 0.5));
 
-	for (int digit = 0; rest > 0 || digit <= decimals;
-	     digit++, rest /= 10) {
-		if (digit > 0 && digit == decimals)
-			reversed[length++] = '.';
-		reversed[length++] = (char)('0' + rest % 10);
-	}
-	if (number < 0)
-		*next++ = '-';
-	while (length > 0)
-		*next++ = reversed[--length];
-	*next++ = ' ';
-	memcpy(next, unit, strlen(unit) + 1);
-	return value;
+	return formatted("%.*f %s", decimals, (double)digits / scale, unit);
 }
 
-/* Three digits, whichever way the last one is rounded. */
+/* Three significant digits: 1.23, 12.3 or 123. */
 static struct formatted three_digits(double number, const char *unit)
 {
 	double size = fabs(number);
@@ -58,10 +44,10 @@ static struct formatted long_time(int64_t ns)
 	int64_t minutes = (seconds + 30) / 60;
 
 	if (seconds < 3600)
-		return value_of("%s%dm %02ds", sign, (int)(seconds / 60),
-		                (int)(seconds % 60));
-	return value_of("%s%" PRId64 "h %02dm", sign, minutes / 60,
-	                (int)(minutes % 60));
+		return formatted("%s%dm %02ds", sign, (int)(seconds / 60),
+		                 (int)(seconds % 60));
+	return formatted("%s%" PRId64 "h %02dm", sign, minutes / 60,
+	                 (int)(minutes % 60));
 }
 
 struct formatted human_time(int64_t ns)
@@ -73,7 +59,7 @@ struct formatted human_time(int64_t ns)
 	if (ns == 0)
 		return (struct formatted){ "0 s" };
 	if (size < 1e3)
-		return value_of("%d ns", (int)ns);
+		return formatted("%d ns", (int)ns);
 	if (size < 999.5e3)
 		return three_digits((double)ns / 1e3, "us");
 	if (size < 999.5e6)
@@ -126,5 +112,38 @@ struct formatted human_share(int64_t part, int64_t whole)
 	double percent = 100.0 * (double)part / (double)whole;
 	if (part > 0 && percent < 0.05)
 		return (struct formatted){ "<0.1%" };
-	return value_of("%.*f%%", part != 0 && fabs(percent) < 0.95, percent);
+	return formatted("%.*f%%", part != 0 && fabs(percent) < 0.95, percent);
+}
+
+struct formatted human_rss(int64_t bytes, bool is_bound)
+{
+	return formatted("%s%s", is_bound && known(bytes) ? "<=" : "",
+	                 human_size(bytes).text);
+}
+
+struct formatted human_ending(int exit_code, int signal)
+{
+	static const char *const names[] = {
+		[SIGHUP] = "HUP",   [SIGINT] = "INT",   [SIGQUIT] = "QUIT",
+		[SIGILL] = "ILL",   [SIGTRAP] = "TRAP", [SIGABRT] = "ABRT",
+		[SIGBUS] = "BUS",   [SIGFPE] = "FPE",   [SIGKILL] = "KILL",
+		[SIGUSR1] = "USR1", [SIGSEGV] = "SEGV", [SIGUSR2] = "USR2",
+		[SIGPIPE] = "PIPE", [SIGALRM] = "ALRM", [SIGTERM] = "TERM",
+		[SIGXCPU] = "XCPU", [SIGXFSZ] = "XFSZ", [SIGSYS] = "SYS",
+	};
+
+	if (signal > 0 && signal < (int)COUNT_OF(names) && names[signal])
+		return formatted("killed by SIG%s", names[signal]);
+	if (signal > 0)
+		return formatted("killed by signal %d", signal);
+	if (exit_code >= 0)
+		return formatted("exit %d", exit_code);
+	return (struct formatted){ "" };
+}
+
+void add_counted(struct buffer *text, int64_t count, const char *noun,
+                 const char *plural)
+{
+	buffer_format(text, "%s %s%s", human_count(count).text, noun,
+	              count == 1 ? "" : plural);
 }
