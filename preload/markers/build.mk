@@ -2,8 +2,8 @@
 
 ifneq ($(wildcard preload/arch/$(ARCH)/hook.S),)
 
-MODULE_SOURCES := $(sort $(wildcard preload/markers/*.c \
-	preload/markers/presets/*.c preload/markers/$(ARCH)/*.c)) \
+MODULE_SOURCES := $(sort $(wildcard preload/markers/*.c preload/markers/*/*.c \
+	preload/markers/hook/$(ARCH)/*.c)) \
 	preload/sys/pages.c preload/arch/$(ARCH)/hook.S \
 	preload/arch/$(ARCH)/syscall.S
 
@@ -12,10 +12,9 @@ MODULE_FLAGS := -Ipreload -fPIC -fvisibility=hidden -ftls-model=initial-exec \
 	-fno-plt -fasynchronous-unwind-tables -fno-sanitize=all -fno-lto \
 	$(if $(filter aarch64,$(ARCH)),-mno-outline-atomics)
 
-# What runs before a hook has saved the vector registers: see markers/thread.h.
-LEAN_OBJECTS := $(patsubst %,$(BUILD)/module/preload/markers/%.o, \
-	dispatch guard phase_stack program_phases stopwatch window)
-$(LEAN_OBJECTS): MODULE_FLAGS += -O2 -mgeneral-regs-only -fno-builtin
+# This code runs before a hook saves the vector registers: see fastpath/guard.h.
+$(BUILD)/module/preload/markers/fastpath/%.o: \
+	MODULE_FLAGS += -O2 -mgeneral-regs-only -fno-builtin
 
 all: $(BUILD)/libphasetrace-markers.so
 

@@ -1,6 +1,6 @@
 #include "format/listing.h"
 
-#include "markers/refusals.h"
+#include "markers/hook/hookable.h"
 
 #include <string.h>
 

@@ -2,18 +2,20 @@
  * program's. */
 
 #include "format/variables.h"
-#include "markers/checkpoint.h"
-#include "markers/host.h"
-#include "markers/machine.h"
-#include "markers/output.h"
+#include "markers/base/host.h"
+#include "markers/base/machine.h"
+#include "markers/base/output.h"
+#include "markers/fastpath/program_phases.h"
+#include "markers/phases/checkpoint.h"
+#include "markers/phases/readings.h"
 #include "markers/presets/presets.h"
-#include "markers/program_phases.h"
-#include "markers/readings.h"
-#include "markers/stacks.h"
+#include "markers/stacks/stacks.h"
 #include "markers/user_markers.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+#include "markers/fastpath/guard.h"
 
 enum {
 	DEFAULT_GRANULARITY_NS = 500 * 1000,
@@ -25,6 +27,7 @@ enum {
 #define MAX_GRANULARITY_US 1e12
 
 const struct pt_host *host;
+pid_t own_pid;
 uint64_t granularity_ns = DEFAULT_GRANULARITY_NS;
 
 static bool wants_stacks;

@@ -1,12 +1,14 @@
 #include "markers/user_markers.h"
 
 #include "format/phase_records.h"
-#include "markers/escapes.h"
-#include "markers/host.h"
-#include "markers/machine.h"
-#include "markers/outbox.h"
-#include "markers/output.h"
-#include "markers/sites.h"
+#include "markers/base/host.h"
+#include "markers/base/output.h"
+#include "markers/base/record_buffer.h"
+#include "markers/hook/dlopen_watch.h"
+#include "markers/hook/hooks.h"
+#include "markers/hook/nonlocal_exits.h"
+#include "markers/hook/patch.h"
+#include "markers/phases/thread.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -22,17 +24,9 @@ struct marker {
 	char reason[REASON_SIZE];
 };
 
-size_t marker_count;
-
 static struct store store;
-static const char **patterns;
 static struct marker *markers;
 static bool misses_later_libraries;
-
-const char *marker_pattern(size_t marker)
-{
-	return patterns[marker];
-}
 
 static bool parse(const char *list)
 {
@@ -41,9 +35,10 @@ static bool parse(const char *list)
 
 	for (const char *at = list; *at; at++)
 		capacity += *at == ',';
-	patterns = store_take(&store, capacity * sizeof *patterns);
+	marker_patterns =
+		store_take(&store, capacity * sizeof *marker_patterns);
 	markers = store_take(&store, capacity * sizeof *markers);
-	if (!rest || !patterns || !markers)
+	if (!rest || !marker_patterns || !markers)
 		return false;
 	while (rest) {
 		char *label = strsep(&rest, ",");
@@ -51,7 +46,7 @@ static bool parse(const char *list)
 
 		if (!*pattern)
 			continue;
-		patterns[marker_count] = pattern;
+		marker_patterns[marker_count] = pattern;
 		markers[marker_count++].label = label && *label ? label : NULL;
 	}
 	return true;
@@ -75,7 +70,7 @@ static void keep_reason(size_t index, const char *symbol, const char *fault,
 	if (*marker->reason)
 		return;
 	marker->is_written = false;
-	if (strcmp(symbol, patterns[index]) == 0)
+	if (strcmp(symbol, marker_patterns[index]) == 0)
 		snprintf(marker->reason, REASON_SIZE, "%s%s", fault, cause);
 	else
 		snprintf(marker->reason, REASON_SIZE, "%s %.250s: %s%s",
@@ -120,7 +115,7 @@ static void write_outcomes(void)
 		markers[i].is_written = true;
 		outbox_begin(&outbox, PT_MARKER, host->now_ns(), &record,
 		             sizeof record);
-		outbox_string(&outbox, patterns[i]);
+		outbox_string(&outbox, marker_patterns[i]);
 		outbox_string(&outbox, reason_of(&markers[i]));
 	}
 	outbox_flush(&outbox);
@@ -130,7 +125,7 @@ static void hook_matches(void)
 {
 	bool any = false;
 
-	symbols_each(NULL, patterns, marker_count, hook_match, &any);
+	hooks_search(NULL, marker_patterns, marker_count, hook_match, &any);
 	if (any)
 		escapes_watch();
 }
@@ -150,6 +145,6 @@ void markers_start(const char *list)
 	/* Not later, in the middle of the program's dlopen. */
 	patching_prepare();
 	hook_matches();
-	misses_later_libraries = !objects_watch(hook_new_matches);
+	misses_later_libraries = !dlopen_watch(hook_new_matches);
 	write_outcomes();
 }

@@ -208,3 +208,14 @@ setup_file() {
 	[[ $output == *true* ]]
 	phase_holds panics::explode '.count == 3'
 }
+
+@test "the fast path uses no vector register, and calls no string function of libc" {
+	for source in "$ROOT"/preload/markers/fastpath/*.c; do
+		object=$BUILD/module/preload/markers/fastpath/$(basename "$source" .c).o
+		objdump -d --no-show-raw-insn "$object" >code
+		grep -qw ret code
+		lacks -E '%([xyz]?mm[0-9]|st)|[[:space:]{][qv][0-9]+[,.]' <code
+		nm -u "$object" >imports
+		lacks -E ' (__)?(mem|str)' <imports
+	done
+}

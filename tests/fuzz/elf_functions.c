@@ -2,7 +2,7 @@
 
 #include "base/macros.h"
 #include "fuzz/target.h"
-#include "markers/elf_file.h"
+#include "markers/elf/elf_file.h"
 #include "sys/kernel.h"
 
 #include <string.h>

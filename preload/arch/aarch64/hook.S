@@ -1,4 +1,4 @@
-/* The thunk that markers/machine.h describes, and the saving of vectors. */
+/* The thunk that markers/base/machine.h describes, and the saving of vectors. */
 
 #define FRAME_SIZE 96 /* x29, x30, x0 to x8 */
 #define SAVED 16

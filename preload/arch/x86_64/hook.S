@@ -1,4 +1,4 @@
-/* The thunk that markers/machine.h describes, and the saving of vectors. */
+/* The thunk that markers/base/machine.h describes, and the saving of vectors. */
 
 #define SAVED_SIZE 72
 #define SITE 8(%rbp)

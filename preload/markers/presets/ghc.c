@@ -1,9 +1,9 @@
 /* GHC: every collection, and its waits for the C compiler, as and the linker.
  */
 
-#include "markers/host.h"
-#include "markers/output.h"
-#include "markers/phases.h"
+#include "markers/base/host.h"
+#include "markers/base/output.h"
+#include "markers/hook/callback_phases.h"
 #include "markers/presets/arguments.h"
 #include "markers/presets/preset.h"
 

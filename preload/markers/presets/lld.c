@@ -1,6 +1,6 @@
 /* lld: its stages with their CPU and memory, and LLVM's time profiler. */
 
-#include "markers/output.h"
+#include "markers/base/output.h"
 #include "markers/presets/llvm_profile.h"
 #include "markers/presets/preset.h"
 

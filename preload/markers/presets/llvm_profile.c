@@ -1,7 +1,7 @@
 #include "markers/presets/llvm_profile.h"
 
-#include "markers/host.h"
-#include "markers/output.h"
+#include "markers/base/host.h"
+#include "markers/base/output.h"
 #include "markers/presets/memory_file.h"
 #include "markers/presets/preset.h"
 

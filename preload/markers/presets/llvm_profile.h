@@ -7,7 +7,7 @@
  * the tool switched on itself is left alone.
  */
 
-#include "markers/hooks.h"
+#include "markers/hook/hooks.h"
 
 /* Returns NULL, or why the rest will do nothing. */
 const char *llvm_profile_prepare(void);

@@ -3,7 +3,7 @@
 
 /* What a preset's file defines. presets.c has the table of them. */
 
-#include "markers/hooks.h"
+#include "markers/hook/hooks.h"
 
 #define LENGTH_OF(array) (sizeof(array) / sizeof *(array))
 

@@ -1,7 +1,7 @@
 #include "markers/presets/presets.h"
 
-#include "markers/host.h"
-#include "markers/output.h"
+#include "markers/base/host.h"
+#include "markers/base/output.h"
 #include "markers/presets/arguments.h"
 #include "markers/presets/preset.h"
 

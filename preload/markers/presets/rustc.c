@@ -3,13 +3,13 @@
  * LLVM's time profiler. All of it is in the library that clippy shares.
  */
 
-#include "markers/host.h"
-#include "markers/output.h"
-#include "markers/phases.h"
+#include "markers/base/host.h"
+#include "markers/base/output.h"
+#include "markers/base/readable.h"
+#include "markers/hook/callback_phases.h"
 #include "markers/presets/arguments.h"
 #include "markers/presets/llvm_profile.h"
 #include "markers/presets/preset.h"
-#include "markers/readable.h"
 
 #include <string.h>
 
@@ -194,7 +194,7 @@ static struct tally hook_driver(size_t row_count)
 
 	for (size_t row = 0; row < row_count; row++)
 		patterns[row] = rows[row].pattern;
-	symbols_each(DRIVER, patterns, row_count, hook_row, &tally);
+	hooks_search(DRIVER, patterns, row_count, hook_row, &tally);
 	return tally;
 }
 

@@ -3,12 +3,12 @@
  * launcher. The profile goes to memory, so not even a kill leaves a file.
  */
 
-#include "markers/output.h"
+#include "markers/base/output.h"
+#include "markers/base/readable.h"
 #include "markers/presets/arguments.h"
 #include "markers/presets/java_command.h"
 #include "markers/presets/memory_file.h"
 #include "markers/presets/preset.h"
-#include "markers/readable.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

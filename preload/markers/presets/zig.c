@@ -1,7 +1,7 @@
 /* zig, which is also clang and lld. Only its LLVM back end has phases. */
 
-#include "markers/host.h"
-#include "markers/output.h"
+#include "markers/base/host.h"
+#include "markers/base/output.h"
 #include "markers/presets/arguments.h"
 #include "markers/presets/llvm_profile.h"
 #include "markers/presets/preset.h"

@@ -1,0 +1,23 @@
+#ifndef PT_MARKERS_BASE_HOST_H
+#define PT_MARKERS_BASE_HOST_H
+
+/* The library that loaded the module, and the settings that it passed on. */
+
+#include "session/module.h"
+#include "sys/kernel.h"
+
+extern const struct pt_host *host;
+
+/* Shorter phases are summed. */
+extern uint64_t granularity_ns;
+
+/* The process that the module's state belongs to. */
+extern pid_t own_pid;
+
+/* False in the child of a vfork, or of a fork that the library did not see. */
+static inline bool in_own_process(void)
+{
+	return sys_getpid() == own_pid;
+}
+
+#endif

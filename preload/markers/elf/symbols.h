@@ -1,0 +1,47 @@
+#ifndef PT_MARKERS_ELF_SYMBOLS_H
+#define PT_MARKERS_ELF_SYMBOLS_H
+
+/*
+ * The functions of the program and its libraries, from .dynsym and .symtab.
+ * `objects` is a glob for a file's name without its directory, or NULL for all;
+ * the program itself is also called PROGRAM_OBJECT. Of ours, only the library
+ * is searched, among all and for its wrappers of libc's functions.
+ */
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define PROGRAM_OBJECT ""
+
+struct elf_function;
+struct object;
+
+/* Valid during its visit. The address of an IFUNC is that of its resolver. */
+struct symbol {
+	const char *name;
+	void *address;
+	const struct elf_function *function;
+	struct object *object;
+};
+
+/*
+ * `pattern` is the index of one that matched. Returns
+ * whether to go on.
+ */
+typedef bool symbol_visitor(const struct symbol *symbol, size_t pattern,
+                            void *context);
+
+/*
+ * Visits the functions that match each name or glob, in one pass per object. A
+ * function can be visited twice. The .cold and .warm parts are left out.
+ */
+void symbols_each(const char *objects, const char *const *patterns,
+                  size_t count, symbol_visitor *visit, void *context);
+
+/* The first function that matches, or NULL. */
+void *symbol_find(const char *objects, const char *pattern);
+
+/* The path of the first loaded object that matches, or NULL. */
+const char *object_find(const char *objects);
+
+#endif

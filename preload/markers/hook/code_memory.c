@@ -1,0 +1,144 @@
+#include "markers/hook/code_memory.h"
+
+#include "markers/base/arena.h"
+#include "sys/kernel.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum {
+	CHUNK_SIZE = 64 << 10,
+	/* Half of a jump's reach, which leaves the rest for the function's
+	 * data. */
+	NEAR = 1 << 30,
+	FINE_STEPS = 64,
+	COARSE_STEP = 16 << 20,
+};
+
+struct chunk {
+	struct chunk *next;
+	uintptr_t start;
+	size_t used;
+};
+
+struct unlocked {
+	uintptr_t start;
+	size_t size;
+	int usual_protection;
+};
+
+static struct store store;
+static struct chunk *chunks;
+static struct unlocked unlocked_chunk, unlocked_code;
+
+static void lock(struct unlocked *range)
+{
+	if (range->size)
+		SYSCALL(SYS_mprotect, range->start, range->size,
+		        range->usual_protection);
+	range->size = 0;
+}
+
+static bool unlock(struct unlocked *range, uintptr_t start, size_t size,
+                   int usual_protection)
+{
+	size_t offset = start % (size_t)getpagesize();
+
+	if (range->start == start - offset && range->size == size + offset)
+		return true;
+	lock(range);
+	if (SYSCALL(SYS_mprotect, start - offset, size + offset,
+	            PROT_READ | PROT_WRITE | PROT_EXEC) < 0)
+		return false;
+	*range = (struct unlocked){ start - offset, size + offset,
+		                    usual_protection };
+	return true;
+}
+
+bool code_unlock(uintptr_t start, size_t size, int usual_protection)
+{
+	return unlock(&unlocked_code, start, size, usual_protection);
+}
+
+void code_seal(void)
+{
+	lock(&unlocked_code);
+	lock(&unlocked_chunk);
+}
+
+static bool is_near(uintptr_t a, uintptr_t b)
+{
+	return (a > b ? a - b : b - a) < NEAR;
+}
+
+/* The kernel picks a place of its own if the hinted one is taken. */
+static uintptr_t map_at(uintptr_t hint, uintptr_t address)
+{
+	long start = SYSCALL(SYS_mmap, hint, CHUNK_SIZE, PROT_READ | PROT_EXEC,
+	                     MAP_PRIVATE | MAP_ANONYMOUS, -1);
+
+	if (start < 0)
+		return 0;
+	if (is_near((uintptr_t)start, address))
+		return (uintptr_t)start;
+	SYSCALL(SYS_munmap, start, CHUNK_SIZE);
+	return 0;
+}
+
+/* Looks below first, since a program's heap grows above it. */
+static uintptr_t map_near(uintptr_t address)
+{
+	uintptr_t origin = address & -(uintptr_t)CHUNK_SIZE;
+	uintptr_t start = map_at(0, address);
+	uintptr_t distance = CHUNK_SIZE;
+
+	while (!start && distance < NEAR && distance < origin) {
+		start = map_at(origin - distance, address);
+		distance += origin - distance > COARSE_STEP &&
+		                            distance >= FINE_STEPS * CHUNK_SIZE
+		                    ? COARSE_STEP
+		                    : CHUNK_SIZE;
+	}
+	for (distance = NEAR - CHUNK_SIZE;
+	     !start && distance > NEAR - COARSE_STEP; distance -= CHUNK_SIZE)
+		start = map_at(origin + distance, address);
+	return start;
+}
+
+static struct chunk *chunk_near(uintptr_t address)
+{
+	struct chunk *chunk = chunks;
+
+	for (; chunk; chunk = chunk->next) {
+		if (chunk->used + CODE_SLOT_SIZE <= CHUNK_SIZE &&
+		    is_near(chunk->start, address))
+			return chunk;
+	}
+	chunk = store_take(&store, sizeof *chunk);
+	if (!chunk || !(chunk->start = map_near(address)))
+		return NULL;
+	chunk->next = chunks;
+	return chunks = chunk;
+}
+
+uint8_t *code_slot_near(uintptr_t address)
+{
+	struct chunk *chunk = chunk_near(address);
+
+	if (!chunk || !unlock(&unlocked_chunk, chunk->start, CHUNK_SIZE,
+	                      PROT_READ | PROT_EXEC))
+		return NULL;
+	return (uint8_t *)(chunk->start + chunk->used);
+}
+
+void code_slot_keep(uint8_t *slot)
+{
+	for (struct chunk *chunk = chunks; chunk; chunk = chunk->next) {
+		if (chunk->start + chunk->used == (uintptr_t)slot &&
+		    chunk->used + CODE_SLOT_SIZE <= CHUNK_SIZE) {
+			chunk->used += CODE_SLOT_SIZE;
+			break;
+		}
+	}
+	__builtin___clear_cache((char *)slot, (char *)slot + CODE_SLOT_SIZE);
+}

@@ -1,0 +1,16 @@
+#ifndef PT_MARKERS_HOOK_X86_64_DECODER_H
+#define PT_MARKERS_HOOK_X86_64_DECODER_H
+
+/* Zydis, loaded at the first need. */
+
+#include <Zydis/Decoder.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+bool decoder_load(void);
+
+/* Reads at most `size` bytes. */
+bool decode(const uint8_t *bytes, size_t size,
+            ZydisDecodedInstruction *instruction);
+
+#endif
