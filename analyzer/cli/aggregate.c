@@ -5,7 +5,7 @@
 #include "cli/options.h"
 #include "load/load.h"
 
-struct settings {
+struct aggregate_settings {
 	bool json;
 	int64_t top;
 	const char *counter;
@@ -13,43 +13,46 @@ struct settings {
 };
 
 static const struct option options[] = {
-	{ "json", 0, NULL, option_flag, offsetof(struct settings, json),
-	  "print JSON" },
-	{ "top", 0, "N", option_positive, offsetof(struct settings, top),
+	{ "json", 0, NULL, option_flag,
+	  offsetof(struct aggregate_settings, json), "print JSON" },
+	{ "top", 0, "N", option_positive,
+	  offsetof(struct aggregate_settings, top),
 	  "show N entries in each list (default 10)" },
-	{ "counter", 0, "NAME", option_text, offsetof(struct settings, counter),
+	{ "counter", 0, "NAME", option_text,
+	  offsetof(struct aggregate_settings, counter),
 	  "work in the counter that `run --counter` recorded" },
-	ROLE_OPTION(struct settings, rules),
+	ROLE_OPTION(struct aggregate_settings, rules),
 	{ 0 },
 };
 
-struct gathering {
+struct aggregate_loader {
 	struct aggregate aggregate;
-	const char *asked; /* the counter, or NULL */
+	const char *asked; /* the value of --counter, or NULL */
 	struct error *err;
 	bool failed;
 };
 
-/* The counter of a profile that has no times. */
-static const char *only_counter(const struct run *run)
+/* A profile with a counter has no times, so it needs no --counter. */
+static const char *implicit_counter(const struct run *run)
 {
 	return run->traced ? NULL : run->counter;
 }
 
-static int check_unit(struct gathering *gathering, const struct run *run)
+/* Fails unless the run measures the same thing as the runs before it. */
+static int check_counter(struct aggregate_loader *loader, const struct run *run)
 {
-	struct aggregate *aggregate = &gathering->aggregate;
-	const char *asked = gathering->asked;
-	const char *counter = asked ? run->counter : only_counter(run);
+	struct aggregate *aggregate = &loader->aggregate;
+	const char *asked = loader->asked;
+	const char *counter = asked ? run->counter : implicit_counter(run);
 
-	if (asked && require_counter(run->source, run->counter, asked,
-	                             gathering->err) < 0)
+	if (asked &&
+	    require_counter(run->source, run->counter, asked, loader->err) < 0)
 		return -1;
 	if (aggregate->metrics.runs.count == 0)
 		aggregate->counter =
 			pool_intern(&aggregate->metrics.strings, counter);
 	if (!asked && !text_equal(counter, aggregate->counter))
-		return fail(gathering->err,
+		return fail(loader->err,
 		            "%s measures %s, but the runs before it measure %s",
 		            run->source, counter ? counter : "time",
 		            aggregate->counter ? aggregate->counter : "time");
@@ -58,52 +61,52 @@ static int check_unit(struct gathering *gathering, const struct run *run)
 
 static void take_run(struct run *run, void *context)
 {
-	struct gathering *gathering = context;
+	struct aggregate_loader *loader = context;
 
-	if (!gathering->failed)
-		gathering->failed = check_unit(gathering, run) < 0;
-	if (!gathering->failed)
-		aggregate_add(&gathering->aggregate, run);
+	if (!loader->failed)
+		loader->failed = check_counter(loader, run) < 0;
+	if (!loader->failed)
+		aggregate_add(&loader->aggregate, run);
 	run_free(run);
 }
 
-static int gather_runs(struct gathering *gathering,
-                       const struct load_request *request)
+static int load_runs(struct aggregate_loader *loader,
+                     const struct load_request *request)
 {
-	if (load_each(request, (struct run_sink){ take_run, gathering },
-	              gathering->err) < 0 ||
-	    gathering->failed)
+	if (load_each(request, (struct run_sink){ take_run, loader },
+	              loader->err) < 0 ||
+	    loader->failed)
 		return -1;
-	if (gathering->aggregate.metrics.runs.count == 0)
-		return fail(gathering->err, "%s holds no run",
-		            request->paths[0]);
+	if (loader->aggregate.metrics.runs.count == 0)
+		return fail(loader->err, "%s holds no run", request->paths[0]);
 	return 0;
 }
 
 static int run_aggregate(void *data, struct operands files, struct error *err)
 {
 	static const char *const default_files[] = { DEFAULT_TRACE, NULL };
-	const struct settings *settings = data;
+	const struct aggregate_settings *settings = data;
 	struct load_request request = {
 		.paths = files.count ? files.items : default_files,
 		.count = files.count ? files.count : 1,
 		.rules = &settings->rules,
 	};
-	struct gathering gathering = { .aggregate.top = (size_t)settings->top,
-		                       .asked = settings->counter,
-		                       .err = err };
+	struct aggregate_loader loader = { .aggregate.top =
+		                                   (size_t)settings->top,
+		                           .asked = settings->counter,
+		                           .err = err };
 
-	int status = gather_runs(&gathering, &request);
+	int status = load_runs(&loader, &request);
 	if (status == 0) {
 		struct screen screen = screen_open(stdout);
 
-		aggregate_finish(&gathering.aggregate);
+		aggregate_finish(&loader.aggregate);
 		if (settings->json)
-			write_aggregate_json(stdout, &gathering.aggregate);
+			write_aggregate_json(stdout, &loader.aggregate);
 		else
-			print_aggregate(&screen, &gathering.aggregate);
+			print_aggregate(&screen, &loader.aggregate);
 	}
-	aggregate_release(&gathering.aggregate);
+	aggregate_release(&loader.aggregate);
 	return status;
 }
 
@@ -115,7 +118,7 @@ const struct command command_aggregate = {
 		"Each FILE is a trace of one run or many, or a compiler's own "
 		"profile.\nThe default is " DEFAULT_TRACE ".",
 	.options = options,
-	.defaults = &(struct settings){ .top = 10 },
-	.settings_size = sizeof(struct settings),
+	.defaults = &(struct aggregate_settings){ .top = 10 },
+	.settings_size = sizeof(struct aggregate_settings),
 	.run = run_aggregate,
 };

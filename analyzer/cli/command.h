@@ -2,8 +2,8 @@
 #define PT_CLI_COMMAND_H
 
 /*
- * A subcommand is a table of options and a function. Parsing, --help and the
- * shell completions all read that table.
+ * A subcommand is one file that defines a `struct command`, and one row in
+ * commands.c. Parsing, --help and the shell completions all read its options.
  */
 
 #include "base/error.h"
@@ -25,7 +25,10 @@ typedef int option_parser(void *field, const char *value, struct error *err);
 struct option {
 	const char *name; /* without the dashes */
 	char letter;      /* or 0 */
-	/* NULL for a flag. With `|` it lists the only values allowed. */
+	/*
+	 * The value's name in --help, or NULL for a flag. `a|b` allows only
+	 * those values.
+	 */
 	const char *value;
 	option_parser *parse;
 	size_t offset; /* of the field in the command's settings */
@@ -43,9 +46,13 @@ struct command {
 	const char *summary;  /* one line; NULL hides the command */
 	const char *details;  /* more for --help, already wrapped; or NULL */
 	const struct option *options; /* ends with a zeroed one */
-	bool launches; /* options end at the first operand; errors are 125 */
+	/*
+	 * Runs a program: options end at the first operand, and errors exit
+	 * with 125.
+	 */
+	bool launches;
 
-	/* Options are stored in a copy of this. */
+	/* The default settings. Options are stored in a copy. */
 	const void *defaults;
 	size_t settings_size;
 

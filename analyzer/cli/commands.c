@@ -1,13 +1,22 @@
 #include "cli/command.h"
 
-extern const struct command command_run, command_report, command_aggregate,
-	command_diff, command_simulate, command_export, command_markers,
-	command_summary, command_completions;
+/* clang-format off */
+/* In the order of --help. cli/NAME.c defines `command_NAME`. */
+#define COMMANDS(X) \
+	X(run) \
+	X(report) \
+	X(aggregate) \
+	X(diff) \
+	X(simulate) \
+	X(export) \
+	X(markers) \
+	X(summary) \
+	X(completions)
+/* clang-format on */
 
-const struct command *commands[] = {
-	&command_run,         &command_report,
-	&command_aggregate,   &command_diff,
-	&command_simulate,    &command_export,
-	&command_markers,     &command_summary,
-	&command_completions, NULL,
-};
+#define DECLARE(name) extern const struct command command_##name;
+#define LIST(name) &command_##name,
+
+COMMANDS(DECLARE)
+
+const struct command *commands[] = { COMMANDS(LIST) NULL };

@@ -11,16 +11,16 @@ static const struct {
 	{ "fish", complete_fish },
 };
 
-enum offer offer_for(const char *placeholder)
+enum completion completion_for(const char *placeholder)
 {
 	if (strchr(placeholder, '|'))
-		return OFFER_CHOICES;
+		return COMPLETE_CHOICES;
 	if (strstr(placeholder, "COMMAND") || strstr(placeholder, "PROGRAM"))
-		return OFFER_PROGRAMS;
+		return COMPLETE_PROGRAMS;
 	if (strstr(placeholder, "FILE") || strstr(placeholder, "OUT") ||
 	    strstr(placeholder, "BEFORE"))
-		return OFFER_FILES;
-	return OFFER_NOTHING;
+		return COMPLETE_FILES;
+	return COMPLETE_NOTHING;
 }
 
 void print_choices(FILE *out, const struct option *option)

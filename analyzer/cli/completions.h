@@ -7,21 +7,21 @@
 
 #include <stdio.h>
 
-/* What can be offered for an option's value or a command's operands. */
-enum offer {
-	OFFER_NOTHING,
-	OFFER_CHOICES, /* those that the option lists */
-	OFFER_FILES,
-	OFFER_PROGRAMS,
+/* What the shell completes for an option's value or a command's operands. */
+enum completion {
+	COMPLETE_NOTHING,
+	COMPLETE_CHOICES, /* the values that the option lists */
+	COMPLETE_FILES,
+	COMPLETE_PROGRAMS,
 };
 
-/* Goes by the word that stands for them in --help. */
-enum offer offer_for(const char *placeholder);
+/* Decides by the placeholder in --help, such as FILE or COMMAND. */
+enum completion completion_for(const char *placeholder);
 
 /* Prints the choices with spaces between them. */
 void print_choices(FILE *out, const struct option *option);
 
-/* Each loop declares its variable, and leaves out what --help does. */
+/* Each loop declares its variable. Hidden commands are skipped. */
 #define FOR_EACH_COMMAND(command)                                              \
 	for (const struct command **each_ = commands, *command;                \
 	     (command = *each_); each_++)                                      \

@@ -1,6 +1,6 @@
 #include "cli/completions.h"
 
-/* It needs nothing from the bash-completion package, but uses what it finds. */
+/* The script uses the bash-completion package if it is installed. */
 static const char driver[] =
 	"_phasetrace_offer() {\n"
 	"\tcase $1 in\n"
@@ -55,16 +55,16 @@ static const char driver[] =
 	"complete -F _phasetrace phasetrace\n";
 
 static const char *const offer_words[] = {
-	[OFFER_NOTHING] = "",
-	[OFFER_CHOICES] = "",
-	[OFFER_FILES] = "files",
-	[OFFER_PROGRAMS] = "programs",
+	[COMPLETE_NOTHING] = "",
+	[COMPLETE_CHOICES] = "",
+	[COMPLETE_FILES] = "files",
+	[COMPLETE_PROGRAMS] = "programs",
 };
 
 static void print_command(FILE *out, const struct command *command)
 {
 	fprintf(out, "\t%s) operands='%s' launches='%s' options='",
-	        command->name, offer_words[offer_for(command->operands)],
+	        command->name, offer_words[completion_for(command->operands)],
 	        command->launches ? "yes" : "");
 	FOR_EACH_OPTION (option, command) {
 		fprintf(out, "--%s ", option->name);
@@ -80,13 +80,13 @@ static void print_values(FILE *out, const struct command *command)
 		if (!option->value)
 			continue;
 
-		enum offer offer = offer_for(option->value);
+		enum completion completion = completion_for(option->value);
 		fprintf(out, "\t'%s --%s'", command->name, option->name);
 		if (option->letter)
 			fprintf(out, " | '%s -%c'", command->name,
 			        option->letter);
-		fprintf(out, ") offer='%s", offer_words[offer]);
-		if (offer == OFFER_CHOICES)
+		fprintf(out, ") offer='%s", offer_words[completion]);
+		if (completion == COMPLETE_CHOICES)
 			print_choices(out, option);
 		fputs("' ;;\n", out);
 	}

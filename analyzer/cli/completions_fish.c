@@ -23,10 +23,10 @@ static const char preamble[] =
 	" -d 'Print the version'\n";
 
 static const char *const offers[] = {
-	[OFFER_NOTHING] = "",
-	[OFFER_CHOICES] = "",
-	[OFFER_FILES] = " -F",
-	[OFFER_PROGRAMS] = " -a '(__fish_complete_command)'",
+	[COMPLETE_NOTHING] = "",
+	[COMPLETE_CHOICES] = "",
+	[COMPLETE_FILES] = " -F",
+	[COMPLETE_PROGRAMS] = " -a '(__fish_complete_command)'",
 };
 
 static void print_description(FILE *out, const char *text)
@@ -58,11 +58,11 @@ static void print_option(FILE *out, const struct command *command,
 		fprintf(out, " -s %c", option->letter);
 	fprintf(out, " -l %s", option->name);
 	if (option->value) {
-		enum offer offer = offer_for(option->value);
+		enum completion completion = completion_for(option->value);
 
-		fprintf(out, " -%c%s", offer == OFFER_FILES ? 'r' : 'x',
-		        offers[offer]);
-		if (offer == OFFER_CHOICES) {
+		fprintf(out, " -%c%s", completion == COMPLETE_FILES ? 'r' : 'x',
+		        offers[completion]);
+		if (completion == COMPLETE_CHOICES) {
 			fputs(" -a '", out);
 			print_choices(out, option);
 			fputc('\'', out);
@@ -71,7 +71,7 @@ static void print_option(FILE *out, const struct command *command,
 	print_description(out, option->help);
 }
 
-/* What follows the options is completed as that command's own line. */
+/* Completes the words after the options as a command line of their own. */
 static void print_delegation(FILE *out, const struct command *command)
 {
 	const char *name = command->name;
@@ -107,6 +107,6 @@ void complete_fish(FILE *out)
 		FOR_EACH_OPTION (option, command)
 			print_option(out, command, option);
 		begin_rule(out, command);
-		fprintf(out, "%s\n", offers[offer_for(command->operands)]);
+		fprintf(out, "%s\n", offers[completion_for(command->operands)]);
 	}
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* For a place inside single quotes, in a specification of _arguments. */
+/* Escapes text for a single-quoted specification of zsh's _arguments. */
 static void print_escaped(FILE *out, const char *text)
 {
 	for (; *text; text++) {
@@ -15,20 +15,20 @@ static void print_escaped(FILE *out, const char *text)
 }
 
 static const char *const actions[] = {
-	[OFFER_NOTHING] = " ",
-	[OFFER_CHOICES] = " ",
-	[OFFER_FILES] = "_files",
-	[OFFER_PROGRAMS] = "_command_names -e",
+	[COMPLETE_NOTHING] = " ",
+	[COMPLETE_CHOICES] = " ",
+	[COMPLETE_FILES] = "_files",
+	[COMPLETE_PROGRAMS] = "_command_names -e",
 };
 
 static void print_value(FILE *out, const struct option *option)
 {
-	enum offer offer = offer_for(option->value);
+	enum completion completion = completion_for(option->value);
 
 	fputc(':', out);
 	print_escaped(out, option->value);
-	if (offer != OFFER_CHOICES) {
-		fprintf(out, ":%s", actions[offer]);
+	if (completion != COMPLETE_CHOICES) {
+		fprintf(out, ":%s", actions[completion]);
 		return;
 	}
 	fputs(":(", out);
@@ -66,7 +66,7 @@ static void print_command(FILE *out, const struct command *command)
 		fputs("\t\t\t'*:::command:_normal'\n", out);
 	else
 		fprintf(out, "\t\t\t'*:argument:%s'\n",
-		        actions[offer_for(command->operands)]);
+		        actions[completion_for(command->operands)]);
 	fputs("\t\t;;\n", out);
 }
 

@@ -9,7 +9,7 @@ enum {
 	EXIT_REGRESSION = 1
 };
 
-struct settings {
+struct diff_settings {
 	bool json;
 	bool markdown;
 	int64_t top;
@@ -20,17 +20,19 @@ struct settings {
 
 static const struct option options[] = {
 	{ "fail-above", 0, "PERCENT", option_real,
-	  offsetof(struct settings, limit),
+	  offsetof(struct diff_settings, limit),
 	  "exit 1 if slower by more than this, beyond noise" },
-	{ "json", 0, NULL, option_flag, offsetof(struct settings, json),
+	{ "json", 0, NULL, option_flag, offsetof(struct diff_settings, json),
 	  "print JSON" },
-	{ "markdown", 0, NULL, option_flag, offsetof(struct settings, markdown),
+	{ "markdown", 0, NULL, option_flag,
+	  offsetof(struct diff_settings, markdown),
 	  "print Markdown, for a CI summary" },
-	{ "top", 0, "N", option_positive, offsetof(struct settings, top),
+	{ "top", 0, "N", option_positive, offsetof(struct diff_settings, top),
 	  "show the N largest changes of each kind (default 10)" },
-	{ "counter", 0, "NAME", option_text, offsetof(struct settings, counter),
+	{ "counter", 0, "NAME", option_text,
+	  offsetof(struct diff_settings, counter),
 	  "judge by this counter, or with `none` by wall time" },
-	ROLE_OPTION(struct settings, rules),
+	ROLE_OPTION(struct diff_settings, rules),
 	{ 0 },
 };
 
@@ -40,13 +42,13 @@ static void take_run(struct run *run, void *metrics)
 	run_free(run);
 }
 
-static bool is_by_clock(const struct settings *settings)
+static bool ignores_counter(const struct diff_settings *settings)
 {
 	return text_equal(settings->counter, "none");
 }
 
-static int load_ledger(struct metrics_table *metrics, struct operands files,
-                       const struct settings *settings, struct error *err)
+static int load_metrics(struct metrics_table *metrics, struct operands files,
+                        const struct diff_settings *settings, struct error *err)
 {
 	struct load_request request = { files.items, files.count,
 		                        &settings->rules };
@@ -56,7 +58,7 @@ static int load_ledger(struct metrics_table *metrics, struct operands files,
 		return -1;
 	if (metrics->runs.count == 0)
 		return fail(err, "%s holds no run", *files.items);
-	if (!settings->counter || is_by_clock(settings))
+	if (!settings->counter || ignores_counter(settings))
 		return 0;
 	return require_counter(*files.items, metrics->counter,
 	                       settings->counter, err);
@@ -65,15 +67,15 @@ static int load_ledger(struct metrics_table *metrics, struct operands files,
 static int check_side(const struct compared_side *side, struct error *err)
 {
 	const struct metrics_table *metrics = side->metrics;
-	size_t sound = metrics->runs.count - side->failures;
+	size_t succeeded = metrics->runs.count - side->failures;
 
-	if (sound >= FEWEST_RUNS_TO_JUDGE)
+	if (succeeded >= FEWEST_RUNS_TO_JUDGE)
 		return 0;
 	return fail(
 		err,
-		"too few runs for --fail-above: %s has %zu%s, and it takes at "
-		"least %d a side; record with `phasetrace run --repeat 7`",
-		metrics->runs.items[0].source, sound,
+		"too few runs for --fail-above: %s has %zu%s, and each side "
+		"needs at least %d; record with `phasetrace run --repeat 7`",
+		metrics->runs.items[0].source, succeeded,
 		side->failures ? " that succeeded" : "", FEWEST_RUNS_TO_JUDGE);
 }
 
@@ -88,8 +90,9 @@ static int check_gate(const struct comparison *comparison, struct error *err)
 	return 0;
 }
 
-static int present(const struct comparison *comparison,
-                   const struct settings *settings, struct error *err)
+static int print_comparison(const struct comparison *comparison,
+                            const struct diff_settings *settings,
+                            struct error *err)
 {
 	struct diff_view view = { comparison, (size_t)settings->top,
 		                  settings->limit };
@@ -133,7 +136,7 @@ static int split_sides(struct operands files, struct operands *before,
 
 static int run_diff(void *data, struct operands files, struct error *err)
 {
-	const struct settings *settings = data;
+	const struct diff_settings *settings = data;
 	struct operands earlier = files, later = files;
 	struct metrics_table before = { 0 }, after = { 0 };
 	int status = -1;
@@ -143,12 +146,12 @@ static int run_diff(void *data, struct operands files, struct error *err)
 	if (settings->json && settings->markdown)
 		return fail(err, "choose one of --json and --markdown");
 
-	if (load_ledger(&before, earlier, settings, err) == 0 &&
-	    load_ledger(&after, later, settings, err) == 0) {
-		struct comparison comparison =
-			compare_metrics(&before, &after, is_by_clock(settings));
+	if (load_metrics(&before, earlier, settings, err) == 0 &&
+	    load_metrics(&after, later, settings, err) == 0) {
+		struct comparison comparison = compare_metrics(
+			&before, &after, ignores_counter(settings));
 
-		status = present(&comparison, settings, err);
+		status = print_comparison(&comparison, settings, err);
 		VECTOR_RELEASE(&comparison.rows);
 	}
 	metrics_release(&before);
@@ -163,10 +166,11 @@ const struct command command_diff = {
 	.details =
 		"The defaults are " PREVIOUS_TRACE " and " DEFAULT_TRACE
 		". Record each\nside with `phasetrace run --repeat 7`: one run "
-		"cannot tell change from noise.\nFor several files a side, "
+		"cannot tell change from noise.\nTo give each side several "
+		"files, "
 		"write BEFORE... vs AFTER...",
 	.options = options,
-	.defaults = &(struct settings){ .top = 10, .limit = -1 },
-	.settings_size = sizeof(struct settings),
+	.defaults = &(struct diff_settings){ .top = 10, .limit = -1 },
+	.settings_size = sizeof(struct diff_settings),
 	.run = run_diff,
 };

@@ -10,10 +10,10 @@
 
 static int error_status = EXIT_ERROR;
 
-/* Not static: the lists that options gather live as long as the process. */
+/* Never freed. It is global so that a leak checker still finds it. */
 void *command_settings;
 
-static void die_of_exhaustion(void)
+static void exit_out_of_memory(void)
 {
 	fputs("phasetrace: out of memory\n", stderr);
 	_exit(error_status);
@@ -29,11 +29,11 @@ static const struct command *find_command(const char *name, struct error *err)
 	}
 	for (const struct command *const *each = commands; *each; each++) {
 		if ((*each)->summary)
-			suggestion_offer(&suggestion, (*each)->name,
-			                 strlen((*each)->name));
+			suggestion_consider(&suggestion, (*each)->name,
+			                    strlen((*each)->name));
 	}
-	suggestion_offer(&suggestion, "--help", strlen("--help"));
-	suggestion_offer(&suggestion, "--version", strlen("--version"));
+	suggestion_consider(&suggestion, "--help", strlen("--help"));
+	suggestion_consider(&suggestion, "--version", strlen("--version"));
 	fail(err, "'%s' is not a command%s", name,
 	     suggestion.best ? suggestion_text(&suggestion, "")
 	                     : "; see 'phasetrace --help'");
@@ -97,7 +97,7 @@ int main(int argc, char **argv)
 		help_overview(stderr);
 		return EXIT_ERROR;
 	}
-	memory_on_exhaustion(die_of_exhaustion);
+	memory_on_exhaustion(exit_out_of_memory);
 
 	int status = dispatch(argv + 1, &err);
 	/* A reader that left early, as `head` does, is no error. */

@@ -1,4 +1,7 @@
-/* Lists the functions that --marker can hook, as the module itself judges. */
+/*
+ * phasetrace markers: lists the functions that --marker can hook. It loads the
+ * markers module and asks it, so the list agrees with what a run would do.
+ */
 
 #include "base/buffer.h"
 #include "base/pool.h"
@@ -16,21 +19,21 @@
 #include <unistd.h>
 
 enum {
-	REFUSALS_SHOWN = 10
+	MAX_UNHOOKABLE_SHOWN = 10
 };
 
 struct lister {
 	pt_list_functions *list_functions;
 	const char *pattern; /* or NULL */
 	struct screen out, messages;
-	size_t listed, refused;
+	size_t listed, unhookable;
 
-	/* Of the file at hand. */
+	/* For the ELF file being listed. */
 	struct pool symbols;
 	VECTOR(struct pt_function) functions;
 };
 
-/* Returns NULL with `err` filled if it cannot. */
+/* Returns the module's listing function, or NULL with `err` filled. */
 static pt_list_functions *load_module(struct error *err)
 {
 	struct library library;
@@ -57,8 +60,7 @@ static bool is_file(const char *path)
 	return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-/* Looks in the current directory, and then as a shell would. Free the result.
- */
+/* Searches the current directory, and then PATH. Free the result. */
 static char *find_program(const char *name)
 {
 	const char *dirs =
@@ -115,7 +117,7 @@ static int rank(const struct pt_function *function)
 	return !function->obstacle ? 0 : function->by_plt ? 1 : 2;
 }
 
-/* Of several with one symbol, the one that can best be hooked comes first. */
+/* Among functions with the same symbol, the easiest to hook comes first. */
 static int by_symbol(const void *a, const void *b)
 {
 	const struct pt_function *first = a, *second = b;
@@ -140,9 +142,10 @@ static void print_function(const struct screen *out,
 	free(name);
 }
 
-static void refuse(struct lister *lister, const struct pt_function *function)
+static void report_unhookable(struct lister *lister,
+                              const struct pt_function *function)
 {
-	if (++lister->refused > REFUSALS_SHOWN || !lister->pattern)
+	if (++lister->unhookable > MAX_UNHOOKABLE_SHOWN || !lister->pattern)
 		return;
 	fflush(lister->out.out);
 	screen_print(&lister->messages, STYLE_WARNING,
@@ -162,7 +165,7 @@ static void print_file(struct lister *lister, const char *path)
 			continue;
 		previous = function->symbol;
 		if (function->obstacle && !function->by_plt) {
-			refuse(lister, function);
+			report_unhookable(lister, function);
 			continue;
 		}
 		if (lister->listed++ == listed_before) {
@@ -173,7 +176,7 @@ static void print_file(struct lister *lister, const char *path)
 	}
 }
 
-/* Returns NULL, or why nothing in it can be hooked. */
+/* Returns NULL, or the reason why nothing in the file can be hooked. */
 static const char *list_file(struct lister *lister, const char *path)
 {
 	struct pt_listing listing = { wants, keep, lister };
@@ -196,19 +199,20 @@ static void list_library(const char *path, void *context)
 		                 problem);
 }
 
-static void print_rest(const struct lister *lister)
+static void print_footer(const struct lister *lister)
 {
 	const struct screen *messages = &lister->messages;
-	size_t shown =
-		lister->pattern ? MIN(lister->refused, REFUSALS_SHOWN) : 0;
+	size_t shown = lister->pattern
+	                       ? MIN(lister->unhookable, MAX_UNHOOKABLE_SHOWN)
+	                       : 0;
 
 	fflush(lister->out.out);
-	if (lister->refused > shown)
+	if (lister->unhookable > shown)
 		screen_paragraph(
 			messages, STYLE_FAINT,
 			"%zu more cannot be hooked. Name one to learn why.",
-			lister->refused - shown);
-	if (lister->listed + lister->refused == 0)
+			lister->unhookable - shown);
+	if (lister->listed + lister->unhookable == 0)
 		screen_paragraph(
 			messages, STYLE_PLAIN,
 			"No function matches. Inlined and stripped ones "
@@ -239,7 +243,7 @@ static int run_markers(void *settings, struct operands operands,
 		fail(err, "%s: %s", program, problem);
 	} else {
 		elf_libraries_each(program, list_library, &lister);
-		print_rest(&lister);
+		print_footer(&lister);
 	}
 	free(program);
 	return problem ? -1 : 0;

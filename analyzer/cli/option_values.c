@@ -9,13 +9,13 @@
 #include <math.h>
 #include <strings.h>
 
-struct unit {
+struct unit_suffix {
 	const char *suffix;
 	double factor;
 };
 
-/* A bare letter is binary, as for ulimit and systemd. */
-static const struct unit size_units[] = {
+/* K, M, G and T are powers of 1024, as for ulimit and systemd. */
+static const struct unit_suffix size_units[] = {
 	{ "", 1 },         { "B", 1 },        { "K", 0x1p10 },
 	{ "M", 0x1p20 },   { "G", 0x1p30 },   { "T", 0x1p40 },
 	{ "KiB", 0x1p10 }, { "MiB", 0x1p20 }, { "GiB", 0x1p30 },
@@ -24,14 +24,16 @@ static const struct unit size_units[] = {
 };
 
 /* A bare number is microseconds, like the granularity. */
-static const struct unit time_units[] = {
+static const struct unit_suffix time_units[] = {
 	{ "", 1e3 },   { "ns", 1 },  { "us", 1e3 },   { "µs", 1e3 },
 	{ "ms", 1e6 }, { "s", 1e9 }, { "min", 60e9 }, { 0 },
 };
 
-static const struct unit plain_units[] = { { "", 1 }, { "%", 1 }, { 0 } };
+static const struct unit_suffix plain_units[] = { { "", 1 },
+	                                          { "%", 1 },
+	                                          { 0 } };
 
-static bool read_quantity(const char *text, const struct unit *units,
+static bool read_quantity(const char *text, const struct unit_suffix *units,
                           double *quantity)
 {
 	char *suffix;
@@ -49,8 +51,8 @@ static bool read_quantity(const char *text, const struct unit *units,
 	return false;
 }
 
-static int read_whole(int64_t *field, const char *value, int least,
-                      struct error *err)
+static int read_integer(int64_t *field, const char *value, int least,
+                        struct error *err)
 {
 	char *end;
 
@@ -88,12 +90,12 @@ int option_texts(void *field, const char *value, struct error *err)
 
 int option_count(void *field, const char *value, struct error *err)
 {
-	return read_whole(field, value, 0, err);
+	return read_integer(field, value, 0, err);
 }
 
 int option_positive(void *field, const char *value, struct error *err)
 {
-	return read_whole(field, value, 1, err);
+	return read_integer(field, value, 1, err);
 }
 
 int option_real(void *field, const char *value, struct error *err)
@@ -143,7 +145,7 @@ int option_role(void *field, const char *value, struct error *err)
 	struct role_rules *rules = field;
 	enum role role;
 
-	/* The value lies in argv, which is ours to cut in two. */
+	/* The value points into argv, so we may split it in place. */
 	char *equals = strrchr(value, '=');
 	if (!equals || equals == value)
 		return fail(err, "'%s' is not of the form GLOB=ROLE", value);

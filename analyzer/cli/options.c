@@ -19,14 +19,14 @@ static int check_choice(const struct option *option, const char *value,
 		size_t length = strcspn(choice, "|");
 		if (strlen(value) == length && !strncmp(value, choice, length))
 			return 0;
-		suggestion_offer(&suggestion, choice, length);
+		suggestion_consider(&suggestion, choice, length);
 		choice += length + (choice[length] == '|');
 	}
 	return fail(err, "--%s: '%s' is not one of %s%s", option->name, value,
 	            option->value, suggestion_text(&suggestion, ""));
 }
 
-/* `value` is what was attached to the option's name, or NULL. */
+/* `value` is the text after `--name=` or `-n`, or NULL if there is none. */
 static int apply(struct parser *parser, const struct option *option,
                  const char *value)
 {
@@ -57,13 +57,13 @@ static int parse_long(struct parser *parser, char *name)
 		*value++ = '\0';
 
 	struct suggestion suggestion = { .typed = name };
-	suggestion_offer(&suggestion, "help", strlen("help"));
+	suggestion_consider(&suggestion, "help", strlen("help"));
 	for (const struct option *option = parser->command->options;
 	     option && option->name; option++) {
 		if (text_equal(name, option->name))
 			return apply(parser, option, value);
-		suggestion_offer(&suggestion, option->name,
-		                 strlen(option->name));
+		suggestion_consider(&suggestion, option->name,
+		                    strlen(option->name));
 	}
 	return fail(parser->err, "%s has no option --%s%s",
 	            parser->command->name, name,
@@ -78,8 +78,8 @@ static int parse_letters(struct parser *parser, const char *word)
 
 		for (; option && option->name && option->letter != *letter;
 		     option++)
-			suggestion_offer(&suggestion, option->name,
-			                 strlen(option->name));
+			suggestion_consider(&suggestion, option->name,
+			                    strlen(option->name));
 		if (!option || !option->name)
 			return fail(parser->err, "%s has no option -%s%s",
 			            parser->command->name, word,

@@ -6,14 +6,14 @@
 #include <string.h>
 
 enum {
-	LONGEST_WORD = 32
+	MAX_WORD_LENGTH = 32
 };
 
 /* Counts insertions, deletions, replacements and swaps of neighbours. */
 static size_t edit_distance(const char *a, size_t a_length, const char *b,
                             size_t b_length)
 {
-	size_t cost[LONGEST_WORD + 1][LONGEST_WORD + 1] = { 0 };
+	size_t cost[MAX_WORD_LENGTH + 1][MAX_WORD_LENGTH + 1] = { 0 };
 
 	for (size_t i = 0; i <= a_length; i++) {
 		for (size_t j = 0; j <= b_length; j++) {
@@ -33,12 +33,12 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b,
 	return cost[a_length][b_length];
 }
 
-void suggestion_offer(struct suggestion *suggestion, const char *word,
-                      size_t length)
+void suggestion_consider(struct suggestion *suggestion, const char *word,
+                         size_t length)
 {
 	const char *typed = suggestion->typed;
 	size_t typed_length = strlen(typed);
-	if (typed_length > LONGEST_WORD || length > LONGEST_WORD)
+	if (typed_length > MAX_WORD_LENGTH || length > MAX_WORD_LENGTH)
 		return;
 
 	size_t distance = edit_distance(typed, typed_length, word, length);

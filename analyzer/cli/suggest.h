@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-/* Start one as `{ .typed = word }`. */
+/* Initialize as `{ .typed = word }`. */
 struct suggestion {
 	const char *typed;
 	const char *best;
@@ -14,9 +14,9 @@ struct suggestion {
 	char text[96];
 };
 
-/* Borrows `word`, and keeps it if it is close, and the closest so far. */
-void suggestion_offer(struct suggestion *suggestion, const char *word,
-                      size_t length);
+/* Keeps a pointer to `word` if it is similar enough, and the closest so far. */
+void suggestion_consider(struct suggestion *suggestion, const char *word,
+                         size_t length);
 
 /* "; did you mean 'PREFIXWORD'?", or an empty string. */
 const char *suggestion_text(struct suggestion *suggestion, const char *prefix);

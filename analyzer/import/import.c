@@ -1,3 +1,8 @@
+/*
+ * Detects a file's format. Binary formats are tried on the raw bytes, then text
+ * formats on the decoded text. Any other file is searched as a build log.
+ */
+
 #include "import/import.h"
 
 #include "import/importer.h"
@@ -7,27 +12,35 @@ enum {
 	HEAD_SIZE = 4 << 10
 };
 
-static const struct file_format *const binary_formats[] = {
-	&ghc_eventlog_format,
-	&rustc_self_profile_format,
-	NULL,
-};
+/* clang-format off */
+/* Each name is a `const struct` that a file in formats/ defines. */
+#define FILE_FORMATS(X) \
+	X(ghc_eventlog_format) \
+	X(rustc_self_profile_format) \
+	X(chrome_format)
 
-static const struct file_format *const text_formats[] = {
-	&chrome_format,
-	NULL,
-};
+/*
+ * The first format that recognizes a line gets it, so stricter ones go first.
+ */
+#define LOG_FORMATS(X) \
+	X(rustc_time_passes_format) \
+	X(ghc_timings_format) \
+	X(scalac_format) \
+	X(gcc_time_report_format) \
+	X(mold_perf_format) \
+	X(ninja_log_format)
+/* clang-format on */
 
-/* The first to take a line keeps it, so stricter formats come first. */
-static const struct log_format *const log_formats[] = {
-	&rustc_time_passes_format,
-	&ghc_timings_format,
-	&scalac_format,
-	&gcc_time_report_format,
-	&mold_perf_format,
-	&ninja_log_format,
-	NULL,
-};
+#define DECLARE_FILE(format) extern const struct file_format format;
+#define DECLARE_LOG(format) extern const struct log_format format;
+#define LIST(format) &(format),
+
+FILE_FORMATS(DECLARE_FILE)
+LOG_FORMATS(DECLARE_LOG)
+
+static const struct file_format *const file_formats[] = { FILE_FORMATS(LIST) };
+static const struct log_format *const log_formats[] = { LOG_FORMATS(LIST)
+	                                                        NULL };
 
 static enum import_result load_file(const struct file_format *format,
                                     struct input *in, struct profiles *found,
@@ -48,14 +61,16 @@ static enum import_result load_file(const struct file_format *format,
 	return result;
 }
 
-static const struct file_format *
-detect(const struct file_format *const *formats, struct bytes head)
+static const struct file_format *detect(struct bytes head, bool binary)
 {
-	/* How much a peek shows depends on luck, and the format must not. */
+	/* A peek may return more. The format must not depend on how much. */
 	head.size = MIN(head.size, (size_t)HEAD_SIZE);
-	while (*formats && !(*formats)->recognizes(head))
-		formats++;
-	return *formats;
+	for (size_t i = 0; i < COUNT_OF(file_formats); i++) {
+		if (file_formats[i]->binary == binary &&
+		    file_formats[i]->recognizes(head))
+			return file_formats[i];
+	}
+	return NULL;
 }
 
 enum import_result import_profiles(struct input *in, struct profiles *found,
@@ -66,14 +81,14 @@ enum import_result import_profiles(struct input *in, struct profiles *found,
 	if (input_peek(in, HEAD_SIZE, &head, err) < 0)
 		return IMPORT_FAILED;
 
-	const struct file_format *format = detect(binary_formats, head);
+	const struct file_format *format = detect(head, true);
 	if (format)
 		return load_file(format, in, found, err);
 
 	if (input_expect_text(in, err) < 0 ||
 	    input_peek(in, HEAD_SIZE, &head, err) < 0)
 		return IMPORT_FOREIGN;
-	format = detect(text_formats, head);
+	format = detect(head, false);
 	if (format)
 		return load_file(format, in, found, err);
 	return log_load(in, log_formats, found, err);

@@ -9,7 +9,7 @@
 enum import_result {
 	IMPORT_FAILED = -1,
 	IMPORT_DONE,
-	IMPORT_FOREIGN, /* it is no profile at all */
+	IMPORT_FOREIGN, /* the file is not a profile */
 };
 
 struct profiles {
@@ -17,9 +17,9 @@ struct profiles {
 };
 
 /*
- * Recognises a file by its content and adds what it holds to `found`, whose
- * runs the caller then owns: one profile, or one per format in a log. Unless
- * the result is IMPORT_DONE, it adds none and fills `err`.
+ * Detects the format by content, and appends to `found` one profile, or for a
+ * log one profile for each format in it. The caller owns their runs. Unless the
+ * result is IMPORT_DONE, it appends nothing and fills `err`.
  */
 enum import_result import_profiles(struct input *in, struct profiles *found,
                                    struct error *err);

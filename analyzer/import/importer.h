@@ -1,29 +1,33 @@
 #ifndef PT_IMPORT_IMPORTER_H
 #define PT_IMPORT_IMPORTER_H
 
-/* A format is one file that defines one of these, and a row in import.c. */
+/*
+ * An importer is one file in formats/ that defines one of these two structs,
+ * and one row in import.c.
+ */
 
 #include "import/import.h"
 
-/* A format that has a file to itself. */
+/* A format that fills a whole file, such as a Chrome trace. */
 struct file_format {
-	const char *tools; /* for struct origin */
+	const char *tools; /* globs for the tools that write it */
+	bool binary;       /* false: the input is decoded as text first */
 	bool (*recognizes)(struct bytes head);
 	enum import_result (*load)(struct input *in, struct profile *profile,
 	                           struct error *err);
 };
 
-/* What a format makes of one line of a log. */
+/* The result of parsing one line of a log. */
 enum line_kind {
-	LINE_FOREIGN,
-	LINE_TAKEN, /* though its last characters could be missing */
-	LINE_WHOLE,
-	LINE_BAD, /* the format's own, but unreadable from the cursor on */
+	LINE_UNRECOGNIZED,
+	LINE_PARSED,    /* but a truncated line would have parsed too */
+	LINE_COMPLETE,  /* parsed, and certainly not truncated */
+	LINE_MALFORMED, /* `line` is left at the error */
 };
 
 /*
- * A format whose lines may lie among others. It is shown every line of a log,
- * without colours, timestamps and the blanks around it.
+ * A format whose lines are mixed with other output in a build log. `read` gets
+ * each line without colours, timestamps and surrounding blanks.
  */
 struct log_format {
 	const char *name; /* for messages */
@@ -34,12 +38,5 @@ struct log_format {
 	/* Completes the profile, and releases what the state holds. */
 	void (*finish)(void *state, struct profile *profile);
 };
-
-extern const struct file_format chrome_format, ghc_eventlog_format,
-	rustc_self_profile_format;
-
-extern const struct log_format gcc_time_report_format, ghc_timings_format,
-	mold_perf_format, ninja_log_format, rustc_time_passes_format,
-	scalac_format;
 
 #endif

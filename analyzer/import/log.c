@@ -1,3 +1,10 @@
+/*
+ * Finds profiles in a build log. One parser for each format runs over the log,
+ * and a line goes to the first parser that recognizes it. A malformed line
+ * fails the import, unless it is its format's last line and is only truncated,
+ * as when a build is killed. That gives a warning.
+ */
+
 #include "import/log.h"
 
 #include "base/memory.h"
@@ -8,28 +15,28 @@
 
 enum {
 	SAMPLE_SIZE = 4 << 10,
-	/* In random data, one byte in ten is a control that text lacks. */
+	/* About one random byte in ten is a control that text never has. */
 	TEXT_BYTES_PER_CONTROL = 20,
 	LONGEST_QUOTE = 40,
 };
 
-/* One format's view of the log. */
-struct listener {
+/* The state of one format while the log is read. */
+struct log_parser {
 	const struct log_format *format;
 	void *state;
 	struct profile profile;
-	bool heard; /* it has taken a line */
+	bool matched; /* it has parsed a line */
 
-	/* A bad line is forgiven if it is the last and merely stops early. */
+	/* The first malformed line's number, or 0. */
 	uint64_t bad_line;
-	bool merely_short;
-	struct error complaint;
+	bool only_truncated;
+	struct error error;
 };
 
 struct log {
 	struct log_lines lines;
-	VECTOR(struct listener) listeners;
-	struct listener *latest; /* that took the line before, or NULL */
+	VECTOR(struct log_parser) parsers;
+	struct log_parser *latest; /* parsed the previous line, or NULL */
 };
 
 static bool is_binary(struct bytes head)
@@ -44,30 +51,30 @@ static bool is_binary(struct bytes head)
 	return controls > size / TEXT_BYTES_PER_CONTROL;
 }
 
-static void note_bad_line(struct listener *listener,
+static void note_bad_line(struct log_parser *parser,
                           const struct log_lines *lines, struct bytes rest)
 {
 	const char *file = input_name(lines->in),
-		   *format = listener->format->name;
+		   *format = parser->format->name;
 
 	rest = bytes_trim(rest);
-	listener->bad_line = lines->number;
-	listener->merely_short = rest.size == 0 || !lines->terminated;
+	parser->bad_line = lines->number;
+	parser->only_truncated = rest.size == 0 || !lines->terminated;
 	if (rest.size == 0)
-		fail(&listener->complaint,
+		fail(&parser->error,
 		     "%s: line %" PRIu64 ": this line of %s ends too early",
 		     file, lines->number, format);
 	else
-		fail(&listener->complaint,
+		fail(&parser->error,
 		     "%s: line %" PRIu64 ": unexpected \"%.*s\" in %s", file,
 		     lines->number, (int)MIN(rest.size, (size_t)LONGEST_QUOTE),
 		     rest.data, format);
 }
 
-/* Nothing is known to be missing, so the run gets no note. */
-static void doubt_last_line(struct listener *listener, uint64_t number)
+/* The line may be complete, so this warns but adds no note to the run. */
+static void warn_unterminated(struct log_parser *parser, uint64_t number)
 {
-	struct profile *profile = &listener->profile;
+	struct profile *profile = &parser->profile;
 
 	if (!profile->warning)
 		profile->warning = pool_format(
@@ -76,39 +83,40 @@ static void doubt_last_line(struct listener *listener, uint64_t number)
 			profile->run->source, number);
 }
 
-static enum line_kind offer(struct listener *listener,
-                            const struct log_lines *lines, struct bytes line)
+static enum line_kind try_parser(struct log_parser *parser,
+                                 const struct log_lines *lines,
+                                 struct bytes line)
 {
-	enum line_kind kind = listener->format->read(listener->state,
-	                                             &listener->profile, &line);
+	enum line_kind kind =
+		parser->format->read(parser->state, &parser->profile, &line);
 
-	if (kind == LINE_FOREIGN)
+	if (kind == LINE_UNRECOGNIZED)
 		return kind;
-	if (listener->bad_line)
-		listener->merely_short = false;
-	else if (kind == LINE_BAD)
-		note_bad_line(listener, lines, line);
-	listener->heard = listener->heard || kind != LINE_BAD;
+	if (parser->bad_line)
+		parser->only_truncated = false;
+	else if (kind == LINE_MALFORMED)
+		note_bad_line(parser, lines, line);
+	parser->matched = parser->matched || kind != LINE_MALFORMED;
 	return kind;
 }
 
-static void offer_to_all(struct log *log, struct bytes line)
+static void parse_line(struct log *log, struct bytes line)
 {
-	struct listener *taker = NULL;
-	enum line_kind kind = LINE_FOREIGN;
+	struct log_parser *matching = NULL;
+	enum line_kind kind = LINE_UNRECOGNIZED;
 
-	FOR_EACH (listener, &log->listeners) {
-		kind = offer(listener, &log->lines, line);
-		if (kind != LINE_FOREIGN) {
-			taker = listener;
+	FOR_EACH (parser, &log->parsers) {
+		kind = try_parser(parser, &log->lines, line);
+		if (kind != LINE_UNRECOGNIZED) {
+			matching = parser;
 			break;
 		}
 	}
-	if (!log->lines.terminated && kind == LINE_TAKEN)
-		doubt_last_line(taker, log->lines.number);
-	if (!log->lines.terminated && kind == LINE_FOREIGN && log->latest)
-		doubt_last_line(log->latest, log->lines.number);
-	log->latest = taker;
+	if (!log->lines.terminated && kind == LINE_PARSED)
+		warn_unterminated(matching, log->lines.number);
+	if (!log->lines.terminated && kind == LINE_UNRECOGNIZED && log->latest)
+		warn_unterminated(log->latest, log->lines.number);
+	log->latest = matching;
 }
 
 static int read_lines(struct log *log, struct error *err)
@@ -117,42 +125,43 @@ static int read_lines(struct log *log, struct error *err)
 	int status;
 
 	while ((status = log_lines_next(&log->lines, &line, err)) > 0)
-		offer_to_all(log, line);
-	/* The cut may lie within the indentation of a row. */
+		parse_line(log, line);
+	/* The log may be truncated inside a row's indentation. */
 	if (log->latest && log->lines.ends_in_blanks)
-		doubt_last_line(log->latest, log->lines.number);
+		warn_unterminated(log->latest, log->lines.number);
 	return status;
 }
 
-static void finish(struct listener *listener, const struct input *in)
+static void finish(struct log_parser *parser, const struct input *in)
 {
-	struct profile *profile = &listener->profile;
+	struct profile *profile = &parser->profile;
 
-	if (listener->bad_line)
+	if (parser->bad_line)
 		profile_warn(profile, "cut short in line %" PRIu64,
-		             listener->bad_line);
+		             parser->bad_line);
 	if (input_cut_short(in))
 		profile_warn_cut(profile, in);
-	listener->format->finish(listener->state, profile);
-	free(listener->state);
+	parser->format->finish(parser->state, profile);
+	free(parser->state);
 }
 
-static enum import_result judge(const struct log *log, struct error *err)
+static enum import_result import_outcome(const struct log *log,
+                                         struct error *err)
 {
 	const char *file = input_name(log->lines.in);
 	enum import_result result = IMPORT_FOREIGN;
 
 	fail(err, "%s: " NO_PROFILE, file);
-	FOR_EACH (listener, &log->listeners) {
-		if (listener->bad_line)
-			*err = listener->complaint;
-		else if (listener->heard)
+	FOR_EACH (parser, &log->parsers) {
+		if (parser->bad_line)
+			*err = parser->error;
+		else if (parser->matched)
 			fail(err,
 			     "%s: line %" PRIu64 ": %s ends without any timing",
-			     file, log->lines.number, listener->format->name);
-		if (profile_is_empty(&listener->profile))
+			     file, log->lines.number, parser->format->name);
+		if (profile_is_empty(&parser->profile))
 			continue;
-		if (listener->bad_line && !listener->merely_short)
+		if (parser->bad_line && !parser->only_truncated)
 			return IMPORT_FAILED;
 		result = IMPORT_DONE;
 	}
@@ -174,8 +183,8 @@ enum import_result log_load(struct input *in,
 	}
 	for (size_t i = 0; formats[i]; i++)
 		VECTOR_PUSH(
-			&log.listeners,
-			(struct listener){
+			&log.parsers,
+			(struct log_parser){
 				.format = formats[i],
 				.state = allocate(1, formats[i]->state_size),
 				.profile = profile_new(input_name(in),
@@ -183,19 +192,19 @@ enum import_result log_load(struct input *in,
 			});
 
 	int status = read_lines(&log, err);
-	FOR_EACH (listener, &log.listeners)
-		finish(listener, in);
+	FOR_EACH (parser, &log.parsers)
+		finish(parser, in);
 
 	enum import_result result =
-		status < 0 ? IMPORT_FAILED : judge(&log, err);
-	FOR_EACH (listener, &log.listeners) {
+		status < 0 ? IMPORT_FAILED : import_outcome(&log, err);
+	FOR_EACH (parser, &log.parsers) {
 		if (result == IMPORT_DONE &&
-		    !profile_is_empty(&listener->profile))
-			VECTOR_PUSH(&found->list, listener->profile);
+		    !profile_is_empty(&parser->profile))
+			VECTOR_PUSH(&found->list, parser->profile);
 		else
-			profile_release(&listener->profile);
+			profile_release(&parser->profile);
 	}
-	VECTOR_RELEASE(&log.listeners);
+	VECTOR_RELEASE(&log.parsers);
 	log_lines_release(&log.lines);
 	return result;
 }

@@ -4,8 +4,8 @@
 #include "import/importer.h"
 
 /*
- * Picks the lines of `formats`, a list that ends with NULL, out of a text, and
- * adds a profile for each that it met. Ends like import_profiles().
+ * Searches a log for lines of `formats`, a list that ends with NULL, and
+ * appends a profile for each format found. Returns as import_profiles() does.
  */
 enum import_result log_load(struct input *in,
                             const struct log_format *const *formats,

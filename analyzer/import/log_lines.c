@@ -1,3 +1,9 @@
+/*
+ * Each line first loses its terminal escapes and control characters. Then
+ * prefixes are stripped, one after another, until none matches. Each *_prefix()
+ * function returns the length of its kind of prefix, or 0.
+ */
+
 #include "import/log_lines.h"
 
 #include "import/scan.h"
@@ -14,20 +20,21 @@ enum {
 	MOST_PREFIXES = 8,
 };
 
-/* In a shape, 9 is a digit and anything else is itself. */
-static size_t match_shape(struct bytes at, const char *shape)
+/* Returns the length matched, or 0. In a pattern, 9 stands for any digit. */
+static size_t match_pattern(struct bytes at, const char *pattern)
 {
-	size_t length = strlen(shape);
+	size_t length = strlen(pattern);
 
 	for (size_t i = 0; i < length; i++) {
-		if (i == at.size || (shape[i] == '9' ? !is_digit(at.data[i])
-		                                     : at.data[i] != shape[i]))
+		if (i == at.size ||
+		    (pattern[i] == '9' ? !is_digit(at.data[i])
+		                       : at.data[i] != pattern[i]))
 			return 0;
 	}
 	return length;
 }
 
-static size_t count_among(struct bytes at, size_t from, const char *set)
+static size_t skip_chars(struct bytes at, size_t from, const char *set)
 {
 	while (from < at.size && at.data[from] && strchr(set, at.data[from]))
 		from++;
@@ -46,29 +53,29 @@ static size_t word_length(struct bytes at)
 /* What may follow the time of day: a zone, or GitLab's stream. */
 static size_t clock_suffix(struct bytes at)
 {
-	static const char *const shapes[] = {
+	static const char *const patterns[] = {
 		" AM",   " PM",   " UTC",  " GMT",  " +9999", " -9999",
 		" 99O+", " 99E+", " 99O ", " 99E ", " - ",
 	};
 
-	for (size_t i = 0; i < COUNT_OF(shapes); i++) {
-		if (match_shape(at, shapes[i]))
-			return strlen(shapes[i]);
+	for (size_t i = 0; i < COUNT_OF(patterns); i++) {
+		if (match_pattern(at, patterns[i]))
+			return strlen(patterns[i]);
 	}
 	return 0;
 }
 
-/* No profile prints a time of day, so all up to the first one is a prefix. */
+/* No profile prints a time of day, so everything up to one is a prefix. */
 static size_t clock_prefix(struct bytes line)
 {
 	for (size_t at = 1; at < MIN(line.size, (size_t)LONGEST_PREFIX); at++) {
 		if (line.data[at] != ':' ||
-		    !match_shape(bytes_after(line, at - 1), "9:99:99"))
+		    !match_pattern(bytes_after(line, at - 1), "9:99:99"))
 			continue;
 
-		size_t end = count_among(line, at, "0123456789:.,+-Z");
+		size_t end = skip_chars(line, at, "0123456789:.,+-Z");
 		end += clock_suffix(bytes_after(line, end));
-		return count_among(line, end, "]):|");
+		return skip_chars(line, end, "]):|");
 	}
 	return 0;
 }
@@ -86,14 +93,14 @@ static size_t bracket_prefix(struct bytes line)
 	if (end + 1 < line.size && line.data[end + 1] == ':' &&
 	    strchr(" iWEF", line.data[end]))
 		end++;
-	return count_among(line, end, "]:");
+	return skip_chars(line, end, "]:");
 }
 
 /* `web-1  | ` of Compose, and `package> ` of Stack and Nix. */
 static size_t label_prefix(struct bytes line)
 {
 	size_t length = word_length(line);
-	size_t mark = count_among(line, length, " ");
+	size_t mark = skip_chars(line, length, " ");
 
 	if (length == line.size || line.data[0] == '<')
 		return 0;
@@ -113,12 +120,12 @@ static size_t seconds_prefix(struct bytes line)
 
 	if (rest.size == 0)
 		return 0;
-	if (match_shape(line, "#9") && is_digit(rest.data[0]))
+	if (match_pattern(line, "#9") && is_digit(rest.data[0]))
 		return (size_t)(rest.data - line.data) + word_length(rest);
 	if (!is_digit(line.data[0]) ||
-	    count_among(line, 0, "0123456789.s:") != length)
+	    skip_chars(line, 0, "0123456789.s:") != length)
 		return 0;
-	if (match_shape(line, "9999999999"))
+	if (match_pattern(line, "9999999999"))
 		return length;
 
 	bool decimal = memchr(line.data, '.', length);
@@ -148,7 +155,7 @@ struct bytes log_line_unprefixed(struct bytes line)
 	return line;
 }
 
-/* The length of the terminal's control sequence that starts the bytes. */
+/* Returns the length of the escape sequence at the start of `at`. */
 static size_t escape_length(struct bytes at)
 {
 	size_t end = 2;
@@ -162,7 +169,7 @@ static size_t escape_length(struct bytes at)
 		return end + (end < at.size && at.data[end] == '\a');
 	}
 	if (at.data[1] == '[')
-		end = count_among(at, end, "0123456789;:?<=> ") + 1;
+		end = skip_chars(at, end, "0123456789;:?<=> ") + 1;
 	else if (at.data[1] == '(')
 		end++;
 	return MIN(end, at.size);
@@ -201,7 +208,9 @@ static void add_without_controls(struct buffer *text, struct bytes raw)
 	}
 }
 
-/* Shows the next line and the byte after its end, or LONGEST_LINE of it. */
+/*
+ * Peeks at the next line and its line ending, or at LONGEST_LINE bytes of it.
+ */
 static int peek_line(struct input *in, struct bytes *next, size_t *length,
                      struct error *err)
 {
@@ -218,7 +227,7 @@ static int peek_line(struct input *in, struct bytes *next, size_t *length,
 	}
 }
 
-/* A line ends with LF, CRLF, or the CR by which a progress bar starts over. */
+/* A line ends with LF, CRLF, or the lone CR that redraws a progress bar. */
 static int read_line(struct log_lines *lines, struct error *err)
 {
 	bool too_long = false;

@@ -8,7 +8,7 @@
 struct profile profile_new(const char *source, const char *tools)
 {
 	return (struct profile){ .run = run_new(source),
-		                 .origin.tools = tools };
+		                 .producer.tools = tools };
 }
 
 void profile_release(struct profile *profile)
@@ -64,36 +64,37 @@ uint32_t profile_thread(struct profile *profile, uint64_t key, int64_t tid)
 	return id;
 }
 
-struct span {
+struct time_bounds {
 	int64_t start_ns;
 	int64_t end_ns;
 };
 
-static void cover(struct span *span, int64_t start_ns, int64_t wall_ns)
+static void extend_bounds(struct time_bounds *bounds, int64_t start_ns,
+                          int64_t wall_ns)
 {
 	if (!known(start_ns))
 		return;
-	span->start_ns = MIN(span->start_ns, start_ns);
-	span->end_ns = MAX(span->end_ns, measure_add(start_ns, wall_ns));
+	bounds->start_ns = MIN(bounds->start_ns, start_ns);
+	bounds->end_ns = MAX(bounds->end_ns, measure_add(start_ns, wall_ns));
 }
 
 int64_t profile_rebase(struct profile *profile)
 {
 	struct run *run = profile->run;
 	struct run_part whole = run_whole(run);
-	struct span span = { INT64_MAX, UNKNOWN };
+	struct time_bounds bounds = { INT64_MAX, UNKNOWN };
 
 	FOR_EACH (phase, &run->phases)
-		cover(&span, phase->start_ns, phase->wall_ns);
+		extend_bounds(&bounds, phase->start_ns, phase->wall_ns);
 	FOR_EACH (pause, &run->gc_pauses)
-		cover(&span, pause->start_ns, pause->wall_ns);
-	if (!known(span.end_ns))
+		extend_bounds(&bounds, pause->start_ns, pause->wall_ns);
+	if (!known(bounds.end_ns))
 		return UNKNOWN;
 
-	int64_t wall_ns = measure_subtract(span.end_ns, span.start_ns);
+	int64_t wall_ns = measure_subtract(bounds.end_ns, bounds.start_ns);
 	run->wall_ns = MIN(wall_ns, MEASURE_LIMIT);
-	run_shift(run, &whole, -span.start_ns);
-	return span.start_ns;
+	run_shift(run, &whole, -bounds.start_ns);
+	return bounds.start_ns;
 }
 
 void profile_warn(struct profile *profile, const char *format, ...)

@@ -1,33 +1,33 @@
 #ifndef PT_IMPORT_PROFILE_H
 #define PT_IMPORT_PROFILE_H
 
-/* What an importer fills: a run without processes, and hints of its source. */
+/* What an importer fills in: a run that has phases but no processes. */
 
 #include "io/input.h"
 #include "model/run.h"
 
-/* What may tie a profile to a process in a trace. Strings live in the run. */
-struct origin {
-	const char *tools;  /* globs of those that write it, between spaces */
-	const char *unit;   /* of the phases that name none, or NULL */
+/*
+ * What we know of the process that wrote a profile, so that we can find it in a
+ * trace. The run owns the strings.
+ */
+struct producer {
+	const char *tools;  /* globs, separated by spaces */
+	const char *unit;   /* for phases that have no unit, or NULL */
 	int32_t pid;        /* or 0 */
-	bool named_by_file; /* without a unit, the file's name will do */
-	bool several;       /* it tells of more than one process */
+	bool named_by_file; /* if `unit` is NULL, use the file's name */
+	bool several;       /* the profile covers several processes */
 };
 
-/*
- * The run's unix_ns or monotonic_ns, if known, is the moment from which its
- * start times count.
- */
+/* Start times count from the run's unix_ns or monotonic_ns, if known. */
 struct profile {
 	struct run *run;
-	struct origin origin;
+	struct producer producer;
 	const char *warning; /* names the file and what is missing; or NULL */
-	const char *census;  /* a sentence on what it holds, or NULL */
-	struct map threads;  /* by the importer's own key */
+	const char *description; /* a sentence on what it holds, or NULL */
+	struct map threads;      /* the importer's key -> thread id */
 };
 
-/* How every message about a file that is no profile goes on, after its name. */
+/* Follows the file's name in every message about an unrecognized file. */
 #define NO_PROFILE "not a trace, nor a profile of a known format"
 
 struct profile profile_new(const char *source, const char *tools);
@@ -39,19 +39,21 @@ const char *profile_intern(struct profile *profile, struct bytes text);
 
 bool profile_is_empty(const struct profile *profile);
 
-/* Appends a blank phase, which stays in place until the next. */
+/* Appends a blank phase. The pointer is valid until the next one is added. */
 struct phase *profile_add_phase(struct profile *profile, struct bytes name);
 
-/* Gives the phase values of its own, all UNKNOWN. */
+/* Allocates the phase's own detail, with every value UNKNOWN. */
 struct phase_detail *profile_add_detail(struct profile *profile,
                                         struct phase *phase);
 
-/* Returns the id of the thread with this key, having added it if it was new. */
+/*
+ * Returns the id of the thread with this key, and adds the thread if it is new.
+ */
 uint32_t profile_thread(struct profile *profile, uint64_t key, int64_t tid);
 
 /*
- * Makes start times count from the earliest, and sets the wall time to their
- * span. Returns what the earliest was, or UNKNOWN if there is none.
+ * Shifts start times so that the earliest is 0, and sets the run's wall time.
+ * Returns the earliest start before the shift, or UNKNOWN if there is none.
  */
 int64_t profile_rebase(struct profile *profile);
 
@@ -59,7 +61,7 @@ int64_t profile_rebase(struct profile *profile);
 PRINTF_LIKE(2)
 void profile_warn(struct profile *profile, const char *format, ...);
 
-/* Warns that the input ended too early, where it now stands. */
+/* Warns that the input is truncated, and gives the current offset. */
 void profile_warn_cut(struct profile *profile, const struct input *in);
 
 #endif

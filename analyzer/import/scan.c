@@ -51,7 +51,7 @@ bool scan_text(struct bytes *at, const char *text)
 	return true;
 }
 
-/* Digits beyond what 64 bits hold are dropped. */
+/* Digits that do not fit in 64 bits are dropped. */
 static inline void take_digits(struct bytes *at, struct decimal *number,
                                bool fraction)
 {
@@ -155,12 +155,12 @@ bool scan_signed(struct bytes *at, enum scale scale, int64_t *value)
 	return scan_within(at, scale, -MEASURE_LIMIT, value);
 }
 
-bool scan_value(struct bytes *at, enum scale scale, int64_t *value)
+bool scan_unsigned(struct bytes *at, enum scale scale, int64_t *value)
 {
 	return scan_within(at, scale, 0, value);
 }
 
-bool starts_with_thousandths(struct bytes text)
+bool starts_with_three_decimals(struct bytes text)
 {
 	struct bytes rest = text;
 	int64_t ignored;
@@ -183,7 +183,7 @@ bool scan_past(struct bytes *at, const char *text, struct bytes *before)
 	return true;
 }
 
-bool bytes_hold(struct bytes bytes, const char *text)
+bool bytes_contain(struct bytes bytes, const char *text)
 {
 	return scan_past(&bytes, text, NULL);
 }

@@ -2,8 +2,9 @@
 #define PT_IMPORT_SCAN_H
 
 /*
- * Takes text apart. A scan_ function passes over blanks, and then either
- * advances `at` past what it looks for and returns true, or leaves it there.
+ * A scanner for text. Each scan_ function first skips blanks. On a match it
+ * advances `at` past the match and returns true. Otherwise it returns false,
+ * and has consumed only the blanks.
  */
 
 #include "io/input.h"
@@ -27,31 +28,38 @@ static inline bool is_blank(char character)
 	return character == ' ' || character == '\t';
 }
 
-/* Returns how many there were. */
+/* Returns the number of blanks skipped. */
 size_t scan_blanks(struct bytes *at);
 
 /* A space in `text` stands for any number of blanks, even none. */
 bool scan_text(struct bytes *at, const char *text);
 
-/* Digits alone. */
+/* An unsigned integer: digits only. */
 bool scan_integer(struct bytes *at, int64_t *value);
 
-/* A decimal number, scaled exactly and then rounded, if it fits. */
+/*
+ * A decimal number such as -1.5e3, times 10^scale, rounded. Fails on overflow.
+ */
 bool scan_number(struct bytes *at, enum scale scale, int64_t *value);
 
-/* The same within MEASURE_LIMIT, of either sign. */
+/* Like scan_number(), but fails beyond ±MEASURE_LIMIT. */
 bool scan_signed(struct bytes *at, enum scale scale, int64_t *value);
 
-/* The same, and not negative. */
-bool scan_value(struct bytes *at, enum scale scale, int64_t *value);
+/* Like scan_signed(), but fails on a negative number. */
+bool scan_unsigned(struct bytes *at, enum scale scale, int64_t *value);
 
-/* Three decimals tell a compiler's value from most other numbers. */
-bool starts_with_thousandths(struct bytes text);
+/*
+ * Compilers print times as in `1.250`, which few other numbers in a log match.
+ */
+bool starts_with_three_decimals(struct bytes text);
 
-/* Advances past the first `text`, anywhere. `before` may be NULL. */
+/*
+ * Searches for `text` and advances past it. Sets `before`, unless it is NULL,
+ * to the text that was skipped.
+ */
 bool scan_past(struct bytes *at, const char *text, struct bytes *before);
 
-bool bytes_hold(struct bytes bytes, const char *text);
+bool bytes_contain(struct bytes bytes, const char *text);
 bool bytes_end(struct bytes bytes, const char *suffix);
 struct bytes bytes_trim(struct bytes bytes);
 

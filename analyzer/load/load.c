@@ -164,8 +164,8 @@ static void merge_profiles(struct loading *loading, struct profiles *profiles,
 			progress_clear(&loading->progress);
 			warn(profile->warning);
 		}
-		if (!profile->origin.unit && profile->origin.named_by_file)
-			profile->origin.unit =
+		if (!profile->producer.unit && profile->producer.named_by_file)
+			profile->producer.unit =
 				file_title(file, &profile->run->strings);
 		merger_add_profile(&loading->merger, profile, file->written_ns);
 		profile->run = NULL;

@@ -15,7 +15,7 @@ static void add(struct merger *merger, struct run *run, struct piece piece)
 	if (merger->run) {
 		piece.path = kept(merger, piece.path);
 		piece.host = kept(merger, piece.host);
-		piece.origin.unit = kept(merger, piece.origin.unit);
+		piece.producer.unit = kept(merger, piece.producer.unit);
 		piece.part = run_absorb(merger->run, run);
 	} else {
 		merger->run = run;
@@ -87,10 +87,10 @@ void merger_add_profile(struct merger *merger, const struct profile *profile,
 {
 	struct piece piece = piece_of(profile->run);
 
-	piece.origin = profile->origin;
+	piece.producer = profile->producer;
 	piece.written_ns = written_ns;
 	if (!merger->run)
-		merger->census = profile->census;
+		merger->description = profile->description;
 	add(merger, profile->run, piece);
 }
 
@@ -118,12 +118,12 @@ static void tell_hosts_apart(struct run *run, const struct pieces *pieces)
 /* With no process to take a unit from, phases take their profile's. */
 static void name_units(struct run *run, const struct piece *piece)
 {
-	if (piece->placed || !piece->origin.unit)
+	if (piece->placed || !piece->producer.unit)
 		return;
 	FOR_IDS (id, piece->part.phases) {
 		struct phase *phase = &run->phases.items[id];
 		if (!phase->unit)
-			phase->unit = piece->origin.unit;
+			phase->unit = piece->producer.unit;
 	}
 }
 
@@ -153,8 +153,8 @@ struct run *merger_finish(struct merger *merger)
 
 	if (merger->pieces.list.count > 1)
 		combine(merger);
-	else if (merger->census)
-		run_note(run, "%s", merger->census);
+	else if (merger->description)
+		run_note(run, "%s", merger->description);
 	FOR_EACH (piece, &merger->pieces.list)
 		name_units(run, piece);
 	if (is_mixed(merger)) {

@@ -9,7 +9,7 @@
 struct merger {
 	struct run *run;
 	struct pieces pieces;
-	const char *census; /* of the first profile */
+	const char *description; /* of the first profile */
 	size_t traces;
 };
 

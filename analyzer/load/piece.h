@@ -12,7 +12,7 @@
 /* Its own run is gone, so the strings live in the merged one. */
 struct piece {
 	struct run_part part;
-	struct origin origin; /* of a profile */
+	struct producer producer; /* of a profile */
 	const char *path;
 	const char *host;
 

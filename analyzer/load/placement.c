@@ -184,23 +184,23 @@ static void question(const struct index *index, const struct piece *profile,
 static struct verdict find_writer(struct index *index,
                                   const struct piece *profile)
 {
-	const struct origin *origin = &profile->origin;
+	const struct producer *producer = &profile->producer;
 	struct verdict verdict = { 0 };
 
-	if (origin->pid)
-		question(index, profile, pid_key(origin->pid), PID_FITS,
+	if (producer->pid)
+		question(index, profile, pid_key(producer->pid), PID_FITS,
 		         &verdict);
 	if (verdict.evidence)
 		return verdict;
 
-	uint64_t kind = kind_key(index, origin->tools);
+	uint64_t kind = kind_key(index, producer->tools);
 	question(index, profile, kind ^ stem_key(profile->path), NAME_FITS,
 	         &verdict);
 	if (!verdict.evidence)
 		question(index, profile, kind, TOOL_FITS, &verdict);
 
 	/* A file's date is too little to outweigh a pid that fits nothing. */
-	if (origin->pid && verdict.evidence < CLOCK_FITS)
+	if (producer->pid && verdict.evidence < CLOCK_FITS)
 		verdict.evidence = 0;
 	return verdict;
 }
@@ -241,7 +241,7 @@ void place_profiles(struct run *run, struct pieces *pieces)
 			continue;
 
 		struct verdict verdict = { 0 };
-		if (!piece->origin.several)
+		if (!piece->producer.several)
 			verdict = find_writer(&index, piece);
 		if (verdict.evidence && !verdict.tied)
 			piece_place(run, piece, verdict.best.trace,

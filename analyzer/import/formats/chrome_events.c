@@ -1,15 +1,15 @@
-#include "import/chrome_events.h"
+#include "import/formats/chrome_events.h"
 
 #include "base/hash.h"
 #include "base/text.h"
 
 enum {
-	/* How far below the top an `e` event may find the `b` of its name. */
-	MAX_CROSSINGS = 256
+	/* How far down its stack an `e` event looks for the `b` of its name. */
+	MAX_SEARCH_DEPTH = 256
 };
 
-struct open_phase {
-	struct phase phase; /* has no name while the entry is spare */
+struct begun_phase {
+	struct phase phase; /* its name is NULL in an unused entry */
 	uint32_t below;
 };
 
@@ -29,7 +29,7 @@ struct chrome_events chrome_events_start(struct profile *profile)
 {
 	return (struct chrome_events){
 		.profile = profile,
-		.spare = NONE,
+		.free_list = NONE,
 		.latest_ns = UNKNOWN,
 		.pid = UNKNOWN,
 	};
@@ -51,7 +51,7 @@ static uint64_t stack_key(const struct chrome_event *event)
 {
 	if (event->type == 'B' || event->type == 'E')
 		return thread_key(event);
-	return hash_combine(id_key(event->pairing, event->process),
+	return hash_combine(id_key(event->async_id, event->process),
 	                    (uintptr_t)event->category);
 }
 
@@ -68,7 +68,7 @@ static uint32_t find_thread(struct chrome_events *events,
 	if (event->thread.label)
 		run->threads.items[id].name = event->thread.label;
 	if (count > 0 && event->process.number != events->pid)
-		events->profile->origin.several = true;
+		events->profile->producer.several = true;
 	events->pid = event->process.number;
 	return id;
 }
@@ -118,37 +118,37 @@ static struct phase make_phase(struct chrome_events *events,
 static void open_phase(struct chrome_events *events,
                        const struct chrome_event *event, uint64_t key)
 {
-	struct open_phase entry = { make_phase(events, event),
-		                    map_get(&events->tops, key) };
-	uint32_t at = events->spare;
+	struct begun_phase entry = { make_phase(events, event),
+		                     map_get(&events->stack_tops, key) };
+	uint32_t at = events->free_list;
 
 	if (at == NONE) {
 		at = (uint32_t)events->open.count;
 		VECTOR_PUSH(&events->open, entry);
 	} else {
-		events->spare = events->open.items[at].below;
+		events->free_list = events->open.items[at].below;
 		events->open.items[at] = entry;
 	}
-	map_put(&events->tops, key, at);
+	map_put(&events->stack_tops, key, at);
 }
 
-/* Takes the entry that the event ends, or NONE, off its stack. */
-static uint32_t unstack(struct chrome_events *events,
-                        const struct chrome_event *event)
+/* Unlinks the entry that the event ends, and returns its index or NONE. */
+static uint32_t pop_phase(struct chrome_events *events,
+                          const struct chrome_event *event)
 {
-	struct open_phase *open = events->open.items;
+	struct begun_phase *open = events->open.items;
 	uint64_t key = stack_key(event);
-	uint32_t above = NONE, at = map_get(&events->tops, key);
+	uint32_t above = NONE, at = map_get(&events->stack_tops, key);
 	bool by_name = event->type == 'e' && event->name && *event->name;
 
-	for (unsigned crossed = 0;
+	for (unsigned depth = 0;
 	     by_name && at != NONE && open[at].phase.name != event->name;
-	     crossed++) {
+	     depth++) {
 		above = at;
-		at = crossed < MAX_CROSSINGS ? open[at].below : NONE;
+		at = depth < MAX_SEARCH_DEPTH ? open[at].below : NONE;
 	}
 	if (at != NONE && above == NONE)
-		map_put(&events->tops, key, open[at].below);
+		map_put(&events->stack_tops, key, open[at].below);
 	else if (at != NONE)
 		open[above].below = open[at].below;
 	return at;
@@ -158,7 +158,7 @@ static const char *close_phase(struct chrome_events *events,
                                const struct chrome_event *event)
 {
 	struct run *run = events->profile->run;
-	uint32_t at = unstack(events, event);
+	uint32_t at = pop_phase(events, event);
 
 	if (at == NONE) {
 		run_note(run,
@@ -166,27 +166,27 @@ static const char *close_phase(struct chrome_events *events,
 		return NULL;
 	}
 
-	struct open_phase *entry = &events->open.items[at];
+	struct begun_phase *entry = &events->open.items[at];
 	struct phase *phase = VECTOR_PUSH(&run->phases, entry->phase);
 	phase->wall_ns = measure_subtract(event->time_ns, phase->start_ns);
 	if (!phase->args[0])
 		phase->args = copy_args(run, event);
-	*entry = (struct open_phase){ .below = events->spare };
-	events->spare = at;
+	*entry = (struct begun_phase){ .below = events->free_list };
+	events->free_list = at;
 	if (phase->wall_ns < 0)
 		return "an event ends before it begins";
 	return phase->wall_ns > MEASURE_LIMIT ? "an event lasts for years"
 	                                      : NULL;
 }
 
-/* LLVM appends one for each name, on threads that do not exist. */
-static bool is_sum(const struct chrome_event *event)
+/* LLVM appends a "Total NAME" event for each name, on made-up threads. */
+static bool is_total(const struct chrome_event *event)
 {
 	return (event->has_average || event->time_ns == 0) && event->name &&
 	       text_starts(event->name, "Total ");
 }
 
-static bool is_collection(const struct chrome_event *event)
+static bool is_gc_pause(const struct chrome_event *event)
 {
 	return text_equal(event->category, "gc") ||
 	       text_equal(event->thread.label, "GC");
@@ -197,13 +197,13 @@ static void add_complete(struct chrome_events *events,
 {
 	struct run *run = events->profile->run;
 
-	if (is_sum(event)) {
-		events->has_sums = true;
+	if (is_total(event)) {
+		events->has_totals = true;
 		return;
 	}
 	if (!known(event->wall_ns))
 		open_phase(events, event, 0);
-	else if (is_collection(event))
+	else if (is_gc_pause(event))
 		VECTOR_PUSH(&run->gc_pauses,
 		            (struct gc_pause){ NONE, event->time_ns,
 		                               event->wall_ns, event->name,
@@ -217,11 +217,11 @@ static void add_complete(struct chrome_events *events,
 const char *chrome_events_add(struct chrome_events *events,
                               const struct chrome_event *event)
 {
-	if (event->type == 'M' && event->given_name &&
+	if (event->type == 'M' && event->name_arg &&
 	    text_equal(event->name, "thread_name"))
 		VECTOR_PUSH(&events->names,
 		            (struct thread_name){ thread_key(event),
-		                                  event->given_name });
+		                                  event->name_arg });
 	if (!strchr("XBEbe", event->type))
 		return NULL;
 	if (!known(event->time_ns))
@@ -275,7 +275,7 @@ void chrome_events_finish(struct chrome_events *events, int64_t beginning_ns)
 
 	end_open_phases(events);
 	name_threads(events);
-	if (events->has_sums) {
+	if (events->has_totals) {
 		FOR_EACH (phase, &profile->run->phases)
 			phase->thresholded = true;
 	}
@@ -286,18 +286,18 @@ void chrome_events_finish(struct chrome_events *events, int64_t beginning_ns)
 	else if (events->from_scalac)
 		profile->run->monotonic_ns = first_ns;
 	if (events->pid > 0 && events->pid <= INT32_MAX)
-		profile->origin.pid = (int32_t)events->pid;
+		profile->producer.pid = (int32_t)events->pid;
 	/* clang names its module after the source file, but zig does not. */
 	if (events->module && !events->several_modules &&
 	    strchr(events->module, '.'))
-		profile->origin.unit = events->module;
-	profile->origin.named_by_file =
-		!profile->origin.several && !events->from_scalac;
+		profile->producer.unit = events->module;
+	profile->producer.named_by_file =
+		!profile->producer.several && !events->from_scalac;
 }
 
 void chrome_events_release(struct chrome_events *events)
 {
 	VECTOR_RELEASE(&events->open);
 	VECTOR_RELEASE(&events->names);
-	map_release(&events->tops);
+	map_release(&events->stack_tops);
 }

@@ -1,7 +1,10 @@
-#ifndef PT_IMPORT_CHROME_EVENTS_H
-#define PT_IMPORT_CHROME_EVENTS_H
+#ifndef PT_IMPORT_FORMATS_CHROME_EVENTS_H
+#define PT_IMPORT_FORMATS_CHROME_EVENTS_H
 
-/* What the events of a Chrome trace mean, once chrome.c has parsed them. */
+/*
+ * Turns the events that chrome.c has parsed into phases. An `X` event is a
+ * whole phase. `B` and `b` push a phase on a stack, and `E` and `e` pop it.
+ */
 
 #include "import/profile.h"
 
@@ -20,12 +23,12 @@ struct chrome_event {
 	struct chrome_id thread;
 	const char *name;
 	const char *category;
-	uint64_t pairing; /* a hash of the id that joins `b` to `e` */
+	uint64_t async_id; /* a hash of the id that joins `b` to `e` */
 
 	/* From "args". */
 	const char *const *args;
 	size_t arg_count;
-	const char *given_name;
+	const char *name_arg;
 	const char *unit;
 	const char *cause;
 	bool has_average;
@@ -35,17 +38,17 @@ extern const struct chrome_event blank_chrome_event;
 
 struct chrome_events {
 	struct profile *profile;
-	VECTOR(struct open_phase) open; /* stacks, linked through the list */
-	struct map tops;
-	uint32_t spare; /* the stack of unused entries */
+	VECTOR(struct begun_phase) open; /* the entries of all stacks */
+	struct map stack_tops;
+	uint32_t free_list; /* the first unused entry, or NONE */
 	VECTOR(struct thread_name) names;
 
 	int64_t latest_ns;
 	int64_t pid;
-	const char *module; /* that LLVM worked on */
+	const char *module; /* the module that LLVM optimized */
 	bool several_modules;
 	bool from_scalac;
-	bool has_sums;
+	bool has_totals;
 };
 
 struct chrome_events chrome_events_start(struct profile *profile);

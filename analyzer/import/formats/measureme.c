@@ -1,28 +1,30 @@
-#include "import/measureme.h"
+#include "import/formats/measureme.h"
 
 #include <endian.h>
 #include <inttypes.h>
 
 #define FIRST_CONCRETE_ID (MEASUREME_METADATA_ID + 2)
 
-/* An event's two values have 48 bits. These ends mark instants and integers. */
+/*
+ * Start and end have 48 bits. The two highest ends mark instants and integers.
+ */
 #define FIRST_MARKER ((INT64_C(1) << 48) - 2)
 
 enum {
 	MAGIC_SIZE = 4,
 	HEADER_SIZE = 8, /* of the file, and of each stream */
 	PAGE_HEADER_SIZE = 5,
-	/* But for a stream's last, rustc's pages have 128 to 256 KiB. */
+	/* rustc's pages have 128 to 256 KiB, except a stream's last. */
 	FULL_PAGE_SIZE = 128 << 10,
 	MAX_PAGE_SIZE = 16 << 20,
-	EVENT_FIGURES_SIZE = 16,
+	EVENT_VALUES_SIZE = 16,
 
 	STRING_REFERENCE = 0xfe,
 	STRING_END = 0xff,
 	MAX_STRING_DEPTH = 64,
 	/* Strings may expand to this many times the size of the file. */
 	MAX_EXPANSION = 64,
-	LEAST_BUDGET = 4 << 20,
+	MIN_BUDGET = 4 << 20,
 };
 
 static uint64_t little_endian(const char *data, size_t size)
@@ -142,13 +144,13 @@ int measureme_read(struct measureme *file, struct input *in, struct error *err)
 		map_put(&file->entries,
 		        little_endian(index_entry(file, at), file->id_size),
 		        (uint32_t)at);
-	file->budget = LEAST_BUDGET + MAX_EXPANSION * input_offset(in);
+	file->budget = MIN_BUDGET + MAX_EXPANSION * input_offset(in);
 	return 0;
 }
 
 static size_t event_size(const struct measureme *file)
 {
-	return 2 * file->id_size + EVENT_FIGURES_SIZE;
+	return 2 * file->id_size + EVENT_VALUES_SIZE;
 }
 
 size_t measureme_event_count(const struct measureme *file)
@@ -188,15 +190,17 @@ static uint64_t address_of(const struct measureme *file, uint64_t id)
 	                               file->id_size);
 }
 
-/* The strings that are being expanded, each by the address of its next part. */
-struct expansion {
+/* The nested strings being expanded: the address of each one's next part. */
+struct string_stack {
 	uint64_t next[MAX_STRING_DEPTH];
 	size_t depth;
 };
 
-/* Takes one part of the innermost string. Returns NULL, or what is wrong. */
-static const char *expand_part(struct measureme *file, struct expansion *stack,
-                               struct buffer *text)
+/*
+ * Expands one part of the innermost string. Returns NULL, or an error message.
+ */
+static const char *expand_part(struct measureme *file,
+                               struct string_stack *stack, struct buffer *text)
 {
 	const struct buffer *strings = &file->streams[MEASUREME_STRINGS];
 	const unsigned char *data = (const unsigned char *)strings->data;
@@ -234,15 +238,15 @@ static const char *expand_part(struct measureme *file, struct expansion *stack,
 int measureme_string(struct measureme *file, uint64_t id, struct buffer *text,
                      struct error *err)
 {
-	struct expansion stack;
+	struct string_stack stack;
 
 	stack.next[0] = address_of(file, id);
 	for (stack.depth = 1; stack.depth > 0;) {
-		const char *fault = expand_part(file, &stack, text);
-		if (fault)
+		const char *problem = expand_part(file, &stack, text);
+		if (problem)
 			return fail(err,
 			            "%s: byte %" PRIu64 " of the strings: %s",
-			            file->name, stack.next[0], fault);
+			            file->name, stack.next[0], problem);
 	}
 	return 0;
 }

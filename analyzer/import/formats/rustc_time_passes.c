@@ -7,28 +7,30 @@
  *   time: 0.013  codegen_crate
  *   time: {"pass":"link","time":0.013,"rss_start":178,"rss_end":201}
  *
- * Passes nest and run side by side, and nothing says how.
+ * Passes nest and run in parallel, but the output does not say which do.
  */
 
+#include "import/formats/labels.h"
 #include "import/importer.h"
-#include "import/labels.h"
 #include "import/scan.h"
 #include "io/json_reader.h"
 
-struct state {
+struct time_passes_parser {
 	size_t totals;
 	bool shows_rss;
 	bool ends_with_total;
 };
 
-struct pass {
+struct rustc_pass {
 	struct bytes label;
 	int64_t wall_ns;
 	int64_t rss_start_bytes;
 	int64_t rss_end_bytes;
 };
 
-static const struct pass blank_pass = { { "", 0 }, UNKNOWN, UNKNOWN, UNKNOWN };
+static const struct rustc_pass blank_pass = {
+	{ "", 0 }, UNKNOWN, UNKNOWN, UNKNOWN
+};
 
 static const char *const *split_arguments(struct profile *profile,
                                           struct bytes list)
@@ -46,8 +48,9 @@ static const char *const *split_arguments(struct profile *profile,
 	return kept;
 }
 
-static enum line_kind add_pass(struct state *state, struct profile *profile,
-                               const struct pass *pass)
+static enum line_kind add_pass(struct time_passes_parser *parser,
+                               struct profile *profile,
+                               const struct rustc_pass *pass)
 {
 	struct bytes name = pass->label, list = pass->label;
 	bool has_args = bytes_end(list, ")") && scan_past(&list, "(", &name);
@@ -63,23 +66,24 @@ static enum line_kind add_pass(struct state *state, struct profile *profile,
 	detail->rss_start_bytes = pass->rss_start_bytes;
 	detail->rss_end_bytes = pass->rss_end_bytes;
 
-	state->ends_with_total = bytes_equal(name, "total");
-	if (state->ends_with_total && ++state->totals == 1)
+	parser->ends_with_total = bytes_equal(name, "total");
+	if (parser->ends_with_total && ++parser->totals == 1)
 		profile->run->wall_ns = pass->wall_ns;
-	return state->ends_with_total || has_args ? LINE_WHOLE : LINE_TAKEN;
+	return parser->ends_with_total || has_args ? LINE_COMPLETE
+	                                           : LINE_PARSED;
 }
 
 struct json_pass {
 	struct profile *profile;
-	struct pass pass;
-	int64_t *value; /* that the latest key names, or NULL */
+	struct rustc_pass pass;
+	int64_t *value; /* the field for the latest key, or NULL */
 	bool at_label;
 };
 
 static const char *visit(void *context, const struct json_token *token)
 {
 	struct json_pass *json = context;
-	struct pass *pass = &json->pass;
+	struct rustc_pass *pass = &json->pass;
 	struct bytes text = token->text;
 
 	if (token->kind == JSON_KEY) {
@@ -95,15 +99,15 @@ static const char *visit(void *context, const struct json_token *token)
 		pass->label = (struct bytes){ label, strlen(label) };
 	} else if (token->kind == JSON_NUMBER && json->value) {
 		bool is_time = json->value == &pass->wall_ns;
-		if (!scan_value(&text, is_time ? FROM_SECONDS : AS_IS,
-		                json->value))
+		if (!scan_unsigned(&text, is_time ? FROM_SECONDS : AS_IS,
+		                   json->value))
 			return "a value is out of range";
 	}
 	return NULL;
 }
 
-static enum line_kind read_json(struct state *state, struct profile *profile,
-                                struct bytes *line)
+static enum line_kind read_json(struct time_passes_parser *parser,
+                                struct profile *profile, struct bytes *line)
 {
 	struct json_pass json = { .profile = profile, .pass = blank_pass };
 	struct input *in = input_open_memory("pass", *line);
@@ -115,17 +119,17 @@ static enum line_kind read_json(struct state *state, struct profile *profile,
 	input_close(in);
 	if (outcome != JSON_COMPLETE || json.pass.label.size == 0 ||
 	    !known(json.pass.wall_ns))
-		return LINE_BAD;
-	add_pass(state, profile, &json.pass);
-	return LINE_WHOLE;
+		return LINE_MALFORMED;
+	add_pass(parser, profile, &json.pass);
+	return LINE_COMPLETE;
 }
 
 static bool scan_megabytes(struct bytes *at, int64_t *bytes)
 {
-	return scan_value(at, FROM_MEGABYTES, bytes) && scan_text(at, "MB");
+	return scan_unsigned(at, FROM_MEGABYTES, bytes) && scan_text(at, "MB");
 }
 
-static bool scan_rss(struct bytes *at, struct pass *pass)
+static bool scan_rss(struct bytes *at, struct rustc_pass *pass)
 {
 	int64_t change;
 
@@ -143,74 +147,76 @@ static bool scan_rss(struct bytes *at, struct pass *pass)
 	       (scan_signed(at, AS_IS, &change) && scan_text(at, "MB )"));
 }
 
-static enum line_kind read_with_rss(struct state *state,
+static enum line_kind read_with_rss(struct time_passes_parser *parser,
                                     struct profile *profile, struct bytes *line)
 {
-	struct pass pass = blank_pass;
+	struct rustc_pass pass = blank_pass;
 
-	if (!scan_value(line, FROM_SECONDS, &pass.wall_ns) ||
+	if (!scan_unsigned(line, FROM_SECONDS, &pass.wall_ns) ||
 	    !scan_rss(line, &pass))
-		return LINE_BAD;
+		return LINE_MALFORMED;
 	pass.label = bytes_trim(*line);
-	if (bytes_hold(pass.label, "\t"))
-		return LINE_BAD;
-	if (pass.label.size == 0 ||
-	    (bytes_hold(pass.label, "(") && !bytes_hold(pass.label, ")"))) {
+	if (bytes_contain(pass.label, "\t"))
+		return LINE_MALFORMED;
+	if (pass.label.size == 0 || (bytes_contain(pass.label, "(") &&
+	                             !bytes_contain(pass.label, ")"))) {
 		line->size = 0;
-		return LINE_BAD;
+		return LINE_MALFORMED;
 	}
-	state->shows_rss = true;
-	return add_pass(state, profile, &pass);
+	parser->shows_rss = true;
+	return add_pass(parser, profile, &pass);
 }
 
 /* Anything may print `time: 1.250 seconds`, so this form must match closely. */
-static enum line_kind read_bare(struct state *state, struct profile *profile,
-                                struct bytes line)
+static enum line_kind read_bare(struct time_passes_parser *parser,
+                                struct profile *profile, struct bytes line)
 {
-	struct pass pass = blank_pass;
+	struct rustc_pass pass = blank_pass;
 
-	if (state->shows_rss || !starts_with_thousandths(line) ||
-	    !scan_value(&line, FROM_SECONDS, &pass.wall_ns))
-		return LINE_FOREIGN;
+	if (parser->shows_rss || !starts_with_three_decimals(line) ||
+	    !scan_unsigned(&line, FROM_SECONDS, &pass.wall_ns))
+		return LINE_UNRECOGNIZED;
 	pass.label = bytes_trim(line);
 
-	bool is_pass = bytes_start(line, "\t") || bytes_hold(line, "_") ||
+	bool is_pass = bytes_start(line, "\t") || bytes_contain(line, "_") ||
 	               bytes_equal(pass.label, "link") ||
 	               bytes_equal(pass.label, "total");
 	if (!is_pass || !is_blank(line.data[0]))
-		return LINE_FOREIGN;
-	return add_pass(state, profile, &pass);
+		return LINE_UNRECOGNIZED;
+	return add_pass(parser, profile, &pass);
 }
 
-static enum line_kind read_line(void *state, struct profile *profile,
+static enum line_kind read_line(void *parser, struct profile *profile,
                                 struct bytes *line)
 {
 	struct bytes before;
 
 	if (!scan_past(line, "time:", &before))
-		return LINE_FOREIGN;
+		return LINE_UNRECOGNIZED;
 	scan_blanks(line);
-	if (bytes_start(*line, "{") && bytes_hold(*line, "\"pass\""))
-		return read_json(state, profile, line);
-	if (bytes_hold(*line, "; rss") ||
-	    (starts_with_thousandths(*line) && bytes_hold(*line, " rss:")))
-		return read_with_rss(state, profile, line);
-	return before.size == 0 ? read_bare(state, profile, *line)
-	                        : LINE_FOREIGN;
+	if (bytes_start(*line, "{") && bytes_contain(*line, "\"pass\""))
+		return read_json(parser, profile, line);
+	if (bytes_contain(*line, "; rss") ||
+	    (starts_with_three_decimals(*line) &&
+	     bytes_contain(*line, " rss:")))
+		return read_with_rss(parser, profile, line);
+	return before.size == 0 ? read_bare(parser, profile, *line)
+	                        : LINE_UNRECOGNIZED;
 }
 
 static void finish(void *context, struct profile *profile)
 {
-	const struct state *state = context;
+	const struct time_passes_parser *parser = context;
 	struct run *run = profile->run;
 
 	run_note(run,
 	         "rustc's passes overlap and have no start times, so their "
 	         "times do not add up.");
-	profile->origin.several = state->totals + !state->ends_with_total > 1;
-	if (profile->origin.several)
+	profile->producer.several =
+		parser->totals + !parser->ends_with_total > 1;
+	if (profile->producer.several)
 		run->wall_ns = UNKNOWN;
-	if (!state->ends_with_total)
+	if (!parser->ends_with_total)
 		profile_warn(
 			profile,
 			"cut short: rustc's last line, `total`, is missing");
@@ -219,7 +225,7 @@ static void finish(void *context, struct profile *profile)
 const struct log_format rustc_time_passes_format = {
 	.name = "rustc -Z time-passes",
 	.tools = "rustc",
-	.state_size = sizeof(struct state),
+	.state_size = sizeof(struct time_passes_parser),
 	.read = read_line,
 	.finish = finish,
 };

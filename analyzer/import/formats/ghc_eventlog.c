@@ -1,17 +1,20 @@
 /*
- * The eventlog of a Haskell program, GHC itself among them: collections, the
- * runs of threads, and the messages by which the program marks its phases.
+ * The eventlog of a Haskell program, such as GHC itself. It has garbage
+ * collections, thread switches, and the messages that start and end phases.
+ *
+ * Each capability (the runtime's virtual CPU) writes its own blocks, so the
+ * file is not in time order. We collect the events, sort them, and replay them.
  */
 
 #include "base/hash.h"
-#include "import/eventlog.h"
+#include "import/formats/eventlog.h"
+#include "import/formats/labels.h"
 #include "import/importer.h"
-#include "import/labels.h"
 #include "import/scan.h"
 
 #include <inttypes.h>
 
-enum type {
+enum ghc_event_type {
 	RUN_THREAD = 1,
 	STOP_THREAD = 2,
 	GC_START = 9,
@@ -24,8 +27,8 @@ enum type {
 	USER_MARKER = 58,
 };
 
-/* An event that matters, kept until all can be put in order of time. */
-struct step {
+/* An event that is kept for the replay. */
+struct ghc_event {
 	int64_t time_ns;
 	uint32_t order;
 	uint32_t subject; /* a thread, a generation or a message */
@@ -33,45 +36,48 @@ struct step {
 	uint16_t capability;
 };
 
-struct message {
-	struct phase phase; /* named, and nothing more */
+struct phase_message {
+	struct phase phase; /* has only its name, arguments and unit */
 	const char *label;  /* the same at the start and the end */
 	bool starts;
 };
 
-/* The phases that have started and not ended, in two stacks each. */
-struct opening {
+/*
+ * An open phase is on two stacks of phases with its label: one for its thread,
+ * and one for all threads, because another thread may end it.
+ */
+struct stack_links {
 	uint32_t below_on_thread;
 	uint32_t below_anywhere;
 	bool closed;
 };
 
-struct label {
+struct thread_label {
 	uint32_t thread;
 	const char *name;
 };
 
 struct thread_state {
-	int64_t running_since_ns; /* or UNKNOWN */
-	const struct step *said;  /* its latest message, unless a twin */
+	int64_t running_since_ns;             /* or UNKNOWN */
+	const struct ghc_event *last_message; /* NULL after a duplicate */
 };
 
-struct reader {
+struct ghc_reader {
 	struct profile *profile;
-	VECTOR(struct step) steps;
-	VECTOR(struct message) messages;
+	VECTOR(struct ghc_event) events;
+	VECTOR(struct phase_message) messages;
 	struct map message_ids; /* by a hash of the text */
-	VECTOR(struct label) labels;
+	VECTOR(struct thread_label) labels;
 	int64_t end_ns;
 
 	VECTOR(struct thread_state) threads;
-	struct map running;              /* the latest thread, by capability */
-	VECTOR(struct opening) openings; /* of each phase */
-	struct map tops;
-	unsigned collecting; /* capabilities */
+	struct map running;               /* the latest thread, by capability */
+	VECTOR(struct stack_links) links; /* by phase */
+	struct map stack_tops;
+	unsigned collecting; /* how many capabilities are in a GC */
 };
 
-/* `START 3 request` is one of several requests, as for ghc-events-analyze. */
+/* In `START 3 request`, 3 is an argument, as it is for ghc-events-analyze. */
 static void name_user_phase(struct profile *profile, struct phase *phase,
                             struct bytes label)
 {
@@ -89,11 +95,11 @@ static void name_user_phase(struct profile *profile, struct phase *phase,
 }
 
 /* Returns NONE for a message that neither starts nor ends a phase. */
-static uint32_t find_message(struct reader *reader, struct bytes text)
+static uint32_t find_message(struct ghc_reader *reader, struct bytes text)
 {
 	uint64_t key = hash_bytes(0, text.data, text.size);
 	uint32_t id = map_get(&reader->message_ids, key);
-	struct message message = { .phase = blank_phase };
+	struct phase_message message = { .phase = blank_phase };
 
 	if (id != NONE)
 		return id;
@@ -126,7 +132,7 @@ static void read_wall_clock(struct run *run, struct bytes body, int64_t time_ns)
 			(int64_t)seconds * SECOND + (int64_t)fraction - time_ns;
 }
 
-static void take_event(struct reader *reader,
+static void keep_event(struct ghc_reader *reader,
                        const struct eventlog_event *event)
 {
 	struct profile *profile = reader->profile;
@@ -152,11 +158,11 @@ static void take_event(struct reader *reader,
 		break;
 	case THREAD_LABEL:
 		VECTOR_PUSH(&reader->labels,
-		            (struct label){ subject,
-		                            profile_intern(profile, body) });
+		            (struct thread_label){
+				    subject, profile_intern(profile, body) });
 		return;
 	case PROCESS_ID:
-		profile->origin.pid =
+		profile->producer.pid =
 			(int32_t)eventlog_take(&body, sizeof(uint32_t));
 		return;
 	case WALL_CLOCK_TIME:
@@ -165,13 +171,14 @@ static void take_event(struct reader *reader,
 	default:
 		return;
 	}
-	VECTOR_PUSH(&reader->steps,
-	            (struct step){ event->time_ns,
-	                           (uint32_t)reader->steps.count, subject,
-	                           event->type, event->capability });
+	VECTOR_PUSH(&reader->events,
+	            (struct ghc_event){ event->time_ns,
+	                                (uint32_t)reader->events.count, subject,
+	                                event->type, event->capability });
 }
 
-static uint32_t find_thread(struct reader *reader, uint64_t key, int64_t tid)
+static uint32_t find_thread(struct ghc_reader *reader, uint64_t key,
+                            int64_t tid)
 {
 	uint32_t id = profile_thread(reader->profile, key, tid);
 
@@ -181,7 +188,7 @@ static uint32_t find_thread(struct reader *reader, uint64_t key, int64_t tid)
 	return id;
 }
 
-static void stop_thread(struct reader *reader, uint32_t id, int64_t time_ns)
+static void stop_thread(struct ghc_reader *reader, uint32_t id, int64_t time_ns)
 {
 	if (id == NONE)
 		return;
@@ -193,17 +200,17 @@ static void stop_thread(struct reader *reader, uint32_t id, int64_t time_ns)
 	*since_ns = UNKNOWN;
 }
 
-static void run_thread(struct reader *reader, const struct step *step)
+static void run_thread(struct ghc_reader *reader, const struct ghc_event *event)
 {
-	uint32_t id = find_thread(reader, step->subject, step->subject);
+	uint32_t id = find_thread(reader, event->subject, event->subject);
 
-	stop_thread(reader, id, step->time_ns);
-	reader->threads.items[id].running_since_ns = step->time_ns;
-	map_put(&reader->running, step->capability, id);
+	stop_thread(reader, id, event->time_ns);
+	reader->threads.items[id].running_since_ns = event->time_ns;
+	map_put(&reader->running, event->capability, id);
 }
 
-/* A log without the scheduler's events tells only the capability. */
-static uint32_t find_speaker(struct reader *reader, uint16_t capability)
+/* Without scheduler events, each capability stands in for a thread. */
+static uint32_t current_thread(struct ghc_reader *reader, uint16_t capability)
 {
 	struct run *run = reader->profile->run;
 	uint32_t id = map_get(&reader->running, capability);
@@ -217,13 +224,14 @@ static uint32_t find_speaker(struct reader *reader, uint16_t capability)
 	return id;
 }
 
-static uint64_t stack_key(const struct message *message, uint32_t thread)
+static uint64_t stack_key(const struct phase_message *message, uint32_t thread)
 {
 	return hash_combine(hash_combine(0, (uintptr_t)message->label), thread);
 }
 
-static void start_phase(struct reader *reader, const struct message *message,
-                        uint32_t thread, int64_t time_ns)
+static void start_phase(struct ghc_reader *reader,
+                        const struct phase_message *message, uint32_t thread,
+                        int64_t time_ns)
 {
 	struct run *run = reader->profile->run;
 	uint32_t id = (uint32_t)run->phases.count;
@@ -233,31 +241,32 @@ static void start_phase(struct reader *reader, const struct message *message,
 
 	phase->start_ns = time_ns;
 	phase->thread = thread;
-	VECTOR_PUSH(&reader->openings,
-	            (struct opening){ map_get(&reader->tops, on_thread),
-	                              map_get(&reader->tops, anywhere),
-	                              false });
-	map_put(&reader->tops, on_thread, id);
-	map_put(&reader->tops, anywhere, id);
+	VECTOR_PUSH(&reader->links,
+	            (struct stack_links){
+			    map_get(&reader->stack_tops, on_thread),
+			    map_get(&reader->stack_tops, anywhere), false });
+	map_put(&reader->stack_tops, on_thread, id);
+	map_put(&reader->stack_tops, anywhere, id);
 }
 
-/* The latest open phase with this label on a thread, or with NONE on any. */
-static uint32_t find_open(struct reader *reader, const struct message *message,
-                          uint32_t thread)
+/* Returns the latest open phase with this label. `thread` NONE means any. */
+static uint32_t find_open(struct ghc_reader *reader,
+                          const struct phase_message *message, uint32_t thread)
 {
-	const struct opening *openings = reader->openings.items;
+	const struct stack_links *links = reader->links.items;
 	uint64_t key = stack_key(message, thread);
-	uint32_t id = map_get(&reader->tops, key);
+	uint32_t id = map_get(&reader->stack_tops, key);
 
-	while (id != NONE && openings[id].closed)
-		id = thread == NONE ? openings[id].below_anywhere
-		                    : openings[id].below_on_thread;
-	map_put(&reader->tops, key, id);
+	while (id != NONE && links[id].closed)
+		id = thread == NONE ? links[id].below_anywhere
+		                    : links[id].below_on_thread;
+	map_put(&reader->stack_tops, key, id);
 	return id;
 }
 
-static void end_phase(struct reader *reader, const struct message *message,
-                      uint32_t thread, int64_t time_ns)
+static void end_phase(struct ghc_reader *reader,
+                      const struct phase_message *message, uint32_t thread,
+                      int64_t time_ns)
 {
 	struct run *run = reader->profile->run;
 	uint32_t id = find_open(reader, message, thread);
@@ -271,75 +280,81 @@ static void end_phase(struct reader *reader, const struct message *message,
 	}
 	run->phases.items[id].wall_ns =
 		time_ns - run->phases.items[id].start_ns;
-	reader->openings.items[id].closed = true;
+	reader->links.items[id].closed = true;
 }
 
-/* GHC says each thing twice: as a marker, and then as a message. */
-static void hear_message(struct reader *reader, const struct step *step)
+/* GHC logs each start and end twice: as a marker, and then as a message. */
+static void replay_message(struct ghc_reader *reader,
+                           const struct ghc_event *event)
 {
-	const struct message *message = &reader->messages.items[step->subject];
-	uint32_t thread = find_speaker(reader, step->capability);
-	const struct step **said = &reader->threads.items[thread].said;
-	bool twin = *said && (*said)->subject == step->subject &&
-	            (*said)->type != step->type;
+	const struct phase_message *message =
+		&reader->messages.items[event->subject];
+	uint32_t thread = current_thread(reader, event->capability);
+	const struct ghc_event **last_message =
+		&reader->threads.items[thread].last_message;
+	bool duplicate = *last_message &&
+	                 (*last_message)->subject == event->subject &&
+	                 (*last_message)->type != event->type;
 
-	*said = twin ? NULL : step;
-	if (!twin)
+	*last_message = duplicate ? NULL : event;
+	if (!duplicate)
 		(message->starts ? start_phase : end_phase)(
-			reader, message, thread, step->time_ns);
+			reader, message, thread, event->time_ns);
 }
 
-/* It lasts from the first capability's start to the last one's end. */
-static void follow_collection(struct reader *reader, const struct step *step)
+/*
+ * A pause lasts from the first capability's GC_START to the last one's GC_END.
+ */
+static void replay_gc(struct ghc_reader *reader, const struct ghc_event *event)
 {
 	struct run *run = reader->profile->run;
 
-	if (step->type == GC_START && reader->collecting++ == 0)
+	if (event->type == GC_START && reader->collecting++ == 0)
 		VECTOR_PUSH(&run->gc_pauses,
-		            (struct gc_pause){ NONE, step->time_ns, 0, NULL,
+		            (struct gc_pause){ NONE, event->time_ns, 0, NULL,
 		                               NULL });
 	if (run->gc_pauses.count == 0)
 		return;
 
 	struct gc_pause *pause = VECTOR_LAST(&run->gc_pauses);
-	if (step->type == GC_STATISTICS)
+	if (event->type == GC_STATISTICS)
 		pause->name = pool_format(&run->strings, "generation %u",
-		                          step->subject);
-	if (step->type == GC_END && reader->collecting > 0) {
+		                          event->subject);
+	if (event->type == GC_END && reader->collecting > 0) {
 		reader->collecting--;
-		pause->wall_ns = step->time_ns - pause->start_ns;
+		pause->wall_ns = event->time_ns - pause->start_ns;
 	}
 }
 
-static int compare_steps(const void *left, const void *right)
+static int compare_events(const void *left, const void *right)
 {
-	const struct step *a = left, *b = right;
+	const struct ghc_event *a = left, *b = right;
 
 	return a->time_ns != b->time_ns ? COMPARE(a->time_ns, b->time_ns)
 	                                : COMPARE(a->order, b->order);
 }
 
-static void replay(struct reader *reader)
+static void replay(struct ghc_reader *reader)
 {
-	VECTOR_SORT(&reader->steps, compare_steps);
-	FOR_EACH (step, &reader->steps) {
-		if (step->type == RUN_THREAD)
-			run_thread(reader, step);
-		else if (step->type == STOP_THREAD)
+	VECTOR_SORT(&reader->events, compare_events);
+	FOR_EACH (event, &reader->events) {
+		if (event->type == RUN_THREAD)
+			run_thread(reader, event);
+		else if (event->type == STOP_THREAD)
 			stop_thread(reader,
 			            map_get(&reader->profile->threads,
-			                    step->subject),
-			            step->time_ns);
-		else if (step->type == USER_MESSAGE ||
-		         step->type == USER_MARKER)
-			hear_message(reader, step);
+			                    event->subject),
+			            event->time_ns);
+		else if (event->type == USER_MESSAGE ||
+		         event->type == USER_MARKER)
+			replay_message(reader, event);
 		else
-			follow_collection(reader, step);
+			replay_gc(reader, event);
 	}
 }
 
-/* What is still going on lasts until the last event. */
-static void wind_up(struct reader *reader)
+/* Phases and threads that are still running end at the last event. */
+static void close_unfinished(struct ghc_reader *reader)
 {
 	struct run *run = reader->profile->run;
 
@@ -361,33 +376,33 @@ static void wind_up(struct reader *reader)
 	}
 }
 
-static void release(struct reader *reader)
+static void release(struct ghc_reader *reader)
 {
-	VECTOR_RELEASE(&reader->steps);
+	VECTOR_RELEASE(&reader->events);
 	VECTOR_RELEASE(&reader->messages);
 	VECTOR_RELEASE(&reader->labels);
 	VECTOR_RELEASE(&reader->threads);
-	VECTOR_RELEASE(&reader->openings);
+	VECTOR_RELEASE(&reader->links);
 	map_release(&reader->message_ids);
 	map_release(&reader->running);
-	map_release(&reader->tops);
+	map_release(&reader->stack_tops);
 }
 
 static enum import_result load(struct input *in, struct profile *profile,
                                struct error *err)
 {
-	struct reader reader = { .profile = profile, .end_ns = UNKNOWN };
+	struct ghc_reader reader = { .profile = profile, .end_ns = UNKNOWN };
 	struct eventlog log;
 	struct eventlog_event event;
 	int status = eventlog_open(&log, in, err);
 
 	if (status == 0) {
 		while ((status = eventlog_next(&log, &event, err)) > 0)
-			take_event(&reader, &event);
+			keep_event(&reader, &event);
 	}
 	if (status == 0) {
 		replay(&reader);
-		wind_up(&reader);
+		close_unfinished(&reader);
 	}
 	if (log.cut_short)
 		profile_warn_cut(profile, in);
@@ -403,6 +418,7 @@ static bool recognizes(struct bytes head)
 
 const struct file_format ghc_eventlog_format = {
 	.tools = "ghc*",
+	.binary = true,
 	.recognizes = recognizes,
 	.load = load,
 };

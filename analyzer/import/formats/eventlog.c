@@ -1,4 +1,4 @@
-#include "import/eventlog.h"
+#include "import/formats/eventlog.h"
 
 #include "base/measure.h"
 #include "base/memory.h"
@@ -17,7 +17,7 @@ enum {
 	DATA_END = 0xffff,
 	NO_CAPABILITY = 0xffff,
 
-	/* `sizes` holds one more than the size, so that 0 is no size at all. */
+	/* `sizes` holds each size plus 1, so that 0 can mean undeclared. */
 	UNDECLARED = 0,
 	VARIABLE_SIZE = 0xffff,
 };
@@ -36,13 +36,13 @@ uint64_t eventlog_take(struct bytes *body, size_t size)
 	return value;
 }
 
-static int refuse(const struct eventlog *log, struct error *err)
+static int fail_at_offset(const struct eventlog *log, struct error *err)
 {
 	return fail_within(err, "%s: byte %" PRIu64, input_name(log->in),
 	                   input_offset(log->in));
 }
 
-/* Shows the next bytes of the header, which must be there. */
+/* Peeks at the next bytes of the header, and fails if the file ends first. */
 static int peek_header(struct eventlog *log, size_t size, struct bytes *next,
                        struct error *err)
 {
@@ -51,7 +51,7 @@ static int peek_header(struct eventlog *log, size_t size, struct bytes *next,
 	if (next->size >= size)
 		return 0;
 	fail(err, "the eventlog is cut short within its header");
-	return refuse(log, err);
+	return fail_at_offset(log, err);
 }
 
 static int expect_marker(struct eventlog *log, const char *marker,
@@ -64,13 +64,13 @@ static int expect_marker(struct eventlog *log, const char *marker,
 	if (memcmp(next.data, marker, MARKER_SIZE) != 0) {
 		fail(err, "the eventlog's header lacks its marker \"%s\"",
 		     marker);
-		return refuse(log, err);
+		return fail_at_offset(log, err);
 	}
 	input_skip(log->in, MARKER_SIZE);
 	return 0;
 }
 
-/* Passes over a length and that many bytes. */
+/* Skips a 32-bit length and that many bytes. */
 static int skip_description(struct eventlog *log, struct error *err)
 {
 	struct bytes next;
@@ -84,7 +84,7 @@ static int skip_description(struct eventlog *log, struct error *err)
 		     "a description's length of %zu bytes is over the limit of "
 		     "%d",
 		     size, MAX_DESCRIPTION_SIZE);
-		return refuse(log, err);
+		return fail_at_offset(log, err);
 	}
 	if (peek_header(log, sizeof(uint32_t) + size, &next, err) < 0)
 		return -1;
@@ -103,7 +103,7 @@ static int read_type(struct eventlog *log, struct error *err)
 	uint64_t type = eventlog_take(&next, sizeof(uint16_t));
 	log->sizes[type] = (int32_t)eventlog_take(&next, sizeof(uint16_t)) + 1;
 	input_skip(log->in, 2 * sizeof(uint16_t));
-	/* The type in words, and then room for extensions. */
+	/* The type's description, and then a field for extensions. */
 	for (int i = 0; i < 2; i++) {
 		if (skip_description(log, err) < 0)
 			return -1;
@@ -167,7 +167,7 @@ int eventlog_next(struct eventlog *log, struct eventlog_event *event,
 	if (log->sizes[event->type] == UNDECLARED) {
 		fail(err, "an event of type %u, which the header does not list",
 		     event->type);
-		return refuse(log, err);
+		return fail_at_offset(log, err);
 	}
 
 	size_t size = (size_t)log->sizes[event->type] - 1;
@@ -182,7 +182,7 @@ int eventlog_next(struct eventlog *log, struct eventlog_event *event,
 		return end_early(log);
 	if (time_ns > MEASURE_LIMIT) {
 		fail(err, "an event's time is years after the program's start");
-		return refuse(log, err);
+		return fail_at_offset(log, err);
 	}
 
 	event->time_ns = (int64_t)time_ns;

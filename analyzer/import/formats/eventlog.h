@@ -1,5 +1,5 @@
-#ifndef PT_IMPORT_EVENTLOG_H
-#define PT_IMPORT_EVENTLOG_H
+#ifndef PT_IMPORT_FORMATS_EVENTLOG_H
+#define PT_IMPORT_FORMATS_EVENTLOG_H
 
 /*
  * The container of GHC's eventlog: a header that gives the size of each type of
@@ -12,7 +12,7 @@
 
 struct eventlog {
 	struct input *in;
-	int32_t *sizes; /* by type */
+	int32_t *sizes; /* by event type */
 	uint16_t capability;
 	bool cut_short;
 };
@@ -33,7 +33,7 @@ int eventlog_next(struct eventlog *log, struct eventlog_event *event,
 
 void eventlog_close(struct eventlog *log);
 
-/* Takes a number of `size` bytes. Returns 0 if there are not that many. */
+/* Consumes a number of `size` bytes. Returns 0 if the body is too short. */
 uint64_t eventlog_take(struct bytes *body, size_t size);
 
 #endif

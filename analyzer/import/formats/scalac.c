@@ -4,13 +4,13 @@
  * times. Both have `GC` rows, and a form for the console.
  */
 
+#include "import/formats/scalac_rows.h"
 #include "import/importer.h"
-#include "import/scalac_rows.h"
 #include "import/scan.h"
 
 #include <strings.h>
 
-struct state {
+struct scalac_parser {
 	struct scalac_header phases, collections;
 	bool has_starts;
 	struct map awaiting_total; /* phases, by name */
@@ -45,7 +45,7 @@ static struct phase make_phase(struct profile *profile,
 	return phase;
 }
 
-/* Parts the name from the text after it, where only spaces lie between them. */
+/* In a space-separated row, splits the name from the text column after it. */
 static void split_name(struct scalac_row *row, enum scalac_field next)
 {
 	row->texts[next] = row->texts[SCALAC_NAME];
@@ -57,7 +57,7 @@ static void split_name(struct scalac_row *row, enum scalac_field next)
  * A phase's `total` includes its `single` or `main` row and any `task` in the
  * background. It replaces them when it comes, which may be after other phases.
  */
-static void add_duration(struct state *state, struct profile *profile,
+static void add_duration(struct scalac_parser *parser, struct profile *profile,
                          struct scalac_row *row, bool spaced)
 {
 	struct run *run = profile->run;
@@ -72,9 +72,9 @@ static void add_duration(struct state *state, struct profile *profile,
 	struct phase phase = make_phase(profile, row);
 	uint64_t key = (uintptr_t)phase.name;
 	bool total = bytes_equal(type, "total");
-	uint32_t part = total ? map_get(&state->awaiting_total, key) : NONE;
+	uint32_t part = total ? map_get(&parser->awaiting_total, key) : NONE;
 
-	map_put(&state->awaiting_total, key,
+	map_put(&parser->awaiting_total, key,
 	        total ? NONE : (uint32_t)run->phases.count);
 	if (part == NONE)
 		VECTOR_PUSH(&run->phases, phase);
@@ -82,32 +82,33 @@ static void add_duration(struct state *state, struct profile *profile,
 		run->phases.items[part] = phase;
 }
 
-static void extend_run(struct state *state, const struct scalac_row *row)
+static void extend_run(struct scalac_parser *parser,
+                       const struct scalac_row *row)
 {
 	int64_t start_ns = row->values[SCALAC_START];
 	int64_t end_ns = row->values[SCALAC_END];
 
-	state->start_ns =
-		state->timed ? MIN(state->start_ns, start_ns) : start_ns;
-	state->end_ns = state->timed ? MAX(state->end_ns, end_ns) : end_ns;
-	state->timed = true;
+	parser->start_ns =
+		parser->timed ? MIN(parser->start_ns, start_ns) : start_ns;
+	parser->end_ns = parser->timed ? MAX(parser->end_ns, end_ns) : end_ns;
+	parser->timed = true;
 }
 
-static void end_run(struct state *state)
+static void end_run(struct scalac_parser *parser)
 {
-	if (state->timed)
-		state->earlier_ns = measure_add(
-			state->earlier_ns,
-			measure_subtract(state->end_ns, state->start_ns));
-	state->timed = false;
+	if (parser->timed)
+		parser->earlier_ns = measure_add(
+			parser->earlier_ns,
+			measure_subtract(parser->end_ns, parser->start_ns));
+	parser->timed = false;
 }
 
-static void add_range(struct state *state, struct profile *profile,
+static void add_range(struct scalac_parser *parser, struct profile *profile,
                       struct scalac_row *row, bool background)
 {
 	struct run *run = profile->run;
 
-	if (background && state->phases.separator == ' ')
+	if (background && parser->phases.separator == ' ')
 		split_name(row, SCALAC_PURPOSE);
 
 	struct phase phase = make_phase(profile, row);
@@ -122,10 +123,10 @@ static void add_range(struct state *state, struct profile *profile,
 		run->threads.items[phase.thread].name =
 			profile_intern(profile, row->texts[SCALAC_THREAD]);
 	VECTOR_PUSH(&run->phases, phase);
-	extend_run(state, row);
+	extend_run(parser, row);
 }
 
-/* Between name and cause stands an action, such as `end of minor GC`. */
+/* An action, such as `end of minor GC`, separates the name from the cause. */
 static void split_at_action(struct scalac_row *row)
 {
 	struct bytes name, cause = row->texts[SCALAC_NAME];
@@ -171,76 +172,77 @@ static int64_t length_of(const struct scalac_row *row, enum scalac_field start,
 	return -1;
 }
 
-static enum line_kind read_collection(struct state *state,
+static enum line_kind read_collection(struct scalac_parser *parser,
                                       struct profile *profile,
                                       struct bytes *line)
 {
 	enum scalac_field start =
-		state->has_starts ? SCALAC_START : SCALAC_START_IN_JVM;
+		parser->has_starts ? SCALAC_START : SCALAC_START_IN_JVM;
 	struct scalac_row row;
 
-	if (!scalac_read_row(&state->collections, line, &row))
-		return LINE_BAD;
+	if (!scalac_read_row(&parser->collections, line, &row))
+		return LINE_MALFORMED;
 
 	int64_t wall_ns = length_of(&row, start, line);
 	if (wall_ns < 0)
-		return LINE_BAD;
-	if (state->collections.separator == ' ')
+		return LINE_MALFORMED;
+	if (parser->collections.separator == ' ')
 		split_at_action(&row);
 	add_pause(profile, row.values[start], wall_ns, &row);
-	if (state->has_starts)
-		extend_run(state, &row);
-	return LINE_TAKEN;
+	if (parser->has_starts)
+		extend_run(parser, &row);
+	return LINE_PARSED;
 }
 
-static enum line_kind read_phase(struct state *state, struct profile *profile,
-                                 struct bytes *line, bool background)
+static enum line_kind read_phase(struct scalac_parser *parser,
+                                 struct profile *profile, struct bytes *line,
+                                 bool background)
 {
-	char separator = state->phases.separator;
+	char separator = parser->phases.separator;
 	struct scalac_row row;
 
-	if (!scalac_read_row(&state->phases, line, &row))
-		return LINE_BAD;
+	if (!scalac_read_row(&parser->phases, line, &row))
+		return LINE_MALFORMED;
 	for (struct bytes rest = *line; rest.size > 0;) {
 		if (scalac_take_cell(&rest, separator).size > 0)
-			return LINE_BAD;
+			return LINE_MALFORMED;
 	}
-	if (!state->has_starts)
-		add_duration(state, profile, &row, separator == ' ');
+	if (!parser->has_starts)
+		add_duration(parser, profile, &row, separator == ' ');
 	else if (length_of(&row, SCALAC_START, line) >= 0)
-		add_range(state, profile, &row, background);
+		add_range(parser, profile, &row, background);
 	else
-		return LINE_BAD;
-	return LINE_TAKEN;
+		return LINE_MALFORMED;
+	return LINE_PARSED;
 }
 
-static enum line_kind read_header(struct state *state, struct bytes line,
-                                  char separator)
+static enum line_kind read_header(struct scalac_parser *parser,
+                                  struct bytes line, char separator)
 {
 	static const char early_columns[] = "startMs endMs";
 	struct scalac_header header = scalac_read_header(line, separator);
 
 	if (!scalac_header_has(&header, SCALAC_NAME))
-		return LINE_FOREIGN;
+		return LINE_UNRECOGNIZED;
 	if (scalac_header_has(&header, SCALAC_CAUSE)) {
-		state->collections = header;
-		return LINE_WHOLE;
+		parser->collections = header;
+		return LINE_COMPLETE;
 	}
 	if (!scalac_header_has(&header, SCALAC_WALL))
-		return LINE_FOREIGN;
+		return LINE_UNRECOGNIZED;
 
-	end_run(state);
-	state->phases = header;
-	state->has_starts = scalac_header_has(&header, SCALAC_START);
+	end_run(parser);
+	parser->phases = header;
+	parser->has_starts = scalac_header_has(&header, SCALAC_START);
 	/* Format 1 does not name the columns of its collections. */
-	state->collections = scalac_read_header(
+	parser->collections = scalac_read_header(
 		(struct bytes){ early_columns, strlen(early_columns) }, ' ');
-	state->collections.separator = separator;
-	return LINE_WHOLE;
+	parser->collections.separator = separator;
+	return LINE_COMPLETE;
 }
 
-static enum line_kind read_table(struct state *state, struct profile *profile,
-                                 struct bytes *line)
+static enum line_kind read_table(struct scalac_parser *parser,
+                                 struct profile *profile, struct bytes *line)
 {
 	char separator;
 	struct bytes kind = scalac_take_kind(line, &separator);
@@ -249,35 +251,37 @@ static enum line_kind read_table(struct state *state, struct profile *profile,
 
 	if (kind.size >= strlen("header") &&
 	    strncasecmp(kind.data, "header", strlen("header")) == 0)
-		return read_header(state, *line, separator);
+		return read_header(parser, *line, separator);
 
-	/* Other output may begin with the same words, but not then a number. */
-	if (!separator || separator != state->phases.separator ||
+	/*
+	 * Other output may begin with the same word, but no number follows it.
+	 */
+	if (!separator || separator != parser->phases.separator ||
 	    (separator == ' ' && !(rest.size > 0 && is_digit(rest.data[0]))))
-		return LINE_FOREIGN;
+		return LINE_UNRECOGNIZED;
 	if (bytes_equal(kind, "GC"))
-		return read_collection(state, profile, line);
-	if (state->has_starts ? background || bytes_equal(kind, "main")
-	                      : bytes_equal(kind, "data"))
-		return read_phase(state, profile, line, background);
+		return read_collection(parser, profile, line);
+	if (parser->has_starts ? background || bytes_equal(kind, "main")
+	                       : bytes_equal(kind, "data"))
+		return read_phase(parser, profile, line, background);
 
-	/* Only a damaged row has all the columns, and none of the kinds. */
+	/* A row with all the columns but an unknown kind is damaged. */
 	struct scalac_row row;
-	if (!scalac_read_row(&state->phases, line, &row))
-		return LINE_FOREIGN;
+	if (!scalac_read_row(&parser->phases, line, &row))
+		return LINE_UNRECOGNIZED;
 	*line = kind;
-	return LINE_BAD;
+	return LINE_MALFORMED;
 }
 
-/* A value on the console. A list of them ends with a NULL `before`. */
-struct item {
+/* One value in the console format. A list ends with a NULL `before`. */
+struct console_value {
 	const char *before;
 	enum scalac_field field;
 	enum scale scale;
 	const char *after;
 };
 
-static const struct item dotty_items[] = {
+static const struct console_value dotty_values[] = {
 	{ "=", SCALAC_WALL, AS_IS, "," },
 	{ "idle ns =", SCALAC_IDLE, AS_IS, "," },
 	{ "cpu ns =", SCALAC_CPU, AS_IS, "," },
@@ -287,7 +291,7 @@ static const struct item dotty_items[] = {
 	{ 0 },
 };
 
-static const struct item format_1_items[] = {
+static const struct console_value format_1_values[] = {
 	{ ":", SCALAC_WALL, FROM_MILLISECONDS, "ms," },
 	{ "idleTime:", SCALAC_IDLE, FROM_MILLISECONDS, "ms," },
 	{ "cpuTime", SCALAC_CPU, FROM_MILLISECONDS, "ms," },
@@ -298,79 +302,80 @@ static const struct item format_1_items[] = {
 	{ 0 },
 };
 
-static bool scan_items(struct bytes *line, const struct item *item,
-                       struct scalac_row *row)
+static bool scan_console_values(struct bytes *line,
+                                const struct console_value *value,
+                                struct scalac_row *row)
 {
-	for (; item->before; item++) {
-		bool named = scan_text(line, item->before);
+	for (; value->before; value++) {
+		bool named = scan_text(line, value->before);
 
 		/* The first compilers with a profiler measured no idle time. */
-		if (!named && item->field == SCALAC_IDLE)
+		if (!named && value->field == SCALAC_IDLE)
 			continue;
 		if (!named ||
-		    !scan_signed(line, item->scale,
-		                 &row->values[item->field]) ||
-		    !scan_text(line, item->after))
+		    !scan_signed(line, value->scale,
+		                 &row->values[value->field]) ||
+		    !scan_text(line, value->after))
 			return false;
 	}
 	return true;
 }
 
-static enum line_kind read_console(struct state *state, struct profile *profile,
-                                   struct bytes *line)
+static enum line_kind read_console(struct scalac_parser *parser,
+                                   struct profile *profile, struct bytes *line)
 {
 	struct scalac_row row = scalac_blank_row();
 	struct bytes *name = &row.texts[SCALAC_NAME];
 	int64_t pause_ns;
 
 	if (scan_past(line, ",run ns", name)) {
-		if (!scan_items(line, dotty_items, &row))
-			return LINE_BAD;
+		if (!scan_console_values(line, dotty_values, &row))
+			return LINE_MALFORMED;
 		VECTOR_PUSH(&profile->run->phases, make_phase(profile, &row));
-		return line->size > 0 ? LINE_WHOLE : LINE_TAKEN;
+		return line->size > 0 ? LINE_COMPLETE : LINE_PARSED;
 	}
 	if (scan_text(line, "Profiler compile")) {
 		if (!scan_past(line, ":", NULL) ||
 		    !scan_past(line, "wallClockTime", name) ||
-		    !scan_items(line, format_1_items, &row))
-			return LINE_BAD;
-		add_duration(state, profile, &row, true);
-		return LINE_WHOLE;
+		    !scan_console_values(line, format_1_values, &row))
+			return LINE_MALFORMED;
+		add_duration(parser, profile, &row, true);
+		return LINE_COMPLETE;
 	}
 	if (!scan_text(line, "Profiler GC reported"))
-		return LINE_FOREIGN;
-	if (!scan_value(line, FROM_MILLISECONDS, &pause_ns) ||
+		return LINE_UNRECOGNIZED;
+	if (!scan_unsigned(line, FROM_MILLISECONDS, &pause_ns) ||
 	    !scan_text(line, "ms"))
-		return LINE_BAD;
+		return LINE_MALFORMED;
 	add_pause(profile, UNKNOWN, pause_ns, &row);
-	return LINE_WHOLE;
+	return LINE_COMPLETE;
 }
 
-static enum line_kind read_line(void *state, struct profile *profile,
+static enum line_kind read_line(void *parser, struct profile *profile,
                                 struct bytes *line)
 {
-	if (bytes_hold(*line, ",run ns") || bytes_start(*line, "Profiler "))
-		return read_console(state, profile, line);
-	return read_table(state, profile, line);
+	if (bytes_contain(*line, ",run ns") || bytes_start(*line, "Profiler "))
+		return read_console(parser, profile, line);
+	return read_table(parser, profile, line);
 }
 
-/* The compiler appends to its file, which so may hold runs far apart. */
+/* The compiler appends to its file, so gaps between its runs must not count. */
 static void finish(void *context, struct profile *profile)
 {
-	struct state *state = context;
+	struct scalac_parser *parser = context;
 
-	map_release(&state->awaiting_total);
-	end_run(state);
-	if (state->earlier_ns == 0 && profile->run->threads.count == 0)
+	map_release(&parser->awaiting_total);
+	end_run(parser);
+	if (parser->earlier_ns == 0 && profile->run->threads.count == 0)
 		return;
 	profile->run->monotonic_ns = profile_rebase(profile);
-	profile->run->wall_ns = MIN(profile->run->wall_ns, state->earlier_ns);
+	profile->run->wall_ns = MIN(profile->run->wall_ns, parser->earlier_ns);
 }
 
 const struct log_format scalac_format = {
 	.name = "scalac's profile",
 	.tools = "java scala* dot[cr]",
-	.state_size = sizeof(struct state),
+	.state_size = sizeof(struct scalac_parser),
 	.read = read_line,
 	.finish = finish,
 };

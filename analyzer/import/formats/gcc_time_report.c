@@ -8,30 +8,31 @@
  *
  *   phase setup :                             0.02 (9%)      13k   (6%)
  *
- * The rows called `phase` divide the total among them, and so do the others.
+ * The `phase` rows add up to the total. The other rows split the same total in
+ * a finer way, so they overlap the `phase` rows.
  */
 
 #include "import/importer.h"
 #include "import/scan.h"
 
 enum {
-	MOST_TIMES = 3
+	ALL_TIME_COLUMNS = 3
 };
 
-struct state {
+struct gcc_parser {
 	size_t tables;
 	size_t totals;
-	size_t times; /* the columns of time that the header names */
+	size_t time_columns; /* 1 or 3, from the header */
 };
 
-struct row {
+struct gcc_row {
 	int64_t user_ns;
 	int64_t cpu_ns;
 	int64_t wall_ns;
 	int64_t allocated_bytes;
 };
 
-/* Passes over `( 62%)` and the column's name. */
+/* Skips `( 62%)` and the column's name. */
 static bool scan_share(struct bytes *at, const char *column)
 {
 	int64_t percent;
@@ -47,7 +48,7 @@ static bool scan_memory(struct bytes *at, int64_t *bytes)
 {
 	int64_t amount;
 
-	if (!scan_value(at, AS_IS, &amount))
+	if (!scan_unsigned(at, AS_IS, &amount))
 		return false;
 
 	int shift = scan_text(at, "k")   ? 10
@@ -61,28 +62,28 @@ static bool scan_memory(struct bytes *at, int64_t *bytes)
 	return scan_share(at, "ggc");
 }
 
-static bool scan_row(struct bytes *at, size_t times, struct row *row)
+static bool scan_row(struct bytes *at, size_t time_columns, struct gcc_row *row)
 {
 	int64_t system_ns;
 
-	*row = (struct row){ UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN };
-	if (times == MOST_TIMES) {
-		if (!scan_value(at, FROM_SECONDS, &row->user_ns) ||
+	*row = (struct gcc_row){ UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN };
+	if (time_columns == ALL_TIME_COLUMNS) {
+		if (!scan_unsigned(at, FROM_SECONDS, &row->user_ns) ||
 		    !scan_share(at, "usr") ||
-		    !scan_value(at, FROM_SECONDS, &system_ns) ||
+		    !scan_unsigned(at, FROM_SECONDS, &system_ns) ||
 		    !scan_share(at, "sys"))
 			return false;
 		row->cpu_ns = MIN(row->user_ns + system_ns, MEASURE_LIMIT);
 	}
-	return scan_value(at, FROM_SECONDS, &row->wall_ns) &&
+	return scan_unsigned(at, FROM_SECONDS, &row->wall_ns) &&
 	       scan_share(at, "wall") &&
 	       scan_memory(at, &row->allocated_bytes) && at->size == 0;
 }
 
 static void add_row(struct profile *profile, struct bytes name,
-                    const struct row *row)
+                    const struct gcc_row *row)
 {
-	/* These mark timers that run during others. */
+	/* gcc marks this way the timers that run during other timers. */
 	bool within_others = scan_text(&name, "|") || scan_text(&name, "`- ");
 	struct phase *phase = profile_add_phase(profile, name);
 	struct phase_detail *detail = profile_add_detail(profile, phase);
@@ -94,73 +95,76 @@ static void add_row(struct profile *profile, struct bytes name,
 	detail->allocated_bytes = row->allocated_bytes;
 }
 
-static bool read_header(struct state *state, struct bytes line)
+static bool read_header(struct gcc_parser *parser, struct bytes line)
 {
 	if (scan_text(&line, "Execution times (seconds)"))
-		state->times = MOST_TIMES;
-	else if (scan_text(&line, "Time variable") && bytes_hold(line, "wall"))
-		state->times = bytes_hold(line, "usr") ? MOST_TIMES : 1;
+		parser->time_columns = ALL_TIME_COLUMNS;
+	else if (scan_text(&line, "Time variable") &&
+	         bytes_contain(line, "wall"))
+		parser->time_columns =
+			bytes_contain(line, "usr") ? ALL_TIME_COLUMNS : 1;
 	else
 		return false;
-	state->tables++;
+	parser->tables++;
 	return true;
 }
 
-static enum line_kind read_total(struct state *state, struct run *run,
+static enum line_kind read_total(struct gcc_parser *parser, struct run *run,
                                  struct bytes *line)
 {
-	struct row row;
+	struct gcc_row row;
 
-	if (state->totals >= state->tables && run->phases.count == 0)
-		return LINE_FOREIGN;
-	if (!scan_row(line, state->times, &row))
-		return state->totals < state->tables ? LINE_BAD : LINE_FOREIGN;
-	state->totals++;
+	if (parser->totals >= parser->tables && run->phases.count == 0)
+		return LINE_UNRECOGNIZED;
+	if (!scan_row(line, parser->time_columns, &row))
+		return parser->totals < parser->tables ? LINE_MALFORMED
+		                                       : LINE_UNRECOGNIZED;
+	parser->totals++;
 	run->wall_ns = row.wall_ns;
 	run->cpu_ns = measure_add(run->cpu_ns, row.cpu_ns);
-	return LINE_WHOLE;
+	return LINE_COMPLETE;
 }
 
 static enum line_kind read_line(void *context, struct profile *profile,
                                 struct bytes *line)
 {
-	struct state *state = context;
+	struct gcc_parser *parser = context;
 	struct bytes name;
-	struct row row;
+	struct gcc_row row;
 
-	if (read_header(state, *line))
-		return LINE_WHOLE;
-	if (!state->times)
-		state->times = MOST_TIMES;
+	if (read_header(parser, *line))
+		return LINE_COMPLETE;
+	if (!parser->time_columns)
+		parser->time_columns = ALL_TIME_COLUMNS;
 	if (scan_text(line, "TOTAL :"))
-		return read_total(state, profile->run, line);
+		return read_total(parser, profile->run, line);
 
 	const char *colon = memrchr(line->data, ':', line->size);
-	if (!colon || !bytes_hold(*line, "%)"))
-		return LINE_FOREIGN;
+	if (!colon || !bytes_contain(*line, "%)"))
+		return LINE_UNRECOGNIZED;
 	name = (struct bytes){ line->data, (size_t)(colon - line->data) };
 	*line = bytes_after(*line, name.size + 1);
 
-	/* Others print percentages too, but pad no name to a column. */
-	bool expected = state->totals < state->tables && bytes_end(name, " ");
-	if (!scan_row(line, state->times, &row))
-		return expected ? LINE_BAD : LINE_FOREIGN;
+	/* Other tools print percentages too, but only gcc pads the name. */
+	bool expected = parser->totals < parser->tables && bytes_end(name, " ");
+	if (!scan_row(line, parser->time_columns, &row))
+		return expected ? LINE_MALFORMED : LINE_UNRECOGNIZED;
 	add_row(profile, bytes_trim(name), &row);
-	return LINE_WHOLE;
+	return LINE_COMPLETE;
 }
 
 static void finish(void *context, struct profile *profile)
 {
-	const struct state *state = context;
+	const struct gcc_parser *parser = context;
 	struct run *run = profile->run;
 
 	run_note(run,
 	         "gcc counts in steps of 10 ms. Its rows called \"phase\" add "
 	         "up to the whole, and the others lie within them.");
-	profile->origin.several = MAX(state->tables, state->totals) > 1;
-	if (profile->origin.several)
+	profile->producer.several = MAX(parser->tables, parser->totals) > 1;
+	if (profile->producer.several)
 		run->wall_ns = UNKNOWN;
-	if (state->totals < MAX(state->tables, 1))
+	if (parser->totals < MAX(parser->tables, 1))
 		profile_warn(profile,
 		             "cut short: gcc's last row, TOTAL, is missing");
 }
@@ -168,7 +172,7 @@ static void finish(void *context, struct profile *profile)
 const struct log_format gcc_time_report_format = {
 	.name = "gcc -ftime-report",
 	.tools = "cc1* f951 lto1 gnat1 d21 go1",
-	.state_size = sizeof(struct state),
+	.state_size = sizeof(struct gcc_parser),
 	.read = read_line,
 	.finish = finish,
 };

@@ -5,40 +5,41 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "import/formats/labels.h"
+#include "import/formats/measureme.h"
 #include "import/importer.h"
-#include "import/labels.h"
-#include "import/measureme.h"
 #include "import/scan.h"
 
 #define ARGUMENT_SEPARATOR "\x1e"
 
 enum {
-	MOST_KINDS_TOLD = 8
+	MAX_KINDS_LISTED = 8
 };
 
-/* A string of the file, taken apart. */
-struct label {
+/* A string from the file, split into a name and arguments. */
+struct event_label {
 	const char *name; /* empty if the file does not have it */
 	const char *const *args;
-	size_t events; /* that have it as their kind */
+	size_t events; /* how many events have it as their kind */
 };
 
-struct interval {
+struct event_interval {
 	int64_t start;
 	int64_t end;
 };
 
-struct reader {
+struct rustc_reader {
 	struct profile *profile;
 	struct measureme file;
 	struct buffer text;
-	VECTOR(struct label) labels;
+	VECTOR(struct event_label) labels;
 	struct map label_ids;
-	VECTOR(struct interval) intervals; /* of each phase */
-	int64_t start_ns;                  /* in Unix time */
+	VECTOR(struct event_interval) intervals; /* by phase */
+	int64_t start_ns;                        /* in Unix time */
 };
 
-static struct label split_label(struct profile *profile, struct bytes text)
+static struct event_label split_label(struct profile *profile,
+                                      struct bytes text)
 {
 	VECTOR(const char *) parts = { 0 };
 	struct bytes part;
@@ -47,7 +48,7 @@ static struct label split_label(struct profile *profile, struct bytes text)
 		VECTOR_PUSH(&parts, profile_intern(profile, part));
 	VECTOR_PUSH(&parts, profile_intern(profile, text));
 
-	struct label label = {
+	struct event_label label = {
 		.name = parts.items[0],
 		.args = run_strings(profile->run, parts.items + 1,
 		                    parts.count - 1),
@@ -56,8 +57,8 @@ static struct label split_label(struct profile *profile, struct bytes text)
 	return label;
 }
 
-static int read_string(struct reader *reader, uint64_t id, struct bytes *text,
-                       struct error *err)
+static int read_string(struct rustc_reader *reader, uint64_t id,
+                       struct bytes *text, struct error *err)
 {
 	buffer_truncate(&reader->text, 0);
 	if (measureme_string(&reader->file, id, &reader->text, err) < 0)
@@ -66,9 +67,9 @@ static int read_string(struct reader *reader, uint64_t id, struct bytes *text,
 	return 0;
 }
 
-/* The result stays in place until the next call. Returns NULL on failure. */
-static struct label *find_label(struct reader *reader, uint64_t id,
-                                struct error *err)
+/* The result is valid until the next call. Returns NULL on failure. */
+static struct event_label *find_label(struct rustc_reader *reader, uint64_t id,
+                                      struct error *err)
 {
 	uint32_t fresh = (uint32_t)reader->labels.count;
 	uint32_t at = map_get_or_put(&reader->label_ids, id, fresh);
@@ -106,8 +107,10 @@ static void read_counter(struct profile *profile, struct bytes at)
 	         profile_intern(profile, name));
 }
 
-/* It is meant to be JSON, but escapes its command line as Rust does. */
-static int read_metadata(struct reader *reader, struct error *err)
+/*
+ * The metadata looks like JSON, but its Rust escapes would fail a JSON parser.
+ */
+static int read_metadata(struct rustc_reader *reader, struct error *err)
 {
 	struct profile *profile = reader->profile;
 	struct bytes text, at, word;
@@ -121,18 +124,18 @@ static int read_metadata(struct reader *reader, struct error *err)
 	at = text;
 	if (scan_key(&at, "\"process_id\"") && scan_integer(&at, &pid) &&
 	    pid <= INT32_MAX)
-		profile->origin.pid = (int32_t)pid;
+		profile->producer.pid = (int32_t)pid;
 	at = text;
 	if (scan_past(&at, " --crate-name", NULL) && at.size > 0) {
 		at = bytes_after(at, 1);
 		if (scan_past(&at, " ", &word))
-			profile->origin.unit = profile_intern(profile, word);
+			profile->producer.unit = profile_intern(profile, word);
 	}
 	read_counter(profile, text);
 	return 0;
 }
 
-/* These bear the label of the query that they serve, but are no run of it. */
+/* These events carry a query's label, but do not execute the query. */
 static bool serves_a_query(const char *kind)
 {
 	return text_starts(kind, "Incremental") ||
@@ -140,7 +143,7 @@ static bool serves_a_query(const char *kind)
 }
 
 static void name_phase(struct run *run, struct phase *phase, const char *kind,
-                       const struct label *label)
+                       const struct event_label *label)
 {
 	if (!*label->name) {
 		phase->name =
@@ -169,12 +172,12 @@ static void time_phase(struct profile *profile, struct phase *phase,
 	}
 }
 
-static int add_event(struct reader *reader, size_t at, struct error *err)
+static int add_event(struct rustc_reader *reader, size_t at, struct error *err)
 {
 	struct profile *profile = reader->profile;
 	struct measureme_event event = measureme_event(&reader->file, at);
 	uint32_t thread = profile_thread(profile, event.thread, event.thread);
-	struct label *label = find_label(reader, event.kind, err);
+	struct event_label *label = find_label(reader, event.kind, err);
 
 	if (!label)
 		return -1;
@@ -195,19 +198,20 @@ static int add_event(struct reader *reader, size_t at, struct error *err)
 	name_phase(profile->run, phase, kind, label);
 	time_phase(profile, phase, &event);
 	VECTOR_PUSH(&reader->intervals,
-	            (struct interval){ event.start, event.end });
+	            (struct event_interval){ event.start, event.end });
 	return 0;
 }
 
 /*
- * Going backwards, each phase lies in the one before it on its thread, or in an
- * ancestor of that. It works on its parent's codegen unit.
+ * Events are recorded when they end, so going backwards we meet a parent before
+ * its children. A phase's parent is the phase last seen on its thread, or one
+ * of that phase's ancestors. A phase inherits its parent's codegen unit.
  */
-static void find_parents(const struct reader *reader)
+static void find_parents(const struct rustc_reader *reader)
 {
 	struct run *run = reader->profile->run;
 	struct phase *phases = run->phases.items;
-	const struct interval *intervals = reader->intervals.items;
+	const struct event_interval *intervals = reader->intervals.items;
 	struct map latest = { 0 };
 
 	for (uint32_t id = (uint32_t)run->phases.count; id-- > 0;) {
@@ -225,28 +229,30 @@ static void find_parents(const struct reader *reader)
 	map_release(&latest);
 }
 
-static void take_census(struct reader *reader)
+static void describe_profile(struct rustc_reader *reader)
 {
 	struct run *run = reader->profile->run;
 	struct buffer text = { 0 };
-	size_t events = measureme_event_count(&reader->file), told = 0;
+	size_t events = measureme_event_count(&reader->file), listed = 0;
 
 	buffer_format(&text, "The profile has %zu events on %zu thread%s",
 	              events, run->threads.count,
 	              run->threads.count == 1 ? "" : "s");
 	FOR_EACH (kind, &reader->labels) {
-		if (kind->events > 0 && *kind->name && told < MOST_KINDS_TOLD)
-			buffer_format(&text, "%s %zu %s", told++ ? "," : ":",
+		if (kind->events > 0 && *kind->name &&
+		    listed < MAX_KINDS_LISTED)
+			buffer_format(&text, "%s %zu %s", listed++ ? "," : ":",
 			              kind->events, kind->name);
 	}
 	if (events > run->phases.count)
 		buffer_format(&text, ". Not intervals, and so not phases: %zu",
 		              events - run->phases.count);
-	reader->profile->census = pool_format(&run->strings, "%s.", text.data);
+	reader->profile->description =
+		pool_format(&run->strings, "%s.", text.data);
 	buffer_release(&text);
 }
 
-static int read_profile(struct reader *reader, struct input *in,
+static int read_profile(struct rustc_reader *reader, struct input *in,
                         struct error *err)
 {
 	struct profile *profile = reader->profile;
@@ -265,7 +271,7 @@ static int read_profile(struct reader *reader, struct input *in,
 	if (reader->file.cut_short)
 		profile_warn_cut(profile, in);
 	find_parents(reader);
-	take_census(reader);
+	describe_profile(reader);
 
 	int64_t first_ns = profile_rebase(profile);
 	if (known(reader->start_ns))
@@ -276,7 +282,8 @@ static int read_profile(struct reader *reader, struct input *in,
 static enum import_result load(struct input *in, struct profile *profile,
                                struct error *err)
 {
-	struct reader reader = { .profile = profile, .start_ns = UNKNOWN };
+	struct rustc_reader reader = { .profile = profile,
+		                       .start_ns = UNKNOWN };
 	int status = read_profile(&reader, in, err);
 
 	measureme_release(&reader.file);
@@ -294,6 +301,7 @@ static bool recognizes(struct bytes head)
 
 const struct file_format rustc_self_profile_format = {
 	.tools = "rustc rustdoc clippy-driver",
+	.binary = true,
 	.recognizes = recognizes,
 	.load = load,
 };

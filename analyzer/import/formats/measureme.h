@@ -1,5 +1,5 @@
-#ifndef PT_IMPORT_MEASUREME_H
-#define PT_IMPORT_MEASUREME_H
+#ifndef PT_IMPORT_FORMATS_MEASUREME_H
+#define PT_IMPORT_FORMATS_MEASUREME_H
 
 /*
  * The container of rustc's self-profiles, in formats 8 and 9: interleaved pages
@@ -26,14 +26,14 @@ struct measureme {
 	size_t id_size; /* of a string's id */
 	struct buffer streams[MEASUREME_STREAMS];
 	struct map entries;      /* of the index, by virtual id */
-	uint64_t budget;         /* how much more work strings may cause */
+	uint64_t budget;         /* bytes that strings may still expand to */
 	bool strings_may_follow; /* their last page was a full one */
 	bool cut_short;
 };
 
 struct measureme_event {
 	uint64_t kind;  /* a string's id */
-	uint64_t label; /* the same */
+	uint64_t label; /* a string's id */
 	uint32_t thread;
 	bool is_interval;
 	int64_t start;
@@ -47,8 +47,9 @@ size_t measureme_event_count(const struct measureme *file);
 struct measureme_event measureme_event(const struct measureme *file, size_t at);
 
 /*
- * Appends a string, or as much of it as the file has. Returns 0, or -1 with
- * `err` filled.
+ * Appends the string with this id, or as much of it as the file has. A string
+ * may refer to other strings, which are expanded. Returns 0, or -1 with `err`
+ * filled.
  */
 int measureme_string(struct measureme *file, uint64_t id, struct buffer *text,
                      struct error *err);

@@ -1,5 +1,5 @@
-#ifndef PT_IMPORT_SCALAC_ROWS_H
-#define PT_IMPORT_SCALAC_ROWS_H
+#ifndef PT_IMPORT_FORMATS_SCALAC_ROWS_H
+#define PT_IMPORT_FORMATS_SCALAC_ROWS_H
 
 /* The tables of scalac's profiles, whose columns vary with the compiler. */
 
@@ -37,16 +37,16 @@ enum {
 	SCALAC_MOST_COLUMNS = 64
 };
 
-/* The columns after the first, which tells the kind of a row. */
+/* The columns of a table, except the first, which holds a row's kind. */
 struct scalac_header {
-	char separator; /* a space where a log has made spaces of tabs */
+	char separator; /* a space if the log replaced the tabs */
 	size_t count;
 	const struct scalac_column *columns[SCALAC_MOST_COLUMNS];
 };
 
 /*
- * Values are nanoseconds or bytes, or UNKNOWN. Between spaces, neighbouring
- * columns of text cannot be told apart, and the first of them gets it all.
+ * Values are nanoseconds or bytes, or UNKNOWN. In a space-separated row,
+ * adjacent text columns cannot be told apart, so the first gets all their text.
  */
 struct scalac_row {
 	int64_t values[SCALAC_FIELDS];
@@ -55,7 +55,7 @@ struct scalac_row {
 
 struct scalac_row scalac_blank_row(void);
 
-/* Takes a line's first cell, and tells what follows it; NUL for nothing. */
+/* Consumes the first cell, and sets `separator` to what follows it, or NUL. */
 struct bytes scalac_take_kind(struct bytes *line, char *separator);
 
 /* Takes the next cell, without its quotes and the blanks around it. */
@@ -66,8 +66,7 @@ struct scalac_header scalac_read_header(struct bytes line, char separator);
 bool scalac_header_has(const struct scalac_header *header,
                        enum scalac_field field);
 
-/* Leaves `line` at the cells beyond the header's or, on failure, at the fault.
- */
+/* Leaves `line` after the header's last column or, on failure, at the error. */
 bool scalac_read_row(const struct scalac_header *header, struct bytes *line,
                      struct scalac_row *row);
 

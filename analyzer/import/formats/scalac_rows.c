@@ -1,4 +1,4 @@
-#include "import/scalac_rows.h"
+#include "import/formats/scalac_rows.h"
 
 #include "base/measure.h"
 #include "import/scan.h"
@@ -139,8 +139,8 @@ static bool is_text(const struct scalac_header *header, size_t at)
 	return header->columns[at]->field >= SCALAC_NAME;
 }
 
-/* The column after those of one sort, text or numbers, that begin `at`. */
-static size_t end_of_sort(const struct scalac_header *header, size_t at)
+/* Returns the end of the group of adjacent text or number columns from `at`. */
+static size_t end_of_group(const struct scalac_header *header, size_t at)
 {
 	size_t end = at;
 
@@ -150,7 +150,7 @@ static size_t end_of_sort(const struct scalac_header *header, size_t at)
 	return end;
 }
 
-/* Whether `count` numbers come next and, if they are the `last`, no more. */
+/* Whether `count` numbers come next. With `last`, the line must then end. */
 static bool numbers_follow(struct bytes line, size_t count, bool last)
 {
 	int64_t ignored;
@@ -163,12 +163,12 @@ static bool numbers_follow(struct bytes line, size_t count, bool last)
 	return !last || line.size == 0;
 }
 
-/* Text may hold spaces, and so reaches to the numbers of the next columns. */
+/* Text may contain spaces, so it extends up to the next columns' numbers. */
 static struct bytes take_words(const struct scalac_header *header, size_t at,
                                struct bytes *line)
 {
-	size_t first = end_of_sort(header, at),
-	       end = end_of_sort(header, first);
+	size_t first = end_of_group(header, at),
+	       end = end_of_group(header, first);
 	struct bytes text = *line;
 
 	do
@@ -187,7 +187,7 @@ static bool read_value(const struct scalac_column *column, struct bytes cell,
 	/* System.nanoTime() may count from any moment. */
 	bool (*scan)(struct bytes *, enum scale, int64_t *) =
 		column->field <= SCALAC_END          ? scan_number
-		: column->field <= SCALAC_END_IN_JVM ? scan_value
+		: column->field <= SCALAC_END_IN_JVM ? scan_unsigned
 						     : scan_signed;
 	return scan(&cell, column->scale, value) && cell.size == 0;
 }
@@ -204,7 +204,7 @@ bool scalac_read_row(const struct scalac_header *header, struct bytes *line,
 			return false;
 		if (header->separator == ' ' && is_text(header, at)) {
 			*cell = take_words(header, at, line);
-			at = end_of_sort(header, at) - 1;
+			at = end_of_group(header, at) - 1;
 			continue;
 		}
 

@@ -1,14 +1,14 @@
-#ifndef PT_IMPORT_LABELS_H
-#define PT_IMPORT_LABELS_H
+#ifndef PT_IMPORT_FORMATS_LABELS_H
+#define PT_IMPORT_FORMATS_LABELS_H
 
-/* How compilers name their phases, in more than one format each. */
+/* Phase names that two formats of the same compiler share. */
 
 #include "import/profile.h"
 
 /* The codegen unit that a phase of rustc's works on, or NULL. */
 const char *rustc_codegen_unit(const struct phase *phase);
 
-/* Names a phase after `Simplifier [Main]`, whose module is also its unit. */
+/* Parses a label such as `Simplifier [Main]` into the phase's name and unit. */
 void ghc_label(struct profile *profile, struct phase *phase,
                struct bytes label);
 

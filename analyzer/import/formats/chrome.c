@@ -5,12 +5,12 @@
 
 #include "base/hash.h"
 #include "base/text.h"
-#include "import/chrome_events.h"
+#include "import/formats/chrome_events.h"
 #include "import/importer.h"
 #include "import/scan.h"
 #include "io/json_reader.h"
 
-/* The keys that matter, at whichever level. */
+/* The JSON keys that we read, at any depth. */
 enum key {
 	KEY_OTHER,
 	KEY_TRACE_EVENTS,
@@ -30,17 +30,17 @@ enum key {
 	KEY_AVERAGE,
 };
 
-struct reader {
+struct chrome_reader {
 	struct profile *profile;
 	struct chrome_events events;
 	struct chrome_event event;
 	VECTOR(const char *) args;
 
-	unsigned event_depth; /* within the array of events, and otherwise 0 */
+	unsigned event_depth; /* 0 outside the array of events */
 	enum key top_key, event_key, args_key;
-	const char *fault; /* in the event, if it turns out to be one */
+	const char *problem; /* reported only if the object is an event */
 	int64_t beginning_ns;
-	bool convinced; /* that this is a trace, and not some other JSON */
+	bool is_trace; /* and not some other JSON */
 };
 
 /* Half of all tokens are keys. This compiles to comparisons of integers. */
@@ -85,7 +85,7 @@ static int64_t microseconds(const struct json_token *token)
 	               : UNKNOWN;
 }
 
-static struct chrome_id read_id(struct reader *reader, struct bytes text)
+static struct chrome_id read_id(struct chrome_reader *reader, struct bytes text)
 {
 	struct bytes rest = text;
 	struct chrome_id id = { .number = UNKNOWN };
@@ -95,7 +95,8 @@ static struct chrome_id read_id(struct reader *reader, struct bytes text)
 	return id;
 }
 
-static void read_member(struct reader *reader, const struct json_token *token)
+static void read_member(struct chrome_reader *reader,
+                        const struct json_token *token)
 {
 	struct chrome_event *event = &reader->event;
 
@@ -109,7 +110,7 @@ static void read_member(struct reader *reader, const struct json_token *token)
 	case KEY_DUR:
 		event->wall_ns = microseconds(token);
 		if (event->wall_ns < 0 || event->wall_ns > MEASURE_LIMIT)
-			reader->fault = "\"dur\" is not a length of time";
+			reader->problem = "\"dur\" is not a length of time";
 		break;
 	case KEY_PID:
 		event->process = read_id(reader, token->text);
@@ -124,7 +125,7 @@ static void read_member(struct reader *reader, const struct json_token *token)
 		event->category = profile_intern(reader->profile, token->text);
 		break;
 	case KEY_ID:
-		event->pairing =
+		event->async_id =
 			hash_bytes(0, token->text.data, token->text.size);
 		break;
 	default:
@@ -132,7 +133,7 @@ static void read_member(struct reader *reader, const struct json_token *token)
 	}
 }
 
-static void read_argument(struct reader *reader, struct bytes text)
+static void read_argument(struct chrome_reader *reader, struct bytes text)
 {
 	struct chrome_event *event = &reader->event;
 
@@ -143,7 +144,7 @@ static void read_argument(struct reader *reader, struct bytes text)
 		            profile_intern(reader->profile, text));
 		break;
 	case KEY_NAME:
-		event->given_name = profile_intern(reader->profile, text);
+		event->name_arg = profile_intern(reader->profile, text);
 		break;
 	case KEY_UNIT:
 		event->unit = profile_intern(reader->profile, text);
@@ -159,7 +160,8 @@ static void read_argument(struct reader *reader, struct bytes text)
 	}
 }
 
-static const char *read_boundary(struct reader *reader, enum json_kind kind)
+static const char *read_event_boundary(struct chrome_reader *reader,
+                                       enum json_kind kind)
 {
 	struct chrome_event *event = &reader->event;
 
@@ -167,25 +169,25 @@ static const char *read_boundary(struct reader *reader, enum json_kind kind)
 		*event = blank_chrome_event;
 		reader->args.count = 0;
 		reader->event_key = KEY_OTHER;
-		reader->fault = NULL;
+		reader->problem = NULL;
 		return NULL;
 	}
 	if (kind != JSON_END)
-		return reader->convinced ? "an event is not an object" : NULL;
+		return reader->is_trace ? "an event is not an object" : NULL;
 	if (!event->type)
 		return NULL;
 
-	reader->convinced = true;
-	if (reader->fault && event->type == 'X')
-		return reader->fault;
+	reader->is_trace = true;
+	if (reader->problem && event->type == 'X')
+		return reader->problem;
 	event->args = reader->args.items;
 	event->arg_count = reader->args.count;
-	const char *fault = chrome_events_add(&reader->events, event);
+	const char *problem = chrome_events_add(&reader->events, event);
 	event->type = '\0';
-	return fault;
+	return problem;
 }
 
-static void read_inside_event(struct reader *reader,
+static void read_inside_event(struct chrome_reader *reader,
                               const struct json_token *token)
 {
 	unsigned level = token->depth - reader->event_depth;
@@ -204,7 +206,7 @@ static void read_inside_event(struct reader *reader,
 	}
 }
 
-static const char *read_outside_events(struct reader *reader,
+static const char *read_outside_events(struct chrome_reader *reader,
                                        const struct json_token *token)
 {
 	reader->event_depth = 0;
@@ -215,7 +217,7 @@ static const char *read_outside_events(struct reader *reader,
 
 	if (token->kind == JSON_KEY) {
 		reader->top_key = find_key(token->text);
-		reader->convinced |= reader->top_key == KEY_TRACE_EVENTS;
+		reader->is_trace |= reader->top_key == KEY_TRACE_EVENTS;
 	} else if (reader->top_key == KEY_BEGINNING) {
 		reader->beginning_ns = microseconds(token);
 	} else if (reader->top_key == KEY_TRACE_EVENTS) {
@@ -228,22 +230,24 @@ static const char *read_outside_events(struct reader *reader,
 
 static const char *visit(void *context, const struct json_token *token)
 {
-	struct reader *reader = context;
+	struct chrome_reader *reader = context;
 
 	if (reader->event_depth == 0 || token->depth < reader->event_depth)
 		return read_outside_events(reader, token);
 	if (token->depth == reader->event_depth)
-		return read_boundary(reader, token->kind);
+		return read_event_boundary(reader, token->kind);
 	read_inside_event(reader, token);
 	return NULL;
 }
 
-static enum import_result conclude(struct reader *reader, struct input *in,
-                                   enum json_outcome outcome, struct error *err)
+static enum import_result finish_trace(struct chrome_reader *reader,
+                                       struct input *in,
+                                       enum json_outcome outcome,
+                                       struct error *err)
 {
 	if (outcome == JSON_FAILED)
-		return reader->convinced ? IMPORT_FAILED : IMPORT_FOREIGN;
-	if (!reader->convinced) {
+		return reader->is_trace ? IMPORT_FAILED : IMPORT_FOREIGN;
+	if (!reader->is_trace) {
 		fail(err, "%s: " NO_PROFILE ": JSON without trace events",
 		     input_name(in));
 		return IMPORT_FOREIGN;
@@ -257,13 +261,13 @@ static enum import_result conclude(struct reader *reader, struct input *in,
 static enum import_result load(struct input *in, struct profile *profile,
                                struct error *err)
 {
-	struct reader reader = {
+	struct chrome_reader reader = {
 		.profile = profile,
 		.events = chrome_events_start(profile),
 		.beginning_ns = UNKNOWN,
 	};
 	enum json_outcome outcome = json_read(in, visit, &reader, err);
-	enum import_result result = conclude(&reader, in, outcome, err);
+	enum import_result result = finish_trace(&reader, in, outcome, err);
 
 	chrome_events_release(&reader.events);
 	VECTOR_RELEASE(&reader.args);
@@ -281,12 +285,12 @@ static char next_symbol(struct bytes *at)
 	return '\0';
 }
 
-/* A log may begin with a line of JSON too, as cargo's does. */
+/* Detects a log of JSON lines, such as cargo's, which also begins with `{`. */
 static bool begins_with_record(struct bytes head)
 {
 	struct bytes line;
 
-	if (bytes_hold(head, "\"traceEvents\""))
+	if (bytes_contain(head, "\"traceEvents\""))
 		return false;
 	if (bytes_start(head, "{\"reason\":") ||
 	    bytes_start(head, "{\"$message_type\":"))

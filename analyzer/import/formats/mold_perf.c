@@ -14,7 +14,7 @@ struct ancestor {
 	size_t indent;
 };
 
-struct state {
+struct mold_parser {
 	size_t tables;
 	VECTOR(struct ancestor) ancestors;
 };
@@ -23,7 +23,7 @@ static bool scan_seconds(struct bytes *at, int64_t *time_ns)
 {
 	struct bytes rest = *at;
 
-	if (!starts_with_thousandths(rest) ||
+	if (!starts_with_three_decimals(rest) ||
 	    !scan_signed(&rest, FROM_SECONDS, time_ns) ||
 	    (rest.size > 0 && !is_blank(rest.data[0])))
 		return false;
@@ -31,41 +31,42 @@ static bool scan_seconds(struct bytes *at, int64_t *time_ns)
 	return true;
 }
 
-/* mold's own arithmetic goes wrong across its fork. */
+/* mold prints negative times for timers that span its fork(). */
 static int64_t unless_negative(int64_t time_ns)
 {
 	return time_ns < 0 ? UNKNOWN : time_ns;
 }
 
-static uint32_t find_parent(struct state *state, uint32_t phase, size_t indent)
+static uint32_t find_parent(struct mold_parser *parser, uint32_t phase,
+                            size_t indent)
 {
-	while (state->ancestors.count > 0 &&
-	       VECTOR_LAST(&state->ancestors)->indent >= indent)
-		state->ancestors.count--;
+	while (parser->ancestors.count > 0 &&
+	       VECTOR_LAST(&parser->ancestors)->indent >= indent)
+		parser->ancestors.count--;
 
-	uint32_t parent = state->ancestors.count > 0
-	                          ? VECTOR_LAST(&state->ancestors)->phase
+	uint32_t parent = parser->ancestors.count > 0
+	                          ? VECTOR_LAST(&parser->ancestors)->phase
 	                          : NONE;
-	VECTOR_PUSH(&state->ancestors, (struct ancestor){ phase, indent });
+	VECTOR_PUSH(&parser->ancestors, (struct ancestor){ phase, indent });
 	return parent;
 }
 
-static enum line_kind read_row(struct state *state, struct profile *profile,
-                               struct bytes *line)
+static enum line_kind read_row(struct mold_parser *parser,
+                               struct profile *profile, struct bytes *line)
 {
 	struct run *run = profile->run;
 	int64_t user_ns, system_ns, wall_ns;
 
 	if (!scan_seconds(line, &user_ns))
-		return LINE_FOREIGN;
+		return LINE_UNRECOGNIZED;
 	if (!scan_seconds(line, &system_ns))
-		return line->size == 0 ? LINE_BAD : LINE_FOREIGN;
+		return line->size == 0 ? LINE_MALFORMED : LINE_UNRECOGNIZED;
 	if (!scan_seconds(line, &wall_ns) || line->size == 0)
-		return LINE_BAD;
+		return LINE_MALFORMED;
 
 	size_t indent = scan_blanks(line);
 	uint32_t parent =
-		find_parent(state, (uint32_t)run->phases.count, indent);
+		find_parent(parser, (uint32_t)run->phases.count, indent);
 	struct phase *phase = profile_add_phase(profile, *line);
 	struct phase_detail *detail = profile_add_detail(profile, phase);
 
@@ -76,37 +77,37 @@ static enum line_kind read_row(struct state *state, struct profile *profile,
 		detail->cpu_ns = MIN(user_ns + system_ns, MEASURE_LIMIT);
 	if (bytes_equal(*line, "all"))
 		run->wall_ns = phase->wall_ns;
-	return LINE_TAKEN;
+	return LINE_PARSED;
 }
 
 static enum line_kind read_line(void *context, struct profile *profile,
                                 struct bytes *line)
 {
-	struct state *state = context;
+	struct mold_parser *parser = context;
 
 	if (scan_text(line, "User System Real Name")) {
-		state->tables++;
-		state->ancestors.count = 0;
-		return LINE_WHOLE;
+		parser->tables++;
+		parser->ancestors.count = 0;
+		return LINE_COMPLETE;
 	}
-	return state->tables > 0 ? read_row(state, profile, line)
-	                         : LINE_FOREIGN;
+	return parser->tables > 0 ? read_row(parser, profile, line)
+	                          : LINE_UNRECOGNIZED;
 }
 
 static void finish(void *context, struct profile *profile)
 {
-	struct state *state = context;
+	struct mold_parser *parser = context;
 
-	profile->origin.several = state->tables > 1;
-	if (profile->origin.several)
+	profile->producer.several = parser->tables > 1;
+	if (profile->producer.several)
 		profile->run->wall_ns = UNKNOWN;
-	VECTOR_RELEASE(&state->ancestors);
+	VECTOR_RELEASE(&parser->ancestors);
 }
 
 const struct log_format mold_perf_format = {
 	.name = "mold --perf",
 	.tools = "*mold",
-	.state_size = sizeof(struct state),
+	.state_size = sizeof(struct mold_parser),
 	.read = read_line,
 	.finish = finish,
 };

@@ -1,4 +1,4 @@
-#include "import/labels.h"
+#include "import/formats/labels.h"
 
 #include "base/buffer.h"
 #include "base/text.h"

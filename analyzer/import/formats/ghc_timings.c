@@ -9,16 +9,17 @@
 
 #include "base/buffer.h"
 #include "base/hash.h"
+#include "import/formats/labels.h"
 #include "import/importer.h"
-#include "import/labels.h"
 #include "import/scan.h"
 
 #define MEBIBYTE 1048576.0
 
-struct state {
-	struct buffer label; /* so far, of a -v2 line that was broken */
+struct ghc_timings_parser {
+	struct buffer label; /* of a -v2 entry that spans several lines */
 	VECTOR(struct phase) verbose;
-	bool amid_work; /* -v2 has announced a pass, and not yet its clean-up */
+	/* -v2 printed a pass, but not yet its final clean-up. */
+	bool unfinished;
 };
 
 static struct phase make_phase(struct profile *profile, struct bytes label,
@@ -40,85 +41,87 @@ static enum line_kind read_dump(struct profile *profile, struct bytes label,
 
 	if (!scan_signed(line, AS_IS, &allocated_bytes) ||
 	    !scan_text(line, "time="))
-		return LINE_BAD;
+		return LINE_MALFORMED;
 
-	/* GHC prints three decimals, and so fewer are a sign of a cut. */
-	bool whole = starts_with_thousandths(*line);
-	if (!scan_value(line, FROM_MILLISECONDS, &cpu_ns) || line->size > 0)
-		return LINE_BAD;
+	/* GHC prints three decimals, so fewer may mean a truncated line. */
+	bool whole = starts_with_three_decimals(*line);
+	if (!scan_unsigned(line, FROM_MILLISECONDS, &cpu_ns) || line->size > 0)
+		return LINE_MALFORMED;
 	VECTOR_PUSH(&profile->run->phases,
 	            make_phase(profile, label, cpu_ns, allocated_bytes));
-	return whole ? LINE_WHOLE : LINE_TAKEN;
+	return whole ? LINE_COMPLETE : LINE_PARSED;
 }
 
-static enum line_kind read_verbose(struct state *state, struct profile *profile,
-                                   struct bytes *line)
+static enum line_kind read_verbose(struct ghc_timings_parser *parser,
+                                   struct profile *profile, struct bytes *line)
 {
-	struct bytes label = { buffer_text(&state->label), state->label.size };
+	struct bytes label = { buffer_text(&parser->label),
+		               parser->label.size };
 	int64_t cpu_ns, millionths;
 
-	if (!scan_value(line, FROM_MILLISECONDS, &cpu_ns) ||
+	if (!scan_unsigned(line, FROM_MILLISECONDS, &cpu_ns) ||
 	    !scan_text(line, "milliseconds, allocated") ||
-	    !scan_value(line, FROM_MEGABYTES, &millionths) ||
+	    !scan_unsigned(line, FROM_MEGABYTES, &millionths) ||
 	    !scan_text(line, "megabytes"))
-		return LINE_BAD;
+		return LINE_MALFORMED;
 
 	int64_t bytes = (int64_t)((double)millionths / 1e6 * MEBIBYTE + 0.5);
-	VECTOR_PUSH(&state->verbose, make_phase(profile, label, cpu_ns,
-	                                        MIN(bytes, MEASURE_LIMIT)));
-	return LINE_WHOLE;
+	VECTOR_PUSH(&parser->verbose, make_phase(profile, label, cpu_ns,
+	                                         MIN(bytes, MEASURE_LIMIT)));
+	return LINE_COMPLETE;
 }
 
-/* A pass that has a record of options goes on with a line for each. */
-static enum line_kind read_label(struct state *state, struct profile *profile,
-                                 struct bytes *line)
+/* The label of a pass with options continues on one line for each option. */
+static enum line_kind read_label(struct ghc_timings_parser *parser,
+                                 struct profile *profile, struct bytes *line)
 {
 	struct bytes part = *line;
 	bool ends = scan_past(line, ": finished in", &part);
-	enum line_kind kind = LINE_FOREIGN;
+	enum line_kind kind = LINE_UNRECOGNIZED;
 
-	buffer_add_char(&state->label, ' ');
-	buffer_add(&state->label, part.data, part.size);
+	buffer_add_char(&parser->label, ' ');
+	buffer_add(&parser->label, part.data, part.size);
 	if (ends)
-		kind = read_verbose(state, profile, line);
+		kind = read_verbose(parser, profile, line);
 	if (ends || !bytes_end(part, ","))
-		buffer_truncate(&state->label, 0);
+		buffer_truncate(&parser->label, 0);
 	return kind;
 }
 
-static bool continues_label(const struct state *state, struct bytes line)
+static bool continues_label(const struct ghc_timings_parser *parser,
+                            struct bytes line)
 {
 	struct bytes option;
 
-	return state->label.size > 0 && scan_past(&line, " = ", &option) &&
-	       !bytes_hold(option, " ") &&
-	       (bytes_end(line, ",") || bytes_hold(line, ": finished in"));
+	return parser->label.size > 0 && scan_past(&line, " = ", &option) &&
+	       !bytes_contain(option, " ") &&
+	       (bytes_end(line, ",") || bytes_contain(line, ": finished in"));
 }
 
 static enum line_kind read_line(void *context, struct profile *profile,
                                 struct bytes *line)
 {
-	struct state *state = context;
+	struct ghc_timings_parser *parser = context;
 	struct bytes label;
 
 	if (scan_past(line, ": alloc=", &label))
 		return read_dump(profile, label, line);
 	if (scan_past(line, "!!! ", NULL)) {
-		buffer_truncate(&state->label, 0);
-		return read_label(state, profile, line);
+		buffer_truncate(&parser->label, 0);
+		return read_label(parser, profile, line);
 	}
-	if (continues_label(state, *line))
-		return read_label(state, profile, line);
+	if (continues_label(parser, *line))
+		return read_label(parser, profile, line);
 	if (bytes_start(*line, "*** Deleting temp")) {
-		state->amid_work = false;
-		return LINE_WHOLE;
+		parser->unfinished = false;
+		return LINE_COMPLETE;
 	}
 	if (bytes_start(*line, "*** Parser [") ||
 	    bytes_start(*line, "*** systool:")) {
-		state->amid_work = true;
-		return LINE_WHOLE;
+		parser->unfinished = true;
+		return LINE_COMPLETE;
 	}
-	return LINE_FOREIGN;
+	return LINE_UNRECOGNIZED;
 }
 
 static uint64_t pass_key(const struct phase *phase)
@@ -127,13 +130,14 @@ static uint64_t pass_key(const struct phase *phase)
 }
 
 /* With both flags a pass is printed twice, and the dump has more digits. */
-static void add_verbose_passes(const struct state *state, struct run *run)
+static void add_verbose_passes(const struct ghc_timings_parser *parser,
+                               struct run *run)
 {
 	struct map dumped = { 0 };
 
 	FOR_EACH (phase, &run->phases)
 		map_put(&dumped, pass_key(phase), true);
-	FOR_EACH (phase, &state->verbose) {
+	FOR_EACH (phase, &parser->verbose) {
 		if (map_get(&dumped, pass_key(phase)) == NONE)
 			VECTOR_PUSH(&run->phases, *phase);
 	}
@@ -142,24 +146,24 @@ static void add_verbose_passes(const struct state *state, struct run *run)
 
 static void finish(void *context, struct profile *profile)
 {
-	struct state *state = context;
+	struct ghc_timings_parser *parser = context;
 
-	add_verbose_passes(state, profile->run);
+	add_verbose_passes(parser, profile->run);
 	run_note(
 		profile->run,
 		"GHC's timings are its own CPU times, not wall times: those of "
 		"systool phases leave out the child process, such as the "
 		"linker.");
-	if (state->amid_work && state->verbose.count > 0)
+	if (parser->unfinished && parser->verbose.count > 0)
 		profile_warn(profile, "cut short: ghc -v2 had not finished");
-	VECTOR_RELEASE(&state->verbose);
-	buffer_release(&state->label);
+	VECTOR_RELEASE(&parser->verbose);
+	buffer_release(&parser->label);
 }
 
 const struct log_format ghc_timings_format = {
 	.name = "GHC's output",
 	.tools = "ghc*",
-	.state_size = sizeof(struct state),
+	.state_size = sizeof(struct ghc_timings_parser),
 	.read = read_line,
 	.finish = finish,
 };
