@@ -69,14 +69,14 @@ static int check_side(const struct compared_side *side, struct error *err)
 	const struct metrics_table *metrics = side->metrics;
 	size_t succeeded = metrics->runs.count - side->failures;
 
-	if (succeeded >= FEWEST_RUNS_TO_JUDGE)
+	if (succeeded >= MIN_RUNS_TO_JUDGE)
 		return 0;
 	return fail(
 		err,
 		"too few runs for --fail-above: %s has %zu%s, and each side "
 		"needs at least %d; record with `phasetrace run --repeat 7`",
 		metrics->runs.items[0].source, succeeded,
-		side->failures ? " that succeeded" : "", FEWEST_RUNS_TO_JUDGE);
+		side->failures ? " that succeeded" : "", MIN_RUNS_TO_JUDGE);
 }
 
 static int check_gate(const struct comparison *comparison, struct error *err)

@@ -39,7 +39,7 @@ write_typeck() {
 	run -0 "$SANITIZED" aggregate 1.json 3.json
 	[[ $output == *'±0.5 ns: in `typeck`, between `parent` and `upvars`'* ]]
 	[[ $output == *'±0 ns: 3 occurrences, or 60.00%'* ]]
-	[[ $output == *'it takes 3 runs'* ]]
+	[[ $output == *'need at least 3 runs'* ]]
 
 	run -0 "$SANITIZED" aggregate 1.json 2.json 3.json
 	[[ $output == *'run 3 (3.json): +9.00 ms (9.16 ms against 160 us'*'in `typeck`, after `upvars`'* ]]
@@ -74,7 +74,7 @@ write_typeck() {
 	run -0 "$SANITIZED" aggregate 1.json 3.json
 }
 
-@test "a phase under the granularity in one run is no leftover" {
+@test "a phase under the granularity in one run is merged into its parent" {
 	build_touch_pages
 	phasetrace run -q -o 1 --granularity 400000 ./touch_pages a 0 0 a 0 410000 a 0 410000
 	phasetrace run -q -o 2 --granularity 400000 ./touch_pages a 0 410000 a 0 0 a 0 410000

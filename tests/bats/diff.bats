@@ -41,7 +41,7 @@ side() {
 	side base 1000 1001 1002
 	side slow 2000 2001 2002
 	run -0 "$SANITIZED" diff base.1 slow.1
-	[[ $output == 'Cannot judge'*'too few runs'*work*'+1.00 ms (+100%)'* ]]
+	[[ $output == 'Cannot judge'*'Too few runs'*work*'+1.00 ms (+100%)'* ]]
 	[[ $output != *vanished* ]]
 	diff_holds '.verdict == "same" and (.judged | not)
 		and all(.changes[]; .significant | not)' base.* vs slow.*

@@ -272,8 +272,8 @@ static void an_extra_job_upsets_no_other(void **state)
 	feed(&aggregate, parallel_build("src", "cabd", 0));
 	aggregate_finish(&aggregate);
 	assert_int_equal(aggregate.matching.unmatched, 4);
-	assert_int_equal(aggregate.matching.leftovers.count, 1);
-	assert_int_equal(aggregate.matching.leftovers.items[0].intervals, 4);
+	assert_int_equal(aggregate.matching.subtrees.count, 1);
+	assert_int_equal(aggregate.matching.subtrees.items[0].intervals, 4);
 	assert_true(widest(&aggregate)->value < 10);
 	aggregate_release(&aggregate);
 }

@@ -108,7 +108,7 @@ static void record(struct metrics_table *metrics, struct build build,
 }
 
 struct outcome {
-	enum verdict verdict;
+	enum diff_verdict verdict;
 	bool regression; /* by 5% */
 	int significant_units, vanished_units, new_units;
 	char first_unit[64];
@@ -193,7 +193,7 @@ static void the_gate_needs_both_size_and_certainty(void **state)
 }
 
 static bool gate_closes_on(const int64_t *first, const int64_t *second,
-                           bool in_turns)
+                           bool interleaved)
 {
 	struct metrics_table sides[2] = { 0 };
 
@@ -201,7 +201,7 @@ static bool gate_closes_on(const int64_t *first, const int64_t *second,
 		struct run *run = run_new("made up");
 
 		run->wall_ns = i < RUNS ? first[i] : second[i - RUNS];
-		run->unix_ns = in_turns ? i % RUNS * 2 + i / RUNS : i;
+		run->unix_ns = interleaved ? i % RUNS * 2 + i / RUNS : i;
 		metrics_add(&sides[i / RUNS], run);
 		run_free(run);
 	}
@@ -242,7 +242,7 @@ static void the_gate_allows_for_drift(void **state)
 		before, (int64_t[]){ 109, 110, 111, 112, 109, 113, 111 }));
 }
 
-static void drift_cancels_between_sides_in_turns(void **state)
+static void drift_cancels_between_interleaved_sides(void **state)
 {
 	const int64_t before[] = { 100, 110, 125, 140, 150, 130, 105 };
 	const int64_t slower[] = { 111, 120, 139, 153, 166, 142, 116 };
@@ -288,7 +288,7 @@ int main(void)
 		cmocka_unit_test(the_gate_needs_both_size_and_certainty),
 		cmocka_unit_test(the_gate_sees_through_noise),
 		cmocka_unit_test(the_gate_allows_for_drift),
-		cmocka_unit_test(drift_cancels_between_sides_in_turns),
+		cmocka_unit_test(drift_cancels_between_interleaved_sides),
 		cmocka_unit_test(the_paired_test_keeps_its_level),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);

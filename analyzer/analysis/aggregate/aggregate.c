@@ -23,8 +23,8 @@ static void gather_lengths(const struct intervals *intervals, uint32_t interval,
 }
 
 /* Overwrites `lengths`. */
-static void offer_outliers(struct extremes *farthest, uint32_t interval,
-                           int64_t *lengths, size_t runs)
+static void find_outliers(struct extremes *farthest, uint32_t interval,
+                          int64_t *lengths, size_t runs)
 {
 	int64_t median = spread_of(lengths, runs).median;
 
@@ -97,7 +97,7 @@ void aggregate_finish(struct aggregate *aggregate)
 		                              lengths, runs);
 		if (runs >= FEWEST_RUNS_FOR_OUTLIERS && range > 0 &&
 		    extremes_admit(&farthest, range))
-			offer_outliers(&farthest, *interval, lengths, runs);
+			find_outliers(&farthest, *interval, lengths, runs);
 	}
 	for (enum ranking ranking = 0; ranking < RANKING_COUNT; ranking++)
 		extremes_settle(&aggregate->rankings[ranking]);

@@ -1,7 +1,10 @@
 #ifndef PT_ANALYSIS_AGGREGATE_AGGREGATE_H
 #define PT_ANALYSIS_AGGREGATE_AGGREGATE_H
 
-/* Where repeated runs of one build agree, and where they vary. */
+/*
+ * Finds where repeated runs of one build vary. It matches their intervals,
+ * ranks these by length and by range, and lists the outliers.
+ */
 
 #include "analysis/aggregate/extremes.h"
 #include "analysis/aggregate/intervals.h"
@@ -17,11 +20,11 @@ enum ranking {
 };
 
 enum {
-	/* Of two runs, neither is the odd one. */
+	/* Of only two runs, neither is the outlier. */
 	FEWEST_RUNS_FOR_OUTLIERS = 3
 };
 
-/* One run's length of an interval, far from the other runs'. */
+/* An interval whose length in one run is far from its length in the others. */
 struct outlier {
 	uint32_t interval;
 	size_t run;
@@ -29,7 +32,7 @@ struct outlier {
 	struct spread others;
 };
 
-/* Start one with its first two members. */
+/* Initialize `top` and `counter`, and zero the rest. */
 struct aggregate {
 	size_t top;
 	const char *counter; /* what intervals count; NULL for wall time */
@@ -48,10 +51,10 @@ void aggregate_add(struct aggregate *aggregate, const struct run *run);
 
 void aggregate_finish(struct aggregate *aggregate);
 
-/* What the spreads are in: the counter, or the time that the runs have. */
+/* The metric of the spreads: the counter, or else wall or CPU time. */
 enum metric aggregate_metric(const struct aggregate *aggregate);
 
-/* Each run's. Release the result with free(). */
+/* Returns each run's total. Release the result with free(). */
 int64_t *aggregate_totals(const struct aggregate *aggregate);
 
 /* The spread of a row of the metrics, in the aggregate's unit. */

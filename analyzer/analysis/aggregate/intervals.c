@@ -6,20 +6,20 @@
 #include "model/classify/process_name.h"
 #include "model/label.h"
 
-/* Fits one run into the places. */
-struct fitter {
+/* Matches one run's span tree against the union spans, from the root down. */
+struct run_matcher {
 	struct intervals *intervals;
-	struct outline outline;
-	uint32_t *places; /* of each item, or NONE for what is absorbed */
-	struct candidates earlier, later;
+	struct span_tree tree;
+	uint32_t *spans; /* by node: its union span, or NONE if merged */
+	struct siblings earlier, later;
 	struct buffer label;
 };
 
-static const char *label_of(struct fitter *fitter, uint32_t item)
+static const char *label_of(struct run_matcher *matcher, uint32_t node)
 {
-	const struct process *process = outline_process(&fitter->outline, item);
-	const struct phase *phase = outline_phase(&fitter->outline, item);
-	struct buffer *label = &fitter->label;
+	const struct process *process = span_process(&matcher->tree, node);
+	const struct phase *phase = span_phase(&matcher->tree, node);
+	struct buffer *label = &matcher->label;
 
 	buffer_truncate(label, 0);
 	if (phase)
@@ -28,172 +28,180 @@ static const char *label_of(struct fitter *fitter, uint32_t item)
 		buffer_add_text(label, process ? process->tool : "the run");
 	if (process && process->unit)
 		buffer_format(label, "(%s)", process->unit);
-	return pool_intern(&fitter->intervals->strings, buffer_text(label));
+	return pool_intern(&matcher->intervals->strings, buffer_text(label));
 }
 
-static const char *command_of(struct fitter *fitter,
+static const char *command_of(struct run_matcher *matcher,
                               const struct process *process)
 {
-	struct buffer *text = &fitter->label;
+	struct buffer *text = &matcher->label;
 
 	buffer_truncate(text, 0);
 	add_short_command(text, process);
-	return pool_intern(&fitter->intervals->strings, buffer_text(text));
+	return pool_intern(&matcher->intervals->strings, buffer_text(text));
 }
 
-static void describe_process(struct fitter *fitter, struct place *place,
+static void describe_process(struct run_matcher *matcher,
+                             struct union_span *span,
                              const struct process *process)
 {
 	const struct process *parent =
-		run_process(fitter->outline.run, process->parent);
+		run_process(matcher->tree.run, process->parent);
 
-	place->is_process = true;
+	span->is_process = true;
 	if (parent && parent->unit == process->unit)
-		place->brief =
-			pool_intern(&fitter->intervals->strings, process->tool);
+		span->brief = pool_intern(&matcher->intervals->strings,
+		                          process->tool);
 	if (parent && !process->unit && process->argv[0] && process->argv[1])
-		place->command = command_of(fitter, process);
+		span->command = command_of(matcher, process);
 }
 
-static uint32_t add_place(struct fitter *fitter, uint32_t id, uint32_t parent)
+static uint32_t add_span(struct run_matcher *matcher, uint32_t id,
+                         uint32_t parent)
 {
-	struct intervals *intervals = fitter->intervals;
-	const struct item *item = &fitter->outline.items[id];
-	const struct process *process = outline_process(&fitter->outline, id);
-	struct place place = {
-		.traits = item->traits,
-		.label = label_of(fitter, id),
+	struct intervals *intervals = matcher->intervals;
+	const struct span_node *node = &matcher->tree.nodes[id];
+	const struct process *process = span_process(&matcher->tree, id);
+	struct union_span span = {
+		.match = node->match,
+		.label = label_of(matcher, id),
 		.parent = parent,
 		.first_child = NONE,
 		.next_sibling = NONE,
-		.turn = (uint32_t)intervals->lengths.count,
+		.odd_run = (uint32_t)intervals->lengths.count,
 	};
 
-	place.brief = place.label;
+	span.brief = span.label;
 	if (process)
-		describe_process(fitter, &place, process);
-	if (item->thread != NONE)
-		place.thread = pool_intern(
+		describe_process(matcher, &span, process);
+	if (node->thread != NONE)
+		span.thread = pool_intern(
 			&intervals->strings,
-			fitter->outline.run->threads.items[item->thread].name);
-	VECTOR_PUSH(&intervals->places, place);
-	return (uint32_t)intervals->places.count - 1;
+			matcher->tree.run->threads.items[node->thread].name);
+	VECTOR_PUSH(&intervals->spans, span);
+	return (uint32_t)intervals->spans.count - 1;
 }
 
-static void add_candidate(const struct fitter *fitter, struct candidates *side,
-                          const struct traits *traits, uint32_t id)
+static void add_sibling(const struct run_matcher *matcher,
+                        struct siblings *side, const struct match_key *match,
+                        uint32_t id)
 {
-	VECTOR_PUSH(&side->list,
-	            (struct candidate){ *traits, id, NONE,
-	                                is_sifted(fitter->intervals, traits) });
+	VECTOR_PUSH(
+		&side->list,
+		(struct sibling){ *match, id, NONE,
+	                          is_thresholded(matcher->intervals, match) });
 }
 
-static void list_candidates(struct fitter *fitter, uint32_t id)
+static void list_siblings(struct run_matcher *matcher, uint32_t id)
 {
-	const struct outline *outline = &fitter->outline;
-	const struct place *places = fitter->intervals->places.items;
-	const struct item *item = &outline->items[id];
+	const struct span_tree *tree = &matcher->tree;
+	const struct union_span *spans = matcher->intervals->spans.items;
+	const struct span_node *node = &tree->nodes[id];
 
-	fitter->earlier.list.count = fitter->later.list.count = 0;
-	for (uint32_t child = places[fitter->places[id]].first_child;
-	     child != NONE; child = places[child].next_sibling)
-		add_candidate(fitter, &fitter->earlier, &places[child].traits,
-		              child);
-	for (uint32_t i = 0; i < item->child_count; i++) {
-		uint32_t child = outline->order.items[item->first_child + i];
-		add_candidate(fitter, &fitter->later,
-		              &outline->items[child].traits, child);
+	matcher->earlier.list.count = matcher->later.list.count = 0;
+	for (uint32_t child = spans[matcher->spans[id]].first_child;
+	     child != NONE; child = spans[child].next_sibling)
+		add_sibling(matcher, &matcher->earlier, &spans[child].match,
+		            child);
+	for (uint32_t i = 0; i < node->child_count; i++) {
+		uint32_t child = tree->order.items[node->first_child + i];
+		add_sibling(matcher, &matcher->later, &tree->nodes[child].match,
+		            child);
 	}
 }
 
-static void fit_children(struct fitter *fitter, uint32_t id)
+static void match_children(struct run_matcher *matcher, uint32_t id)
 {
-	uint32_t parent = fitter->places[id];
+	uint32_t parent = matcher->spans[id];
 
-	list_candidates(fitter, id);
-	pair_candidates(&fitter->earlier, &fitter->later);
+	list_siblings(matcher, id);
+	pair_siblings(&matcher->earlier, &matcher->later);
 
-	uint32_t last = fitter->earlier.list.count
-	                        ? VECTOR_LAST(&fitter->earlier.list)->id
+	uint32_t last = matcher->earlier.list.count
+	                        ? VECTOR_LAST(&matcher->earlier.list)->id
 	                        : NONE;
-	FOR_EACH (child, &fitter->later.list) {
+	FOR_EACH (child, &matcher->later.list) {
 		if (child->partner == NONE && child->thresholded &&
-		    fitter->intervals->lengths.count > 0) {
-			fitter->outline.items[child->id].absorbed = true;
-			fitter->intervals->absorbed = true;
+		    matcher->intervals->lengths.count > 0) {
+			matcher->tree.nodes[child->id].merged = true;
+			matcher->intervals->merged = true;
 		} else if (child->partner == NONE) {
-			child->partner = add_place(fitter, child->id, parent);
+			child->partner = add_span(matcher, child->id, parent);
 
-			struct place *places = fitter->intervals->places.items;
+			struct union_span *spans =
+				matcher->intervals->spans.items;
 			if (last == NONE)
-				places[parent].first_child = child->partner;
+				spans[parent].first_child = child->partner;
 			else
-				places[last].next_sibling = child->partner;
+				spans[last].next_sibling = child->partner;
 			last = child->partner;
 		}
-		fitter->places[child->id] = child->partner;
+		matcher->spans[child->id] = child->partner;
 	}
 }
 
-void note_beginning(struct intervals *intervals, struct detour beginning)
+void note_start(struct intervals *intervals, struct interval_start start)
 {
-	struct place *place =
-		&intervals->places.items[beginning.interval / SIDE_COUNT];
-	enum side side = beginning.interval % SIDE_COUNT;
+	struct union_span *span =
+		&intervals->spans.items[start.interval / PART_COUNT];
+	enum span_part part = start.interval % PART_COUNT;
 
-	if (!place->has[side])
-		place->follows[side] = beginning.follows;
-	else if (place->follows[side] != beginning.follows)
-		VECTOR_PUSH(&intervals->detours, beginning);
-	place->has[side] = true;
+	if (!span->has[part])
+		span->follows[part] = start.follows;
+	else if (span->follows[part] != start.follows)
+		VECTOR_PUSH(&intervals->starts, start);
+	span->has[part] = true;
 }
 
-static void record_interval(struct fitter *fitter, uint32_t id, enum side side)
+static void record_interval(struct run_matcher *matcher, uint32_t id,
+                            enum span_part part)
 {
-	struct intervals *intervals = fitter->intervals;
-	const struct item *item = &fitter->outline.items[id];
-	uint32_t interval = fitter->places[id] * SIDE_COUNT + side;
+	struct intervals *intervals = matcher->intervals;
+	const struct span_node *node = &matcher->tree.nodes[id];
+	uint32_t interval = matcher->spans[id] * PART_COUNT + part;
 	uint32_t run = (uint32_t)intervals->lengths.count - 1;
-	uint32_t follows = item->follows[side] == NONE
+	uint32_t follows = node->follows[part] == NONE
 	                           ? NONE
-	                           : fitter->places[item->follows[side]];
+	                           : matcher->spans[node->follows[part]];
 
-	note_beginning(intervals, (struct detour){ interval, follows, run });
+	note_start(intervals,
+	           (struct interval_start){ interval, follows, run });
 	if (interval < intervals->first_count)
 		(*VECTOR_LAST(&intervals->lengths))[interval] =
-			item->intervals[side];
+			node->intervals[part];
 }
 
-static void record_run(struct fitter *fitter)
+static void record_run(struct run_matcher *matcher)
 {
-	struct intervals *intervals = fitter->intervals;
+	struct intervals *intervals = matcher->intervals;
 
 	if (intervals->lengths.count == 0)
-		intervals->first_count = intervals->places.count * SIDE_COUNT;
+		intervals->first_count = intervals->spans.count * PART_COUNT;
 
 	int64_t *lengths = ALLOCATE(int64_t, intervals->first_count);
 	for (size_t i = 0; i < intervals->first_count; i++)
 		lengths[i] = UNKNOWN;
 	VECTOR_PUSH(&intervals->lengths, lengths);
 
-	FOR_EACH (id, &fitter->outline.order) {
-		if (fitter->places[*id] == NONE)
+	FOR_EACH (id, &matcher->tree.order) {
+		if (matcher->spans[*id] == NONE)
 			continue;
 
-		struct place *place =
-			&intervals->places.items[fitter->places[*id]];
-		if (++place->runs == intervals->lengths.count)
-			place->turn = place->runs;
-		for (enum side side = 0; side < SIDE_COUNT; side++) {
-			if (known(fitter->outline.items[*id].intervals[side]))
-				record_interval(fitter, *id, side);
+		struct union_span *span =
+			&intervals->spans.items[matcher->spans[*id]];
+		if (++span->runs == intervals->lengths.count)
+			span->odd_run = span->runs;
+		for (enum span_part part = 0; part < PART_COUNT; part++) {
+			if (known(matcher->tree.nodes[*id].intervals[part]))
+				record_interval(matcher, *id, part);
 		}
 	}
 }
 
-/* A skewed profile can hold a trace's phase in one run and not in the next. */
-static void note_sifted_names(struct intervals *intervals,
-                              const struct run *run)
+/*
+ * Also those inside a thresholded phase, as clock skew can change the nesting.
+ */
+static void note_thresholded(struct intervals *intervals, const struct run *run)
 {
 	FOR_EACH (phase, &run->phases) {
 		if (phase->thresholded || (phase->summed && run->traced) ||
@@ -207,28 +215,28 @@ static void note_sifted_names(struct intervals *intervals,
 void intervals_add(struct intervals *intervals, const struct run *run,
                    bool by_counter)
 {
-	struct fitter fitter = { .intervals = intervals,
-		                 .outline = outline_of(run, by_counter) };
+	struct run_matcher matcher = { .intervals = intervals,
+		                       .tree = span_tree_of(run, by_counter) };
 
-	fitter.places = ALLOCATE(uint32_t, fitter.outline.root + 1);
-	for (uint32_t id = 0; id < fitter.outline.root; id++)
-		fitter.places[id] = NONE;
-	if (intervals->places.count == 0)
-		add_place(&fitter, fitter.outline.root, NONE);
-	note_sifted_names(intervals, run);
-	FOR_EACH (id, &fitter.outline.order) {
-		if (fitter.places[*id] != NONE &&
-		    fitter.outline.items[*id].child_count > 0)
-			fit_children(&fitter, *id);
+	matcher.spans = ALLOCATE(uint32_t, matcher.tree.root + 1);
+	for (uint32_t id = 0; id < matcher.tree.root; id++)
+		matcher.spans[id] = NONE;
+	if (intervals->spans.count == 0)
+		add_span(&matcher, matcher.tree.root, NONE);
+	note_thresholded(intervals, run);
+	FOR_EACH (id, &matcher.tree.order) {
+		if (matcher.spans[*id] != NONE &&
+		    matcher.tree.nodes[*id].child_count > 0)
+			match_children(&matcher, *id);
 	}
-	outline_cut(&fitter.outline);
-	record_run(&fitter);
+	span_tree_cut(&matcher.tree);
+	record_run(&matcher);
 
-	free(fitter.places);
-	outline_release(&fitter.outline);
-	VECTOR_RELEASE(&fitter.earlier.list);
-	VECTOR_RELEASE(&fitter.later.list);
-	buffer_release(&fitter.label);
+	free(matcher.spans);
+	span_tree_release(&matcher.tree);
+	VECTOR_RELEASE(&matcher.earlier.list);
+	VECTOR_RELEASE(&matcher.later.list);
+	buffer_release(&matcher.label);
 }
 
 void intervals_release(struct intervals *intervals)
@@ -236,8 +244,8 @@ void intervals_release(struct intervals *intervals)
 	FOR_EACH (lengths, &intervals->lengths)
 		free(*lengths);
 	VECTOR_RELEASE(&intervals->lengths);
-	VECTOR_RELEASE(&intervals->detours);
-	VECTOR_RELEASE(&intervals->places);
+	VECTOR_RELEASE(&intervals->starts);
+	VECTOR_RELEASE(&intervals->spans);
 	map_release(&intervals->thresholded);
 	pool_release(&intervals->strings);
 }

@@ -1,13 +1,18 @@
-/* Which intervals all runs share, and where each lies. */
+/*
+ * Decides which intervals match, and describes where each lies. An interval
+ * matches if every run has it, its span, and each span that it follows.
+ */
 
 #include "analysis/aggregate/intervals.h"
 #include "base/memory.h"
 
-/* True of NONE too: every run has the start of the item around. */
-static bool is_shared(const struct intervals *intervals, uint32_t place)
+/*
+ * Whether every run has the span. NONE is the parent's start, which all have.
+ */
+static bool is_shared(const struct intervals *intervals, uint32_t span)
 {
-	return place == NONE ||
-	       intervals->places.items[place].runs == intervals->lengths.count;
+	return span == NONE ||
+	       intervals->spans.items[span].runs == intervals->lengths.count;
 }
 
 static bool is_in_every_run(const struct intervals *intervals,
@@ -20,105 +25,105 @@ static bool is_in_every_run(const struct intervals *intervals,
 	return true;
 }
 
-static int compare_detours(const void *left, const void *right)
+static int compare_starts(const void *left, const void *right)
 {
-	const struct detour *a = left, *b = right;
+	const struct interval_start *a = left, *b = right;
 
 	return a->interval != b->interval ? COMPARE(a->interval, b->interval)
 	                                  : COMPARE(a->follows, b->follows);
 }
 
-/* The different beginnings that an interval had over the runs. */
-struct beginnings {
+/* The different spans that an interval follows, over all runs. */
+struct start_summary {
 	int64_t count;
-	bool shared; /* each is the end of something that all runs have */
+	bool shared; /* every run has all of them */
 };
 
-/* Advances `next` through the sorted detours. */
-static struct beginnings beginnings_of(const struct intervals *intervals,
-                                       uint32_t interval, size_t *next)
+/* Advances `next` through the sorted starts. */
+static struct start_summary starts_of(const struct intervals *intervals,
+                                      uint32_t interval, size_t *next)
 {
-	const struct place *place =
-		&intervals->places.items[interval / SIDE_COUNT];
-	const struct detour *detours = intervals->detours.items;
-	uint32_t follows = place->follows[interval % SIDE_COUNT];
-	struct beginnings found = { 1, is_shared(intervals, follows) };
+	const struct union_span *span =
+		&intervals->spans.items[interval / PART_COUNT];
+	const struct interval_start *starts = intervals->starts.items;
+	uint32_t follows = span->follows[interval % PART_COUNT];
+	struct start_summary found = { 1, is_shared(intervals, follows) };
 
-	for (; *next < intervals->detours.count &&
-	       detours[*next].interval == interval;
+	for (; *next < intervals->starts.count &&
+	       starts[*next].interval == interval;
 	     ++*next) {
-		found.count += detours[*next].follows != follows;
-		follows = detours[*next].follows;
+		found.count += starts[*next].follows != follows;
+		follows = starts[*next].follows;
 		found.shared &= is_shared(intervals, follows);
 	}
 	return found;
 }
 
-static void sort_intervals(struct matching *matching,
-                           struct intervals *intervals)
+static void classify_intervals(struct matching *matching,
+                               struct intervals *intervals)
 {
 	size_t next = 0;
 
-	VECTOR_SORT(&intervals->detours, compare_detours);
-	for (uint32_t id = 0; id < intervals->places.count * SIDE_COUNT; id++) {
-		uint32_t place = id / SIDE_COUNT;
-		if (!intervals->places.items[place].has[id % SIDE_COUNT])
+	VECTOR_SORT(&intervals->starts, compare_starts);
+	for (uint32_t id = 0; id < intervals->spans.count * PART_COUNT; id++) {
+		uint32_t span = id / PART_COUNT;
+		if (!intervals->spans.items[span].has[id % PART_COUNT])
 			continue;
 
-		struct beginnings found = beginnings_of(intervals, id, &next);
-		if (!found.shared || !is_shared(intervals, place))
+		struct start_summary found = starts_of(intervals, id, &next);
+		if (!found.shared || !is_shared(intervals, span))
 			matching->unmatched += found.count;
 		else if (is_in_every_run(intervals, id))
 			VECTOR_PUSH(&matching->matched, id);
 		else /* A job that comes first on its thread has no gap. */
-			matching->unmatched += id % SIDE_COUNT == SIDE_REST;
+			matching->unmatched += id % PART_COUNT == PART_TAIL;
 	}
 }
 
-static int compare_leftovers(const void *left, const void *right)
+static int compare_subtrees(const void *left, const void *right)
 {
-	const struct leftover *a = left, *b = right;
+	const struct unmatched_span *a = left, *b = right;
 
 	return a->intervals != b->intervals
 	               ? COMPARE(b->intervals, a->intervals)
-	               : COMPARE(a->place, b->place);
+	               : COMPARE(a->span, b->span);
 }
 
-static void find_leftovers(struct matching *matching,
+static void find_unmatched(struct matching *matching,
                            const struct intervals *intervals)
 {
-	int64_t *below = ALLOCATE(int64_t, intervals->places.count);
+	int64_t *below = ALLOCATE(int64_t, intervals->spans.count);
 
-	for (uint32_t id = (uint32_t)intervals->places.count; id-- > 0;) {
-		const struct place *place = &intervals->places.items[id];
-		if (is_shared(intervals, id) || place->absorbed)
+	for (uint32_t id = (uint32_t)intervals->spans.count; id-- > 0;) {
+		const struct union_span *span = &intervals->spans.items[id];
+		if (is_shared(intervals, id) || span->merged)
 			continue;
 
-		below[id] += place->has[SIDE_GAP] + place->has[SIDE_REST];
-		if (!is_shared(intervals, place->parent))
-			below[place->parent] += below[id];
+		below[id] += span->has[PART_GAP] + span->has[PART_TAIL];
+		if (!is_shared(intervals, span->parent))
+			below[span->parent] += below[id];
 		else if (below[id] > 0)
-			VECTOR_PUSH(&matching->leftovers,
-			            (struct leftover){ id, below[id] });
+			VECTOR_PUSH(&matching->subtrees,
+			            (struct unmatched_span){ id, below[id] });
 	}
 	free(below);
-	VECTOR_SORT(&matching->leftovers, compare_leftovers);
+	VECTOR_SORT(&matching->subtrees, compare_subtrees);
 }
 
 struct matching intervals_match(struct intervals *intervals)
 {
 	struct matching matching = { 0 };
 
-	intervals_absorb(intervals);
-	sort_intervals(&matching, intervals);
-	find_leftovers(&matching, intervals);
+	merge_short_phases(intervals);
+	classify_intervals(&matching, intervals);
+	find_unmatched(&matching, intervals);
 	return matching;
 }
 
 void matching_release(struct matching *matching)
 {
 	VECTOR_RELEASE(&matching->matched);
-	VECTOR_RELEASE(&matching->leftovers);
+	VECTOR_RELEASE(&matching->subtrees);
 }
 
 static void add_name(struct buffer *into, const char *lead, const char *name,
@@ -130,44 +135,42 @@ static void add_name(struct buffer *into, const char *lead, const char *name,
 void interval_locate(struct buffer *into, const struct intervals *intervals,
                      uint32_t interval, const char *quote)
 {
-	const struct place *places = intervals->places.items;
-	const struct place *place = &places[interval / SIDE_COUNT];
-	uint32_t follows = place->follows[interval % SIDE_COUNT];
+	const struct union_span *spans = intervals->spans.items;
+	const struct union_span *span = &spans[interval / PART_COUNT];
+	uint32_t follows = span->follows[interval % PART_COUNT];
 
-	if (interval % SIDE_COUNT == SIDE_REST) {
-		add_name(into, follows == NONE ? "" : "in ", place->label,
+	if (interval % PART_COUNT == PART_TAIL) {
+		add_name(into, follows == NONE ? "" : "in ", span->label,
 		         quote);
 		if (follows != NONE)
-			add_name(into, ", after ", places[follows].brief,
-			         quote);
+			add_name(into, ", after ", spans[follows].brief, quote);
 		return;
 	}
 	add_name(into, "in ",
-	         place->thread ? place->thread : places[place->parent].label,
+	         span->thread ? span->thread : spans[span->parent].label,
 	         quote);
 	if (follows != NONE)
-		add_name(into, ", between ", places[follows].brief, quote);
-	add_name(into, follows == NONE ? ", before " : " and ", place->brief,
+		add_name(into, ", between ", spans[follows].brief, quote);
+	add_name(into, follows == NONE ? ", before " : " and ", span->brief,
 	         quote);
 }
 
-const char *place_process(const struct intervals *intervals, uint32_t place)
+const char *span_owner(const struct intervals *intervals, uint32_t span)
 {
-	const struct place *places = intervals->places.items;
+	const struct union_span *spans = intervals->spans.items;
 
-	if (places[place].is_process)
-		return places[place].command;
-	while (place != NONE && !places[place].is_process)
-		place = places[place].parent;
-	return place == NONE ? NULL : places[place].label;
+	if (spans[span].is_process)
+		return spans[span].command;
+	while (span != NONE && !spans[span].is_process)
+		span = spans[span].parent;
+	return span == NONE ? NULL : spans[span].label;
 }
 
-const char *interval_process(const struct intervals *intervals,
-                             uint32_t interval)
+const char *interval_owner(const struct intervals *intervals, uint32_t interval)
 {
-	uint32_t id = interval / SIDE_COUNT;
-	const struct place *place = &intervals->places.items[id];
-	bool in_parent = interval % SIDE_COUNT == SIDE_GAP && !place->thread;
+	uint32_t id = interval / PART_COUNT;
+	const struct union_span *span = &intervals->spans.items[id];
+	bool in_parent = interval % PART_COUNT == PART_GAP && !span->thread;
 
-	return place_process(intervals, in_parent ? place->parent : id);
+	return span_owner(intervals, in_parent ? span->parent : id);
 }

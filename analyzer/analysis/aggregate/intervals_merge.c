@@ -1,143 +1,152 @@
-/* Joins the intervals before, in and after a phase that is absorbed. */
+/*
+ * Merges a phase into its parent: in each run that has the phase, its gap and
+ * its duration are added to the interval that follows it.
+ */
 
 #include "analysis/aggregate/intervals.h"
 #include "base/memory.h"
 
 #include <string.h>
 
-struct absorber {
+struct phase_merger {
 	struct intervals *intervals;
-	size_t count; /* of the first run's places */
-	/* By interval: what the first run to have it followed, unjoined. */
+	size_t count; /* of the first run's spans */
+	/* By interval: its span's `follows`, from before the merge. */
 	uint32_t *usual;
 
-	/* Of the run at hand. */
-	uint32_t *follows; /* by interval */
-	int64_t *wholes;   /* by absorbed place, from its start to its end */
+	/* For the run being processed. */
+	uint32_t *follows;  /* by interval */
+	int64_t *durations; /* by merged span */
 };
 
-static bool mark_places(struct intervals *intervals)
+static bool mark_merged(struct intervals *intervals)
 {
-	struct place *places = intervals->places.items;
+	struct union_span *spans = intervals->spans.items;
 	bool any = false;
 
-	for (size_t id = 1; id < intervals->places.count; id++) {
-		const struct place *parent = &places[places[id].parent];
+	for (size_t id = 1; id < intervals->spans.count; id++) {
+		const struct union_span *parent = &spans[spans[id].parent];
 
-		places[id].absorbed =
-			parent->absorbed ||
+		spans[id].merged =
+			parent->merged ||
 			(parent->runs == intervals->lengths.count &&
-		         places[id].runs < parent->runs &&
-		         is_sifted(intervals, &places[id].traits));
-		any |= places[id].absorbed;
+		         spans[id].runs < parent->runs &&
+		         is_thresholded(intervals, &spans[id].match));
+		any |= spans[id].merged;
 	}
 	return any;
 }
 
-static void measure_wholes(struct absorber *absorber, const int64_t *lengths)
+static void measure_durations(struct phase_merger *merger,
+                              const int64_t *lengths)
 {
-	const struct place *places = absorber->intervals->places.items;
-	int64_t *wholes = absorber->wholes;
+	const struct union_span *spans = merger->intervals->spans.items;
+	int64_t *durations = merger->durations;
 
-	memset(wholes, 0, absorber->count * sizeof *wholes);
-	for (size_t id = absorber->count; id-- > 0;) {
-		const int64_t *own = &lengths[id * SIDE_COUNT];
-		uint32_t parent = places[id].parent;
+	memset(durations, 0, merger->count * sizeof *durations);
+	for (size_t id = merger->count; id-- > 0;) {
+		const int64_t *own = &lengths[id * PART_COUNT];
+		uint32_t parent = spans[id].parent;
 
-		if (!places[id].absorbed)
+		if (!spans[id].merged)
 			continue;
-		wholes[id] = measure_add(wholes[id], own[SIDE_REST]);
-		wholes[parent] = measure_add(
-			wholes[parent], measure_add(wholes[id], own[SIDE_GAP]));
+		durations[id] = measure_add(durations[id], own[PART_TAIL]);
+		durations[parent] =
+			measure_add(durations[parent],
+		                    measure_add(durations[id], own[PART_GAP]));
 	}
 }
 
-/* Extends an interval backwards. Returns the place that it then follows. */
-static uint32_t join(const struct absorber *absorber, int64_t *lengths,
-                     uint32_t interval)
+/* Extends an interval back over merged spans. Returns what it then follows. */
+static uint32_t extend(const struct phase_merger *merger, int64_t *lengths,
+                       uint32_t interval)
 {
-	const struct place *places = absorber->intervals->places.items;
-	uint32_t at = absorber->follows[interval];
+	const struct union_span *spans = merger->intervals->spans.items;
+	uint32_t at = merger->follows[interval];
 	int64_t *length = &lengths[interval];
 
-	while (at < absorber->count && places[at].absorbed && known(*length)) {
-		uint32_t gap = at * SIDE_COUNT + SIDE_GAP;
-		int64_t taken = measure_add(lengths[gap], absorber->wholes[at]);
+	while (at < merger->count && spans[at].merged && known(*length)) {
+		uint32_t gap = at * PART_COUNT + PART_GAP;
+		int64_t taken =
+			measure_add(lengths[gap], merger->durations[at]);
 
 		*length = known(lengths[gap]) ? measure_add(*length, taken)
 		                              : UNKNOWN;
-		at = absorber->follows[gap];
+		at = merger->follows[gap];
 	}
 	return at;
 }
 
-static void join_run(struct absorber *absorber, uint32_t run)
+static void join_run(struct phase_merger *merger, uint32_t run)
 {
-	struct intervals *intervals = absorber->intervals;
+	struct intervals *intervals = merger->intervals;
 	int64_t *lengths = intervals->lengths.items[run];
 
-	measure_wholes(absorber, lengths);
+	measure_durations(merger, lengths);
 	for (uint32_t id = 0; id < intervals->first_count; id++) {
-		if (intervals->places.items[id / SIDE_COUNT].absorbed ||
+		if (intervals->spans.items[id / PART_COUNT].merged ||
 		    !known(lengths[id]))
 			continue;
 
-		uint32_t follows = join(absorber, lengths, id);
+		uint32_t follows = extend(merger, lengths, id);
 		if (!known(lengths[id]))
 			continue;
-		note_beginning(intervals, (struct detour){ id, follows, run });
+		note_start(intervals,
+		           (struct interval_start){ id, follows, run });
 	}
 }
 
-/* The detours are in order of their runs. */
-static void join_runs(struct absorber *absorber)
+/* `intervals->starts` is in order of run. */
+static void join_runs(struct phase_merger *merger)
 {
-	struct intervals *intervals = absorber->intervals;
-	typeof(intervals->detours) detours = intervals->detours;
+	struct intervals *intervals = merger->intervals;
+	typeof(intervals->starts) starts = intervals->starts;
 	size_t next = 0;
 
-	memset(&intervals->detours, 0, sizeof intervals->detours);
+	memset(&intervals->starts, 0, sizeof intervals->starts);
 	for (uint32_t run = 0; run < intervals->lengths.count; run++) {
-		memcpy(absorber->follows, absorber->usual,
-		       intervals->first_count * sizeof *absorber->usual);
-		for (; next < detours.count && detours.items[next].run == run;
+		memcpy(merger->follows, merger->usual,
+		       intervals->first_count * sizeof *merger->usual);
+		for (; next < starts.count && starts.items[next].run == run;
 		     next++) {
-			const struct detour *detour = &detours.items[next];
+			const struct interval_start *start =
+				&starts.items[next];
 
-			if (detour->interval < intervals->first_count)
-				absorber->follows[detour->interval] =
-					detour->follows;
+			if (start->interval < intervals->first_count)
+				merger->follows[start->interval] =
+					start->follows;
 			else
-				VECTOR_PUSH(&intervals->detours, *detour);
+				VECTOR_PUSH(&intervals->starts, *start);
 		}
-		join_run(absorber, run);
+		join_run(merger, run);
 	}
-	VECTOR_RELEASE(&detours);
+	VECTOR_RELEASE(&starts);
 }
 
-void intervals_absorb(struct intervals *intervals)
+void merge_short_phases(struct intervals *intervals)
 {
 	size_t count = intervals->first_count;
 
-	if (!mark_places(intervals))
+	if (!mark_merged(intervals))
 		return;
 
-	struct absorber absorber = {
+	struct phase_merger merger = {
 		.intervals = intervals,
-		.count = count / SIDE_COUNT,
+		.count = count / PART_COUNT,
 		.usual = ALLOCATE(uint32_t, count),
 		.follows = ALLOCATE(uint32_t, count),
-		.wholes = ALLOCATE(int64_t, count / SIDE_COUNT),
+		.durations = ALLOCATE(int64_t, count / PART_COUNT),
 	};
 	for (size_t id = 0; id < count; id++) {
-		struct place *place = &intervals->places.items[id / SIDE_COUNT];
+		struct union_span *span =
+			&intervals->spans.items[id / PART_COUNT];
 
-		absorber.usual[id] = place->follows[id % SIDE_COUNT];
-		place->has[id % SIDE_COUNT] = false;
+		merger.usual[id] = span->follows[id % PART_COUNT];
+		span->has[id % PART_COUNT] = false;
 	}
-	join_runs(&absorber);
-	intervals->absorbed = true;
-	free(absorber.usual);
-	free(absorber.follows);
-	free(absorber.wholes);
+	join_runs(&merger);
+	intervals->merged = true;
+	free(merger.usual);
+	free(merger.follows);
+	free(merger.durations);
 }

@@ -2,80 +2,81 @@
 
 #include "base/hash.h"
 
-/* A candidate under the key of one round. */
-struct entry {
+/* Each round sorts both sides by a key, and joins them on it. */
+struct pair_entry {
 	uint64_t key;
-	struct candidate *candidate;
+	struct sibling *sibling;
 };
 
-struct entries {
-	VECTOR(struct entry) list;
+struct pair_entries {
+	VECTOR(struct pair_entry) list;
 };
 
 static int compare_entries(const void *left, const void *right)
 {
-	const struct entry *a = left, *b = right;
+	const struct pair_entry *a = left, *b = right;
 
 	return a->key != b->key ? COMPARE(a->key, b->key)
-	                        : COMPARE(a->candidate, b->candidate);
+	                        : COMPARE(a->sibling, b->sibling);
 }
 
-static void pair(struct candidate *a, struct candidate *b)
+static void pair(struct sibling *a, struct sibling *b)
 {
 	a->partner = b->id;
 	b->partner = a->id;
 }
 
-static bool goes_by(const struct candidate *candidate, enum bearing bearing)
+static bool uses_position(const struct sibling *sibling,
+                          enum position_kind kind)
 {
-	return candidate->thresholded && candidate->traits.bearing == bearing;
+	return sibling->thresholded && sibling->match.position_kind == kind;
 }
 
-static uint64_t identity_of(const struct candidate *candidate)
+static uint64_t identity_of(const struct sibling *sibling)
 {
-	const struct traits *traits = &candidate->traits;
+	const struct match_key *match = &sibling->match;
 
-	return goes_by(candidate, BEARING_CALL)
-	               ? hash_combine(traits->identity, traits->position)
-	               : traits->identity;
+	return uses_position(sibling, POSITION_CALL)
+	               ? hash_combine(match->identity, match->position)
+	               : match->identity;
 }
 
-static bool are_twins(const struct candidate *a, const struct candidate *b)
+static bool are_identical(const struct sibling *a, const struct sibling *b)
 {
 	return identity_of(a) == identity_of(b) &&
-	       a->traits.likeness[0] == b->traits.likeness[0];
+	       a->match.hints[0] == b->match.hints[0];
 }
 
-/* Lists the unpaired by identity and one likeness, if there is such a one. */
-static void list_entries(struct entries *entries, struct candidates *side,
-                         int likeness)
+/* Sorts the unpaired by identity and a hint. HINT_COUNT means no hint. */
+static void list_entries(struct pair_entries *entries, struct siblings *side,
+                         int hint)
 {
 	entries->list.count = 0;
-	FOR_EACH (candidate, &side->list) {
-		uint64_t key = identity_of(candidate);
+	FOR_EACH (sibling, &side->list) {
+		uint64_t key = identity_of(sibling);
 
-		if (candidate->partner != NONE)
+		if (sibling->partner != NONE)
 			continue;
-		if (likeness < LIKENESS_COUNT)
-			key = hash_combine(
-				key, candidate->traits.likeness[likeness]);
-		VECTOR_PUSH(&entries->list, (struct entry){ key, candidate });
+		if (hint < HINT_COUNT)
+			key = hash_combine(key, sibling->match.hints[hint]);
+		VECTOR_PUSH(&entries->list,
+		            (struct pair_entry){ key, sibling });
 	}
 	VECTOR_SORT(&entries->list, compare_entries);
 }
 
-static void pair_entries(const struct entries *earlier,
-                         const struct entries *later, bool twins_only)
+static void pair_entries(const struct pair_entries *earlier,
+                         const struct pair_entries *later, bool identical_only)
 {
 	size_t i = 0, j = 0;
 
 	while (i < earlier->list.count && j < later->list.count) {
-		const struct entry *a = &earlier->list.items[i];
-		const struct entry *b = &later->list.items[j];
+		const struct pair_entry *a = &earlier->list.items[i];
+		const struct pair_entry *b = &later->list.items[j];
 
 		if (a->key == b->key &&
-		    (!twins_only || are_twins(a->candidate, b->candidate)))
-			pair(a->candidate, b->candidate);
+		    (!identical_only || are_identical(a->sibling, b->sibling)))
+			pair(a->sibling, b->sibling);
 		i += a->key <= b->key;
 		j += b->key <= a->key;
 	}
@@ -83,51 +84,49 @@ static void pair_entries(const struct entries *earlier,
 
 static int compare_positions(const void *left, const void *right)
 {
-	const struct entry *a = left, *b = right;
+	const struct pair_entry *a = left, *b = right;
 
 	return COMPARE(a->key, b->key)
-	               ?: COMPARE((int)a->candidate->traits.position,
-	                          (int)b->candidate->traits.position);
+	               ?: COMPARE((int)a->sibling->match.position,
+	                          (int)b->sibling->match.position);
 }
 
-static void list_by_time(struct entries *entries, struct candidates *side)
+static void list_by_time(struct pair_entries *entries, struct siblings *side)
 {
-	FOR_EACH (candidate, &side->list) {
-		const struct traits *traits = &candidate->traits;
-		uint64_t key =
-			hash_combine(traits->identity, traits->likeness[0]);
+	FOR_EACH (sibling, &side->list) {
+		const struct match_key *match = &sibling->match;
+		uint64_t key = hash_combine(match->identity, match->hints[0]);
 
-		if (goes_by(candidate, BEARING_TIME))
+		if (uses_position(sibling, POSITION_TIME))
 			VECTOR_PUSH(&entries->list,
-			            (struct entry){ key, candidate });
+			            (struct pair_entry){ key, sibling });
 	}
 	VECTOR_SORT(&entries->list, compare_positions);
 }
 
-static int distance(const struct entry *a, const struct entry *b)
+static int distance(const struct pair_entry *a, const struct pair_entry *b)
 {
-	return abs(a->candidate->traits.position -
-	           b->candidate->traits.position);
+	return abs(a->sibling->match.position - b->sibling->match.position);
 }
 
-/* Whether the entry after the one `at` suits `other` better. */
-static bool next_is_nearer(const struct entries *entries, size_t at,
-                           const struct entry *other)
+/* Whether the entry after `at` is nearer to `other` than the one at `at`. */
+static bool next_is_nearer(const struct pair_entries *entries, size_t at,
+                           const struct pair_entry *other)
 {
-	const struct entry *entry = &entries->list.items[at];
+	const struct pair_entry *entry = &entries->list.items[at];
 
 	return at + 1 < entries->list.count && entry[1].key == other->key &&
 	       distance(entry + 1, other) < distance(entry, other);
 }
 
-static void pair_nearest(const struct entries *earlier,
-                         const struct entries *later)
+static void pair_nearest(const struct pair_entries *earlier,
+                         const struct pair_entries *later)
 {
 	size_t i = 0, j = 0;
 
 	while (i < earlier->list.count && j < later->list.count) {
-		const struct entry *a = &earlier->list.items[i];
-		const struct entry *b = &later->list.items[j];
+		const struct pair_entry *a = &earlier->list.items[i];
+		const struct pair_entry *b = &later->list.items[j];
 		int order = COMPARE(a->key, b->key);
 
 		if (order < 0 || (order == 0 && next_is_nearer(earlier, i, b)))
@@ -135,20 +134,21 @@ static void pair_nearest(const struct entries *earlier,
 		else if (order > 0 || next_is_nearer(later, j, a))
 			j++;
 		else
-			pair(earlier->list.items[i++].candidate,
-			     later->list.items[j++].candidate);
+			pair(earlier->list.items[i++].sibling,
+			     later->list.items[j++].sibling);
 	}
 }
 
-/* Most items have the same children in the same order every time. */
-static bool pair_in_step(struct candidates *earlier, struct candidates *later)
+/* Most nodes have the same children in the same order in every run. */
+static bool pair_in_order(struct siblings *earlier, struct siblings *later)
 {
 	size_t count = MIN(earlier->list.count, later->list.count);
 
 	if (count > 0 && earlier->list.count != later->list.count)
 		return false;
 	for (size_t i = 0; i < count; i++) {
-		if (!are_twins(&earlier->list.items[i], &later->list.items[i]))
+		if (!are_identical(&earlier->list.items[i],
+		                   &later->list.items[i]))
 			return false;
 	}
 	for (size_t i = 0; i < count; i++)
@@ -156,24 +156,24 @@ static bool pair_in_step(struct candidates *earlier, struct candidates *later)
 	return true;
 }
 
-void pair_candidates(struct candidates *earlier, struct candidates *later)
+void pair_siblings(struct siblings *earlier, struct siblings *later)
 {
-	struct entries a = { 0 }, b = { 0 };
+	struct pair_entries a = { 0 }, b = { 0 };
 
-	if (pair_in_step(earlier, later))
+	if (pair_in_order(earlier, later))
 		return;
 
 	list_by_time(&a, earlier);
 	list_by_time(&b, later);
 	pair_nearest(&a, &b);
 
-	/* Then twins that are the same occurrence of their identity. */
-	list_entries(&a, earlier, LIKENESS_COUNT);
-	list_entries(&b, later, LIKENESS_COUNT);
+	/* Pair the nth of an identity with the nth, if they are identical. */
+	list_entries(&a, earlier, HINT_COUNT);
+	list_entries(&b, later, HINT_COUNT);
 	pair_entries(&a, &b, true);
-	for (int likeness = 0; likeness <= LIKENESS_COUNT; likeness++) {
-		list_entries(&a, earlier, likeness);
-		list_entries(&b, later, likeness);
+	for (int hint = 0; hint <= HINT_COUNT; hint++) {
+		list_entries(&a, earlier, hint);
+		list_entries(&b, later, hint);
 		pair_entries(&a, &b, false);
 	}
 	VECTOR_RELEASE(&a.list);

@@ -1,26 +1,26 @@
 #ifndef PT_ANALYSIS_AGGREGATE_PAIRING_H
 #define PT_ANALYSIS_AGGREGATE_PAIRING_H
 
-/* Pairs the children of an item with those that it had in earlier runs. */
+/* Pairs the children of a span node with its children in earlier runs. */
 
 #include "analysis/aggregate/span_tree.h"
 
-struct candidate {
-	struct traits traits;
+struct sibling {
+	struct match_key match;
 	uint32_t id;      /* the caller's */
 	uint32_t partner; /* the `id` of one on the other side, or NONE */
 	bool thresholded; /* calls like it may be missing from either list */
 };
 
-struct candidates {
-	VECTOR(struct candidate) list;
+struct siblings {
+	VECTOR(struct sibling) list;
 };
 
 /*
- * Pairs as many as have equal identities. Among those it prefers the most
- * alike, and otherwise goes by their order. Order means little among the
- * thresholded, which go by position. Partners must be NONE beforehand.
+ * Pairs siblings with equal identities, in rounds: thresholded phases by the
+ * nearest position, then identical siblings, then by each hint, and the rest in
+ * their order. Every `partner` must be NONE beforehand.
  */
-void pair_candidates(struct candidates *earlier, struct candidates *later);
+void pair_siblings(struct siblings *earlier, struct siblings *later);
 
 #endif

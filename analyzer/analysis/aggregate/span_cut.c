@@ -1,129 +1,128 @@
-/* The starts and ends of an item's children cut it into intervals. */
+/* Cuts each span node into intervals where its children start and end. */
 
 #include "analysis/aggregate/span_tree.h"
 #include "model/chain.h"
 #include "model/nesting.h"
 
-/* An item's ends on the scale of the intervals. Both are known, or neither. */
-struct extent {
+/* In nanoseconds or in the counter's unit. Both are known, or neither. */
+struct bounds {
 	int64_t start;
 	int64_t end;
 };
 
-static const struct extent nowhere = { UNKNOWN, UNKNOWN };
+static const struct bounds no_bounds = { UNKNOWN, UNKNOWN };
 
-static struct extent extent_between(int64_t start, int64_t end)
+static struct bounds bounds_between(int64_t start, int64_t end)
 {
 	return known(start) && known(end)
-	               ? (struct extent){ start, MAX(start, end) }
-	               : nowhere;
+	               ? (struct bounds){ start, MAX(start, end) }
+	               : no_bounds;
 }
 
-static struct extent extent_of(const struct outline *outline, uint32_t id)
+static struct bounds bounds_of(const struct span_tree *tree, uint32_t id)
 {
-	const struct process *process = outline_process(outline, id);
-	const struct phase *phase = outline_phase(outline, id);
+	const struct process *process = span_process(tree, id);
+	const struct phase *phase = span_phase(tree, id);
 
-	if (process && !outline->by_counter)
-		return extent_between(process->start_ns, process->end_ns);
+	if (process && !tree->by_counter)
+		return bounds_between(process->start_ns, process->end_ns);
 	if (process && process->extra)
-		return extent_between(process->extra->counter_start,
+		return bounds_between(process->extra->counter_start,
 		                      process->extra->counter_end);
-	if (phase && outline->by_counter)
-		return extent_between(phase->detail->counter_start,
+	if (phase && tree->by_counter)
+		return bounds_between(phase->detail->counter_start,
 		                      phase->detail->counter_end);
 	if (phase && phase_is_timed(phase))
-		return extent_between(phase->start_ns, phase_end_ns(phase));
-	return nowhere;
+		return bounds_between(phase->start_ns, phase_end_ns(phase));
+	return no_bounds;
 }
 
-/* To its parent, a process lasts until the end of its chain. */
-static struct extent extent_as_child(const struct outline *outline, uint32_t id)
+/* To its parent, a process lasts until the last program that it execs ends. */
+static struct bounds bounds_as_child(const struct span_tree *tree, uint32_t id)
 {
-	const struct process *process = outline_process(outline, id);
+	const struct process *process = span_process(tree, id);
 
 	if (!process)
-		return extent_of(outline, id);
-	return extent_between(process->start_ns,
-	                      chain_tail(outline->run, process)->end_ns);
+		return bounds_of(tree, id);
+	return bounds_between(process->start_ns,
+	                      chain_tail(tree->run, process)->end_ns);
 }
 
-/* Moves along a thread from one cut to the next. */
-struct cursor {
+/* Walks the children on one thread, in order of their start. */
+struct cutter {
 	int64_t at; /* UNKNOWN before the first cut */
 	int64_t end;
 	uint32_t follows;
 };
 
-static void pass_item(struct cursor *cursor, struct item *item, uint32_t id,
-                      struct extent extent)
+static void cut_at_child(struct cutter *cutter, struct span_node *node,
+                         uint32_t id, struct bounds bounds)
 {
-	if (known(cursor->at)) {
-		int64_t gap = MIN(extent.start, cursor->end) - cursor->at;
-		item->intervals[SIDE_GAP] = MAX(gap, 0);
-		item->follows[SIDE_GAP] = cursor->follows;
+	if (known(cutter->at)) {
+		int64_t gap = MIN(bounds.start, cutter->end) - cutter->at;
+		node->intervals[PART_GAP] = MAX(gap, 0);
+		node->follows[PART_GAP] = cutter->follows;
 	}
-	if (extent.end >= cursor->at || cursor->follows == NONE)
-		cursor->follows = id;
-	cursor->at = MAX(cursor->at, extent.end);
+	if (bounds.end >= cutter->at || cutter->follows == NONE)
+		cutter->follows = id;
+	cutter->at = MAX(cutter->at, bounds.end);
 }
 
-/* A child process counts for itself, and a successor comes afterwards. */
-static bool cuts_parent(const struct outline *outline, uint32_t id)
+/* A child process has its own counter, and an exec starts after its parent. */
+static bool cuts_parent(const struct span_tree *tree, uint32_t id)
 {
-	const struct process *process = outline_process(outline, id);
+	const struct process *process = span_process(tree, id);
 
 	if (!process)
-		return !outline->items[id].absorbed;
+		return !tree->nodes[id].merged;
 	return process->parent != NONE && !process->in_place &&
-	       !outline->by_counter;
+	       !tree->by_counter;
 }
 
 /* A phase with no start is one interval. */
-static int64_t length_of(const struct outline *outline, uint32_t id)
+static int64_t length_of(const struct span_tree *tree, uint32_t id)
 {
-	const struct phase *phase = outline_phase(outline, id);
+	const struct phase *phase = span_phase(tree, id);
 
-	if (!phase || outline->by_counter)
+	if (!phase || tree->by_counter)
 		return UNKNOWN;
 	return known_or(phase->self_ns,
 	                known_or(phase->wall_ns, phase->detail->cpu_ns));
 }
 
-static void cut_item(const struct outline *outline, uint32_t id)
+static void cut_node(const struct span_tree *tree, uint32_t id)
 {
-	struct item *item = &outline->items[id];
-	struct extent whole = extent_of(outline, id);
-	struct cursor own = { whole.start, known_or(whole.end, INT64_MAX),
+	struct span_node *node = &tree->nodes[id];
+	struct bounds whole = bounds_of(tree, id);
+	struct cutter own = { whole.start, known_or(whole.end, INT64_MAX),
 		              NONE };
-	struct cursor other;
+	struct cutter other;
 	uint32_t thread = NONE;
 
-	for (uint32_t i = 0; i < item->child_count; i++) {
-		uint32_t child_id = outline->order.items[item->first_child + i];
-		struct item *child = &outline->items[child_id];
-		struct extent extent =
-			cuts_parent(outline, child_id)
-				? extent_as_child(outline, child_id)
-				: nowhere;
+	for (uint32_t i = 0; i < node->child_count; i++) {
+		uint32_t child_id = tree->order.items[node->first_child + i];
+		struct span_node *child = &tree->nodes[child_id];
+		struct bounds bounds = cuts_parent(tree, child_id)
+		                               ? bounds_as_child(tree, child_id)
+		                               : no_bounds;
 
 		if (child->thread != thread)
-			other = (struct cursor){ UNKNOWN, INT64_MAX, NONE };
+			other = (struct cutter){ UNKNOWN, INT64_MAX, NONE };
 		thread = child->thread;
-		if (known(extent.start))
-			pass_item(thread == NONE ? &own : &other, child,
-			          child_id, extent);
+		if (known(bounds.start))
+			cut_at_child(thread == NONE ? &own : &other, child,
+			             child_id, bounds);
 	}
 	if (known(whole.end)) {
-		item->intervals[SIDE_REST] = MAX(whole.end - own.at, 0);
-		item->follows[SIDE_REST] = own.follows;
+		node->intervals[PART_TAIL] = MAX(whole.end - own.at, 0);
+		node->follows[PART_TAIL] = own.follows;
 	} else {
-		item->intervals[SIDE_REST] = length_of(outline, id);
+		node->intervals[PART_TAIL] = length_of(tree, id);
 	}
 }
 
-void outline_cut(struct outline *outline)
+void span_tree_cut(struct span_tree *tree)
 {
-	FOR_EACH (id, &outline->order)
-		cut_item(outline, *id);
+	FOR_EACH (id, &tree->order)
+		cut_node(tree, *id);
 }

@@ -1,4 +1,8 @@
-/* What makes a process or a phase the same one in another run. */
+/*
+ * Computes the match keys, children first. An identity hashes a tool and unit,
+ * or a phase's name and arguments, without their random parts. The hints add
+ * the command line, the directory and the content: a hash of the subtree.
+ */
 
 #include "analysis/aggregate/span_tree.h"
 #include "base/hash.h"
@@ -7,26 +11,27 @@
 #include "model/classify/stable_name.h"
 #include "model/nesting.h"
 
-struct describer {
-	struct outline *outline;
+struct key_builder {
+	struct span_tree *tree;
 	struct buffer scratch;
-	uint64_t *contents;        /* of each item, in whatever order */
-	uint64_t *thread_contents; /* of each thread */
+	/* By node; the children's order is ignored. */
+	uint64_t *contents;
+	uint64_t *thread_contents; /* by thread */
 };
 
-static uint64_t hash_stable(struct describer *describer, uint64_t hash,
+static uint64_t hash_stable(struct key_builder *keys, uint64_t hash,
                             const char *text)
 {
-	buffer_truncate(&describer->scratch, 0);
-	stable_name(&describer->scratch, text ? text : "");
-	return hash_string(hash, buffer_text(&describer->scratch));
+	buffer_truncate(&keys->scratch, 0);
+	stable_name(&keys->scratch, text ? text : "");
+	return hash_string(hash, buffer_text(&keys->scratch));
 }
 
-static uint64_t hash_stable_list(struct describer *describer, uint64_t hash,
+static uint64_t hash_stable_list(struct key_builder *keys, uint64_t hash,
                                  const char *const *list)
 {
 	for (; *list; list++)
-		hash = hash_stable(describer, hash, *list);
+		hash = hash_stable(keys, hash, *list);
 	return hash;
 }
 
@@ -37,33 +42,31 @@ static uint64_t hash_list(uint64_t hash, const char *const *list)
 	return hash;
 }
 
-static void set_likeness(struct traits *traits, uint64_t first, uint64_t second,
-                         uint64_t third, uint64_t fourth)
+static void set_hints(struct match_key *match, uint64_t first, uint64_t second,
+                      uint64_t third, uint64_t fourth)
 {
-	traits->likeness[0] = (uint32_t)first;
-	traits->likeness[1] = (uint32_t)second;
-	traits->likeness[2] = (uint32_t)third;
-	traits->likeness[3] = (uint32_t)fourth;
+	match->hints[0] = (uint32_t)first;
+	match->hints[1] = (uint32_t)second;
+	match->hints[2] = (uint32_t)third;
+	match->hints[3] = (uint32_t)fourth;
 }
 
-static void describe_process(struct describer *describer, struct traits *traits,
-                             const struct process *process, uint64_t content)
+static void key_process(struct key_builder *keys, struct match_key *match,
+                        const struct process *process, uint64_t content)
 {
 	const char *dir = process->cwd ? path_name(process->cwd) : NULL;
 	const char *unit = process->unit ? path_tail(process->unit, 2) : NULL;
-	uint64_t command = hash_stable_list(describer, 0, process->argv);
-	uint64_t place = hash_string(content, unit);
+	uint64_t command = hash_stable_list(keys, 0, process->argv);
+	uint64_t work = hash_string(content, unit);
 
-	/* The units of probes are made up for the occasion. */
-	traits->identity = hash_stable(
-		describer,
-		hash_stable(describer, process->forked, process->tool),
+	/* A configure probe's unit has a random name. */
+	match->identity = hash_stable(
+		keys, hash_stable(keys, process->forked, process->tool),
 		process->role == ROLE_PROBE ? NULL : process->unit);
-	set_likeness(
-		traits,
-		hash_list(hash_string(content, process->cwd), process->argv),
-		hash_string(hash_combine(place, command), dir),
-		hash_combine(content, command), place);
+	set_hints(match,
+	          hash_list(hash_string(content, process->cwd), process->argv),
+	          hash_string(hash_combine(work, command), dir),
+	          hash_combine(content, command), work);
 }
 
 uint32_t phase_name_key(const struct phase *phase)
@@ -71,97 +74,95 @@ uint32_t phase_name_key(const struct phase *phase)
 	return (uint32_t)hash_string(0, phase->name) | 1;
 }
 
-/* Arguments tell more than a position can. */
-static void take_bearing(struct traits *traits, const struct phase *phase,
+/* A phase's arguments identify it better than its call number does. */
+static void set_position(struct match_key *match, const struct phase *phase,
                          const struct phase *parent)
 {
 	if (phase->call && !*phase->args) {
-		traits->bearing = BEARING_CALL;
-		traits->position = phase->call - (parent ? parent->call : 0);
+		match->position_kind = POSITION_CALL;
+		match->position = phase->call - (parent ? parent->call : 0);
 	} else if (parent && phase_is_timed(phase) && phase_is_timed(parent) &&
 	           parent->wall_ns > 0) {
 		int64_t offset_ns = MAX(phase->start_ns - parent->start_ns, 0);
 		double share = (double)offset_ns / (double)parent->wall_ns;
 
-		traits->bearing = BEARING_TIME;
-		traits->position = (uint32_t)(MIN(share, 1) * 1e9);
+		match->position_kind = POSITION_TIME;
+		match->position = (uint32_t)(MIN(share, 1) * 1e9);
 	}
 }
 
-static void describe_phase(struct describer *describer, struct traits *traits,
-                           const struct phase *phase)
+static void key_phase(struct key_builder *keys, struct match_key *match,
+                      const struct phase *phase)
 {
-	const struct phase *phases = describer->outline->run->phases.items;
+	const struct phase *phases = keys->tree->run->phases.items;
 
-	traits->identity = hash_stable_list(
-		describer, hash_string(2, phase->name), phase->args);
-	traits->likeness[0] = (uint32_t)hash_list(0, phase->args);
-	traits->name = phase_name_key(phase);
-	take_bearing(traits, phase,
+	match->identity = hash_stable_list(keys, hash_string(2, phase->name),
+	                                   phase->args);
+	match->hints[0] = (uint32_t)hash_list(0, phase->args);
+	match->name = phase_name_key(phase);
+	set_position(match, phase,
 	             phase->parent == NONE ? NULL : &phases[phase->parent]);
 }
 
-/* Passes an item's content on to its parent and its thread. */
-static void share_content(struct describer *describer, uint32_t id)
+/* Adds a node's content to the content of its parent and of its thread. */
+static void propagate_content(struct key_builder *keys, uint32_t id)
 {
-	const struct outline *outline = describer->outline;
-	const struct item *item = &outline->items[id];
+	const struct span_tree *tree = keys->tree;
+	const struct span_node *node = &tree->nodes[id];
 	uint64_t content =
-		hash_combine(describer->contents[id], item->traits.identity);
+		hash_combine(keys->contents[id], node->match.identity);
 
-	if (item->thread != NONE)
-		describer->thread_contents[item->thread] +=
-			hash_combine(content, item->traits.likeness[0]);
+	if (node->thread != NONE)
+		keys->thread_contents[node->thread] +=
+			hash_combine(content, node->match.hints[0]);
 
-	/* Which phases a process lists depends on how long they took. */
-	if (outline_process(outline, id) ||
-	    outline_phase(outline, item->parent))
-		describer->contents[item->parent] += content;
+	/* A process's content omits its phases: short ones come and go. */
+	if (span_process(tree, id) || span_phase(tree, node->parent))
+		keys->contents[node->parent] += content;
 }
 
-/* Work that a pool hands out is known by its content, not by its thread. */
-static void describe_by_thread(struct describer *describer, uint32_t id)
+/*
+ * A thread pool assigns work differently in each run, so match it by content.
+ */
+static void key_by_thread(struct key_builder *keys, uint32_t id)
 {
-	const struct outline *outline = describer->outline;
-	struct item *item = &outline->items[id];
-	const char *name = outline->run->threads.items[item->thread].name;
-	uint64_t content = describer->contents[id];
-	uint64_t own = hash_string(item->traits.likeness[0],
-	                           outline_phase(outline, id)->unit);
-	uint64_t thread = hash_combine(describer->thread_contents[item->thread],
-	                               item->traits.likeness[0]);
+	const struct span_tree *tree = keys->tree;
+	struct span_node *node = &tree->nodes[id];
+	const char *name = tree->run->threads.items[node->thread].name;
+	uint64_t content = keys->contents[id];
+	uint64_t own =
+		hash_string(node->match.hints[0], span_phase(tree, id)->unit);
+	uint64_t thread = hash_combine(keys->thread_contents[node->thread],
+	                               node->match.hints[0]);
 
-	set_likeness(&item->traits, hash_string(thread, name), thread,
-	             hash_combine(own, content), content);
+	set_hints(&node->match, hash_string(thread, name), thread,
+	          hash_combine(own, content), content);
 }
 
-void outline_describe(struct outline *outline)
+void span_tree_set_keys(struct span_tree *tree)
 {
-	struct describer describer = {
-		.outline = outline,
-		.contents = ALLOCATE(uint64_t, outline->root + 1),
-		.thread_contents =
-			ALLOCATE(uint64_t, outline->run->threads.count),
+	struct key_builder keys = {
+		.tree = tree,
+		.contents = ALLOCATE(uint64_t, tree->root + 1),
+		.thread_contents = ALLOCATE(uint64_t, tree->run->threads.count),
 	};
 
-	for (size_t at = outline->order.count; at-- > 1;) {
-		uint32_t id = outline->order.items[at];
-		const struct process *process = outline_process(outline, id);
-		struct traits *traits = &outline->items[id].traits;
+	for (size_t at = tree->order.count; at-- > 1;) {
+		uint32_t id = tree->order.items[at];
+		const struct process *process = span_process(tree, id);
+		struct match_key *match = &tree->nodes[id].match;
 
 		if (process)
-			describe_process(&describer, traits, process,
-			                 describer.contents[id]);
+			key_process(&keys, match, process, keys.contents[id]);
 		else
-			describe_phase(&describer, traits,
-			               outline_phase(outline, id));
-		share_content(&describer, id);
+			key_phase(&keys, match, span_phase(tree, id));
+		propagate_content(&keys, id);
 	}
-	FOR_EACH (id, &outline->order) {
-		if (outline->items[*id].thread != NONE)
-			describe_by_thread(&describer, *id);
+	FOR_EACH (id, &tree->order) {
+		if (tree->nodes[*id].thread != NONE)
+			key_by_thread(&keys, *id);
 	}
-	buffer_release(&describer.scratch);
-	free(describer.contents);
-	free(describer.thread_contents);
+	buffer_release(&keys.scratch);
+	free(keys.contents);
+	free(keys.thread_contents);
 }

@@ -6,8 +6,8 @@
 #include "base/text.h"
 
 /*
- * A machine's speed drifts, which runs that follow each other share and a test
- * takes for a change. The gate concedes this many percent to it.
+ * A machine's speed drifts over time, which looks like a change if one side ran
+ * after the other. The gate allows for a drift of this many percent.
  */
 #define DRIFT_PERCENT 5.0
 
@@ -22,15 +22,16 @@ struct comparer {
 static struct compared_side side_of(const struct metrics_table *metrics)
 {
 	size_t failures = metrics_failures(metrics);
-	size_t sound = metrics->runs.count - failures;
+	size_t succeeded = metrics->runs.count - failures;
 
-	return (struct compared_side){ metrics, sound ? sound : failures,
+	return (struct compared_side){ metrics,
+		                       succeeded ? succeeded : failures,
 		                       failures };
 }
 
-/* Whether no other run came between the nth run before and the nth after. */
-static bool took_turns(const struct metrics_table *before,
-                       const struct metrics_table *after)
+/* Whether the nth runs of both sides were always made one after the other. */
+static bool are_interleaved(const struct metrics_table *before,
+                            const struct metrics_table *after)
 {
 	size_t count = before->runs.count;
 
@@ -46,15 +47,17 @@ static bool took_turns(const struct metrics_table *before,
 	}
 	sort_by_key(starts, 2 * count);
 
-	bool in_turns = known(starts[0].key);
+	bool interleaved = known(starts[0].key);
 	for (size_t i = 0; i < 2 * count; i += 2)
-		in_turns &= starts[i].index == starts[i + 1].index &&
-		            starts[i].key != starts[i + 1].key;
+		interleaved &= starts[i].index == starts[i + 1].index &&
+		               starts[i].key != starts[i + 1].key;
 	free(starts);
-	return in_turns;
+	return interleaved;
 }
 
-/* Leaves the values of the runs that count at the front. `row` may be NULL. */
+/*
+ * Fills `values` with those of the runs that are compared. `row` may be NULL.
+ */
 static void gather(const struct compared_side *side,
                    const struct metrics_row *row, enum metric metric,
                    int64_t *values)
@@ -96,21 +99,23 @@ int64_t change_amount(const struct change *change)
 	                        known_or(change->before.median, 0));
 }
 
-/* No p of a few pairs is small enough to stand out among many rows. */
+/*
+ * Only the total gets the paired test: its least p is too large for many rows.
+ */
 static struct rank_result test_values(const struct comparer *comparer,
                                       enum row_kind kind)
 {
 	const struct comparison *comparison = comparer->comparison;
 	size_t runs = comparison->before.runs;
 
-	if (kind == ROW_TOTAL && comparison->in_turns && runs >= FEWEST_PAIRS &&
-	    runs <= MOST_PAIRS)
+	if (kind == ROW_TOTAL && comparison->interleaved && runs >= MIN_PAIRS &&
+	    runs <= MAX_PAIRS)
 		return paired_test(comparer->before, comparer->after, runs);
 	return rank_test(comparer->before, runs, comparer->after,
 	                 comparison->after.runs);
 }
 
-/* Of the values that the comparer holds. */
+/* Compares the values that gather() left in the comparer. */
 static void compare_metric(struct comparer *comparer, struct compared_row *row,
                            enum metric metric)
 {
@@ -129,7 +134,7 @@ static void compare_metric(struct comparer *comparer, struct compared_row *row,
 		return;
 
 	struct rank_result result = test_values(comparer, row->kind);
-	/* Ranks can point one way and medians the other: that is no change. */
+	/* If ranks and medians disagree on the direction, report no change. */
 	if (result.direction == COMPARE(change_amount(change), 0))
 		change->p = result.p;
 	VECTOR_PUSH(&comparer->families[row->kind][metric].list,
@@ -171,7 +176,7 @@ static void compare_rows(struct comparer *comparer)
 	const struct metrics_table *before =
 		comparer->comparison->before.metrics;
 	const struct metrics_table *after = comparer->comparison->after.metrics;
-	uint32_t *partners = find_counterparts(before, after);
+	uint32_t *partners = match_rows(before, after);
 	bool *taken = ALLOCATE(bool, after->rows.count);
 
 	/* Hypotheses point into the rows, which therefore must not move. */
@@ -194,14 +199,14 @@ static void compare_rows(struct comparer *comparer)
 	free(partners);
 }
 
-static void judge_families(struct comparer *comparer)
+static void correct_families(struct comparer *comparer)
 {
 	for (enum row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
 		for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
 			typeof(comparer->families[0][0].list) *family =
 				&comparer->families[kind][metric].list;
 
-			judge_family(family->items, family->count);
+			holm_correct(family->items, family->count);
 			VECTOR_RELEASE(family);
 		}
 	}
@@ -247,10 +252,10 @@ struct comparison compare_metrics(const struct metrics_table *before,
 	comparison.headline =
 		metrics_choose(after, by_clock ? NULL : comparison.counter);
 	comparison.judged = MIN(comparison.before.runs,
-	                        comparison.after.runs) >= FEWEST_RUNS_TO_JUDGE;
-	comparison.in_turns = took_turns(before, after);
+	                        comparison.after.runs) >= MIN_RUNS_TO_JUDGE;
+	comparison.interleaved = are_interleaved(before, after);
 	compare_rows(&comparer);
-	judge_families(&comparer);
+	correct_families(&comparer);
 	qsort_r(comparison.rows.items, comparison.rows.count,
 	        sizeof *comparison.rows.items, compare_sizes,
 	        &comparison.headline);
@@ -264,8 +269,8 @@ struct comparison compare_metrics(const struct metrics_table *before,
 	return comparison;
 }
 
-/* One-sided: whether it is still slower if the runs before had drifted so. */
-static bool outruns_drift(const struct comparison *comparison, double percent)
+/* One-sided test: is `after` still slower with `percent` added to `before`? */
+static bool exceeds_drift(const struct comparison *comparison, double percent)
 {
 	const struct compared_side *first = &comparison->before;
 	const struct compared_side *second = &comparison->after;
@@ -298,9 +303,9 @@ enum gate judge_gate(const struct comparison *comparison, double percent)
 	if (100 * (double)change_amount(total) <=
 	    percent * (double)total->before.median)
 		return GATE_WITHIN_LIMIT;
-	if (comparison->in_turns)
+	if (comparison->interleaved)
 		return GATE_REGRESSION;
-	return outruns_drift(comparison, MIN(percent, DRIFT_PERCENT))
+	return exceeds_drift(comparison, MIN(percent, DRIFT_PERCENT))
 	               ? GATE_REGRESSION
 	               : GATE_WITHIN_DRIFT;
 }

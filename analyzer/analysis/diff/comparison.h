@@ -1,7 +1,10 @@
 #ifndef PT_ANALYSIS_DIFF_COMPARISON_H
 #define PT_ANALYSIS_DIFF_COMPARISON_H
 
-/* How two sets of runs differ, and which differences are beyond noise. */
+/*
+ * Compares two sets of runs, called sides. Each metric of each row gets a rank
+ * test, and the p-values of each kind of row are then corrected together.
+ */
 
 #include "analysis/diff/metrics_table.h"
 #include "analysis/diff/rank_test.h"
@@ -12,11 +15,11 @@ struct change {
 	struct spread before;
 	struct spread after;
 	double p;
-	bool measured; /* if not, nothing else holds */
+	bool measured; /* if false, ignore the other members */
 	bool significant;
 };
 
-enum presence {
+enum row_presence {
 	PRESENT_IN_BOTH,
 	PRESENT_BEFORE,
 	PRESENT_AFTER,
@@ -24,18 +27,18 @@ enum presence {
 
 struct compared_row {
 	enum row_kind kind;
-	enum presence presence;
+	enum row_presence presence;
 	const char *name;
 	struct change changes[METRIC_COUNT];
 };
 
 struct compared_side {
 	const struct metrics_table *metrics;
-	size_t runs;     /* that count: those that failed only if all did */
-	size_t failures; /* of all its runs */
+	size_t runs;     /* compared: failed runs only if all failed */
+	size_t failures; /* among all its runs */
 };
 
-enum verdict {
+enum diff_verdict {
 	VERDICT_SAME,
 	VERDICT_SLOWER,
 	VERDICT_FASTER,
@@ -43,18 +46,18 @@ enum verdict {
 
 struct comparison {
 	struct compared_side before, after;
-	const char *counter;  /* that both sides recorded, or NULL */
+	const char *counter;  /* recorded by both sides, or NULL */
 	enum metric headline; /* what the verdict is about */
-	bool judged;          /* there are runs enough to tell */
-	bool in_turns;        /* each run was next to its peer in time */
-	enum verdict verdict;
-	/* By kind, so the total is first, and then by the headline's change. */
+	bool judged;          /* both sides have enough runs for a test */
+	bool interleaved;     /* the runs were made in before/after pairs */
+	enum diff_verdict verdict;
+	/* By kind, with the total first; then largest headline change first. */
 	VECTOR(struct compared_row) rows;
 };
 
 /*
- * Borrows both, and each must have a run. The verdict is about a counter that
- * both recorded, unless `by_clock`. Release with VECTOR_RELEASE(rows).
+ * Borrows both tables, which must each have a run. Unless `by_clock`, judges by
+ * a counter if both recorded it. Release with VECTOR_RELEASE(rows).
  */
 struct comparison compare_metrics(const struct metrics_table *before,
                                   const struct metrics_table *after,
@@ -69,7 +72,7 @@ static inline bool is_measured(const struct compared_row *row)
 	return measured;
 }
 
-/* Of the medians, where a missing side is 0. */
+/* The median after minus the median before. A missing side counts as 0. */
 int64_t change_amount(const struct change *change);
 
 static inline const struct change *
@@ -81,7 +84,7 @@ headline_change(const struct comparison *comparison)
 enum gate {
 	GATE_NOT_SLOWER,
 	GATE_WITHIN_LIMIT,
-	GATE_WITHIN_DRIFT, /* over the limit, but by too little to be sure */
+	GATE_WITHIN_DRIFT, /* over the limit, but drift could explain it */
 	GATE_REGRESSION,
 };
 

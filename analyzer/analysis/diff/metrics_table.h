@@ -1,7 +1,9 @@
 #ifndef PT_ANALYSIS_DIFF_METRICS_TABLE_H
 #define PT_ANALYSIS_DIFF_METRICS_TABLE_H
 
-/* The totals of several runs, side by side. It takes one run at a time. */
+/*
+ * The totals of several runs: a row for each role, tool, unit and phase name.
+ */
 
 #include "base/error.h"
 #include "model/run.h"
@@ -27,7 +29,7 @@ enum metric {
 struct metrics_cell {
 	int64_t values[METRIC_COUNT];
 	uint32_t run;
-	uint32_t previous; /* in its row */
+	uint32_t previous; /* the row's cell of an earlier run, or NONE */
 };
 
 struct metrics_row {
@@ -42,7 +44,7 @@ struct metrics_run {
 	bool failed;     /* or was interrupted */
 };
 
-/* A zeroed metrics is empty. Its first row is the total. */
+/* A zeroed table is empty. Its first row is the total. */
 struct metrics_table {
 	struct pool strings;
 	struct map rows_by_name;
@@ -61,14 +63,14 @@ void metrics_add(struct metrics_table *metrics, const struct run *run);
 uint32_t metrics_find(const struct metrics_table *metrics, enum row_kind kind,
                       const char *name);
 
-/* Fills in one value for each run: UNKNOWN where it lacks the row. */
+/* Fills in one value for each run, or UNKNOWN if the run lacks the row. */
 void metrics_values(const struct metrics_table *metrics,
                     const struct metrics_row *row, enum metric metric,
                     int64_t *values);
 
 /*
- * The metric that holds a counter's counts. For NULL it is wall time, unless
- * the runs have only CPU time, as GHC's timings do.
+ * Returns the metric that holds a counter. For NULL it returns wall time, or
+ * CPU time if the runs have nothing else, as with GHC's timings.
  */
 enum metric metrics_choose(const struct metrics_table *metrics,
                            const char *counter);
@@ -76,8 +78,7 @@ enum metric metrics_choose(const struct metrics_table *metrics,
 bool metrics_have_one_source(const struct metrics_table *metrics);
 size_t metrics_failures(const struct metrics_table *metrics);
 
-/* Fails unless the counter that `source` recorded, or NULL, is the one asked
- * for. */
+/* Fails unless `recorded`, the counter in `source` or NULL, is `asked`. */
 int require_counter(const char *source, const char *recorded, const char *asked,
                     struct error *err);
 

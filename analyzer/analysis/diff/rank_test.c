@@ -8,11 +8,11 @@
 
 enum {
 	SCORE_SCALE = 32, /* scores are whole numbers, so sums can be counted */
-	MOST_EXACT = 24,  /* values; the normal distribution serves beyond */
+	MAX_EXACT = 24,   /* values; for more, use the normal distribution */
 };
 
-/* Nearer the mean than this many sigma, a p-value is far above the level. */
-#define UNREMARKABLE 1.0
+/* Nearer to the mean than this, p is large, and need not be exact. */
+#define MIN_EXACT_SIGMA 1.0
 
 struct ranked {
 	int64_t value;
@@ -40,7 +40,7 @@ static void assign_scores(struct ranked *all, size_t count)
 	}
 }
 
-/* Of all ways to call `chosen` of the values "after", twice the nearer tail. */
+/* The two-sided p of a score sum, among all subsets of `chosen` values. */
 static double exact_p(const struct ranked *all, size_t count, size_t chosen,
                       int64_t observed)
 {
@@ -86,7 +86,7 @@ static struct rank_result test_scores(const struct ranked *all, size_t count,
 	double sigma = sqrt(squares * k * (n - k) / (n * (n - 1)));
 	double z = ((double)observed - k * mean) / sigma;
 	return (struct rank_result){
-		.p = count > MOST_EXACT || fabs(z) < UNREMARKABLE
+		.p = count > MAX_EXACT || fabs(z) < MIN_EXACT_SIGMA
 		             ? erfc(fabs(z) / M_SQRT2)
 		             : exact_p(all, count, chosen, observed),
 		.direction = COMPARE(z, 0),
@@ -114,7 +114,7 @@ struct rank_result rank_test(const int64_t *before, size_t before_count,
 	return result;
 }
 
-/* Swapping the two changes only its sign. */
+/* Symmetric: swapping the arguments changes only the sign. */
 static double relative_change(int64_t before, int64_t after)
 {
 	double from = (double)MAX(before, 1), to = (double)MAX(after, 1);
@@ -125,7 +125,7 @@ static double relative_change(int64_t before, int64_t after)
 struct rank_result paired_test(const int64_t *before, const int64_t *after,
                                size_t count)
 {
-	double changes[MOST_PAIRS], total = 0;
+	double changes[MAX_PAIRS], total = 0;
 	unsigned as_extreme = 0;
 
 	for (size_t i = 0; i < count; i++)
@@ -142,42 +142,42 @@ struct rank_result paired_test(const int64_t *before, const int64_t *after,
 		                     COMPARE(total, 0) };
 }
 
-struct sharing {
+struct family_totals {
 	size_t count;
 	double variance;
 };
 
 static double weight_of(const struct hypothesis *hypothesis,
-                        const struct sharing *sharing)
+                        const struct family_totals *totals)
 {
-	return 1 / (double)sharing->count +
-	       (sharing->variance > 0 ? hypothesis->variance / sharing->variance
-	                              : 0);
+	return 1 / (double)totals->count +
+	       (totals->variance > 0 ? hypothesis->variance / totals->variance
+	                             : 0);
 }
 
-static int compare_evidence(const void *left, const void *right, void *sharing)
+static int compare_weighted_p(const void *left, const void *right, void *totals)
 {
 	const struct hypothesis *a = left, *b = right;
 
-	return COMPARE(a->p / weight_of(a, sharing),
-	               b->p / weight_of(b, sharing));
+	return COMPARE(a->p / weight_of(a, totals),
+	               b->p / weight_of(b, totals));
 }
 
-void judge_family(struct hypothesis *family, size_t count)
+void holm_correct(struct hypothesis *family, size_t count)
 {
-	struct sharing sharing = { count, 0 };
+	struct family_totals totals = { count, 0 };
 	double remaining = 0;
 	bool rejecting = true;
 
 	if (count == 0)
 		return;
 	for (size_t i = 0; i < count; i++)
-		sharing.variance += family[i].variance;
+		totals.variance += family[i].variance;
 	for (size_t i = 0; i < count; i++)
-		remaining += weight_of(&family[i], &sharing);
-	qsort_r(family, count, sizeof *family, compare_evidence, &sharing);
+		remaining += weight_of(&family[i], &totals);
+	qsort_r(family, count, sizeof *family, compare_weighted_p, &totals);
 	for (size_t i = 0; i < count; i++) {
-		double weight = weight_of(&family[i], &sharing);
+		double weight = weight_of(&family[i], &totals);
 
 		rejecting &=
 			family[i].p * remaining <= SIGNIFICANCE_LEVEL * weight;

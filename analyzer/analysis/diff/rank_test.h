@@ -10,11 +10,13 @@
 #define SIGNIFICANCE_LEVEL 0.05
 
 enum {
-	/* With fewer on both sides, no order is as rare as the level. */
-	FEWEST_RUNS_TO_JUDGE = 4,
-	/* Likewise for pairs. Past the most, pairing is not needed. */
-	FEWEST_PAIRS = 6,
-	MOST_PAIRS = 16,
+	/* With fewer runs on each side, no result can be significant. */
+	MIN_RUNS_TO_JUDGE = 4,
+	/*
+	 * The same for pairs. With more than the maximum, rank_test() will do.
+	 */
+	MIN_PAIRS = 6,
+	MAX_PAIRS = 16,
 };
 
 struct rank_result {
@@ -31,9 +33,8 @@ struct rank_result rank_test(const int64_t *before, size_t before_count,
                              const int64_t *after, size_t after_count);
 
 /*
- * For runs that were made in pairs, whose shared noise then cancels: the exact
- * test of their changes against all ways to swap the runs of some pairs.
- * `count` is at most MOST_PAIRS.
+ * An exact permutation test for runs made in pairs, whose shared noise cancels.
+ * It tries every way to swap runs within pairs. `count` is at most MAX_PAIRS.
  */
 struct rank_result paired_test(const int64_t *before, const int64_t *after,
                                size_t count);
@@ -45,11 +46,11 @@ struct hypothesis {
 };
 
 /*
- * Sets `significant` so that the chance of any false one is at most the level:
- * Holm's method, with half of the level shared equally and half by variance.
- * That is blind to which side a value is from, and so a fair way to spend the
- * level where a change can be. Reorders the family.
+ * Sets each `significant`, so that the chance of any false positive is at most
+ * SIGNIFICANCE_LEVEL. This is Holm's method with weights: half equal, and half
+ * by variance, which favours rows that can have changed. That is valid because
+ * the variance ignores which side a value is from. Reorders `family`.
  */
-void judge_family(struct hypothesis *family, size_t count);
+void holm_correct(struct hypothesis *family, size_t count);
 
 #endif

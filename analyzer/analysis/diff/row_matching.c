@@ -6,12 +6,12 @@
 #include "model/classify/stable_name.h"
 
 enum {
-	LONGEST_TAIL = 16 /* components */
+	MAX_TAIL = 16 /* path components */
 };
 
 #define AMBIGUOUS (NONE - 1)
 
-struct party {
+struct match_side {
 	const struct metrics_table *metrics;
 	uint32_t *partners;
 };
@@ -28,24 +28,24 @@ static uint64_t tail_key(const struct metrics_row *row, int depth,
 	return hash_string(row->kind, buffer_text(scratch));
 }
 
-static bool is_single(const struct party *party, uint32_t id)
+static bool needs_match(const struct match_side *side, uint32_t id)
 {
-	enum row_kind kind = party->metrics->rows.items[id].kind;
+	enum row_kind kind = side->metrics->rows.items[id].kind;
 
-	return party->partners[id] == NONE &&
+	return side->partners[id] == NONE &&
 	       (kind == ROW_TOOL || kind == ROW_UNIT);
 }
 
-static struct map index_singles(const struct party *party, int depth,
-                                struct buffer *scratch)
+static struct map index_unmatched(const struct match_side *side, int depth,
+                                  struct buffer *scratch)
 {
 	struct map tails = { 0 };
 
-	for (uint32_t id = 0; id < party->metrics->rows.count; id++) {
-		if (!is_single(party, id))
+	for (uint32_t id = 0; id < side->metrics->rows.count; id++) {
+		if (!needs_match(side, id))
 			continue;
 
-		uint64_t key = tail_key(&party->metrics->rows.items[id], depth,
+		uint64_t key = tail_key(&side->metrics->rows.items[id], depth,
 		                        scratch);
 		if (map_get_or_put(&tails, key, id) != id)
 			map_put(&tails, key, AMBIGUOUS);
@@ -54,16 +54,16 @@ static struct map index_singles(const struct party *party, int depth,
 }
 
 /* Returns whether a longer tail might pair more. */
-static bool pair_by_tail(const struct party *before, const struct party *after,
-                         int depth)
+static bool pair_by_tail(const struct match_side *before,
+                         const struct match_side *after, int depth)
 {
 	struct buffer scratch = { 0 };
-	struct map ours = index_singles(before, depth, &scratch);
-	struct map theirs = index_singles(after, depth, &scratch);
+	struct map ours = index_unmatched(before, depth, &scratch);
+	struct map theirs = index_unmatched(after, depth, &scratch);
 	bool undecided = false;
 
 	for (uint32_t id = 0; id < before->metrics->rows.count; id++) {
-		if (!is_single(before, id))
+		if (!needs_match(before, id))
 			continue;
 
 		uint64_t key = tail_key(&before->metrics->rows.items[id], depth,
@@ -93,14 +93,14 @@ static uint32_t *pair_by_name(const struct metrics_table *metrics,
 	return partners;
 }
 
-uint32_t *find_counterparts(const struct metrics_table *before,
-                            const struct metrics_table *after)
+uint32_t *match_rows(const struct metrics_table *before,
+                     const struct metrics_table *after)
 {
-	struct party earlier = { before, pair_by_name(before, after) };
-	struct party later = { after, pair_by_name(after, before) };
+	struct match_side earlier = { before, pair_by_name(before, after) };
+	struct match_side later = { after, pair_by_name(after, before) };
 	int depth = 1;
 
-	while (pair_by_tail(&earlier, &later, depth) && depth < LONGEST_TAIL)
+	while (pair_by_tail(&earlier, &later, depth) && depth < MAX_TAIL)
 		depth++;
 	free(later.partners);
 	return earlier.partners;

@@ -4,12 +4,12 @@
 #include "analysis/diff/metrics_table.h"
 
 /*
- * Gives each row of `before` its row in `after`, or NONE. Rows pair by name.
- * Tools and units that are left then pair by the end of their paths, hashes
- * aside, where that is not ambiguous: their build has moved to another
- * directory. Release the result with free().
+ * Returns, for each row of `before`, its row in `after` or NONE. Rows match by
+ * name. In case the build moved to another directory, the remaining tools and
+ * units match by the shortest unique tail of their paths, ignoring hashes.
+ * Release the result with free().
  */
-uint32_t *find_counterparts(const struct metrics_table *before,
-                            const struct metrics_table *after);
+uint32_t *match_rows(const struct metrics_table *before,
+                     const struct metrics_table *after);
 
 #endif

@@ -10,12 +10,6 @@ static int compare_values(const void *left, const void *right)
 	return COMPARE(*(const int64_t *)left, *(const int64_t *)right);
 }
 
-void values_sort(int64_t *values, size_t count)
-{
-	if (count > 1)
-		qsort(values, count, sizeof *values, compare_values);
-}
-
 static int64_t half_distance(int64_t low, int64_t high)
 {
 	return (int64_t)(((uint64_t)high - (uint64_t)low) / 2);
@@ -30,8 +24,9 @@ struct spread spread_of(const int64_t *values, size_t count)
 		if (known(values[i]))
 			sorted[spread.count++] = values[i];
 	}
-	values_sort(sorted, spread.count);
 	if (spread.count > 0) {
+		qsort(sorted, spread.count, sizeof *sorted, compare_values);
+
 		int64_t below = sorted[(spread.count - 1) / 2];
 
 		spread.min = sorted[0];

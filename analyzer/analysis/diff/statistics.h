@@ -1,7 +1,7 @@
 #ifndef PT_ANALYSIS_DIFF_STATISTICS_H
 #define PT_ANALYSIS_DIFF_STATISTICS_H
 
-/* Summaries of repeated measurements, which an outlier does not move far. */
+/* The median and range of repeated measurements. */
 
 #include "base/measure.h"
 
@@ -18,8 +18,5 @@ struct spread {
 
 /* Leaves out the values that are UNKNOWN. */
 struct spread spread_of(const int64_t *values, size_t count);
-
-/* Ascending, so UNKNOWN comes first. */
-void values_sort(int64_t *values, size_t count);
 
 #endif

@@ -11,7 +11,7 @@ static void write_location(struct json_writer *json,
 	json_string(json, "location", location.data);
 	json_string(json, "within",
 	            interval == NONE ? NULL
-	                             : interval_process(intervals, interval));
+	                             : interval_owner(intervals, interval));
 	buffer_release(&location);
 }
 
@@ -61,27 +61,26 @@ static void write_outliers(struct json_writer *json,
 	json_end_array(json);
 }
 
-static void write_leftovers(struct json_writer *json,
+static void write_unmatched(struct json_writer *json,
                             const struct aggregate *aggregate)
 {
 	const struct intervals *intervals = &aggregate->intervals;
 
 	json_begin_array(json, "leftovers");
-	FOR_EACH (leftover, &aggregate->matching.leftovers) {
-		const struct place *place =
-			&intervals->places.items[leftover->place];
+	FOR_EACH (unmatched, &aggregate->matching.subtrees) {
+		const struct union_span *span =
+			&intervals->spans.items[unmatched->span];
 
 		json_begin_object(json, NULL);
-		json_string(json, "name", place->label);
-		json_string(
-			json, "parent",
-			place->parent
-				? intervals->places.items[place->parent].label
-				: NULL);
+		json_string(json, "name", span->label);
+		json_string(json, "parent",
+		            span->parent
+		                    ? intervals->spans.items[span->parent].label
+		                    : NULL);
 		json_string(json, "within",
-		            place_process(intervals, leftover->place));
-		json_integer(json, "runs", place->runs);
-		json_integer(json, "intervals", leftover->intervals);
+		            span_owner(intervals, unmatched->span));
+		json_integer(json, "runs", span->runs);
+		json_integer(json, "intervals", unmatched->intervals);
 		json_end_object(json);
 	}
 	json_end_array(json);
@@ -138,7 +137,7 @@ void write_aggregate_json(FILE *out, const struct aggregate *aggregate)
 	write_ranking(&json, "smallest_variances", aggregate, SMALLEST_RANGES);
 	write_ranking(&json, "largest_variances", aggregate, LARGEST_RANGES);
 	write_outliers(&json, aggregate);
-	write_leftovers(&json, aggregate);
+	write_unmatched(&json, aggregate);
 	write_totals(&json, aggregate);
 	write_spreads(&json, "roles", aggregate, ROW_ROLE);
 	write_spreads(&json, "tools", aggregate, ROW_TOOL);

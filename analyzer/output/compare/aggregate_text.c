@@ -10,14 +10,14 @@ enum {
 	MOST_TOTALS = 10
 };
 
-struct printer {
+struct aggregate_printer {
 	const struct screen *screen;
 	const struct aggregate *aggregate;
 	bool timed; /* values are nanoseconds */
 	const char *unit;
 };
 
-static struct formatted human_amount(const struct printer *printer,
+static struct formatted human_amount(const struct aggregate_printer *printer,
                                      int64_t amount)
 {
 	return printer->timed ? human_time(amount) : human_count(amount);
@@ -29,8 +29,8 @@ static const char *plural(int64_t count)
 }
 
 PRINTF_LIKE(2)
-static void print_heading(const struct printer *printer, const char *format,
-                          ...)
+static void print_heading(const struct aggregate_printer *printer,
+                          const char *format, ...)
 {
 	struct buffer heading = { 0 };
 	va_list args;
@@ -44,10 +44,11 @@ static void print_heading(const struct printer *printer, const char *format,
 	buffer_release(&heading);
 }
 
-static void print_location(const struct printer *printer, uint32_t interval)
+static void print_location(const struct aggregate_printer *printer,
+                           uint32_t interval)
 {
 	const struct intervals *intervals = &printer->aggregate->intervals;
-	const char *process = interval_process(intervals, interval);
+	const char *process = interval_owner(intervals, interval);
 	struct buffer location = { 0 };
 
 	interval_locate(&location, intervals, interval, "`");
@@ -57,7 +58,7 @@ static void print_location(const struct printer *printer, uint32_t interval)
 	buffer_release(&location);
 }
 
-static void print_totals(const struct printer *printer)
+static void print_totals(const struct aggregate_printer *printer)
 {
 	size_t runs = printer->aggregate->metrics.runs.count;
 	int64_t *totals = aggregate_totals(printer->aggregate);
@@ -77,7 +78,7 @@ static void print_totals(const struct printer *printer)
 	free(totals);
 }
 
-static void print_overview(const struct printer *printer)
+static void print_overview(const struct aggregate_printer *printer)
 {
 	const struct aggregate *aggregate = printer->aggregate;
 	const struct metrics_table *metrics = &aggregate->metrics;
@@ -102,18 +103,18 @@ static void print_overview(const struct printer *printer)
 		screen_paragraph(printer->screen, STYLE_WARNING,
 		                 "%zu of the runs failed or did not finish.",
 		                 failures);
-	if (aggregate->intervals.absorbed)
+	if (aggregate->intervals.merged)
 		screen_paragraph(
 			printer->screen, STYLE_FAINT,
-			"Phases that were under the granularity in some "
-			"run count in the interval around them.");
+			"A phase that was under the granularity in some "
+			"run is merged into its parent.");
 	if (metrics->counter && !aggregate->counter)
 		screen_paragraph(printer->screen, STYLE_FAINT,
 		                 "These runs have a counter too: --counter %s",
 		                 metrics->counter);
 }
 
-static void print_extreme(const struct printer *printer,
+static void print_extreme(const struct aggregate_printer *printer,
                           const struct extreme *entry, bool halved)
 {
 	const struct screen *screen = printer->screen;
@@ -138,20 +139,20 @@ static void print_extreme(const struct printer *printer,
 	screen_newline(screen);
 }
 
-/* Of one value in both rankings. */
-struct positions {
+/* The indexes of a value that is in both rankings. */
+struct shared_value {
 	size_t small;
 	size_t large;
 };
 
 /*
- * Of the values that both rankings hold, the lower half is shown among the
- * smallest and the rest among the largest. Marks those that each leaves out.
+ * A value that is in both rankings is shown only once: the lower half of such
+ * values among the smallest, and the rest among the largest.
  */
 static void divide_shared(const struct extremes *smallest, bool *hide_small,
                           const struct extremes *largest, bool *hide_large)
 {
-	VECTOR(struct positions) shared = { 0 };
+	VECTOR(struct shared_value) shared = { 0 };
 	size_t i = 0, j = largest->list.count;
 
 	while (i < smallest->list.count && j > 0) {
@@ -159,7 +160,7 @@ static void divide_shared(const struct extremes *smallest, bool *hide_small,
 		int64_t high = largest->list.items[j - 1].value;
 
 		if (low == high)
-			VECTOR_PUSH(&shared, (struct positions){ i, j - 1 });
+			VECTOR_PUSH(&shared, (struct shared_value){ i, j - 1 });
 		i += low <= high;
 		j -= high <= low;
 	}
@@ -173,7 +174,7 @@ static void divide_shared(const struct extremes *smallest, bool *hide_small,
 	VECTOR_RELEASE(&shared);
 }
 
-static void print_ranking(const struct printer *printer,
+static void print_ranking(const struct aggregate_printer *printer,
                           const struct extremes *extremes, const bool *hidden,
                           bool halved)
 {
@@ -193,8 +194,8 @@ static void print_ranking(const struct printer *printer,
 		screen_line(printer->screen, STYLE_FAINT, "  no other value");
 }
 
-static void print_rankings(const struct printer *printer, enum ranking low,
-                           enum ranking high)
+static void print_rankings(const struct aggregate_printer *printer,
+                           enum ranking low, enum ranking high)
 {
 	const struct extremes *smallest = &printer->aggregate->rankings[low];
 	const struct extremes *largest = &printer->aggregate->rankings[high];
@@ -208,7 +209,7 @@ static void print_rankings(const struct printer *printer, enum ranking low,
 	free(hide_large);
 }
 
-static void print_outlier(const struct printer *printer,
+static void print_outlier(const struct aggregate_printer *printer,
                           const struct outlier *outlier, bool with_source)
 {
 	const struct screen *screen = printer->screen;
@@ -229,13 +230,13 @@ static void print_outlier(const struct printer *printer,
 	screen_newline(screen);
 }
 
-static void print_outliers(const struct printer *printer)
+static void print_outliers(const struct aggregate_printer *printer)
 {
 	const struct aggregate *aggregate = printer->aggregate;
 	bool with_source = !metrics_have_one_source(&aggregate->metrics);
 
 	if (aggregate->metrics.runs.count < FEWEST_RUNS_FOR_OUTLIERS)
-		print_heading(printer, "Outliers: it takes %d runs to tell.",
+		print_heading(printer, "Outliers: need at least %d runs.",
 		              FEWEST_RUNS_FOR_OUTLIERS);
 	else if (aggregate->outliers.count == 0)
 		print_heading(printer, "Outliers: none.");
@@ -245,45 +246,45 @@ static void print_outliers(const struct printer *printer)
 		print_outlier(printer, outlier, with_source);
 }
 
-static void print_leftover(const struct printer *printer,
-                           const struct leftover *leftover)
+static void print_subtree(const struct aggregate_printer *printer,
+                          const struct unmatched_span *unmatched)
 {
 	const struct screen *screen = printer->screen;
 	const struct intervals *intervals = &printer->aggregate->intervals;
-	const struct place *place = &intervals->places.items[leftover->place];
-	const char *process = place_process(intervals, leftover->place);
-	const char *parent = intervals->places.items[place->parent].label;
-	bool in_first = leftover->place < intervals->first_count / SIDE_COUNT;
+	const struct union_span *span =
+		&intervals->spans.items[unmatched->span];
+	const char *process = span_owner(intervals, unmatched->span);
+	const char *parent = intervals->spans.items[span->parent].label;
+	bool in_first = unmatched->span < intervals->first_count / PART_COUNT;
 
-	screen_print(screen, STYLE_PLAIN, "  `%s`", place->label);
-	if (place->parent != 0)
+	screen_print(screen, STYLE_PLAIN, "  `%s`", span->label);
+	if (span->parent != 0)
 		screen_print(screen, STYLE_PLAIN, " in `%s`", parent);
 	if (process && process != parent)
 		screen_print(screen, STYLE_FAINT, " [%s]", process);
 	screen_print(screen, STYLE_PLAIN,
 	             ": in %" PRIu32 " of %zu runs (%s run %" PRIu32
 	             "), with %" PRId64 " interval%s",
-	             place->runs, intervals->lengths.count,
-	             in_first ? "not in" : "first in", place->turn + 1,
-	             leftover->intervals, plural(leftover->intervals));
+	             span->runs, intervals->lengths.count,
+	             in_first ? "not in" : "first in", span->odd_run + 1,
+	             unmatched->intervals, plural(unmatched->intervals));
 	screen_newline(screen);
 }
 
-static void print_leftovers(const struct printer *printer)
+static void print_unmatched(const struct aggregate_printer *printer)
 {
 	const struct aggregate *aggregate = printer->aggregate;
-	size_t count = aggregate->matching.leftovers.count;
+	size_t count = aggregate->matching.subtrees.count;
 
 	if (count > 0)
 		print_heading(printer, "Unmatched:");
 	for (size_t i = 0; i < MIN(count, aggregate->top); i++)
-		print_leftover(printer,
-		               &aggregate->matching.leftovers.items[i]);
+		print_subtree(printer, &aggregate->matching.subtrees.items[i]);
 	print_left_out(printer->screen, count, aggregate->top);
 }
 
-static void add_spread(const struct printer *printer, struct table *table,
-                       const struct row_spread *row)
+static void add_spread(const struct aggregate_printer *printer,
+                       struct table *table, const struct row_spread *row)
 {
 	const struct spread *spread = &row->spread;
 	bool in_all = spread->count == printer->aggregate->metrics.runs.count;
@@ -301,7 +302,8 @@ static void add_spread(const struct printer *printer, struct table *table,
 	           in_all ? NULL : human_count((int64_t)spread->count).text);
 }
 
-static void print_spreads(const struct printer *printer, enum row_kind kind)
+static void print_spreads(const struct aggregate_printer *printer,
+                          enum row_kind kind)
 {
 	const struct column columns[] = {
 		{ kind == ROW_TOTAL ? "" : row_kind_name(kind), COLUMN_NAME },
@@ -331,8 +333,9 @@ void print_aggregate(const struct screen *screen,
 {
 	bool timed =
 		!aggregate->counter || text_equal(aggregate->counter, "cpu");
-	struct printer printer = { screen, aggregate, timed,
-		                   timed ? "ns" : aggregate->counter };
+	struct aggregate_printer printer = { screen, aggregate, timed,
+		                             timed ? "ns"
+		                                   : aggregate->counter };
 
 	print_overview(&printer);
 	if (aggregate->matching.matched.count > 0) {
@@ -340,7 +343,7 @@ void print_aggregate(const struct screen *screen,
 		print_rankings(&printer, SMALLEST_RANGES, LARGEST_RANGES);
 		print_outliers(&printer);
 	}
-	print_leftovers(&printer);
+	print_unmatched(&printer);
 	print_spreads(&printer, ROW_TOTAL);
 	print_spreads(&printer, ROW_ROLE);
 	print_spreads(&printer, ROW_TOOL);

@@ -4,15 +4,17 @@
 
 #include <math.h>
 
-struct writer {
+struct diff_writer {
 	struct diff_content *content;
 	const struct diff_view *view;
 	const struct comparison *comparison;
 };
 
-#define SAY(writer, ...) pool_format(&(writer)->content->strings, __VA_ARGS__)
+#define FORMAT(writer, ...)                                                    \
+	pool_format(&(writer)->content->strings, __VA_ARGS__)
 
-static const char *metric_name(const struct writer *writer, enum metric metric)
+static const char *metric_name(const struct diff_writer *writer,
+                               enum metric metric)
 {
 	static const char *const names[] = {
 		[METRIC_WALL] = "wall time",
@@ -30,18 +32,18 @@ static struct formatted human_amount(enum metric metric, int64_t amount)
 	return metric == METRIC_RSS ? human_size(amount) : human_time(amount);
 }
 
-static const char *signed_amount(const struct writer *writer,
+static const char *signed_amount(const struct diff_writer *writer,
                                  const struct change *change,
                                  enum metric metric)
 {
 	int64_t amount = change_amount(change);
 
-	return SAY(writer, "%s%s", amount > 0 ? "+" : "",
-	           human_amount(metric, amount).text);
+	return FORMAT(writer, "%s%s", amount > 0 ? "+" : "",
+	              human_amount(metric, amount).text);
 }
 
-/* With a space in front, or empty where there is nothing to be a share of. */
-static const char *signed_share(const struct writer *writer,
+/* Returns " (+5.0%)", or "" if there is no value before or after. */
+static const char *signed_share(const struct diff_writer *writer,
                                 const struct change *change)
 {
 	if (change->before.median <= 0 || !known(change->after.median))
@@ -49,10 +51,10 @@ static const char *signed_share(const struct writer *writer,
 
 	double percent = 100 * (double)change_amount(change) /
 	                 (double)change->before.median;
-	return SAY(writer, " (%+.*f%%)", fabs(percent) < 9.95, percent);
+	return FORMAT(writer, " (%+.*f%%)", fabs(percent) < 9.95, percent);
 }
 
-static struct diff_cell change_cell(const struct writer *writer,
+static struct diff_cell change_cell(const struct diff_writer *writer,
                                     const struct compared_row *row,
                                     enum metric metric)
 {
@@ -62,16 +64,16 @@ static struct diff_cell change_cell(const struct writer *writer,
 	if (!change->measured)
 		return (struct diff_cell){ 0 };
 	return (struct diff_cell){
-		SAY(writer, "%s%s%s", change->significant ? "*" : "",
-		    signed_amount(writer, change, metric),
-		    headline ? signed_share(writer, change) : ""),
+		FORMAT(writer, "%s%s%s", change->significant ? "*" : "",
+		       signed_amount(writer, change, metric),
+		       headline ? signed_share(writer, change) : ""),
 		!change->significant        ? STYLE_PLAIN
 		: change_amount(change) > 0 ? STYLE_BAD
 					    : STYLE_GOOD,
 	};
 }
 
-static struct diff_line line_of(const struct writer *writer,
+static struct diff_line line_of(const struct diff_writer *writer,
                                 const struct compared_row *row)
 {
 	enum metric headline = writer->comparison->headline;
@@ -80,12 +82,12 @@ static struct diff_line line_of(const struct writer *writer,
 	struct diff_cell *next = &line.cells[3];
 
 	if (main->measured) {
-		line.cells[1].text =
-			SAY(writer, "%s",
-		            human_amount(headline, main->before.median).text);
+		line.cells[1].text = FORMAT(
+			writer, "%s",
+			human_amount(headline, main->before.median).text);
 		line.cells[2].text =
-			SAY(writer, "%s",
-		            human_amount(headline, main->after.median).text);
+			FORMAT(writer, "%s",
+		               human_amount(headline, main->after.median).text);
 	}
 	if (row->presence == PRESENT_AFTER)
 		line.cells[1] = (struct diff_cell){ "new", STYLE_ACCENT };
@@ -99,8 +101,8 @@ static struct diff_line line_of(const struct writer *writer,
 	return line;
 }
 
-static void add_titles(const struct writer *writer, struct diff_table *table,
-                       enum row_kind kind)
+static void add_titles(const struct diff_writer *writer,
+                       struct diff_table *table, enum row_kind kind)
 {
 	enum metric headline = writer->comparison->headline;
 	const char *titles[DIFF_COLUMNS] = {
@@ -130,9 +132,9 @@ static bool is_significant(const struct compared_row *row)
 	return significant;
 }
 
-/* A short phase passes the granularity in a run or two, and that is no news. */
-static bool came_or_went(const struct comparison *comparison,
-                         const struct compared_row *row)
+/* A phase must be in all of a side's runs, since short phases come and go. */
+static bool is_new_or_vanished(const struct comparison *comparison,
+                               const struct compared_row *row)
 {
 	const struct change *change = &row->changes[comparison->headline];
 
@@ -142,15 +144,15 @@ static bool came_or_went(const struct comparison *comparison,
 	        change->after.count == comparison->after.runs);
 }
 
-/* After the largest come as many again that are new, gone or beyond noise. */
-static void add_tables(const struct writer *writer)
+/* Shows the `top` largest changes, then up to `top` more that are notable. */
+static void add_tables(const struct diff_writer *writer)
 {
 	struct diff_content *content = writer->content;
 	size_t top = writer->view->top;
 
 	FOR_EACH (row, &writer->comparison->rows) {
 		struct diff_table *table = &content->tables[row->kind];
-		bool notable = came_or_went(writer->comparison, row) ||
+		bool notable = is_new_or_vanished(writer->comparison, row) ||
 		               is_significant(row);
 
 		if (!is_measured(row))
@@ -166,19 +168,19 @@ static void add_tables(const struct writer *writer)
 		add_titles(writer, &content->tables[kind], kind);
 }
 
-static const char *describe_spread(const struct writer *writer,
+static const char *describe_spread(const struct diff_writer *writer,
                                    const struct spread *spread)
 {
 	enum metric metric = writer->comparison->headline;
 	struct formatted median = human_amount(metric, spread->median);
 
 	if (spread->count == 1)
-		return SAY(writer, "%s", median.text);
-	return SAY(writer, "%s ±%s", median.text,
-	           human_amount(metric, spread->half_range).text);
+		return FORMAT(writer, "%s", median.text);
+	return FORMAT(writer, "%s ±%s", median.text,
+	              human_amount(metric, spread->half_range).text);
 }
 
-static struct diff_cell describe_verdict(const struct writer *writer)
+static struct diff_cell describe_verdict(const struct diff_writer *writer)
 {
 	static const struct diff_cell verdicts[] = {
 		[VERDICT_SAME] = { "No change beyond noise", STYLE_STRONG },
@@ -192,20 +194,21 @@ static struct diff_cell describe_verdict(const struct writer *writer)
 
 	if (!total->measured)
 		return (struct diff_cell){
-			SAY(writer, "Cannot judge: there is no total %s.",
-			    metric),
+			FORMAT(writer, "Cannot judge: there is no total %s.",
+			       metric),
 			STYLE_WARNING
 		};
 	if (!comparison->judged)
 		verdict = (struct diff_cell){ "Cannot judge", STYLE_WARNING };
-	verdict.text = SAY(writer, "%s: %s %s -> %s%s", verdict.text, metric,
-	                   describe_spread(writer, &total->before),
-	                   describe_spread(writer, &total->after),
-	                   signed_share(writer, total));
+	verdict.text = FORMAT(writer, "%s: %s %s -> %s%s", verdict.text, metric,
+	                      describe_spread(writer, &total->before),
+	                      describe_spread(writer, &total->after),
+	                      signed_share(writer, total));
 	return verdict;
 }
 
-static const char *describe_side(const struct writer *writer, const char *name,
+static const char *describe_side(const struct diff_writer *writer,
+                                 const char *name,
                                  const struct compared_side *side)
 {
 	const char *failures = "";
@@ -213,15 +216,16 @@ static const char *describe_side(const struct writer *writer, const char *name,
 	if (side->failures == side->metrics->runs.count)
 		failures = ", which failed";
 	else if (side->failures > 0)
-		failures = SAY(writer, ", without %zu that failed",
-		               side->failures);
-	return SAY(writer, "%s: %s%s, %zu run%s%s", name,
-	           side->metrics->runs.items[0].source,
-	           metrics_have_one_source(side->metrics) ? "" : " and others",
-	           side->runs, side->runs == 1 ? "" : "s", failures);
+		failures = FORMAT(writer, ", without %zu that failed",
+		                  side->failures);
+	return FORMAT(writer, "%s: %s%s, %zu run%s%s", name,
+	              side->metrics->runs.items[0].source,
+	              metrics_have_one_source(side->metrics) ? ""
+	                                                     : " and others",
+	              side->runs, side->runs == 1 ? "" : "s", failures);
 }
 
-static const char *describe_gate(const struct writer *writer)
+static const char *describe_gate(const struct diff_writer *writer)
 {
 	double limit = writer->view->limit;
 
@@ -229,19 +233,19 @@ static const char *describe_gate(const struct writer *writer)
 	case GATE_NOT_SLOWER:
 		return "Passed: not worse beyond noise.";
 	case GATE_WITHIN_LIMIT:
-		return SAY(writer,
-		           "Passed: worse, but within the limit of %g%%.",
-		           limit);
+		return FORMAT(writer,
+		              "Passed: worse, but within the limit of %g%%.",
+		              limit);
 	case GATE_WITHIN_DRIFT:
-		return SAY(writer,
-		           "Passed: worse by more than %g%%, but a drift in "
-		           "the machine's speed could explain that.",
-		           limit);
+		return FORMAT(writer,
+		              "Passed: worse by more than %g%%, but a drift in "
+		              "the machine's speed could explain that.",
+		              limit);
 	default:
-		return SAY(writer,
-		           "Regression: worse by more than %g%%, and "
-		           "beyond noise (p = %.2g).",
-		           limit, headline_change(writer->comparison)->p);
+		return FORMAT(writer,
+		              "Regression: worse by more than %g%%, and "
+		              "beyond noise (p = %.2g).",
+		              limit, headline_change(writer->comparison)->p);
 	}
 }
 
@@ -250,8 +254,8 @@ static bool is_noisy(const struct spread *spread)
 	return spread->half_range > spread->median / 10;
 }
 
-/* What may have misled the verdict, or NULL. */
-static const char *find_doubt(const struct comparison *comparison)
+/* Returns a reason to doubt the verdict, or NULL. */
+static const char *find_caveat(const struct comparison *comparison)
 {
 	const struct change *total = headline_change(comparison);
 	const struct change *cpu =
@@ -262,7 +266,7 @@ static const char *find_doubt(const struct comparison *comparison)
 	if (comparison->verdict == VERDICT_SAME)
 		return is_noisy(&total->before) || is_noisy(&total->after)
 		               ? "The runs vary by more than 10%, which can "
-		                 "hide a change. Take more of them, or a "
+		                 "hide a change. Record more runs, or use a "
 		                 "quieter machine."
 		               : NULL;
 	if (comparison->headline == METRIC_WALL && cpu->measured &&
@@ -272,8 +276,8 @@ static const char *find_doubt(const struct comparison *comparison)
 	return NULL;
 }
 
-/* The tables may not have room for them all. */
-static void count_turnover(const struct writer *writer)
+/* The tables may be too short to list them all. */
+static void count_new_and_vanished(const struct diff_writer *writer)
 {
 	size_t added = 0, vanished = 0;
 
@@ -285,15 +289,15 @@ static void count_turnover(const struct writer *writer)
 	}
 	if (added + vanished > 0)
 		VECTOR_PUSH(&writer->content->remarks,
-		            SAY(writer, "Units: %zu new, %zu vanished", added,
-		                vanished));
+		            FORMAT(writer, "Units: %zu new, %zu vanished",
+		                   added, vanished));
 }
 
-static void add_remarks(const struct writer *writer)
+static void add_remarks(const struct diff_writer *writer)
 {
 	const struct comparison *comparison = writer->comparison;
 	typeof(writer->content->remarks) *remarks = &writer->content->remarks;
-	const char *doubt = find_doubt(comparison);
+	const char *caveat = find_caveat(comparison);
 
 	if (writer->view->limit >= 0)
 		VECTOR_PUSH(remarks, describe_gate(writer));
@@ -301,29 +305,29 @@ static void add_remarks(const struct writer *writer)
 	            describe_side(writer, "Before", &comparison->before));
 	VECTOR_PUSH(remarks,
 	            describe_side(writer, "After", &comparison->after));
-	if (comparison->in_turns && comparison->judged)
-		VECTOR_PUSH(remarks, "The sides took turns, so the machine's "
-		                     "drift fell on both.");
-	count_turnover(writer);
+	if (comparison->interleaved && comparison->judged)
+		VECTOR_PUSH(remarks,
+		            "The runs were interleaved, so drift in the "
+		            "machine's speed affects both sides.");
+	count_new_and_vanished(writer);
 	if (!comparison->judged)
-		VECTOR_PUSH(
-			remarks,
-			SAY(writer,
-		            "With too few runs it cannot judge what is noise: "
-		            "that takes %d a side. Record them with "
-		            "`phasetrace run --repeat 7`.",
-		            FEWEST_RUNS_TO_JUDGE));
+		VECTOR_PUSH(remarks,
+		            FORMAT(writer,
+		                   "Too few runs to tell a change from noise: "
+		                   "each side needs %d. Record them with "
+		                   "`phasetrace run --repeat 7`.",
+		                   MIN_RUNS_TO_JUDGE));
 	if (!comparison->counter && (comparison->before.metrics->counter ||
 	                             comparison->after.metrics->counter))
 		VECTOR_PUSH(remarks, "The sides have no counter in common.");
-	if (doubt)
-		VECTOR_PUSH(remarks, doubt);
+	if (caveat)
+		VECTOR_PUSH(remarks, caveat);
 }
 
 struct diff_content diff_content_of(const struct diff_view *view)
 {
 	struct diff_content content = { 0 };
-	struct writer writer = { &content, view, view->comparison };
+	struct diff_writer writer = { &content, view, view->comparison };
 
 	content.verdict = describe_verdict(&writer);
 	add_remarks(&writer);

@@ -25,7 +25,7 @@ struct diff_line {
 struct diff_table {
 	const char *titles[DIFF_COLUMNS]; /* NULL over an empty column */
 	VECTOR(struct diff_line) lines;
-	size_t rows; /* that it could show */
+	size_t rows; /* including those that --top leaves out */
 };
 
 struct diff_content {

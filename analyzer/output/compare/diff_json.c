@@ -1,7 +1,7 @@
 #include "io/json_writer.h"
 #include "output/compare/diff.h"
 
-struct listed {
+struct listed_change {
 	const struct compared_row *row;
 	enum metric metric;
 };
@@ -14,7 +14,7 @@ static enum metric scale_of(enum metric metric)
 
 static int compare_listed(const void *left, const void *right)
 {
-	const struct listed *a = left, *b = right;
+	const struct listed_change *a = left, *b = right;
 	int64_t a_size = llabs(change_amount(&a->row->changes[a->metric]));
 	int64_t b_size = llabs(change_amount(&b->row->changes[b->metric]));
 
@@ -40,13 +40,13 @@ static const char *metric_key(const struct comparison *comparison,
 static void write_changes(struct json_writer *json,
                           const struct comparison *comparison)
 {
-	VECTOR(struct listed) list = { 0 };
+	VECTOR(struct listed_change) list = { 0 };
 
 	FOR_EACH (row, &comparison->rows) {
 		for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
 			if (row->changes[metric].measured)
-				VECTOR_PUSH(&list,
-				            (struct listed){ row, metric });
+				VECTOR_PUSH(&list, (struct listed_change){
+							   row, metric });
 		}
 	}
 	VECTOR_SORT(&list, compare_listed);

@@ -1,4 +1,4 @@
-/* GitHub's Markdown, in which a name from a build stays text. */
+/* A comparison in GitHub's Markdown. Names from the build are escaped. */
 
 #include "output/compare/diff_content.h"
 #include "output/text/escape.h"
@@ -6,7 +6,7 @@
 #include <ctype.h>
 #include <string.h>
 
-/* Between letters or digits, an underscore marks nothing up. */
+/* An underscore between letters or digits is not markup. */
 static bool needs_escape(const char *text, const char *at)
 {
 	if (*at == '_')

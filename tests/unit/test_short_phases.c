@@ -1,4 +1,4 @@
-/* Runs whose lists of phases have holes, because short calls are left out. */
+/* Runs that list different phases, because each leaves out its short calls. */
 
 #include "unit/unit.h"
 
@@ -72,7 +72,7 @@ static struct aggregate aggregate_calls(const struct call *calls, bool evenly)
 	return aggregate;
 }
 
-static void holes_are_as_if_no_run_listed_the_call(void **state)
+static void a_call_that_one_run_omits_is_merged_in_all(void **state)
 {
 	(void)state;
 	for (uint64_t round = 0; round < 300; round++) {
@@ -81,22 +81,22 @@ static void holes_are_as_if_no_run_listed_the_call(void **state)
 
 		make_calls(calls, &seed);
 
-		struct aggregate holed = aggregate_calls(calls, false);
+		struct aggregate uneven = aggregate_calls(calls, false);
 		struct aggregate even = aggregate_calls(calls, true);
-		assert_int_equal(holed.matching.unmatched, 0);
-		assert_int_equal(holed.matching.leftovers.count, 0);
-		assert_int_equal(holed.matching.matched.count,
+		assert_int_equal(uneven.matching.unmatched, 0);
+		assert_int_equal(uneven.matching.subtrees.count, 0);
+		assert_int_equal(uneven.matching.matched.count,
 		                 even.matching.matched.count);
 		for (enum ranking ranking = 0; ranking < RANKING_COUNT;
 		     ranking++) {
 			const struct extreme *found =
-				holed.rankings[ranking].list.items;
+				uneven.rankings[ranking].list.items;
 
 			FOR_EACH (expected, &even.rankings[ranking].list)
 				assert_int_equal(found++->value,
 				                 expected->value);
 		}
-		aggregate_release(&holed);
+		aggregate_release(&uneven);
 		aggregate_release(&even);
 	}
 }
@@ -128,7 +128,7 @@ static void unnumbered_calls_pair_with_the_nearest(void **state)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(holes_are_as_if_no_run_listed_the_call),
+		cmocka_unit_test(a_call_that_one_run_omits_is_merged_in_all),
 		cmocka_unit_test(unnumbered_calls_pair_with_the_nearest),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
