@@ -66,16 +66,6 @@ char *arena_string(struct arena *arena, const char *text, size_t length)
 	return length ? memcpy(copy, text, length) : copy;
 }
 
-void arena_adopt(struct arena *into, struct arena *from)
-{
-	struct arena_block **oldest = &from->blocks;
-	while (*oldest)
-		oldest = &(*oldest)->older;
-	*oldest = into->blocks;
-	into->blocks = from->blocks;
-	*from = (struct arena){ 0 };
-}
-
 void arena_release(struct arena *arena)
 {
 	while (arena->blocks) {

@@ -18,9 +18,6 @@ void *arena_copy(struct arena *arena, const void *data, size_t size);
 /* A copy of `length` bytes with a NUL after them. */
 char *arena_string(struct arena *arena, const char *text, size_t length);
 
-/* Hands all that `from` holds to `into`, and leaves it empty. */
-void arena_adopt(struct arena *into, struct arena *from);
-
 void arena_release(struct arena *arena);
 
 #define ARENA_NEW(arena, type, count)                                          \

@@ -3,19 +3,17 @@
 #include "base/buffer.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "io/path.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <linux/magic.h>
 #include <stdio_ext.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <sys/vfs.h>
 #include <unistd.h>
 
 enum {
-	MAX_LINKS = 40,
 	MAX_NAME_ATTEMPTS = 100,
 };
 
@@ -24,7 +22,7 @@ struct output_file {
 	FILE *stream;
 	int fd;
 	int write_error;         /* the first errno, or 0 */
-	struct buffer target;    /* to replace; empty when writing through */
+	char target[PATH_MAX]; /* to replace; empty when writing through */
 	struct buffer temporary; /* empty while the new file has no name */
 	char pending[1 << 16];
 };
@@ -44,52 +42,15 @@ static ssize_t write_stream(void *cookie, const char *data, size_t size)
 	return file->write_error ? 0 : (ssize_t)size;
 }
 
-/* Gives `dir` the part of `path` up to its last slash, or "./". */
-static const char *dir_of(const char *path, struct buffer *dir)
-{
-	buffer_truncate(dir, 0);
-	buffer_add(dir, path, (size_t)(path_name(path) - path));
-	if (dir->size == 0)
-		buffer_add_text(dir, "./");
-	return dir->data;
-}
-
-/*
- * Follows symbolic links, to a file that need not exist. Returns false for a
- * link such as /dev/stdout, which stands for an open descriptor.
- */
-static bool resolve(const char *path, struct buffer *target)
-{
-	struct buffer dir = { 0 };
-	struct statfs system;
-	char link[PATH_MAX];
-	bool descriptor = false;
-
-	buffer_add_text(target, path);
-	for (int hop = 0; hop < MAX_LINKS && !descriptor; hop++) {
-		ssize_t length = readlink(target->data, link, sizeof link);
-		if (length <= 0)
-			break;
-		descriptor = !statfs(dir_of(target->data, &dir), &system) &&
-		             system.f_type == PROC_SUPER_MAGIC;
-		buffer_truncate(target, 0);
-		if (link[0] != '/')
-			buffer_add_text(target, dir.data);
-		buffer_add(target, link, (size_t)length);
-	}
-	buffer_release(&dir);
-	return !descriptor;
-}
-
 /* Creates the new file under a free name, or gives one to the open file. */
 static int name_temporary(struct output_file *file)
 {
-	char open_file[32];
+	char open_file[32], dir[PATH_MAX];
 
 	snprintf(open_file, sizeof open_file, "/proc/self/fd/%d", file->fd);
 	for (int attempt = 0; attempt < MAX_NAME_ATTEMPTS; attempt++) {
-		dir_of(file->target.data, &file->temporary);
-		buffer_format(&file->temporary, ".phasetrace-%d-%d",
+		buffer_truncate(&file->temporary, 0);
+		buffer_format(&file->temporary, "%s.phasetrace-%d-%d", path_dir(dir, file->target),
 		              (int)getpid(), attempt);
 
 		const char *name = file->temporary.data;
@@ -110,14 +71,13 @@ static int name_temporary(struct output_file *file)
 /* A file with no name leaves nothing behind when the command is killed. */
 static int create_replacement(struct output_file *file, const struct stat *old)
 {
-	struct buffer dir = { 0 };
+	char dir[PATH_MAX];
 
-	if (old && access(file->target.data, W_OK) < 0)
+	if (old && access(file->target, W_OK) < 0)
 		return -1;
 	if (access("/proc/self/fd", X_OK) == 0)
-		file->fd = open(dir_of(file->target.data, &dir),
+		file->fd = open(path_dir(dir, file->target),
 		                O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
-	buffer_release(&dir);
 	if (file->fd < 0 && name_temporary(file) < 0)
 		return -1;
 
@@ -137,10 +97,16 @@ static int open_destination(struct output_file *file, const char *path)
 	bool exists = stat(path, &old) == 0;
 	if (!exists && (errno != ENOENT || !*path))
 		return -1;
-	if ((!exists || S_ISREG(old.st_mode)) && resolve(path, &file->target))
-		return create_replacement(file, exists ? &old : NULL);
+	if (!exists || S_ISREG(old.st_mode)) {
+		snprintf(file->target, PATH_MAX, "%s", path);
+		int descriptor = path_follow_links(file->target, NULL);
+		if (descriptor < 0)
+			return -1;
+		if (!descriptor)
+			return create_replacement(file, exists ? &old : NULL);
+	}
 
-	buffer_truncate(&file->target, 0);
+	*file->target = '\0';
 	return file->fd =
 	               open(path, O_WRONLY | O_APPEND | O_NOCTTY | O_CLOEXEC);
 }
@@ -177,7 +143,7 @@ static int replace_target(struct output_file *file)
 	/* A network file system may report a full disk only now. */
 	int closed = close(file->fd);
 	file->fd = -1;
-	if (closed < 0 || rename(file->temporary.data, file->target.data) < 0)
+	if (closed < 0 || rename(file->temporary.data, file->target) < 0)
 		return -1;
 	buffer_truncate(&file->temporary, 0);
 	return 0;
@@ -189,7 +155,7 @@ int output_file_commit(struct output_file *file, struct error *err)
 
 	fflush(file->stream);
 	cause = file->write_error;
-	if (!cause && file->target.size > 0 && replace_target(file) < 0)
+	if (!cause && *file->target && replace_target(file) < 0)
 		cause = errno;
 	if (cause && cause != EPIPE)
 		result = fail(err, "cannot write to %s: %s", file->name,
@@ -208,7 +174,6 @@ void output_file_abandon(struct output_file *file)
 		close(file->fd);
 	if (file->temporary.size > 0)
 		unlink(file->temporary.data);
-	buffer_release(&file->target);
 	buffer_release(&file->temporary);
 	free(file);
 }

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "io/path.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,7 +14,6 @@
 #include <unistd.h>
 
 enum {
-	MAX_LINKS = 40,
 	MAX_RENUMBERINGS = 10000,
 	LONGEST_SUFFIX = 48,
 };
@@ -55,19 +55,12 @@ int lock_existing(const char *path)
 	return open_locked(path, O_WRONLY | O_NONBLOCK);
 }
 
-static void dir_of(char dir[PATH_MAX], const char *path)
-{
-	snprintf(dir, PATH_MAX, "%.*s", (int)(path_name(path) - path), path);
-	if (!*dir)
-		snprintf(dir, PATH_MAX, "./");
-}
-
 /* Resolves the directory of `name`, and leaves its last part as it is. */
 static bool make_absolute(char path[PATH_MAX], const char *name)
 {
 	char dir[PATH_MAX], real[PATH_MAX];
 
-	dir_of(dir, name);
+	path_dir(dir, name);
 	if (!realpath(dir, real))
 		return false;
 	errno = ENAMETOOLONG;
@@ -75,59 +68,34 @@ static bool make_absolute(char path[PATH_MAX], const char *name)
 	                path_name(name)) < PATH_MAX - LONGEST_SUFFIX;
 }
 
-/* True of what somebody else left in a directory such as /tmp. */
-static bool is_planted(const char *path, const struct stat *file)
+/* True if another user left the file in a shared directory such as /tmp. */
+static bool is_untrusted(const char *path)
 {
 	char dir[PATH_MAX];
-	struct stat shared;
+	struct stat file, shared;
 
-	dir_of(dir, path);
-	return file->st_uid != geteuid() && stat(dir, &shared) == 0 &&
-	       (shared.st_mode & S_IWOTH) && file->st_uid != shared.st_uid;
+	return lstat(path, &file) == 0 && file.st_uid != geteuid() &&
+	       stat(path_dir(dir, path), &shared) == 0 &&
+	       (shared.st_mode & S_IWOTH) && file.st_uid != shared.st_uid;
 }
 
-static bool follow_link(char path[PATH_MAX])
+/* Sets `path`. A link at the default name is replaced, never followed. */
+static bool find_path(struct destination *destination)
 {
-	char target[PATH_MAX], joined[2 * PATH_MAX];
-	ssize_t length = readlink(path, target, sizeof target - 1);
+	char name[PATH_MAX];
 
-	if (length < 0)
-		return false;
-	target[length] = '\0';
-	snprintf(joined, sizeof joined, "%.*s%s",
-	         *target == '/' ? 0 : (int)(path_name(path) - path), path,
-	         target);
-	return make_absolute(path, joined);
-}
-
-/* Such a link stands for an open file, whatever its text says. */
-static bool names_descriptor(const char *path)
-{
-	return text_starts(path, "/proc/");
-}
-
-static bool follow_trusted_links(char path[PATH_MAX])
-{
-	struct stat file;
-
-	for (int links = 0; links < MAX_LINKS; links++) {
-		if (lstat(path, &file) < 0 || !S_ISLNK(file.st_mode) ||
-		    names_descriptor(path) || is_planted(path, &file))
-			return true;
-		if (!follow_link(path))
-			return false;
-	}
-	errno = ELOOP;
-	return false;
+	return make_absolute(name, destination->name) &&
+	       (destination->is_default || path_follow_links(name, is_untrusted) >= 0) &&
+	       make_absolute(destination->path, name);
 }
 
 static bool is_stream(const struct destination *destination,
                       const struct stat *file)
 {
-	return names_descriptor(destination->path) ||
+	return text_starts(destination->path, "/proc/") ||
 	       (!destination->is_default &&
 	        (S_ISCHR(file->st_mode) || S_ISFIFO(file->st_mode)) &&
-	        !is_planted(destination->path, file));
+	        !is_untrusted(destination->path));
 }
 
 static bool can_write(struct destination *destination)
@@ -135,7 +103,7 @@ static bool can_write(struct destination *destination)
 	char dir[PATH_MAX];
 	struct stat file;
 
-	dir_of(dir, destination->path);
+	path_dir(dir, destination->path);
 	if (lstat(destination->path, &file) < 0)
 		return errno == ENOENT && access(dir, W_OK | X_OK) == 0;
 	destination->is_stream = is_stream(destination, &file);
@@ -172,8 +140,7 @@ int destination_check(struct destination *destination, const char *name,
 	};
 	if (!*name)
 		return fail(err, "the name of the output is empty");
-	if (!make_absolute(destination->path, name) ||
-	    (!is_default && !follow_trusted_links(destination->path)) ||
+	if (!find_path(destination) ||
 	    !can_write(destination))
 		return refuse(destination, err);
 	return 0;
@@ -183,7 +150,7 @@ static bool move_aside(struct destination *destination)
 {
 	char *aside = destination->aside;
 
-	dir_of(aside, destination->path);
+	path_dir(aside, destination->path);
 	snprintf(aside + strlen(aside), LONGEST_SUFFIX,
 	         ".phasetrace-%d-%" PRIx64, getpid(), clock_now());
 	if (rename(destination->path, aside) == 0)
