@@ -1,3 +1,5 @@
+/* `phasetrace run`: its options, and its exit status. */
+
 #include "base/text.h"
 #include "cli/options.h"
 #include "cli/run_summary.h"
@@ -9,14 +11,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* As a shell has them. */
+/* The same statuses as a shell's. */
 enum {
 	EXIT_CANNOT_RUN = 126,
 	EXIT_NOT_FOUND = 127,
 	EXIT_SIGNAL_BASE = 128,
 };
 
-struct settings {
+struct run_settings {
 	const char *output;
 	bool quiet;
 	int64_t repeat;
@@ -30,7 +32,7 @@ struct settings {
 	struct role_rules rules;
 };
 
-#define FIELD(name) offsetof(struct settings, name)
+#define FIELD(name) offsetof(struct run_settings, name)
 
 static const struct option options[] = {
 	{ "output", 'o', "FILE", option_text, FIELD(output),
@@ -52,7 +54,7 @@ static const struct option options[] = {
 	  "record the call stack at each spawn" },
 	{ "counter", 0, "NAME", option_text, FIELD(counter),
 	  "also count cpu, page-faults or instructions" },
-	ROLE_OPTION(struct settings, rules),
+	ROLE_OPTION(struct run_settings, rules),
 	{ 0 },
 };
 
@@ -69,7 +71,7 @@ static void set_markers(struct environment *environment,
 
 /* Options win over the variables, which otherwise pass through. */
 static int set_variables(struct environment *environment,
-                         const struct settings *settings, struct error *err)
+                         const struct run_settings *settings, struct error *err)
 {
 	char microseconds[24];
 
@@ -95,28 +97,28 @@ static int set_variables(struct environment *environment,
 	               : 0;
 }
 
-static bool wants_summary(const struct settings *settings)
+static bool wants_summary(const struct run_settings *settings)
 {
 	return !settings->quiet &&
 	       !text_equal(getenv(PT_SUMMARY_VARIABLE), "0");
 }
 
-static struct plan make_plan(const struct settings *settings,
+static struct series_plan make_plan(const struct run_settings *settings,
                              const char *const *argv)
 {
-	bool watched = settings->warmup + settings->repeat > 1 &&
+	bool shows_progress = settings->warmup + settings->repeat > 1 &&
 	               wants_summary(settings) && isatty(STDERR_FILENO);
 
-	return (struct plan){
+	return (struct series_plan){
 		.argv = argv,
 		.prepare = settings->prepare,
 		.warmups = settings->warmup,
 		.runs = settings->repeat,
-		.announce = watched ? run_announce : NULL,
+		.announce = shows_progress ? run_announce : NULL,
 	};
 }
 
-static void hand_over(struct series *series, const struct settings *settings)
+static void deliver(struct series *series, const struct run_settings *settings)
 {
 	const struct destination *destination = series->recording.destination;
 	struct error err;
@@ -131,13 +133,13 @@ static void hand_over(struct series *series, const struct settings *settings)
 }
 
 /* Does not return if the command died of a signal that can kill us too. */
-static int end_alike(enum series_step step, struct outcome outcome)
+static int exit_like_command(enum series_stage stage, struct outcome outcome)
 {
 	if (WIFSIGNALED(outcome.status)) {
 		signals_die_of(WTERMSIG(outcome.status));
 		return EXIT_SIGNAL_BASE + WTERMSIG(outcome.status);
 	}
-	if (step == STEP_PREPARE || outcome.own_error)
+	if (stage == STAGE_PREPARE || outcome.own_error)
 		return EXIT_LAUNCH_ERROR;
 	if (outcome.start_error)
 		return outcome.start_error == ENOENT ? EXIT_NOT_FOUND
@@ -145,10 +147,10 @@ static int end_alike(enum series_step step, struct outcome outcome)
 	return WEXITSTATUS(outcome.status);
 }
 
-static int launch(struct launcher *launcher, const struct settings *settings,
+static int launch(struct launcher *launcher, const struct run_settings *settings,
                   const char *const *argv, struct error *err)
 {
-	struct plan plan = make_plan(settings, argv);
+	struct series_plan plan = make_plan(settings, argv);
 	const char *output = text_equal(settings->output, "-")
 	                             ? "/dev/stdout"
 	                             : settings->output;
@@ -162,10 +164,10 @@ static int launch(struct launcher *launcher, const struct settings *settings,
 		return -1;
 	run_explain_ending(&series, &plan);
 	if (series.recorded)
-		hand_over(&series, settings);
+		deliver(&series, settings);
 	series_release(&series);
 	signals_release(&launcher->signals);
-	return end_alike(series.last_step, series.last);
+	return exit_like_command(series.last_stage, series.last);
 }
 
 static int run(void *settings, struct operands operands, struct error *err)
@@ -178,7 +180,7 @@ static int run(void *settings, struct operands operands, struct error *err)
 			"run needs a command, as in: phasetrace run -- make");
 	if (launcher_open(&launcher, err) < 0)
 		return -1;
-	/* So that a summary takes one write, and no daemon's line splits it. */
+	/* Write the summary at once, so that no daemon's output splits it. */
 	setvbuf(stderr, NULL, _IOFBF, BUFSIZ);
 	int status = launch(&launcher, settings, operands.items, err);
 	signals_release(&launcher.signals);
@@ -197,8 +199,8 @@ const struct command command_run = {
 		   "not found.",
 	.options = options,
 	.launches = true,
-	.defaults = &(const struct settings){ .repeat = 1,
+	.defaults = &(const struct run_settings){ .repeat = 1,
 	                                      .granularity_ns = UNKNOWN },
-	.settings_size = sizeof(struct settings),
+	.settings_size = sizeof(struct run_settings),
 	.run = run,
 };

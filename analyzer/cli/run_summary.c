@@ -26,7 +26,7 @@ void run_say(const char *format, ...)
 }
 
 /* A whole line each time, since the build shares the terminal. */
-void run_announce(struct progress progress)
+void run_announce(struct series_progress progress)
 {
 	struct screen screen = screen_open(stderr);
 
@@ -46,10 +46,10 @@ static struct formatted describe_status(int status)
 	                           : human_ending(WEXITSTATUS(status), 0);
 }
 
-void run_explain_ending(const struct series *series, const struct plan *plan)
+void run_explain_ending(const struct series *series, const struct series_plan *plan)
 {
 	struct formatted status = describe_status(series->last.status);
-	bool preparing = series->last_step == STEP_PREPARE;
+	bool preparing = series->last_stage == STAGE_PREPARE;
 	int64_t kept = series->recorded;
 
 	if (series->last.start_error)
@@ -61,9 +61,9 @@ void run_explain_ending(const struct series *series, const struct plan *plan)
 	else if (preparing)
 		run_say("--prepare failed (%s): %s", status.text,
 		        plan->prepare);
-	else if (series->last_step == STEP_WARMUP)
+	else if (series->last_stage == STAGE_WARMUP)
 		run_say("a warm-up run failed (%s)", status.text);
-	else if (series->last_step == STEP_RUN && plan->runs > 1)
+	else if (series->last_stage == STAGE_RUN && plan->runs > 1)
 		run_say("run %" PRId64 " failed (%s)", kept, status.text);
 
 	if (kept > 0 && kept < plan->runs)
@@ -106,7 +106,7 @@ static const char *shown_path(const struct recording *recording)
 {
 	const struct destination *destination = recording->destination;
 
-	if (recording->stranded)
+	if (recording->undelivered)
 		return recording->path;
 	if (destination->is_stream)
 		return NULL;

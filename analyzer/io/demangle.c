@@ -6,16 +6,18 @@
 #include <setjmp.h>
 #include <stdbool.h>
 
-/* libiberty would declare basename in a way of its own. */
+/* Stops libiberty from declaring a basename that conflicts with libc's. */
 #define HAVE_DECL_BASENAME 1
 #include <libiberty/demangle.h>
 
-/* Back references let a short symbol spell gigabytes. Such stay mangled. */
+/*
+ * A short symbol can expand to gigabytes. Longer names than this stay mangled.
+ */
 enum {
 	LONGEST_NAME = 64 << 10
 };
 
-struct spelling {
+struct demangled_name {
 	struct buffer text;
 	jmp_buf too_long;
 };
@@ -25,30 +27,30 @@ typedef int demangler(const char *symbol, int options, demangle_callbackref add,
 
 static void add_piece(const char *piece, size_t length, void *context)
 {
-	struct spelling *spelling = context;
+	struct demangled_name *out = context;
 
-	if (spelling->text.size + length > LONGEST_NAME)
-		longjmp(spelling->too_long, 1);
-	buffer_add(&spelling->text, piece, length);
+	if (out->text.size + length > LONGEST_NAME)
+		longjmp(out->too_long, 1);
+	buffer_add(&out->text, piece, length);
 }
 
-static bool spell(demangler *scheme, const char *symbol,
-                  struct spelling *spelling)
+static bool try_scheme(demangler *scheme, const char *symbol,
+                  struct demangled_name *out)
 {
-	buffer_truncate(&spelling->text, 0);
-	if (setjmp(spelling->too_long))
+	buffer_truncate(&out->text, 0);
+	if (setjmp(out->too_long))
 		return false;
-	return scheme(symbol, DMGL_PARAMS | DMGL_ANSI, add_piece, spelling);
+	return scheme(symbol, DMGL_PARAMS | DMGL_ANSI, add_piece, out);
 }
 
 char *demangle(const char *symbol)
 {
-	struct spelling spelling = { 0 };
+	struct demangled_name out = { 0 };
 	/* Rust goes first, since its older symbols are valid C++ too. */
-	bool spelt = spell(rust_demangle_callback, symbol, &spelling) ||
-	             spell(cplus_demangle_v3_callback, symbol, &spelling);
-	char *name = duplicate(spelt ? buffer_text(&spelling.text) : symbol);
+	bool done = try_scheme(rust_demangle_callback, symbol, &out) ||
+	             try_scheme(cplus_demangle_v3_callback, symbol, &out);
+	char *name = duplicate(done ? buffer_text(&out.text) : symbol);
 
-	buffer_release(&spelling.text);
+	buffer_release(&out.text);
 	return name;
 }

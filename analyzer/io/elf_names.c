@@ -14,7 +14,7 @@
 
 #define DEBUG_DIR "/usr/lib/debug/.build-id/"
 
-struct search {
+struct symbol_search {
 	struct named_address *addresses;
 	size_t count;
 	struct pool *names;
@@ -58,7 +58,7 @@ static bool is_build(Elf *elf, const struct stat *status,
 	       build->modified_ns;
 }
 
-static size_t first_from(const struct search *search, uint64_t address)
+static size_t first_from(const struct symbol_search *search, uint64_t address)
 {
 	size_t low = 0, high = search->count;
 
@@ -73,7 +73,7 @@ static size_t first_from(const struct search *search, uint64_t address)
 	return low;
 }
 
-/* Without its version, or the mark of a part or copy that a compiler made. */
+/* Demangles a symbol, without its version or a suffix such as .cold. */
 static const char *source_name(struct pool *names, const char *symbol)
 {
 	static const char *const marks[] = {
@@ -89,21 +89,21 @@ static const char *source_name(struct pool *names, const char *symbol)
 			*mark = '\0';
 	}
 
-	char *spelt = demangle(bare);
-	const char *name = pool_intern(names, spelt);
-	free(spelt);
+	char *demangled = demangle(bare);
+	const char *name = pool_intern(names, demangled);
+	free(demangled);
 	free(bare);
 	return name;
 }
 
-/* Of a function's aliases, the public one has the fewest underscores first. */
+/* Among aliases, the public name has the fewest leading underscores. */
 static void offer_name(struct named_address *wanted, const char *name)
 {
 	if (!wanted->name || strspn(name, "_") < strspn(wanted->name, "_"))
 		wanted->name = name;
 }
 
-static void try_symbol(const struct search *search, Elf *elf, size_t strings,
+static void try_symbol(const struct symbol_search *search, Elf *elf, size_t strings,
                        const GElf_Sym *symbol)
 {
 	const char *name = NULL;
@@ -124,7 +124,7 @@ static void try_symbol(const struct search *search, Elf *elf, size_t strings,
 	}
 }
 
-static void search_table(const struct search *search, Elf *elf,
+static void search_table(const struct symbol_search *search, Elf *elf,
                          Elf_Scn *section)
 {
 	GElf_Shdr header;
@@ -143,7 +143,7 @@ static void search_table(const struct search *search, Elf *elf,
 }
 
 /* The path comes from a trace, so a device or a pipe is not even opened. */
-static bool search_file(const struct search *search, const char *path,
+static bool search_file(const struct symbol_search *search, const char *path,
                         const struct elf_build *build)
 {
 	struct stat status;
@@ -166,7 +166,7 @@ static bool search_file(const struct search *search, const char *path,
 	return right;
 }
 
-static bool search_debug_file(const struct search *search,
+static bool search_debug_file(const struct symbol_search *search,
                               const struct elf_build *build)
 {
 	struct buffer path = { 0 };
@@ -187,7 +187,7 @@ bool elf_name_addresses(const struct elf_build *build,
                         struct named_address *addresses, size_t count,
                         struct pool *names)
 {
-	struct search search = { addresses, count, names };
+	struct symbol_search search = { addresses, count, names };
 
 	elf_version(EV_CURRENT);
 	bool found = search_file(&search, build->path, build);

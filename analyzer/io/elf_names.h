@@ -13,7 +13,7 @@ struct elf_build {
 	const char *path;
 	const uint8_t *id; /* may be just the start of a long one */
 	size_t id_size;
-	uint64_t modified_ns; /* decides if it has no id */
+	uint64_t modified_ns; /* compared if there is no id */
 };
 
 struct named_address {

@@ -109,7 +109,7 @@ const struct filter zstd_filter = {
 	"zstd", zstd_recognizes, zstd_open, zstd_convert, zstd_close,
 };
 
-/* By its byte order mark or, without one, by starting with ASCII. */
+/* Detected by a byte order mark, or by four ASCII characters at the start. */
 static const char *utf16_encoding(struct bytes head)
 {
 	const char *at = head.data;

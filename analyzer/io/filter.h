@@ -1,11 +1,11 @@
 #ifndef PT_IO_FILTER_H
 #define PT_IO_FILTER_H
 
-/* The encodings that an input undoes as it is read. */
+/* Decoders that an input applies as it is read: gzip, zstd and UTF-16. */
 
 #include "io/input.h"
 
-/* A filter advances both halves past what it used. */
+/* A filter advances `from` and `to` past the bytes that it read and wrote. */
 struct transfer {
 	struct bytes from;
 	char *to;
@@ -27,7 +27,7 @@ struct filter {
 	void (*close)(void *state);
 };
 
-/* How much recognizes() needs, and convert() in order to make progress. */
+/* The bytes that recognizes() needs, and that convert() needs to progress. */
 enum {
 	FILTER_HEAD_SIZE = 8
 };

@@ -1,7 +1,7 @@
 /*
- * Tokens are read in place, from the input's own buffer. One that runs over its
- * end is read again once there is more. Strings are not checked for UTF-8: file
- * names need not be, and whoever prints them repairs them.
+ * Tokens are read in place, from the input's own buffer. A token that crosses
+ * the end of the buffer is read again after a refill. Strings are not checked
+ * for UTF-8, since file names need not be valid: the outputs repair them.
  */
 
 #include "io/json_reader.h"
@@ -22,7 +22,7 @@ enum expectation {
 	END = 1 << 4,
 };
 
-struct reader {
+struct json_reader {
 	struct input *in;
 	json_visitor *visit;
 	void *context;
@@ -42,7 +42,7 @@ struct reader {
  * Each take_ function returns what follows its token. It returns NULL if that
  * is incomplete or, with `fault` set, wrong.
  */
-static const char *reject(struct reader *reader, const char *at,
+static const char *reject(struct json_reader *reader, const char *at,
                           const char *fault)
 {
 	if (at < reader->end) {
@@ -52,7 +52,7 @@ static const char *reject(struct reader *reader, const char *at,
 	return NULL;
 }
 
-static inline const char *emit(struct reader *reader, enum json_kind kind,
+static inline const char *emit(struct json_reader *reader, enum json_kind kind,
                                struct bytes text, const char *next)
 {
 	struct json_token token = { kind, reader->depth, text };
@@ -107,7 +107,7 @@ static void add_utf8(struct buffer *text, uint32_t code)
 }
 
 /* Takes the four digits after `\u`. */
-static const char *take_code(struct reader *reader, const char *at,
+static const char *take_code(struct json_reader *reader, const char *at,
                              uint32_t *code)
 {
 	char digits[5] = "";
@@ -121,7 +121,7 @@ static const char *take_code(struct reader *reader, const char *at,
 	return at;
 }
 
-static const char *take_character(struct reader *reader, const char *at)
+static const char *take_character(struct json_reader *reader, const char *at)
 {
 	uint32_t code = 0, low = 0;
 
@@ -141,7 +141,7 @@ static const char *take_character(struct reader *reader, const char *at)
 }
 
 /* `at` follows the backslash. */
-static const char *take_escape(struct reader *reader, const char *at)
+static const char *take_escape(struct json_reader *reader, const char *at)
 {
 	static const char written[] = "\"\\/bfnrt", meant[] = "\"\\/\b\f\n\r\t";
 
@@ -157,7 +157,7 @@ static const char *take_escape(struct reader *reader, const char *at)
 	return at + 1;
 }
 
-static const char *take_escaped_string(struct reader *reader, const char *at,
+static const char *take_escaped_string(struct json_reader *reader, const char *at,
                                        enum json_kind kind)
 {
 	struct buffer *text = &reader->unescaped;
@@ -180,7 +180,7 @@ static const char *take_escaped_string(struct reader *reader, const char *at,
 }
 
 /* `at` follows the opening quote. */
-static const char *take_string(struct reader *reader, const char *at)
+static const char *take_string(struct json_reader *reader, const char *at)
 {
 	enum json_kind kind = reader->expected & KEY ? JSON_KEY : JSON_STRING;
 	const char *stop = skip_plain_text(at, reader->end);
@@ -190,7 +190,7 @@ static const char *take_string(struct reader *reader, const char *at)
 	return take_escaped_string(reader, at, kind);
 }
 
-static const char *take_digits(struct reader *reader, const char *first)
+static const char *take_digits(struct json_reader *reader, const char *first)
 {
 	const char *at = first;
 
@@ -201,7 +201,7 @@ static const char *take_digits(struct reader *reader, const char *first)
 	               : reject(reader, at, "a number lacks a digit");
 }
 
-static const char *take_number(struct reader *reader, const char *first)
+static const char *take_number(struct json_reader *reader, const char *first)
 {
 	const char *at = take_digits(reader, first + (*first == '-'));
 
@@ -215,7 +215,7 @@ static const char *take_number(struct reader *reader, const char *first)
 	return at ? emit(reader, JSON_NUMBER, between(first, at), at) : NULL;
 }
 
-static const char *complaint(const struct reader *reader)
+static const char *complaint(const struct json_reader *reader)
 {
 	if (reader->expected & COMMA)
 		return reader->in_object[reader->depth] ? "expected ',' or '}'"
@@ -226,7 +226,7 @@ static const char *complaint(const struct reader *reader)
 	                                  : "more follows the end of the JSON";
 }
 
-static const char *take_constant(struct reader *reader, const char *first)
+static const char *take_constant(struct json_reader *reader, const char *first)
 {
 	const char *word = *first == 't'   ? "true"
 	                   : *first == 'f' ? "false"
@@ -240,7 +240,7 @@ static const char *take_constant(struct reader *reader, const char *first)
 	return emit(reader, JSON_CONSTANT, between(first, at), at);
 }
 
-static const char *take_opening(struct reader *reader, const char *at)
+static const char *take_opening(struct json_reader *reader, const char *at)
 {
 	bool object = *at == '{';
 
@@ -256,7 +256,7 @@ static const char *take_opening(struct reader *reader, const char *at)
 }
 
 /* The commonest come first. */
-static const char *take_token(struct reader *reader, const char *at)
+static const char *take_token(struct json_reader *reader, const char *at)
 {
 	unsigned expected = reader->expected;
 	bool in_object = reader->in_object[reader->depth];
@@ -288,7 +288,7 @@ static const char *take_token(struct reader *reader, const char *at)
 }
 
 /* Returns how many bytes it used: up to a fault, or an incomplete token. */
-static size_t take_tokens(struct reader *reader, struct bytes chunk)
+static size_t take_tokens(struct json_reader *reader, struct bytes chunk)
 {
 	const char *at = chunk.data, *end = chunk.data + chunk.size;
 
@@ -298,7 +298,7 @@ static size_t take_tokens(struct reader *reader, struct bytes chunk)
 	return (size_t)((reader->fault ? reader->fault_at : at) - chunk.data);
 }
 
-/* A crash leaves zeros after a cut, and an editor the end of a line. */
+/* A truncated file may end in zeros (a crash) or a newline (an editor). */
 static bool only_padding_follows(struct input *in)
 {
 	struct error ignored;
@@ -316,7 +316,7 @@ static bool only_padding_follows(struct input *in)
 	return false;
 }
 
-static enum json_outcome refuse(const struct reader *reader, struct error *err)
+static enum json_outcome refuse(const struct json_reader *reader, struct error *err)
 {
 	fail(err, "%s: line %" PRIu64 ", byte %" PRIu64 ": %s",
 	     input_name(reader->in), reader->line, input_offset(reader->in),
@@ -326,7 +326,7 @@ static enum json_outcome refuse(const struct reader *reader, struct error *err)
 	               : JSON_FAILED;
 }
 
-static enum json_outcome parse(struct reader *reader, struct error *err)
+static enum json_outcome parse(struct json_reader *reader, struct error *err)
 {
 	for (size_t wanted = 1;;) {
 		struct bytes chunk;
@@ -352,7 +352,7 @@ static enum json_outcome parse(struct reader *reader, struct error *err)
 enum json_outcome json_read(struct input *in, json_visitor *visit,
                             void *context, struct error *err)
 {
-	struct reader reader = {
+	struct json_reader reader = {
 		.in = in,
 		.visit = visit,
 		.context = context,

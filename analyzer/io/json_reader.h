@@ -2,9 +2,9 @@
 #define PT_IO_JSON_READER_H
 
 /*
- * Streams the tokens of a JSON text, in memory that does not grow with it. It
- * is not yajl, Debian's only streaming parser, because with that a report on a
- * large trace takes a third longer, and over a quarter of the time of jq.
+ * Streams the tokens of a JSON text in constant memory. We do not use yajl,
+ * Debian's only streaming parser: with it, a report on a large trace takes a
+ * third longer.
  */
 
 #include "io/input.h"
@@ -36,7 +36,7 @@ typedef const char *json_visitor(void *context, const struct json_token *token);
 enum json_outcome {
 	JSON_FAILED = -1, /* `err` names the file, the place and the cause */
 	JSON_COMPLETE,
-	JSON_CUT_SHORT, /* sound as far as it goes */
+	JSON_CUT_SHORT, /* valid up to where it ends */
 };
 
 enum json_outcome json_read(struct input *in, json_visitor *visit,

@@ -22,7 +22,7 @@ struct output_file {
 	FILE *stream;
 	int fd;
 	int write_error;         /* the first errno, or 0 */
-	char target[PATH_MAX]; /* to replace; empty when writing through */
+	char target[PATH_MAX];   /* to replace; empty when writing through */
 	struct buffer temporary; /* empty while the new file has no name */
 	char pending[1 << 16];
 };
@@ -50,8 +50,9 @@ static int name_temporary(struct output_file *file)
 	snprintf(open_file, sizeof open_file, "/proc/self/fd/%d", file->fd);
 	for (int attempt = 0; attempt < MAX_NAME_ATTEMPTS; attempt++) {
 		buffer_truncate(&file->temporary, 0);
-		buffer_format(&file->temporary, "%s.phasetrace-%d-%d", path_dir(dir, file->target),
-		              (int)getpid(), attempt);
+		buffer_format(&file->temporary, "%s.phasetrace-%d-%d",
+		              path_dir(dir, file->target), (int)getpid(),
+		              attempt);
 
 		const char *name = file->temporary.data;
 		int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;

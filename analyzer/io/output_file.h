@@ -2,9 +2,9 @@
 #define PT_IO_OUTPUT_FILE_H
 
 /*
- * Where a result goes. A regular file is replaced at once and only when the
- * result is complete, keeping its permissions and any symbolic link to it.
- * Devices, pipes and open descriptors are written through.
+ * An output file. A regular file is replaced atomically, once the output is
+ * complete, and keeps its permissions and any symbolic link to it. Devices,
+ * pipes and open descriptors are written directly.
  */
 
 #include "base/error.h"

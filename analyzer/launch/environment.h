@@ -14,7 +14,7 @@ struct environment {
 	struct arena text;
 };
 
-/* Starts from this process's own. */
+/* A copy of this process's environment. */
 struct environment environment_inherit(void);
 
 /* NULL if it is not set. */

@@ -13,18 +13,20 @@
 
 #define WATCH_INTERVAL_NS (250 * MILLISECOND)
 
-/* An orphan, such as mold's child, gets a moment to end: more if it is busy. */
+/*
+ * How long we wait for orphans, such as mold's child: longer if they are busy.
+ */
 #define IDLE_GRACE_NS (20 * MILLISECOND)
 #define BUSY_GRACE_NS (200 * MILLISECOND)
 
 /* One command, from its start to its end. */
-struct job {
+struct launch {
 	struct launcher *launcher;
 	struct recording *recording; /* NULL if it is not traced */
 	struct pt_stamp begin;
 	struct buffer records;
 	struct sampler *sampler;
-	struct pids strangers; /* our children from before it */
+	struct pids unrelated; /* children that are not part of this run */
 
 	pid_t pid; /* 0 once it has ended */
 	int stop_signal;
@@ -35,7 +37,9 @@ struct job {
 int launcher_open(struct launcher *launcher, struct error *err)
 {
 	*launcher = (struct launcher){ 0 };
-	/* The command still finds them closed. */
+	/*
+	 * Fill closed standard streams. O_CLOEXEC closes them for the command.
+	 */
 	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
 		if (fcntl(fd, F_GETFD) < 0)
 			open("/dev/null", O_RDWR | O_CLOEXEC);
@@ -49,75 +53,78 @@ int launcher_open(struct launcher *launcher, struct error *err)
 }
 
 /* Returns only on failure, with its errno. */
-static int execute(const struct job *job, char *const *argv)
+static int execute(const struct launch *launch, char *const *argv)
 {
-	const struct launcher *launcher = job->launcher;
+	const struct launcher *launcher = launch->launcher;
 
-	signals_hand_back(&launcher->signals);
-	if (job->recording)
+	signals_restore(&launcher->signals);
+	if (launch->recording)
 		launcher->library.launch(
 			argv, launcher->environment.entries.items,
-			job->begin.process, job->begin.time_ns);
+			launch->begin.process, launch->begin.time_ns);
 	else
 		execvp(argv[0], argv);
 	return errno;
 }
 
-/* posix_spawn cannot ignore SIGCHLD again, and we have no handlers to fear. */
-static bool start(struct job *job, const char *const *argv)
+/*
+ * Uses vfork because posix_spawn cannot restore an ignored SIGCHLD. That is
+ * safe here, since we have no signal handlers.
+ */
+static bool start(struct launch *launch, const char *const *argv)
 {
-	volatile int *error = &job->outcome.start_error;
+	volatile int *error = &launch->outcome.start_error;
 	/* NOLINTBEGIN(clang-analyzer-*fork) */
 	pid_t pid = vfork();
 
 	if (pid == 0) {
-		*error = execute(job, (char *const *)argv);
+		*error = execute(launch, (char *const *)argv);
 		_exit(EXIT_FAILURE);
 	}
 	/* NOLINTEND(clang-analyzer-*fork) */
 	if (pid < 0)
-		job->outcome = (struct outcome){ errno, .own_error = true };
+		launch->outcome = (struct outcome){ errno, .own_error = true };
 	else if (*error)
 		waitpid(pid, NULL, 0);
-	job->pid = pid;
+	launch->pid = pid;
 	return !*error;
 }
 
-static void forget_stranger(struct pids *strangers, pid_t pid)
+static void forget_unrelated(struct pids *unrelated, pid_t pid)
 {
-	FOR_EACH (stranger, &strangers->list) {
-		if (*stranger == pid)
-			*stranger = 0;
+	FOR_EACH (child, &unrelated->list) {
+		if (*child == pid)
+			*child = 0;
 	}
 }
 
-static void take_status(struct job *job, pid_t pid, int status,
+static void take_status(struct launch *launch, pid_t pid, int status,
                         const struct rusage *usage)
 {
-	struct pt_stamp stamp = { job->begin.process, clock_now() };
-	int64_t elapsed_ns = (int64_t)(stamp.time_ns - job->begin.time_ns);
+	struct pt_stamp stamp = { launch->begin.process, clock_now() };
+	int64_t elapsed_ns = (int64_t)(stamp.time_ns - launch->begin.time_ns);
 
 	if (WIFSTOPPED(status) || WIFCONTINUED(status)) {
-		if (pid == job->pid)
-			job->stop_signal =
+		if (pid == launch->pid)
+			launch->stop_signal =
 				WIFSTOPPED(status) ? WSTOPSIG(status) : 0;
 		return;
 	}
-	if (pid == job->pid) {
-		job->outcome.status = status;
-		job->outcome.wall_ns = elapsed_ns;
-		job->end_ns = (int64_t)stamp.time_ns;
-		job->pid = 0;
+	if (pid == launch->pid) {
+		launch->outcome.status = status;
+		launch->outcome.wall_ns = elapsed_ns;
+		launch->end_ns = (int64_t)stamp.time_ns;
+		launch->pid = 0;
 	}
-	if (pids_hold(&job->strangers, pid))
-		forget_stranger(&job->strangers, pid);
-	else if (job->recording)
-		job->outcome.cpu_ns += record_reap(
-			&job->records, stamp, elapsed_ns, pid, status, usage);
+	if (pids_contain(&launch->unrelated, pid))
+		forget_unrelated(&launch->unrelated, pid);
+	else if (launch->recording)
+		launch->outcome.cpu_ns += record_reap(
+			&launch->records, stamp, elapsed_ns, pid, status, usage);
 }
 
 /* Returns true if any child remains. */
-static bool reap(struct job *job)
+static bool reap(struct launch *launch)
 {
 	struct rusage usage;
 	int status;
@@ -125,45 +132,45 @@ static bool reap(struct job *job)
 
 	while ((pid = wait4(-1, &status, WNOHANG | WUNTRACED | WCONTINUED,
 	                    &usage)) > 0)
-		take_status(job, pid, status, &usage);
-	if (job->recording)
-		recording_append(job->recording, &job->records);
+		take_status(launch, pid, status, &usage);
+	if (launch->recording)
+		recording_append(launch->recording, &launch->records);
 	return pid == 0;
 }
 
-static void start_sampler(struct job *job)
+static void start_sampler(struct launch *launch)
 {
-	struct census_scope scope = {
-		.author = job->begin.process,
-		.start_ns = (int64_t)job->begin.time_ns,
-		.strangers = &job->strangers,
-		.trace = job->recording->fd,
-		.trace_offset = job->recording->run_at,
+	struct scan_scope scope = {
+		.launcher_id = launch->begin.process,
+		.start_ns = (int64_t)launch->begin.time_ns,
+		.unrelated = &launch->unrelated,
+		.trace = launch->recording->fd,
+		.trace_offset = launch->recording->run_at,
 	};
 
-	if (!job->sampler)
-		job->sampler = sampler_start(job->recording, scope);
+	if (!launch->sampler)
+		launch->sampler = sampler_start(launch->recording, scope);
 }
 
 /* Returns true if any child remains. */
-static bool wait_for_command(struct job *job)
+static bool wait_for_command(struct launch *launch)
 {
-	struct signals *signals = &job->launcher->signals;
+	struct signals *signals = &launch->launcher->signals;
 	int64_t due_ns = clock_now() + SAMPLER_INTERVAL_NS;
 	bool children = true;
 
-	while (job->pid) {
-		signals_wait(signals, job->pid, due_ns - clock_now());
-		children = reap(job);
-		if (job->pid && job->stop_signal)
-			signals_follow_stop(signals, job->pid,
-			                    job->stop_signal);
-		if (!job->pid || clock_now() < due_ns)
+	while (launch->pid) {
+		signals_wait(signals, launch->pid, due_ns - clock_now());
+		children = reap(launch);
+		if (launch->pid && launch->stop_signal)
+			signals_follow_stop(signals, launch->pid,
+			                    launch->stop_signal);
+		if (!launch->pid || clock_now() < due_ns)
 			continue;
 		due_ns = clock_now() + WATCH_INTERVAL_NS;
-		if (job->recording) {
-			start_sampler(job);
-			recording_watch(job->recording);
+		if (launch->recording) {
+			start_sampler(launch);
+			recording_watch(launch->recording);
 		}
 	}
 	return children;
@@ -176,23 +183,26 @@ static void list_children(struct proc *proc, struct pids *children)
 		              children);
 }
 
-/* A daemon of an earlier run, or a job of the shell that we replaced. */
-static void list_strangers(struct job *job)
+/*
+ * Lists the children that we have before the command starts: daemons of an
+ * earlier run, or background jobs of a shell that exec'd us.
+ */
+static void list_unrelated(struct launch *launch)
 {
 	siginfo_t info;
 	struct proc proc;
 
-	VECTOR_PUSH(&job->strangers.list, job->launcher->signals.witness.pid);
+	VECTOR_PUSH(&launch->unrelated.list, launch->launcher->signals.listener.pid);
 	if (waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT) < 0)
 		return;
-	list_children(&proc, &job->strangers);
+	list_children(&proc, &launch->unrelated);
 	proc_close(&proc);
 }
 
-static bool orphans_are_busy(const struct job *job)
+static bool orphans_are_busy(const struct launch *launch)
 {
 	struct pids children = { 0 };
-	struct proc_state state;
+	struct proc_stat stat;
 	struct proc proc;
 	bool busy = false;
 
@@ -200,10 +210,10 @@ static bool orphans_are_busy(const struct job *job)
 	FOR_EACH (child, &children.list) {
 		struct proc_entry orphan = { .pid = *child };
 
-		/* One with a session of its own is a daemon. */
-		if (!pids_hold(&job->strangers, *child) &&
+		/* A child with a session of its own is a daemon. */
+		if (!pids_contain(&launch->unrelated, *child) &&
 		    getsid(*child) == getsid(0) &&
-		    proc_state(&proc, &orphan, &state) && !state.asleep)
+		    proc_stat(&proc, &orphan, &stat) && !stat.asleep)
 			busy = true;
 	}
 	VECTOR_RELEASE(&children.list);
@@ -211,78 +221,78 @@ static bool orphans_are_busy(const struct job *job)
 	return busy;
 }
 
-static void wait_for_orphans(struct job *job)
+static void wait_for_orphans(struct launch *launch)
 {
-	int64_t deadline_ns = job->end_ns + IDLE_GRACE_NS;
+	int64_t deadline_ns = launch->end_ns + IDLE_GRACE_NS;
 
-	start_sampler(job);
-	while (reap(job)) {
+	start_sampler(launch);
+	while (reap(launch)) {
 		if (clock_now() < deadline_ns)
-			signals_wait(&job->launcher->signals, 0,
+			signals_wait(&launch->launcher->signals, 0,
 			             deadline_ns - clock_now());
-		else if (deadline_ns < job->end_ns + BUSY_GRACE_NS &&
-		         orphans_are_busy(job))
+		else if (deadline_ns < launch->end_ns + BUSY_GRACE_NS &&
+		         orphans_are_busy(launch))
 			deadline_ns += IDLE_GRACE_NS;
 		else
 			break;
 	}
 }
 
-static void end_run(struct job *job)
+static void end_run(struct launch *launch)
 {
-	if (job->sampler)
-		job->outcome.cpu_ns += sampler_stop(job->sampler);
-	recording_restore(job->recording);
+	if (launch->sampler)
+		launch->outcome.cpu_ns += sampler_stop(launch->sampler);
+	recording_restore(launch->recording);
 
 	struct pt_run_end end = {
-		.stamp = { job->begin.process, job->end_ns },
-		.cpu_ns = job->outcome.cpu_ns,
-		.status = job->outcome.status,
+		.stamp = { launch->begin.process, launch->end_ns },
+		.cpu_ns = launch->outcome.cpu_ns,
+		.status = launch->outcome.status,
 	};
-	const char *loss = recording_loss(job->recording);
+	const char *loss = recording_loss(launch->recording);
 	if (loss)
-		record_add_note(&job->records, end.stamp, loss);
-	record_add(&job->records, PT_RUN_END, &end, sizeof end);
-	recording_end_run(job->recording, &job->records);
+		record_add_note(&launch->records, end.stamp, loss);
+	record_add(&launch->records, PT_RUN_END, &end, sizeof end);
+	recording_end_run(launch->recording, &launch->records);
 }
 
 struct outcome launch_untraced(struct launcher *launcher,
                                const char *const *argv)
 {
-	struct job job = { .launcher = launcher, .begin.time_ns = clock_now() };
+	struct launch launch = { .launcher = launcher, .begin.time_ns = clock_now() };
 
-	if (start(&job, argv))
-		wait_for_command(&job);
-	return job.outcome;
+	if (start(&launch, argv))
+		wait_for_command(&launch);
+	return launch.outcome;
 }
 
 struct outcome launch_traced(struct launcher *launcher, const char *const *argv,
                              struct recording *recording)
 {
-	struct job job = { .launcher = launcher, .recording = recording };
+	struct launch launch = { .launcher = launcher, .recording = recording };
 
 	environment_set(&launcher->environment, PT_OUTPUT_VARIABLE,
 	                recording->path);
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
-	list_strangers(&job);
-	job.begin = record_run_begin(&job.records, argv);
+	list_unrelated(&launch);
+	launch.begin = record_run_begin(&launch.records, argv);
 	record_markers(
-		&job.records, job.begin,
+		&launch.records, launch.begin,
 		environment_get(&launcher->environment, PT_MARKERS_VARIABLE));
-	recording_begin_run(recording, &job.records);
+	recording_begin_run(recording, &launch.records);
 
-	if (start(&job, argv)) {
+	if (start(&launch, argv)) {
 		destination_commit(recording->destination);
-		record_spawn(&job.records, job.begin, job.pid);
-		recording_append(recording, &job.records);
-		if (wait_for_command(&job))
-			wait_for_orphans(&job);
-		end_run(&job);
+		record_spawn(&launch.records, launch.begin, launch.pid);
+		recording_append(recording, &launch.records);
+		if (wait_for_command(&launch))
+			wait_for_orphans(&launch);
+		end_run(&launch);
 	} else {
 		recording_cancel_run(recording);
 	}
 	prctl(PR_SET_CHILD_SUBREAPER, 0);
-	buffer_release(&job.records);
-	VECTOR_RELEASE(&job.strangers.list);
-	return job.outcome;
+	buffer_release(&launch.records);
+	VECTOR_RELEASE(&launch.unrelated.list);
+	return launch.outcome;
 }

@@ -31,11 +31,11 @@ struct outcome {
  */
 int launcher_open(struct launcher *launcher, struct error *err);
 
-/* Runs a command as it is, once signals_take_over() has been called. */
+/* Runs a command without tracing. Call signals_take_over() first. */
 struct outcome launch_untraced(struct launcher *launcher,
                                const char *const *argv);
 
-/* Likewise, and records it as one run. Its start commits the destination. */
+/* Also records it as one run. Commits the destination once it has started. */
 struct outcome launch_traced(struct launcher *launcher, const char *const *argv,
                              struct recording *recording);
 

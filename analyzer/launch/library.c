@@ -52,7 +52,7 @@ static int find_dir(char dir[PATH_MAX], struct error *err)
 	char own[PATH_MAX], prefix[PATH_MAX];
 
 	if (!find_command(own))
-		return fail_errno(err, "cannot tell where this command lies");
+		return fail_errno(err, "cannot find the path of this command");
 	cut_last_name(own);
 	snprintf(dir, PATH_MAX, "%s", own);
 	if (holds_library(dir))

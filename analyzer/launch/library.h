@@ -12,7 +12,7 @@ struct library {
 	pt_launch_function *launch;
 };
 
-/* Finds it and loads it for good. Returns 0, or -1 with `err` filled. */
+/* Finds and loads it, permanently. Returns 0, or -1 with `err` filled. */
 int library_load(struct library *library, struct error *err);
 
 #endif

@@ -9,14 +9,14 @@ static bool succeeded(struct outcome outcome)
 	return !outcome.start_error && outcome.status == 0;
 }
 
-/* A signal that came while no command ran is ours to die of. */
+/* A signal that came between two commands ends the series, and then us. */
 static bool interrupted(struct series *series, struct signals *signals)
 {
 	while (signals_wait(signals, 0, 0))
 		continue;
 	if (!signals->interruption)
 		return false;
-	series->last_step = STEP_INTERRUPTED;
+	series->last_stage = STAGE_INTERRUPTED;
 	series->last = (struct outcome){
 		.status = W_EXITCODE(0, signals->interruption),
 	};
@@ -24,9 +24,9 @@ static bool interrupted(struct series *series, struct signals *signals)
 }
 
 static bool run_untraced(struct series *series, struct launcher *launcher,
-                         enum series_step step, const char *const *argv)
+                         enum series_stage stage, const char *const *argv)
 {
-	series->last_step = step;
+	series->last_stage = stage;
 	series->last = launch_untraced(launcher, argv);
 	return succeeded(series->last);
 }
@@ -39,7 +39,7 @@ static bool get_ready(struct series *series, struct launcher *launcher,
 	if (interrupted(series, &launcher->signals))
 		return false;
 	return !prepare ||
-	       (run_untraced(series, launcher, STEP_PREPARE, argv) &&
+	       (run_untraced(series, launcher, STAGE_PREPARE, argv) &&
 	        !interrupted(series, &launcher->signals));
 }
 
@@ -48,7 +48,7 @@ static void run_traced(struct series *series, struct launcher *launcher,
 {
 	struct recording *recording = &series->recording;
 
-	series->last_step = STEP_RUN;
+	series->last_stage = STAGE_RUN;
 	series->last = launch_traced(launcher, argv, recording);
 	if (!series->last.start_error) {
 		series->recorded++;
@@ -62,7 +62,7 @@ static void run_traced(struct series *series, struct launcher *launcher,
 	}
 }
 
-static void announce(const struct plan *plan, int64_t done, int64_t spent_ns)
+static void announce(const struct series_plan *plan, int64_t done, int64_t spent_ns)
 {
 	bool warming_up = done < plan->warmups;
 	double left = (double)(plan->warmups + plan->runs - done);
@@ -70,7 +70,7 @@ static void announce(const struct plan *plan, int64_t done, int64_t spent_ns)
 
 	if (!plan->announce)
 		return;
-	plan->announce((struct progress){
+	plan->announce((struct series_progress){
 		.warming_up = warming_up,
 		.number = done + 1 - (warming_up ? 0 : plan->warmups),
 		.total = warming_up ? plan->warmups : plan->runs,
@@ -81,7 +81,7 @@ static void announce(const struct plan *plan, int64_t done, int64_t spent_ns)
 }
 
 static int follow_plan(struct series *series, struct launcher *launcher,
-                       const struct plan *plan, struct destination *destination,
+                       const struct series_plan *plan, struct destination *destination,
                        struct error *err)
 {
 	int64_t start_ns = clock_now();
@@ -98,7 +98,7 @@ static int follow_plan(struct series *series, struct launcher *launcher,
 			break;
 
 		if (done < plan->warmups)
-			run_untraced(series, launcher, STEP_WARMUP, plan->argv);
+			run_untraced(series, launcher, STAGE_WARMUP, plan->argv);
 		else if (series->recorded ||
 		         recording_open(&series->recording, destination, err) ==
 		                 0)
@@ -110,7 +110,7 @@ static int follow_plan(struct series *series, struct launcher *launcher,
 }
 
 int series_run(struct series *series, struct launcher *launcher,
-               const struct plan *plan, struct destination *destination,
+               const struct series_plan *plan, struct destination *destination,
                struct error *err)
 {
 	*series = (struct series){ 0 };

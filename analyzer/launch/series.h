@@ -6,35 +6,35 @@
 #include "launch/launch.h"
 
 /* Where a series stands, before one of its runs. */
-struct progress {
+struct series_progress {
 	bool warming_up;
 	int64_t number; /* from 1, among the warm-ups or the others */
 	int64_t total;
 	int64_t left_ns; /* an estimate, or UNKNOWN */
 };
 
-struct plan {
+struct series_plan {
 	const char *const *argv;
 	const char *prepare; /* a shell command before each run, or NULL */
 	int64_t warmups;     /* not traced */
 	int64_t runs;
-	void (*announce)(struct progress progress); /* or NULL */
+	void (*announce)(struct series_progress progress); /* or NULL */
 };
 
-/* The step at which a series ended. */
-enum series_step {
-	STEP_PREPARE,
-	STEP_WARMUP,
-	STEP_RUN,
-	STEP_INTERRUPTED, /* between two commands */
+/* What was running when a series ended. */
+enum series_stage {
+	STAGE_PREPARE,
+	STAGE_WARMUP,
+	STAGE_RUN,
+	STAGE_INTERRUPTED, /* between two commands */
 };
 
 struct series {
 	struct recording recording; /* open if `recorded` is not 0 */
-	int64_t recorded;           /* runs, one that failed included */
+	int64_t recorded;           /* runs, including a failed one */
 	VECTOR(int64_t) wall_ns;    /* of those that succeeded */
 	VECTOR(int64_t) cpu_ns;
-	enum series_step last_step;
+	enum series_stage last_stage;
 	struct outcome last;
 };
 
@@ -43,7 +43,7 @@ struct series {
  * `err` filled if the checked `destination` cannot be opened after all.
  */
 int series_run(struct series *series, struct launcher *launcher,
-               const struct plan *plan, struct destination *destination,
+               const struct series_plan *plan, struct destination *destination,
                struct error *err);
 
 void series_release(struct series *series);

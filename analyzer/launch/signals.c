@@ -24,10 +24,10 @@ void signals_take_over(struct signals *signals)
 	/* While it is ignored, the kernel keeps no exit status for us. */
 	if (signals->children_ignored)
 		signal(SIGCHLD, SIG_DFL);
-	signals->witness = witness_start();
+	signals->listener = listener_start();
 }
 
-void signals_hand_back(const struct signals *signals)
+void signals_restore(const struct signals *signals)
 {
 	if (signals->children_ignored)
 		signal(SIGCHLD, SIG_IGN);
@@ -52,7 +52,7 @@ static bool went_to_group(struct signals *signals, const siginfo_t *info)
 		info->si_code == SI_KERNEL &&
 		(signal == SIGINT || signal == SIGQUIT || signal == SIGTSTP);
 
-	return witness_saw(&signals->witness, signal) || typed;
+	return listener_received(&signals->listener, signal) || typed;
 }
 
 static void pass_on(pid_t command, const siginfo_t *info)
@@ -90,7 +90,7 @@ bool signals_wait(struct signals *signals, pid_t command, int64_t timeout_ns)
 }
 
 /* Takes the default action of `number` now. */
-static void suffer(int number)
+static void raise_default(int number)
 {
 	struct sigaction before, fallback = { .sa_handler = SIG_DFL };
 	sigset_t only;
@@ -116,7 +116,7 @@ static void follow_in_terminal(pid_t group, int stop_signal)
 	if (terminal < 0)
 		return;
 	if (tcgetpgrp(terminal) == group) {
-		suffer(stop_signal);
+		raise_default(stop_signal);
 		if (tcgetpgrp(terminal) == getpgrp())
 			tcsetpgrp(terminal, group);
 		killpg(group, SIGCONT);
@@ -134,7 +134,7 @@ void signals_follow_stop(struct signals *signals, pid_t command,
 	if (sigismember(&pending, SIGCONT))
 		return;
 	if (signals->asked_to_stop)
-		suffer(stop_signal);
+		raise_default(stop_signal);
 	else if (group > 0 && group != getpgrp())
 		follow_in_terminal(group, stop_signal);
 }
@@ -145,7 +145,7 @@ void signals_finish(struct signals *signals)
 
 	while (signals_wait(signals, 0, 0))
 		continue;
-	witness_dismiss(&signals->witness);
+	listener_request_exit(&signals->listener);
 	sigemptyset(&released);
 	for (int signal = 1; signal < SIGSYS; signal++) {
 		if (asks_to_end(signal) || signal == SIGTSTP)
@@ -156,11 +156,11 @@ void signals_finish(struct signals *signals)
 
 void signals_release(struct signals *signals)
 {
-	witness_stop(&signals->witness);
+	listener_stop(&signals->listener);
 }
 
 void signals_die_of(int signal)
 {
 	prctl(PR_SET_DUMPABLE, 0);
-	suffer(signal);
+	raise_default(signal);
 }

@@ -2,19 +2,20 @@
 #define PT_LAUNCH_SIGNALS_H
 
 /*
- * Makes the launcher stand in for its command: a signal sent to either, or to
- * both, reaches the command once, and they stop and end alike.
+ * Makes the launcher transparent to signals. A signal sent to the launcher, the
+ * command or their group reaches the command once. When the command stops or
+ * dies of a signal, so does the launcher.
  */
 
-#include "launch/witness.h"
+#include "launch/group_listener.h"
 
 #include <signal.h>
 #include <stdint.h>
 
 struct signals {
 	sigset_t inherited_mask;
-	bool children_ignored; /* SIGCHLD was */
-	struct witness witness;
+	bool children_ignored; /* we inherited SIGCHLD as ignored */
+	struct group_listener listener;
 	bool asked_to_stop;
 	int interruption; /* the last signal that asked us to end, or 0 */
 };
@@ -23,7 +24,7 @@ struct signals {
 void signals_take_over(struct signals *signals);
 
 /* Restores what we inherited. It is safe in a child of vfork. */
-void signals_hand_back(const struct signals *signals);
+void signals_restore(const struct signals *signals);
 
 /*
  * Waits for one signal, SIGCHLD included, and passes it on to `command` unless
@@ -31,18 +32,20 @@ void signals_hand_back(const struct signals *signals);
  */
 bool signals_wait(struct signals *signals, pid_t command, int64_t timeout_ns);
 
-/* The command is stopped: if that was meant for the job, stops until resumed.
+/*
+ * Call it when the command stops. If the whole job was meant to stop, as after
+ * Ctrl-Z, we stop too until we are resumed.
  */
 void signals_follow_stop(struct signals *signals, pid_t command,
                          int stop_signal);
 
-/* Lets Ctrl-C and its like end this process, once no command is to come. */
+/* Lets Ctrl-C and the like end this process. Call it after the last command. */
 void signals_finish(struct signals *signals);
 
-/* Call it last: by then there is nothing left to wait for. */
+/* Reaps the listener. Call it last, so that it does not have to wait. */
 void signals_release(struct signals *signals);
 
-/* Dies of `signal` without a core dump, unless the kernel will not have it. */
+/* Dies of `signal` without a core dump. Returns if we cannot, as for pid 1. */
 void signals_die_of(int signal);
 
 #endif

@@ -1,10 +1,10 @@
-/* Decodes each record into the evidence, without yet relating it to others. */
+/* Pass 1: decodes each record, without yet relating it to the others. */
 
 #include "trace/response.h"
 #include "trace/state.h"
 
 /* A record, split after its fixed part. */
-struct body {
+struct record_body {
 	const void *fixed;
 	struct bytes rest;
 };
@@ -28,42 +28,42 @@ static const char *take_name(struct run *run, struct bytes *rest)
 	return text && *text ? text : NULL;
 }
 
-static const char *const *take_list(struct evidence *evidence,
+static const char *const *take_list(struct trace_state *state,
                                     struct bytes rest)
 {
-	struct run *run = evidence->run;
+	struct run *run = state->run;
 
 	if (rest.size == 0)
 		return no_strings;
 
-	evidence->words.count = 0;
+	state->words.count = 0;
 	do {
-		VECTOR_PUSH(&evidence->words, take_string(run, &rest));
-	} while (*VECTOR_LAST(&evidence->words));
-	return arena_copy(&run->arena, evidence->words.items,
-	                  evidence->words.count * sizeof(char *));
+		VECTOR_PUSH(&state->words, take_string(run, &rest));
+	} while (*VECTOR_LAST(&state->words));
+	return arena_copy(&run->arena, state->words.items,
+	                  state->words.count * sizeof(char *));
 }
 
-static void add_event(struct evidence *evidence, enum event_kind kind,
+static void add_event(struct trace_state *state, enum event_kind kind,
                       uint64_t time_ns, size_t index)
 {
-	VECTOR_PUSH(&evidence->events,
+	VECTOR_PUSH(&state->events,
 	            (struct keyed){ bounded(time_ns) * EVENT_KINDS + kind,
 	                            (uint32_t)index });
 }
 
-static uint32_t image_with_id(struct evidence *evidence, uint64_t id)
+static uint32_t image_with_id(struct trace_state *state, uint64_t id)
 {
-	uint32_t fresh = (uint32_t)evidence->images.count;
-	uint32_t index = map_get_or_put(&evidence->images_by_id, id, fresh);
+	uint32_t fresh = (uint32_t)state->images.count;
+	uint32_t index = map_get_or_put(&state->images_by_id, id, fresh);
 
 	if (index == fresh)
-		image_at(evidence, evidence_add_image(evidence, WITNESS_NONE))
+		image_at(state, state_add_image(state, SOURCE_NONE))
 			->id = id;
 	return index;
 }
 
-static enum opaque_cause barrier_of(enum pt_barrier recorded)
+static enum opaque_cause opaque_cause_of(enum pt_barrier recorded)
 {
 	static const enum opaque_cause opaque_by_cause[] = {
 		[PT_STATIC] = OPAQUE_STATIC,
@@ -78,20 +78,20 @@ static enum opaque_cause barrier_of(enum pt_barrier recorded)
 	                                            : OPAQUE_UNKNOWN;
 }
 
-/* A command that runs over and over shares its strings and its list. */
-static void take_program(struct evidence *evidence, struct process *process,
+/* Consecutive STARTs of the same command share their strings and argv. */
+static void take_program(struct trace_state *state, struct process *process,
                          struct bytes rest)
 {
-	struct last_program *last = &evidence->last_program;
+	struct last_program *last = &state->last_program;
 
 	if (!last->argv || rest.size != last->recorded.size ||
 	    memcmp(rest.data, buffer_text(&last->recorded), rest.size) != 0) {
 		buffer_truncate(&last->recorded, 0);
 		buffer_add(&last->recorded, rest.data, rest.size);
-		last->exe = take_name(evidence->run, &rest);
-		last->invoked = take_name(evidence->run, &rest);
-		last->cwd = take_name(evidence->run, &rest);
-		last->argv = take_list(evidence, rest);
+		last->exe = take_name(state->run, &rest);
+		last->invoked = take_name(state->run, &rest);
+		last->cwd = take_name(state->run, &rest);
+		last->argv = take_list(state, rest);
 	}
 	process->exe = last->exe;
 	process->invoked = last->invoked;
@@ -99,17 +99,17 @@ static void take_program(struct evidence *evidence, struct process *process,
 	process->argv = process->args = last->argv;
 }
 
-static void collect_start(struct evidence *evidence, struct body body)
+static void collect_start(struct trace_state *state, struct record_body body)
 {
 	const struct pt_start *start = body.fixed;
-	uint32_t index = image_with_id(evidence, start->stamp.process);
-	struct image *image = image_at(evidence, index);
-	struct process *process = process_at(evidence, index);
+	uint32_t index = image_with_id(state, start->stamp.process);
+	struct image *image = image_at(state, index);
+	struct process *process = process_at(state, index);
 	uint64_t since = start->parent ? start->spawn_ns : start->stamp.time_ns;
 
-	if (image->witness != WITNESS_NONE)
+	if (image->source != SOURCE_NONE)
 		return;
-	image->witness = start->barrier ? WITNESS_PARENT : WITNESS_ITSELF;
+	image->source = start->barrier ? SOURCE_PARENT : SOURCE_SELF;
 	image->parent_id = start->parent;
 
 	process->start_ns = bounded(since);
@@ -119,65 +119,67 @@ static void collect_start(struct evidence *evidence, struct body body)
 	process->in_place = start->flags & PT_IN_PLACE;
 	process->truncated = start->flags & PT_TRUNCATED;
 	process->opaque = start->barrier;
-	process->opaque_cause = (uint8_t)barrier_of(start->barrier);
-	take_program(evidence, process, body.rest);
-	add_event(evidence, EVENT_START, since, index);
+	process->opaque_cause = (uint8_t)opaque_cause_of(start->barrier);
+	take_program(state, process, body.rest);
+	add_event(state, EVENT_START, since, index);
 }
 
-static void collect_origin(struct evidence *evidence, struct body body)
+static void collect_origin(struct trace_state *state, struct record_body body)
 {
 	const struct pt_origin *record = body.fixed;
-	uint32_t index = image_with_id(evidence, record->stamp.process);
+	uint32_t index = image_with_id(state, record->stamp.process);
 
-	image_at(evidence, index)->origin = (uint32_t)evidence->origins.count;
-	VECTOR_PUSH(&evidence->origins,
-	            (struct origin){ *record,
-	                             take_name(evidence->run, &body.rest) });
+	image_at(state, index)->origin = (uint32_t)state->origins.count;
+	VECTOR_PUSH(&state->origins,
+	            (struct origin_record){ *record,
+	                             take_name(state->run, &body.rest) });
 }
 
-static void collect_response_file(struct evidence *evidence, struct body body)
+static void collect_response_file(struct trace_state *state, struct record_body body)
 {
 	const struct pt_response_file *record = body.fixed;
-	const char *name = take_string(evidence->run, &body.rest);
+	const char *name = take_string(state->run, &body.rest);
 	size_t size = strnlen(body.rest.data, body.rest.size);
-	const char *text = arena_string(&evidence->arena, body.rest.data, size);
+	const char *text = arena_string(&state->arena, body.rest.data, size);
 
-	map_put(&evidence->responses, response_key(record->stamp.process, name),
-	        (uint32_t)evidence->response_files.count);
-	VECTOR_PUSH(&evidence->response_files, text);
+	map_put(&state->responses, response_key(record->stamp.process, name),
+	        (uint32_t)state->response_files.count);
+	VECTOR_PUSH(&state->response_files, text);
 }
 
-static void collect_spawn(struct evidence *evidence, struct body body)
+static void collect_spawn(struct trace_state *state, struct record_body body)
 {
 	const struct pt_spawn *spawn = body.fixed;
 	int64_t time_ns = bounded(spawn->stamp.time_ns);
-	uint32_t fresh = (uint32_t)evidence->lives.count;
+	uint32_t fresh = (uint32_t)state->lifetimes.count;
 
-	if (map_get_or_put(&evidence->lives_by_spawn,
+	if (map_get_or_put(&state->by_spawn,
 	                   stamp_key(spawn->stamp.process, time_ns),
 	                   fresh) != fresh)
 		return;
 
-	struct life *life =
-		life_at(evidence, evidence_add_life(evidence, time_ns));
-	life->spawned = true;
-	life->parent_id = spawn->stamp.process;
-	life->child = spawn->child;
-	life->method = spawn->method;
-	life->parent_rss_kib = spawn->rss_kib;
-	life->parent_anonymous_kib = spawn->anonymous_kib;
-	life->command = take_string(evidence->run, &body.rest);
-	add_event(evidence, EVENT_SPAWN, spawn->stamp.time_ns, fresh);
+	struct pid_lifetime *lifetime =
+		lifetime_at(state, state_add_lifetime(state, time_ns));
+	lifetime->spawned = true;
+	lifetime->parent_id = spawn->stamp.process;
+	lifetime->child = spawn->child;
+	lifetime->method = spawn->method;
+	lifetime->parent_rss_kib = spawn->rss_kib;
+	lifetime->parent_anonymous_kib = spawn->anonymous_kib;
+	lifetime->command = take_string(state->run, &body.rest);
+	add_event(state, EVENT_SPAWN, spawn->stamp.time_ns, fresh);
 }
 
-static void collect_end(struct evidence *evidence, struct body body)
+static void collect_end(struct trace_state *state, struct record_body body)
 {
 	const struct pt_end *end = body.fixed;
-	uint32_t index = image_with_id(evidence, end->stamp.process);
-	struct image *image = image_at(evidence, index);
-	struct process *process = process_at(evidence, index);
+	uint32_t index = image_with_id(state, end->stamp.process);
+	struct image *image = image_at(state, index);
+	struct process *process = process_at(state, index);
 
-	/* An earlier one was of an exec that failed. */
+	/*
+	 * The latest END wins: an earlier END belongs to an exec that failed.
+	 */
 	if (bounded(end->stamp.time_ns) <= image->end_ns)
 		return;
 	image->end_ns = bounded(end->stamp.time_ns);
@@ -194,87 +196,87 @@ static void collect_end(struct evidence *evidence, struct body body)
 	                                              : -1);
 }
 
-static void collect_cancel(struct evidence *evidence, struct body body)
+static void collect_cancel(struct trace_state *state, struct record_body body)
 {
 	const struct pt_stamp *stamp = body.fixed;
 
-	map_put(&evidence->cancelled,
+	map_put(&state->cancelled,
 	        stamp_key(stamp->process, bounded(stamp->time_ns)), 0);
 }
 
-static void collect_reap(struct evidence *evidence, struct body body)
+static void collect_reap(struct trace_state *state, struct record_body body)
 {
 	const struct pt_reap *reap = body.fixed;
 
-	add_event(evidence, EVENT_REAP, reap->stamp.time_ns,
-	          evidence->reaps.count);
-	VECTOR_PUSH(&evidence->reaps, *reap);
+	add_event(state, EVENT_REAP, reap->stamp.time_ns,
+	          state->reaps.count);
+	VECTOR_PUSH(&state->reaps, *reap);
 }
 
-static void collect_run_begin(struct evidence *evidence, struct body body)
+static void collect_run_begin(struct trace_state *state, struct record_body body)
 {
-	struct run *run = evidence->run;
+	struct run *run = state->run;
 
-	evidence->begin = *(const struct pt_run_begin *)body.fixed;
+	state->begin = *(const struct pt_run_begin *)body.fixed;
 	run->launched = true;
 	run->host = take_name(run, &body.rest);
 	run->cwd = take_name(run, &body.rest);
-	run->command = take_list(evidence, body.rest);
+	run->command = take_list(state, body.rest);
 }
 
-static void collect_run_end(struct evidence *evidence, struct body body)
+static void collect_run_end(struct trace_state *state, struct record_body body)
 {
 	const struct pt_run_end *end = body.fixed;
 
-	/* An outer `run` can find an inner one's file under its own name. */
-	if (evidence->run->launched &&
-	    end->stamp.process != evidence->begin.stamp.process)
+	/* With nested runs, this may be the RUN_END of the other launcher. */
+	if (state->run->launched &&
+	    end->stamp.process != state->begin.stamp.process)
 		return;
-	evidence->end = *end;
-	evidence->has_end = true;
+	state->end = *end;
+	state->has_end = true;
 }
 
-static void collect_sighting(struct evidence *evidence, struct body body)
+static void collect_sampled(struct trace_state *state, struct record_body body)
 {
-	const struct pt_sighting *record = body.fixed;
-	uint32_t index = evidence_add_image(evidence, WITNESS_SAMPLER);
-	struct process *process = process_at(evidence, index);
+	const struct pt_sampled_process *record = body.fixed;
+	uint32_t index = state_add_image(state, SOURCE_SAMPLER);
+	struct process *process = process_at(state, index);
 
 	process->pid = (int32_t)record->pid;
 	process->opaque = true;
 	process->forked = body.rest.size == 0;
-	process->exe = take_name(evidence->run, &body.rest);
-	process->cwd = take_name(evidence->run, &body.rest);
-	process->argv = process->args = take_list(evidence, body.rest);
-	add_event(evidence, EVENT_SIGHTING, record->stamp.time_ns,
-	          evidence->sightings.count);
-	VECTOR_PUSH(&evidence->sightings, (struct sighting){ *record, index });
+	process->exe = take_name(state->run, &body.rest);
+	process->cwd = take_name(state->run, &body.rest);
+	process->argv = process->args = take_list(state, body.rest);
+	add_event(state, EVENT_SAMPLED_PROCESS, record->stamp.time_ns,
+	          state->sampled_processes.count);
+	VECTOR_PUSH(&state->sampled_processes, (struct sampled_process){ *record, index });
 }
 
-static void collect_samples(struct evidence *evidence, struct body body)
+static void collect_samples(struct trace_state *state, struct record_body body)
 {
 	const struct pt_samples *round = body.fixed;
 	const struct pt_sample *sample = (const void *)body.rest.data;
 
 	for (size_t i = 0; i < body.rest.size / sizeof *sample; i++) {
-		add_event(evidence, EVENT_SAMPLE, round->stamp.time_ns,
-		          evidence->samples.count);
-		VECTOR_PUSH(&evidence->samples, sample[i]);
+		add_event(state, EVENT_SAMPLE, round->stamp.time_ns,
+		          state->samples.count);
+		VECTOR_PUSH(&state->samples, sample[i]);
 	}
 }
 
-static void collect_note(struct evidence *evidence, struct body body)
+static void collect_note(struct trace_state *state, struct record_body body)
 {
 	int length = (int)strnlen(body.rest.data, body.rest.size);
 
 	if (length > 0)
-		run_note(evidence->run, "%.*s", length, body.rest.data);
+		run_note(state->run, "%.*s", length, body.rest.data);
 }
 
-static void collect_inner(struct evidence *evidence, struct record record)
+static void keep_phase_record(struct trace_state *state, struct record record)
 {
-	VECTOR_PUSH(&evidence->inner,
-	            (struct inner_record){ arena_copy(&evidence->arena,
+	VECTOR_PUSH(&state->phase_records,
+	            (struct raw_record){ arena_copy(&state->arena,
 	                                              record.body, record.size),
 	                                   (uint32_t)record.size,
 	                                   (uint8_t)record.kind });
@@ -282,7 +284,7 @@ static void collect_inner(struct evidence *evidence, struct record record)
 
 static const struct collector {
 	size_t fixed_size;
-	void (*collect)(struct evidence *evidence, struct body body);
+	void (*collect)(struct trace_state *state, struct record_body body);
 } collectors[] = {
 	[PT_START] = { sizeof(struct pt_start), collect_start },
 	[PT_ORIGIN] = { sizeof(struct pt_origin), collect_origin },
@@ -294,12 +296,12 @@ static const struct collector {
 	[PT_REAP] = { sizeof(struct pt_reap), collect_reap },
 	[PT_RUN_BEGIN] = { sizeof(struct pt_run_begin), collect_run_begin },
 	[PT_RUN_END] = { sizeof(struct pt_run_end), collect_run_end },
-	[PT_SIGHTING] = { sizeof(struct pt_sighting), collect_sighting },
+	[PT_SAMPLED_PROCESS] = { sizeof(struct pt_sampled_process), collect_sampled },
 	[PT_SAMPLES] = { sizeof(struct pt_samples), collect_samples },
 	[PT_NOTE] = { sizeof(struct pt_note), collect_note },
 };
 
-bool evidence_collect(struct evidence *evidence, struct record record)
+bool collect_record(struct trace_state *state, struct record record)
 {
 	const struct pt_stamp *stamp = (const void *)record.body;
 	struct collector collector = { sizeof *stamp, NULL };
@@ -313,18 +315,18 @@ bool evidence_collect(struct evidence *evidence, struct record record)
 	struct bytes bytes = { record.body, record.size };
 	if (collector.collect)
 		collector.collect(
-			evidence,
-			(struct body){
+			state,
+			(struct record_body){
 				stamp,
 				bytes_after(bytes, collector.fixed_size) });
-	else if (record.kind >= PT_FIRST_INNER_KIND &&
-	         record.kind <= PT_LAST_INNER_KIND)
-		collect_inner(evidence, record);
+	else if (record.kind >= PT_FIRST_PHASE_KIND &&
+	         record.kind <= PT_LAST_PHASE_KIND)
+		keep_phase_record(state, record);
 	else
 		return true;
 
-	evidence->record_count++;
-	evidence->last_sign_ns =
-		MAX(evidence->last_sign_ns, bounded(stamp->time_ns));
+	state->record_count++;
+	state->last_record_ns =
+		MAX(state->last_record_ns, bounded(stamp->time_ns));
 	return true;
 }

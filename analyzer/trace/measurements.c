@@ -5,44 +5,44 @@
 
 #include <sys/wait.h>
 
-/* What is known of one image. */
-struct witnesses {
+/* All that the records say about one image. */
+struct image_facts {
 	struct process *process;
 	const struct image *image;
-	const struct life *life;
+	const struct pid_lifetime *lifetime;
 	const struct process *parent; /* or NULL */
-	const struct pt_reap *reap;   /* NULL but for a life's last image */
-	const struct watch *watch;
+	const struct pt_reap *reap;   /* NULL unless it is its pid's last image */
+	const struct latest_sample *latest;
 	bool ended; /* the image has an END */
 };
 
-/* The CPU time of a life, while it is added up. */
-struct tally {
+/* The CPU time of one pid lifetime, while it is added up. */
+struct cpu_totals {
 	int64_t own_ns;             /* of its images */
 	int64_t kernel_children_ns; /* by the kernel's count */
-	int64_t children_ns;        /* of the lives below it in the tree */
+	int64_t children_ns;        /* of its descendants in the tree */
 	int64_t reaped_children_ns; /* the part of that which it reaped */
 };
 
-static struct witnesses witnesses_of(const struct evidence *evidence,
+static struct image_facts facts_of(const struct trace_state *state,
                                      uint32_t index)
 {
-	static const struct watch unwatched = { UNKNOWN, UNKNOWN, UNKNOWN,
+	static const struct latest_sample unsampled = { UNKNOWN, UNKNOWN, UNKNOWN,
 		                                UNKNOWN };
-	const struct image *image = image_at(evidence, index);
-	const struct life *life = life_at(evidence, image->life);
-	struct process *process = process_at(evidence, index);
-	bool reaped = life->last == index && life->reap != NONE;
+	const struct image *image = image_at(state, index);
+	const struct pid_lifetime *lifetime = lifetime_at(state, image->lifetime);
+	struct process *process = process_at(state, index);
+	bool reaped = lifetime->last == index && lifetime->reap != NONE;
 
-	return (struct witnesses){
+	return (struct image_facts){
 		.process = process,
 		.image = image,
-		.life = life,
-		.parent = run_process(evidence->run, process->parent),
-		.reap = reaped ? &evidence->reaps.items[life->reap] : NULL,
-		.watch = image->watch == NONE
-		                 ? &unwatched
-		                 : &evidence->watches.items[image->watch],
+		.lifetime = lifetime,
+		.parent = run_process(state->run, process->parent),
+		.reap = reaped ? &state->reaps.items[lifetime->reap] : NULL,
+		.latest = image->latest == NONE
+		                 ? &unsampled
+		                 : &state->latest_samples.items[image->latest],
 		.ended = known(image->end_ns),
 	};
 }
@@ -60,36 +60,36 @@ static int64_t own_cpu(struct cpu_counts counts)
 }
 
 /* The kernel's work after the END: mostly that of freeing the memory. */
-static int64_t teardown_cpu(const struct witnesses *of)
+static int64_t teardown_cpu(const struct image_facts *facts)
 {
-	struct cpu_counts counts = of->image->at_end;
-	int64_t total = known_or(reaped_cpu(of->reap), 0);
+	struct cpu_counts counts = facts->image->at_end;
+	int64_t total = known_or(reaped_cpu(facts->reap), 0);
 
 	return MAX(total - own_cpu(counts) - counts.children_ns, 0);
 }
 
 /* A reap marks the end only if the parent was already waiting. */
-static int64_t end_after_exit(const struct witnesses *of)
+static int64_t end_after_exit(const struct image_facts *facts)
 {
-	int64_t exit_ns = of->image->end_ns;
-	if (!of->reap)
+	int64_t exit_ns = facts->image->end_ns;
+	if (!facts->reap)
 		return exit_ns;
 
-	int64_t reap_ns = bounded(of->reap->stamp.time_ns);
-	if (reap_ns - bounded(of->reap->blocked_ns) <= exit_ns)
+	int64_t reap_ns = bounded(facts->reap->stamp.time_ns);
+	if (reap_ns - bounded(facts->reap->blocked_ns) <= exit_ns)
 		return reap_ns;
-	return MIN(reap_ns, exit_ns + teardown_cpu(of));
+	return MIN(reap_ns, exit_ns + teardown_cpu(facts));
 }
 
-static int64_t end_without_record(const struct evidence *evidence,
-                                  const struct witnesses *of)
+static int64_t end_without_record(const struct trace_state *state,
+                                  const struct image_facts *facts)
 {
-	struct process *process = of->process;
-	int64_t gone_ns = of->watch->gone_ns;
+	struct process *process = facts->process;
+	int64_t gone_ns = facts->latest->gone_ns;
 
-	if (of->reap) {
-		int64_t reap_ns = bounded(of->reap->stamp.time_ns);
-		process->approximate |= of->reap->blocked_ns == 0;
+	if (facts->reap) {
+		int64_t reap_ns = bounded(facts->reap->stamp.time_ns);
+		process->approximate |= facts->reap->blocked_ns == 0;
 		return known(gone_ns) ? MIN(gone_ns, reap_ns) : reap_ns;
 	}
 	if (known(gone_ns)) {
@@ -97,32 +97,35 @@ static int64_t end_without_record(const struct evidence *evidence,
 		return gone_ns;
 	}
 
-	/* Whoever waits by raw system calls has most likely waited for it. */
+	/*
+	 * A parent may wait by raw system calls, which we do not see. So assume
+	 * that an opaque child ended no later than its parent.
+	 */
 	process->unfinished = true;
-	if (process->opaque && of->parent && !process->in_place &&
-	    of->parent->successor == NONE &&
-	    of->parent->end_ns > process->start_ns)
-		return of->parent->end_ns;
-	return evidence->last_sign_ns;
+	if (process->opaque && facts->parent && !process->in_place &&
+	    facts->parent->successor == NONE &&
+	    facts->parent->end_ns > process->start_ns)
+		return facts->parent->end_ns;
+	return state->last_record_ns;
 }
 
-static void settle_end(const struct evidence *evidence,
-                       const struct witnesses *of)
+static void resolve_end(const struct trace_state *state,
+                       const struct image_facts *facts)
 {
-	struct process *process = of->process;
+	struct process *process = facts->process;
 	int64_t end_ns;
 
 	if (process->successor != NONE) {
-		end_ns = process_at(evidence, process->successor)->start_ns;
+		end_ns = process_at(state, process->successor)->start_ns;
 		process->exit_code = -1;
 	} else {
-		end_ns = of->ended ? end_after_exit(of)
-		                   : end_without_record(evidence, of);
+		end_ns = facts->ended ? end_after_exit(facts)
+		                   : end_without_record(state, facts);
 	}
 	process->end_ns = MAX(end_ns, process->start_ns);
 
-	if (of->reap) {
-		int status = (int)of->reap->status;
+	if (facts->reap) {
+		int status = (int)facts->reap->status;
 		process->exit_code =
 			(int16_t)(WIFEXITED(status) ? WEXITSTATUS(status) : -1);
 		process->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
@@ -130,100 +133,100 @@ static void settle_end(const struct evidence *evidence,
 }
 
 /*
- * ru_maxrss is the most that the image, its parent before the exec or any of
- * its children held. It is the image's own where none of the others explains
- * it.
+ * ru_maxrss is the largest peak of the image, of its parent before the exec,
+ * and of its children. It is the image's own peak only if none of the others
+ * can explain it. Otherwise it is an upper bound.
  */
-static void settle_peak(const struct witnesses *of)
+static void resolve_peak(const struct image_facts *facts)
 {
-	struct process *process = of->process;
+	struct process *process = facts->process;
 	int64_t bound =
-		of->reap ? bytes_of_kib(of->reap->max_rss_kib) : UNKNOWN;
-	bool own = of->parent && known(of->parent->max_rss_bytes) &&
-	           bound > of->parent->max_rss_bytes && !process->in_place &&
-	           process->first_child == NONE && of->watch->children_ns <= 0;
+		facts->reap ? bytes_of_kib(facts->reap->max_rss_kib) : UNKNOWN;
+	bool own = facts->parent && known(facts->parent->max_rss_bytes) &&
+	           bound > facts->parent->max_rss_bytes && !process->in_place &&
+	           process->first_child == NONE && facts->latest->children_ns <= 0;
 
 	if (known(process->max_rss_bytes))
 		return;
-	if (own || !known(of->watch->peak_rss_bytes)) {
+	if (own || !known(facts->latest->peak_rss_bytes)) {
 		process->max_rss_bytes = bound;
 		process->rss_is_bound = known(bound) && !own;
 	} else {
-		process->max_rss_bytes = of->watch->peak_rss_bytes;
+		process->max_rss_bytes = facts->latest->peak_rss_bytes;
 	}
 }
 
 /* Whether the launcher reaped it as an orphan. */
-static bool adopted(const struct evidence *evidence, const struct life *life)
+static bool adopted(const struct trace_state *state, const struct pid_lifetime *lifetime)
 {
-	return life->reap != NONE && evidence->run->launched &&
-	       evidence->reaps.items[life->reap].stamp.process ==
-	               evidence->begin.stamp.process &&
-	       process_at(evidence, life->first)->parent != NONE;
+	return lifetime->reap != NONE && state->run->launched &&
+	       state->reaps.items[lifetime->reap].stamp.process ==
+	               state->begin.stamp.process &&
+	       process_at(state, lifetime->first)->parent != NONE;
 }
 
-static void settle_parent_memory(const struct evidence *evidence,
-                                 const struct witnesses *of)
+static void resolve_parent_memory(const struct trace_state *state,
+                                 const struct image_facts *facts)
 {
-	struct process *process = of->process;
-	const struct life *life = of->life;
+	struct process *process = facts->process;
+	const struct pid_lifetime *lifetime = facts->lifetime;
 
-	if (!of->parent)
+	if (!facts->parent)
 		return;
 	if (process->in_place) {
-		process->parent_anonymous_bytes = of->parent->anonymous_bytes;
+		process->parent_anonymous_bytes = facts->parent->anonymous_bytes;
 		process->parent_rss_bytes = measure_add(
-			of->parent->anonymous_bytes, of->parent->file_bytes);
+			facts->parent->anonymous_bytes, facts->parent->file_bytes);
 		return;
 	}
-	process->parent_rss_bytes = bytes_of_kib(life->parent_rss_kib);
+	process->parent_rss_bytes = bytes_of_kib(lifetime->parent_rss_kib);
 	process->parent_anonymous_bytes =
-		bytes_of_kib(life->parent_anonymous_kib);
-	if (life->reap != NONE && !adopted(evidence, life))
+		bytes_of_kib(lifetime->parent_anonymous_kib);
+	if (lifetime->reap != NONE && !adopted(state, lifetime))
 		process->parent_rss_end_bytes =
-			bytes_of_kib(evidence->reaps.items[life->reap].rss_kib);
+			bytes_of_kib(state->reaps.items[lifetime->reap].rss_kib);
 }
 
 /* The counts that the pid had reached when the image began. */
-static struct cpu_counts counts_at_start(const struct evidence *evidence,
-                                         const struct witnesses *of)
+static struct cpu_counts counts_at_start(const struct trace_state *state,
+                                         const struct image_facts *facts)
 {
-	const struct process *process = of->process;
+	const struct process *process = facts->process;
 	const struct image *before =
-		process->in_place ? image_at(evidence, process->parent) : NULL;
+		process->in_place ? image_at(state, process->parent) : NULL;
 
 	if (before && known(before->end_ns))
 		return before->at_end;
 
 	/* A root may have replaced an image that was never traced. */
-	bool is_root = !of->parent && !of->life->parent_id;
-	if ((before || is_root) && of->image->origin != NONE) {
+	bool is_root = !facts->parent && !facts->lifetime->parent_id;
+	if ((before || is_root) && facts->image->origin != NONE) {
 		const struct pt_origin *origin =
-			&evidence->origins.items[of->image->origin].record;
+			&state->origins.items[facts->image->origin].record;
 		return (struct cpu_counts){ bounded(origin->user_ns),
 			                    bounded(origin->system_ns),
 			                    bounded(origin->children_ns) };
 	}
-	if (before && before->watch != NONE)
+	if (before && before->latest != NONE)
 		return (struct cpu_counts){
 			.system_ns = known_or(
-				evidence->watches.items[before->watch].cpu_ns,
+				state->latest_samples.items[before->latest].cpu_ns,
 				0)
 		};
 	return (struct cpu_counts){ 0 };
 }
 
-/* For a last image with no END. Like the kernel's, the count is the pid's. */
-static int64_t count_without_record(const struct witnesses *of,
-                                    const struct tally *tally,
+/* The pid's total CPU time, earlier images included, if it has no last END. */
+static int64_t count_without_record(const struct image_facts *facts,
+                                    const struct cpu_totals *totals,
                                     int64_t children_before)
 {
-	int64_t total = reaped_cpu(of->reap), sampled = of->watch->cpu_ns;
-	int64_t children = MAX(tally->reaped_children_ns, children_before);
-	int64_t sampled_children = known_or(of->watch->children_ns, 0);
+	int64_t total = reaped_cpu(facts->reap), sampled = facts->latest->cpu_ns;
+	int64_t children = MAX(totals->reaped_children_ns, children_before);
+	int64_t sampled_children = known_or(facts->latest->children_ns, 0);
 
 	/* It had children that we know too little of to subtract them. */
-	bool hides_children = of->process->opaque
+	bool hides_children = facts->process->opaque
 	                              ? children > 0 || sampled_children > 0
 	                              : sampled_children > children;
 	if (!known(total) || (known(sampled) && hides_children))
@@ -231,28 +234,28 @@ static int64_t count_without_record(const struct witnesses *of,
 	return MAX(total - children, known_or(sampled, 0));
 }
 
-/* Returns what the pid's reaped children used in this image's time. */
-static int64_t settle_cpu(const struct evidence *evidence,
-                          const struct witnesses *of, const struct tally *tally)
+/* Sets the image's CPU time. Returns that of the children that it reaped. */
+static int64_t resolve_cpu(const struct trace_state *state,
+                          const struct image_facts *facts, const struct cpu_totals *totals)
 {
-	struct process *process = of->process;
-	struct cpu_counts start = counts_at_start(evidence, of);
-	struct cpu_counts end = of->image->at_end;
+	struct process *process = facts->process;
+	struct cpu_counts start = counts_at_start(state, facts);
+	struct cpu_counts end = facts->image->at_end;
 	int64_t count, children = UNKNOWN;
 
-	if (of->ended) {
-		count = own_cpu(end) + teardown_cpu(of);
+	if (facts->ended) {
+		count = own_cpu(end) + teardown_cpu(facts);
 		process->user_ns = MAX(end.user_ns - start.user_ns, 0);
 		children = end.children_ns;
 	} else if (process->successor != NONE) {
-		struct witnesses next =
-			witnesses_of(evidence, process->successor);
-		count = own_cpu(counts_at_start(evidence, &next));
+		struct image_facts next =
+			facts_of(state, process->successor);
+		count = own_cpu(counts_at_start(state, &next));
 		count = count ? count : UNKNOWN;
 	} else {
-		count = count_without_record(of, tally, start.children_ns);
-		children = MAX(measure_subtract(reaped_cpu(of->reap), count),
-		               of->watch->children_ns);
+		count = count_without_record(facts, totals, start.children_ns);
+		children = MAX(measure_subtract(reaped_cpu(facts->reap), count),
+		               facts->latest->children_ns);
 	}
 
 	if (known(count))
@@ -262,20 +265,20 @@ static int64_t settle_cpu(const struct evidence *evidence,
 	return measure_subtract(children, start.children_ns);
 }
 
-static bool is_orphan(const struct evidence *evidence,
-                      const struct witnesses *of)
+static bool is_orphan(const struct trace_state *state,
+                      const struct image_facts *facts)
 {
-	uint32_t parent = process_at(evidence, of->life->first)->parent;
+	uint32_t parent = process_at(state, facts->lifetime->first)->parent;
 	if (parent == NONE)
 		return false;
 
-	const struct life *elder =
-		life_at(evidence, image_at(evidence, parent)->life);
-	const struct process *survivor = process_at(evidence, elder->last);
-	return adopted(evidence, of->life) ||
-	       (of->life->reap == NONE && !survivor->unfinished &&
-	        process_at(evidence, of->life->last)->end_ns >
-	                survivor->end_ns);
+	const struct pid_lifetime *above =
+		lifetime_at(state, image_at(state, parent)->lifetime);
+	const struct process *last_above = process_at(state, above->last);
+	return adopted(state, facts->lifetime) ||
+	       (facts->lifetime->reap == NONE && !last_above->unfinished &&
+	        process_at(state, facts->lifetime->last)->end_ns >
+	                last_above->end_ns);
 }
 
 static void add_cpu(int64_t *total, int64_t cpu_ns)
@@ -284,63 +287,66 @@ static void add_cpu(int64_t *total, int64_t cpu_ns)
 }
 
 /* Children come first, since a parent's usage includes theirs. */
-static int64_t settle_all_cpu(struct evidence *evidence)
+static int64_t resolve_all_cpu(struct trace_state *state)
 {
-	struct tally *tallies = ALLOCATE(struct tally, evidence->lives.count);
+	struct cpu_totals *all_totals = ALLOCATE(struct cpu_totals, state->lifetimes.count);
 	int64_t total = UNKNOWN;
 
-	for (uint32_t index = (uint32_t)evidence->images.count; index-- > 0;) {
-		struct witnesses of = witnesses_of(evidence, index);
-		struct tally *tally = &tallies[of.image->life];
+	for (uint32_t index = (uint32_t)state->images.count; index-- > 0;) {
+		struct image_facts facts = facts_of(state, index);
+		struct cpu_totals *totals = &all_totals[facts.image->lifetime];
 
-		of.process->orphan = is_orphan(evidence, &of);
-		add_cpu(&tally->kernel_children_ns,
-		        settle_cpu(evidence, &of, tally));
-		add_cpu(&tally->own_ns, of.process->cpu_ns);
-		if (of.process->in_place)
+		facts.process->orphan = is_orphan(state, &facts);
+		add_cpu(&totals->kernel_children_ns,
+		        resolve_cpu(state, &facts, totals));
+		add_cpu(&totals->own_ns, facts.process->cpu_ns);
+		if (facts.process->in_place)
 			continue;
 
-		int64_t cpu_ns = tally->own_ns + MAX(tally->kernel_children_ns,
-		                                     tally->children_ns);
-		if (!of.parent) {
+		int64_t cpu_ns = totals->own_ns + MAX(totals->kernel_children_ns,
+		                                     totals->children_ns);
+		if (!facts.parent) {
 			add_cpu(&total, cpu_ns > 0 ? cpu_ns : UNKNOWN);
 			continue;
 		}
-		struct tally *above =
-			&tallies[image_at(evidence, of.process->parent)->life];
+		struct cpu_totals *above =
+			&all_totals[image_at(state, facts.process->parent)->lifetime];
 		add_cpu(&above->children_ns, cpu_ns);
-		if (!of.process->orphan)
+		if (!facts.process->orphan)
 			add_cpu(&above->reaped_children_ns, cpu_ns);
 	}
-	free(tallies);
+	free(all_totals);
 	return total;
 }
 
-/* Such a program, go for one, starts and reaps its children unseen too. */
-static bool bypassed_libc(const struct witnesses *of)
+/*
+ * True if it exited by a raw system call, as Go programs do. We then cannot
+ * have seen it start or reap children either.
+ */
+static bool bypassed_libc(const struct image_facts *facts)
 {
-	return of->image->witness == WITNESS_ITSELF && !of->ended &&
-	       !of->process->forked && of->process->exit_code >= 0 &&
-	       !known(of->watch->cpu_ns);
+	return facts->image->source == SOURCE_SELF && !facts->ended &&
+	       !facts->process->forked && facts->process->exit_code >= 0 &&
+	       !known(facts->latest->cpu_ns);
 }
 
-int64_t resolve_measurements(struct evidence *evidence)
+int64_t resolve_measurements(struct trace_state *state)
 {
-	const char *bypasser = NULL;
+	const char *raw_exiter = NULL;
 
-	for (uint32_t index = 0; index < evidence->images.count; index++) {
-		struct witnesses of = witnesses_of(evidence, index);
+	for (uint32_t index = 0; index < state->images.count; index++) {
+		struct image_facts facts = facts_of(state, index);
 
-		settle_end(evidence, &of);
-		settle_peak(&of);
-		settle_parent_memory(evidence, &of);
-		if (bypassed_libc(&of))
-			bypasser = of.process->exe;
+		resolve_end(state, &facts);
+		resolve_peak(&facts);
+		resolve_parent_memory(state, &facts);
+		if (bypassed_libc(&facts))
+			raw_exiter = facts.process->exe;
 	}
-	if (bypasser)
-		run_note(evidence->run,
+	if (raw_exiter)
+		run_note(state->run,
 		         "%s did not record its end, so its CPU time includes "
 		         "any children that it started unseen.",
-		         path_name(bypasser));
-	return settle_all_cpu(evidence);
+		         path_name(raw_exiter));
+	return resolve_all_cpu(state);
 }

@@ -4,9 +4,10 @@
 #include "trace/state.h"
 
 /*
- * Gives the ordered processes their ends, statuses, CPU times and sizes, each
- * from the best witness. Returns the CPU time of the whole tree, or UNKNOWN.
+ * Sets the end, exit status, CPU time and memory of each sorted process, from
+ * the best source: the process itself, its parent or the sampler. Returns the
+ * CPU time of the whole tree, or UNKNOWN.
  */
-int64_t resolve_measurements(struct evidence *evidence);
+int64_t resolve_measurements(struct trace_state *state);
 
 #endif

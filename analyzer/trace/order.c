@@ -2,88 +2,88 @@
 
 #include "base/memory.h"
 
-/* In `ranks`: not reached yet is NONE; this is on the way up from a child. */
-#define CLIMBING (NONE - 1)
+/* In `ranks`, NONE means not visited, and this means on the current path. */
+#define ON_PATH (NONE - 1)
 
 struct ordering {
-	struct evidence *evidence;
+	struct trace_state *state;
 	uint32_t *ranks; /* the new index of each image */
 	VECTOR(struct keyed) order;
 	VECTOR(uint32_t) path;
-	size_t strangers;
+	size_t left_out;
 };
 
 /*
- * A daemon that an earlier run left goes on appending to the same path. Where
- * no record was lost, only its children name a parent that is not there.
+ * A daemon left by an earlier run keeps appending to the same path. If no
+ * record was lost, only that daemon's children can name a parent that is not in
+ * the trace.
  */
-static bool is_stranger(const struct evidence *evidence, uint32_t index)
+static bool is_from_earlier_run(const struct trace_state *state, uint32_t index)
 {
-	const struct run *run = evidence->run;
-	uint32_t parent = process_at(evidence, index)->parent;
+	const struct run *run = state->run;
+	uint32_t parent = process_at(state, index)->parent;
 	if (parent != NONE)
-		return image_at(evidence, parent)->life == NONE;
+		return image_at(state, parent)->lifetime == NONE;
 
-	const struct image *image = image_at(evidence, index);
-	return evidence->command != NONE && run->damaged_bytes == 0 &&
-	       run->notes.count == 0 && image->life != evidence->command &&
-	       life_at(evidence, image->life)->parent_is_absent;
+	const struct image *image = image_at(state, index);
+	return state->command != NONE && run->damaged_bytes == 0 &&
+	       run->notes.count == 0 && image->lifetime != state->command &&
+	       lifetime_at(state, image->lifetime)->parent_is_absent;
 }
 
-/* Under `run`, an image that loaded the library unannounced is still its work.
- */
-static uint32_t parent_of_life(const struct evidence *evidence, uint32_t index)
+/* Under `run`, a process with no known parent goes under the command. */
+static uint32_t parent_of(const struct trace_state *state, uint32_t index)
 {
-	const struct life *life = life_at(evidence, index);
+	const struct pid_lifetime *lifetime = lifetime_at(state, index);
 
-	if (life->parent != NONE || life->parent_id || life->parent_is_absent ||
-	    evidence->command == NONE || index == evidence->command)
-		return heir_of(evidence, life->parent);
-	return life_at(evidence, evidence->command)->last;
+	if (lifetime->parent != NONE || lifetime->parent_id || lifetime->parent_is_absent ||
+	    state->command == NONE || index == state->command)
+		return final_image(state, lifetime->parent);
+	return lifetime_at(state, state->command)->last;
 }
 
-static void place_first_images(struct evidence *evidence)
+static void place_first_images(struct trace_state *state)
 {
-	for (uint32_t index = 0; index < evidence->lives.count; index++) {
-		const struct life *life = life_at(evidence, index);
-		struct process *first = process_at(evidence, life->first);
+	for (uint32_t index = 0; index < state->lifetimes.count; index++) {
+		const struct pid_lifetime *lifetime = lifetime_at(state, index);
+		struct process *first = process_at(state, lifetime->first);
 
-		first->parent = parent_of_life(evidence, index);
-		first->start_ns = life->start_ns;
+		first->parent = parent_of(state, index);
+		first->start_ns = lifetime->start_ns;
 	}
 }
 
 /* Lists the image after its ancestors, none of which may start later. */
 static void list_with_ancestors(struct ordering *ordering, uint32_t index)
 {
-	struct evidence *evidence = ordering->evidence;
+	struct trace_state *state = ordering->state;
 	uint32_t *ranks = ordering->ranks;
 
 	for (; index != NONE && ranks[index] == NONE;
-	     index = process_at(evidence, index)->parent) {
-		ranks[index] = CLIMBING;
+	     index = process_at(state, index)->parent) {
+		ranks[index] = ON_PATH;
 		VECTOR_PUSH(&ordering->path, index);
 	}
 
 	while (ordering->path.count > 0) {
 		index = ordering->path.items[--ordering->path.count];
-		struct process *process = process_at(evidence, index);
+		struct process *process = process_at(state, index);
 
 		/* Only a damaged trace has an image among its own ancestors. */
 		if (process->parent != NONE &&
-		    ranks[process->parent] == CLIMBING) {
+		    ranks[process->parent] == ON_PATH) {
 			process->parent = NONE;
 			process->in_place = false;
 		}
 		if (process->parent != NONE)
 			process->start_ns =
 				MAX(process->start_ns,
-			            process_at(evidence, process->parent)
+			            process_at(state, process->parent)
 			                    ->start_ns);
 		ranks[index] = 0;
-		if (is_stranger(evidence, index)) {
-			image_at(evidence, index)->life = NONE;
-			ordering->strangers++;
+		if (is_from_earlier_run(state, index)) {
+			image_at(state, index)->lifetime = NONE;
+			ordering->left_out++;
 			continue;
 		}
 		VECTOR_PUSH(&ordering->order,
@@ -94,12 +94,12 @@ static void list_with_ancestors(struct ordering *ordering, uint32_t index)
 /* The images that are not in the tree rank last. */
 static void rank_images(struct ordering *ordering)
 {
-	struct evidence *evidence = ordering->evidence;
-	uint32_t count = (uint32_t)evidence->images.count, rank = 0;
+	struct trace_state *state = ordering->state;
+	uint32_t count = (uint32_t)state->images.count, rank = 0;
 
 	memset(ordering->ranks, 0xff, count * sizeof *ordering->ranks);
 	for (uint32_t index = 0; index < count; index++) {
-		if (image_at(evidence, index)->life != NONE)
+		if (image_at(state, index)->lifetime != NONE)
 			list_with_ancestors(ordering, index);
 	}
 
@@ -107,7 +107,7 @@ static void rank_images(struct ordering *ordering)
 	FOR_EACH (item, &ordering->order)
 		ordering->ranks[item->index] = rank++;
 	for (uint32_t index = 0; index < count; index++) {
-		if (image_at(evidence, index)->life == NONE)
+		if (image_at(state, index)->lifetime == NONE)
 			ordering->ranks[index] = rank++;
 	}
 }
@@ -115,14 +115,14 @@ static void rank_images(struct ordering *ordering)
 static void renumber(const struct ordering *ordering, uint32_t *index)
 {
 	if (*index != NONE)
-		*index = ordering->ranks[heir_of(ordering->evidence, *index)];
+		*index = ordering->ranks[final_image(ordering->state, *index)];
 	if (*index >= ordering->order.count)
 		*index = NONE;
 }
 
 static void renumber_samples(const struct ordering *ordering)
 {
-	struct run *run = ordering->evidence->run;
+	struct run *run = ordering->state->run;
 	size_t kept = 0;
 
 	FOR_EACH (sample, &run->samples) {
@@ -135,16 +135,16 @@ static void renumber_samples(const struct ordering *ordering)
 
 static void renumber_references(const struct ordering *ordering)
 {
-	struct evidence *evidence = ordering->evidence;
+	struct trace_state *state = ordering->state;
 
-	FOR_EACH (process, &evidence->run->processes)
+	FOR_EACH (process, &state->run->processes)
 		renumber(ordering, &process->parent);
 	renumber_samples(ordering);
-	FOR_EACH (image, &evidence->superseded)
+	FOR_EACH (image, &state->superseded)
 		renumber(ordering, &image->index);
-	FOR_EACH (life, &evidence->lives) {
-		renumber(ordering, &life->first);
-		renumber(ordering, &life->last);
+	FOR_EACH (lifetime, &state->lifetimes) {
+		renumber(ordering, &lifetime->first);
+		renumber(ordering, &lifetime->last);
 	}
 }
 
@@ -156,39 +156,39 @@ static void renumber_references(const struct ordering *ordering)
 	} while (0)
 
 /* In place: a second copy of a million processes would double the peak. */
-static void move_to_ranks(struct evidence *evidence, uint32_t *ranks)
+static void move_to_ranks(struct trace_state *state, uint32_t *ranks)
 {
-	for (uint32_t index = 0; index < evidence->images.count; index++) {
+	for (uint32_t index = 0; index < state->images.count; index++) {
 		while (ranks[index] != index) {
 			uint32_t to = ranks[index];
-			SWAP(*image_at(evidence, index),
-			     *image_at(evidence, to));
-			SWAP(*process_at(evidence, index),
-			     *process_at(evidence, to));
+			SWAP(*image_at(state, index),
+			     *image_at(state, to));
+			SWAP(*process_at(state, index),
+			     *process_at(state, to));
 			SWAP(ranks[index], ranks[to]);
 		}
 	}
 }
 
-void order_images(struct evidence *evidence)
+void order_images(struct trace_state *state)
 {
 	struct ordering ordering = {
-		.evidence = evidence,
-		.ranks = ALLOCATE(uint32_t, evidence->images.count),
+		.state = state,
+		.ranks = ALLOCATE(uint32_t, state->images.count),
 	};
 
-	place_first_images(evidence);
+	place_first_images(state);
 	rank_images(&ordering);
 	renumber_references(&ordering);
-	move_to_ranks(evidence, ordering.ranks);
-	evidence->images.count = ordering.order.count;
-	evidence->run->processes.count = ordering.order.count;
-	run_link_processes(evidence->run);
-	if (ordering.strangers > 0)
-		run_note(evidence->run,
+	move_to_ranks(state, ordering.ranks);
+	state->images.count = ordering.order.count;
+	state->run->processes.count = ordering.order.count;
+	run_link_processes(state->run);
+	if (ordering.left_out > 0)
+		run_note(state->run,
 		         "Left out: %zu processes of a daemon that an earlier "
 		         "run started.",
-		         ordering.strangers);
+		         ordering.left_out);
 
 	free(ordering.ranks);
 	VECTOR_RELEASE(&ordering.order);

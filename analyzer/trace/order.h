@@ -4,10 +4,10 @@
 #include "trace/state.h"
 
 /*
- * Gives each image of the tree its parent and start, drops the others, and
- * renumbers them in order of start, parents first. Whatever refers to an image
- * follows, and the processes are linked.
+ * Sets the parent and start of each image in the tree, and drops the other
+ * images. Sorts them by start, parents first, updates every index that refers
+ * to them, and links the processes.
  */
-void order_images(struct evidence *evidence);
+void order_images(struct trace_state *state);
 
 #endif

@@ -3,7 +3,10 @@
 #include "format/record.h"
 
 enum {
-	/* Damage can be full of false headers that each claim 16 MB. */
+	/*
+	 * Damage can be full of false headers that each claim 16 MB, so the
+	 * bytes that we checksum in vain are limited.
+	 */
 	WASTE_ALLOWANCE = 64 << 20,
 	WASTE_PER_BYTE = 256,
 };

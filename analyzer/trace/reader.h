@@ -1,8 +1,7 @@
 #ifndef PT_TRACE_READER_H
 #define PT_TRACE_READER_H
 
-/* Finds the intact records in a trace, which may be damaged or still growing.
- */
+/* Finds the intact records in a trace that may be damaged or still growing. */
 
 #include "io/input.h"
 

@@ -1,91 +1,97 @@
 /*
- * Builds the tree by going through the events in order of time. Most images
- * name the spawn that made them. The others, and all reaps and samples, give
- * only a pid, which means whichever life had it at that moment.
+ * Pass 2: builds the process tree by going through the events in time order.
+ * Most images name the spawn that made them. Other images, and all reaps and
+ * samples, give only a pid, which means whichever lifetime had that pid at that
+ * moment.
  */
 
 #include "base/hash.h"
 #include "trace/sampled.h"
 
-static uint64_t shell_key(uint32_t parent_life, unsigned method,
+static uint64_t shell_key(uint32_t parent_lifetime, unsigned method,
                           uint32_t handle)
 {
-	return hash_combine(hash_combine(parent_life, handle), method);
+	return hash_combine(hash_combine(parent_lifetime, handle), method);
 }
 
-static uint64_t command_key(uint32_t parent_life, const char *command)
+static uint64_t command_key(uint32_t parent_lifetime, const char *command)
 {
-	return hash_combine(parent_life, (uintptr_t)command);
+	return hash_combine(parent_lifetime, (uintptr_t)command);
 }
 
 /* The image with this id if it is in the tree already, or NONE. */
-static uint32_t image_named(struct tree *tree, uint64_t id)
+static uint32_t image_named(struct pid_tree *tree, uint64_t id)
 {
-	struct evidence *evidence = tree->evidence;
-	uint32_t index = map_get(&evidence->images_by_id, id);
+	struct trace_state *state = tree->state;
+	uint32_t index = map_get(&state->images_by_id, id);
 
-	if (index != NONE && image_at(evidence, index)->life != NONE)
+	if (index != NONE && image_at(state, index)->lifetime != NONE)
 		return index;
 
-	/* A fork that has written no START goes by the name of its spawn. */
-	uint32_t life = map_get(&evidence->lives_by_spawn, id);
-	return life != NONE && life_at(evidence, life)->expected
-	               ? tree_image_of(tree, life)
+	/*
+	 * A fork that has written no START has the id derived from its spawn.
+	 */
+	uint32_t lifetime = map_get(&state->by_spawn, id);
+	return lifetime != NONE && lifetime_at(state, lifetime)->in_tree
+	               ? tree_image_of(tree, lifetime)
 	               : NONE;
 }
 
-static bool is_launcher(const struct evidence *evidence, uint64_t id)
+static bool is_launcher(const struct trace_state *state, uint64_t id)
 {
-	return evidence->run->launched && id == evidence->begin.stamp.process;
+	return state->run->launched && id == state->begin.stamp.process;
 }
 
-static bool is_absent(const struct evidence *evidence, uint64_t id)
+static bool is_absent(const struct trace_state *state, uint64_t id)
 {
-	uint32_t index = map_get(&evidence->images_by_id, id);
+	uint32_t index = map_get(&state->images_by_id, id);
 
-	return id && !is_launcher(evidence, id) &&
+	return id && !is_launcher(state, id) &&
 	       (index == NONE ||
-	        image_at(evidence, index)->witness == WITNESS_NONE);
+	        image_at(state, index)->source == SOURCE_NONE);
 }
 
-static void set_parent(struct tree *tree, uint32_t life, uint64_t parent_id)
+static void set_parent(struct pid_tree *tree, uint32_t lifetime, uint64_t parent_id)
 {
-	struct evidence *evidence = tree->evidence;
+	struct trace_state *state = tree->state;
 	uint32_t parent = image_named(tree, parent_id);
-	uint32_t space = tree->launcher_space;
+	uint32_t pidns = tree->launcher_pidns;
 
 	if (parent != NONE)
-		space = life_at(evidence, image_at(evidence, parent)->life)
-		                ->space;
-	else if (is_launcher(evidence, parent_id))
-		evidence->command = life;
-	tree_set_parent(tree, life, parent);
-	life_at(evidence, life)->space = space;
-	life_at(evidence, life)->parent_is_absent =
-		parent == NONE && is_absent(evidence, parent_id);
+		pidns = lifetime_at(state, image_at(state, parent)->lifetime)
+		                ->pidns;
+	else if (is_launcher(state, parent_id))
+		state->command = lifetime;
+	tree_set_parent(tree, lifetime, parent);
+	lifetime_at(state, lifetime)->pidns = pidns;
+	lifetime_at(state, lifetime)->parent_is_absent =
+		parent == NONE && is_absent(state, parent_id);
 }
 
-static void replay_spawn(struct tree *tree, uint32_t index)
+static void replay_spawn(struct pid_tree *tree, uint32_t index)
 {
-	struct evidence *evidence = tree->evidence;
-	struct life *life = life_at(evidence, index);
+	struct trace_state *state = tree->state;
+	struct pid_lifetime *lifetime = lifetime_at(state, index);
 
-	set_parent(tree, index, life->parent_id);
-	if (life->method < PT_BY_SYSTEM) {
-		tree_give_pid(tree, life->space, life->child, index);
-	} else if (life->parent != NONE) {
-		uint32_t parent = image_at(evidence, life->parent)->life;
-		uint64_t key = command_key(parent, life->command);
+	set_parent(tree, index, lifetime->parent_id);
+	if (lifetime->method < PT_BY_SYSTEM) {
+		tree_give_pid(tree, lifetime->pidns, lifetime->child, index);
+	} else if (lifetime->parent != NONE) {
+		uint32_t parent = image_at(state, lifetime->parent)->lifetime;
+		uint64_t key = command_key(parent, lifetime->command);
 
 		map_put(&tree->shells,
-		        shell_key(parent, life->method, life->child), index);
-		life->next_waiting = map_get(&tree->shells, key);
+		        shell_key(parent, lifetime->method, lifetime->child), index);
+		lifetime->next_waiting = map_get(&tree->shells, key);
 		map_put(&tree->shells, key, index);
 	}
 }
 
-/* The life that a system or popen of `parent` began for this shell, or NONE. */
-static uint32_t claim_shell(struct tree *tree, uint32_t parent,
+/*
+ * libc hides the pid of the shell behind system and popen, so match it by its
+ * command. Returns the lifetime that `parent`'s call began, or NONE.
+ */
+static uint32_t match_shell(struct pid_tree *tree, uint32_t parent,
                             const char *const *argv)
 {
 	while (argv[0] && argv[1])
@@ -94,229 +100,230 @@ static uint32_t claim_shell(struct tree *tree, uint32_t parent,
 	uint64_t key = command_key(parent, *argv);
 	uint32_t index = map_get(&tree->shells, key);
 	while (index != NONE) {
-		struct life *life = life_at(tree->evidence, index);
+		struct pid_lifetime *lifetime = lifetime_at(tree->state, index);
 		uint32_t claimed = index;
 
-		index = life->next_waiting;
-		life->next_waiting = NONE;
+		index = lifetime->next_waiting;
+		lifetime->next_waiting = NONE;
 		map_put(&tree->shells, key, index);
-		if (life->last == NONE && life->reap == NONE)
+		if (lifetime->last == NONE && lifetime->reap == NONE)
 			return claimed;
 	}
 	return NONE;
 }
 
 /*
- * Whether the life's last image is one process with this one: a fork that did
- * nothing but exec, or what somebody else took the new image to be.
+ * True if `process` should replace the lifetime's last image: that image is a
+ * fork that only called exec, or a second-hand record of the same program.
  */
-static bool is_prelude(const struct evidence *evidence, const struct life *life,
+static bool should_supersede(const struct trace_state *state, const struct pid_lifetime *lifetime,
                        const struct process *process)
 {
-	const struct process *last = process_at(evidence, life->last);
-	const struct image *image = image_at(evidence, life->last);
+	const struct process *last = process_at(state, lifetime->last);
+	const struct image *image = image_at(state, lifetime->last);
 
 	if (last->forked)
 		return !image->has_children || process->forked;
-	return image->witness == WITNESS_SPAWN ||
-	       (image->witness != WITNESS_ITSELF && last->exe == process->exe);
+	return image->source == SOURCE_SPAWN ||
+	       (image->source != SOURCE_SELF && last->exe == process->exe);
 }
 
-static void join(struct tree *tree, uint32_t life, uint32_t index)
+static void join(struct pid_tree *tree, uint32_t lifetime, uint32_t index)
 {
-	struct evidence *evidence = tree->evidence;
+	struct trace_state *state = tree->state;
 
-	if (life_at(evidence, life)->last != NONE &&
-	    is_prelude(evidence, life_at(evidence, life),
-	               process_at(evidence, index)))
-		tree_supersede(tree, life, index);
+	if (lifetime_at(state, lifetime)->last != NONE &&
+	    should_supersede(state, lifetime_at(state, lifetime),
+	               process_at(state, index)))
+		tree_supersede(tree, lifetime, index);
 	else
-		tree_append(tree, life, index);
+		tree_append(tree, lifetime, index);
 }
 
-/* Whether an image with the life's pid was exec'd by it, or merely reuses it.
+/*
+ * True if a new image with this lifetime's pid came from an exec in it, and
+ * false if the pid was reused.
  */
-static bool continues(const struct tree *tree, uint32_t life_index,
-                      uint32_t parent_life)
+static bool continues(const struct pid_tree *tree, uint32_t lifetime_id,
+                      uint32_t parent_lifetime)
 {
-	const struct evidence *evidence = tree->evidence;
-	const struct life *life = life_at(evidence, life_index);
+	const struct trace_state *state = tree->state;
+	const struct pid_lifetime *lifetime = lifetime_at(state, lifetime_id);
 
-	if (life->last == NONE)
+	if (lifetime->last == NONE)
 		return true;
-	if (parent_life == NONE)
-		return image_at(evidence, life->last)->witness !=
-		               WITNESS_ITSELF ||
-		       known(image_at(evidence, life->last)->end_ns);
-	return life->parent != NONE &&
-	       image_at(evidence, heir_of(evidence, life->parent))->life ==
-	               parent_life;
+	if (parent_lifetime == NONE)
+		return image_at(state, lifetime->last)->source !=
+		               SOURCE_SELF ||
+		       known(image_at(state, lifetime->last)->end_ns);
+	return lifetime->parent != NONE &&
+	       image_at(state, final_image(state, lifetime->parent))->lifetime ==
+	               parent_lifetime;
 }
 
-/* For an image that was told nothing, or of a parent that left no record. */
-static uint32_t life_by_pids(struct tree *tree, uint32_t index)
+/* For an image that got no handoff, or whose parent left no record. */
+static uint32_t match_by_pid(struct pid_tree *tree, uint32_t index)
 {
-	struct evidence *evidence = tree->evidence;
-	struct process process = *process_at(evidence, index);
-	uint32_t origin_index = image_at(evidence, index)->origin;
-	uint32_t space = tree->launcher_space, parent_pid = 0;
+	struct trace_state *state = tree->state;
+	struct process process = *process_at(state, index);
+	uint32_t origin_index = image_at(state, index)->origin;
+	uint32_t pidns = tree->launcher_pidns, parent_pid = 0;
 
 	if (origin_index != NONE) {
-		const struct origin *origin =
-			&evidence->origins.items[origin_index];
-		space = tree_space(tree, origin->host,
+		const struct origin_record *origin =
+			&state->origins.items[origin_index];
+		pidns = tree_pidns(tree, origin->host,
 		                   origin->record.pid_namespace);
 		parent_pid = origin->record.parent_pid;
 	}
 
-	uint32_t life = tree_running(tree, space, (uint32_t)process.pid,
+	uint32_t lifetime = tree_running(tree, pidns, (uint32_t)process.pid,
 	                             process.start_ns);
-	uint32_t parent = tree_life_with(tree, space, parent_pid);
-	if (life != NONE && continues(tree, life, parent))
-		return life;
+	uint32_t parent = tree_find_pid(tree, pidns, parent_pid);
+	if (lifetime != NONE && continues(tree, lifetime, parent))
+		return lifetime;
 
-	life = parent == NONE ? NONE : claim_shell(tree, parent, process.argv);
-	if (life == NONE)
-		life = tree_add_life(tree, process.start_ns, space, parent_pid);
-	return life;
+	lifetime = parent == NONE ? NONE : match_shell(tree, parent, process.argv);
+	if (lifetime == NONE)
+		lifetime = tree_add_lifetime(tree, process.start_ns, pidns, parent_pid);
+	return lifetime;
 }
 
 /*
- * A handoff passes unseen through a program that we wrongly took for one that
- * we can enter, and reaches each of its children.
+ * If a program that we expected to trace did not load the library, all of its
+ * children inherit its handoff. Returns false for such a child.
  */
-static bool was_meant_for(const struct evidence *evidence,
-                          const struct life *life,
+static bool was_meant_for(const struct trace_state *state,
+                          const struct pid_lifetime *lifetime,
                           const struct process *process)
 {
-	if (life->last != NONE &&
-	    image_at(evidence, life->last)->witness != WITNESS_SPAWN)
+	if (lifetime->last != NONE &&
+	    image_at(state, lifetime->last)->source != SOURCE_SPAWN)
 		return false;
-	return !life->spawned || life->method != PT_BY_SPAWN ||
-	       life->child == (uint32_t)process->pid || process->pid == 1;
+	return !lifetime->spawned || lifetime->method != PT_BY_SPAWN ||
+	       lifetime->child == (uint32_t)process->pid || process->pid == 1;
 }
 
-/* For an image that was told its parent. NONE if that is not in the trace. */
-static uint32_t life_by_handoff(struct tree *tree, uint32_t index)
+/* For an image that got a handoff. NONE if its parent is not in the trace. */
+static uint32_t match_by_handoff(struct pid_tree *tree, uint32_t index)
 {
-	struct evidence *evidence = tree->evidence;
-	uint64_t parent_id = image_at(evidence, index)->parent_id;
-	int64_t spawn_ns = process_at(evidence, index)->start_ns;
+	struct trace_state *state = tree->state;
+	uint64_t parent_id = image_at(state, index)->parent_id;
+	int64_t spawn_ns = process_at(state, index)->start_ns;
 
-	if (process_at(evidence, index)->in_place) {
+	if (process_at(state, index)->in_place) {
 		uint32_t replaced = image_named(tree, parent_id);
 		return replaced == NONE ? NONE
-		                        : image_at(evidence, replaced)->life;
+		                        : image_at(state, replaced)->lifetime;
 	}
 
-	uint32_t fresh = (uint32_t)evidence->lives.count;
-	uint32_t life = map_get_or_put(&evidence->lives_by_spawn,
+	uint32_t fresh = (uint32_t)state->lifetimes.count;
+	uint32_t lifetime = map_get_or_put(&state->by_spawn,
 	                               stamp_key(parent_id, spawn_ns), fresh);
-	if (life == fresh) {
-		evidence_add_life(evidence, spawn_ns);
-		life_at(evidence, life)->parent_id = parent_id;
-		set_parent(tree, life, parent_id);
-		return life;
+	if (lifetime == fresh) {
+		state_add_lifetime(state, spawn_ns);
+		lifetime_at(state, lifetime)->parent_id = parent_id;
+		set_parent(tree, lifetime, parent_id);
+		return lifetime;
 	}
-	if (was_meant_for(evidence, life_at(evidence, life),
-	                  process_at(evidence, index)))
-		return life;
+	if (was_meant_for(state, lifetime_at(state, lifetime),
+	                  process_at(state, index)))
+		return lifetime;
 
-	uint32_t parent = tree_image_of(tree, life);
-	evidence_add_life(evidence, process_at(evidence, index)->end_ns);
+	uint32_t parent = tree_image_of(tree, lifetime);
+	state_add_lifetime(state, process_at(state, index)->end_ns);
 	tree_set_parent(tree, fresh, parent);
-	life_at(evidence, fresh)->space = life_at(evidence, life)->space;
+	lifetime_at(state, fresh)->pidns = lifetime_at(state, lifetime)->pidns;
 	return fresh;
 }
 
-static bool is_cancelled(const struct evidence *evidence, uint64_t id,
+static bool is_cancelled(const struct trace_state *state, uint64_t id,
                          int64_t time_ns)
 {
-	return map_get(&evidence->cancelled, stamp_key(id, time_ns)) != NONE;
+	return map_get(&state->cancelled, stamp_key(id, time_ns)) != NONE;
 }
 
-static void replay_start(struct tree *tree, uint32_t index)
+static void replay_start(struct pid_tree *tree, uint32_t index)
 {
-	struct evidence *evidence = tree->evidence;
-	struct image *image = image_at(evidence, index);
+	struct trace_state *state = tree->state;
+	struct image *image = image_at(state, index);
 
-	if (is_cancelled(evidence, image->id,
-	                 process_at(evidence, index)->end_ns))
+	if (is_cancelled(state, image->id,
+	                 process_at(state, index)->end_ns))
 		return;
-	if (is_cancelled(evidence, image->id, image->end_ns)) {
+	if (is_cancelled(state, image->id, image->end_ns)) {
 		image->end_ns = UNKNOWN;
-		process_at(evidence, index)->exit_code = -1;
-		process_at(evidence, index)->max_rss_bytes = UNKNOWN;
+		process_at(state, index)->exit_code = -1;
+		process_at(state, index)->max_rss_bytes = UNKNOWN;
 	}
 
 	uint32_t origin_index = image->origin;
-	uint32_t life = image->parent_id ? life_by_handoff(tree, index) : NONE;
-	if (life == NONE) {
-		bool absent = is_absent(evidence,
-		                        image_at(evidence, index)->parent_id);
+	uint32_t lifetime = image->parent_id ? match_by_handoff(tree, index) : NONE;
+	if (lifetime == NONE) {
+		bool absent = is_absent(state,
+		                        image_at(state, index)->parent_id);
 
-		life = life_by_pids(tree, index);
-		life_at(evidence, life)->parent_is_absent |= absent;
+		lifetime = match_by_pid(tree, index);
+		lifetime_at(state, lifetime)->parent_is_absent |= absent;
 	}
-	join(tree, life, index);
+	join(tree, lifetime, index);
 
-	struct life *joined = life_at(evidence, life);
+	struct pid_lifetime *joined = lifetime_at(state, lifetime);
 	if (origin_index != NONE) {
-		const struct origin *origin =
-			&evidence->origins.items[origin_index];
-		joined->space = tree_space(tree, origin->host,
+		const struct origin_record *origin =
+			&state->origins.items[origin_index];
+		joined->pidns = tree_pidns(tree, origin->host,
 		                           origin->record.pid_namespace);
 	}
-	/* After setns, a child's pid is one of a namespace that we cannot name.
-	 */
-	uint32_t pid = (uint32_t)process_at(evidence, index)->pid;
+	/* After setns, the child's pid belongs to an unknown namespace. */
+	uint32_t pid = (uint32_t)process_at(state, index)->pid;
 	if (!joined->spawned || joined->command || origin_index != NONE)
-		tree_give_pid(tree, joined->space, pid, life);
+		tree_give_pid(tree, joined->pidns, pid, lifetime);
 }
 
-static void replay_reap(struct tree *tree, uint32_t index)
+static void replay_reap(struct pid_tree *tree, uint32_t index)
 {
-	struct evidence *evidence = tree->evidence;
-	const struct pt_reap *reap = &evidence->reaps.items[index];
+	struct trace_state *state = tree->state;
+	const struct pt_reap *reap = &state->reaps.items[index];
 	uint32_t reaper = image_named(tree, reap->stamp.process);
 	uint32_t parent =
-		reaper == NONE ? NONE : image_at(evidence, reaper)->life;
-	uint32_t life;
+		reaper == NONE ? NONE : image_at(state, reaper)->lifetime;
+	uint32_t lifetime;
 
 	if (reap->flags & (PT_FROM_SYSTEM | PT_FROM_PCLOSE)) {
 		unsigned method = reap->flags & PT_FROM_SYSTEM ? PT_BY_SYSTEM
 		                                               : PT_BY_POPEN;
-		life = map_get(&tree->shells,
+		lifetime = map_get(&tree->shells,
 		               shell_key(parent, method, reap->child));
 	} else {
-		uint32_t space = parent == NONE
-		                         ? tree->launcher_space
-		                         : life_at(evidence, parent)->space;
-		life = tree_life_with(tree, space, reap->child);
-		tree_give_pid(tree, space, reap->child, NONE);
+		uint32_t pidns = parent == NONE
+		                         ? tree->launcher_pidns
+		                         : lifetime_at(state, parent)->pidns;
+		lifetime = tree_find_pid(tree, pidns, reap->child);
+		tree_give_pid(tree, pidns, reap->child, NONE);
 	}
-	if (life != NONE && life_at(evidence, life)->reap == NONE)
-		life_at(evidence, life)->reap = index;
+	if (lifetime != NONE && lifetime_at(state, lifetime)->reap == NONE)
+		lifetime_at(state, lifetime)->reap = index;
 }
 
-/* An exec that did not fail led to some program, though it left no record. */
-static void complete_life(struct tree *tree, uint32_t life)
+/* Adds an opaque image after an exec whose new program left no record. */
+static void complete_lifetime(struct pid_tree *tree, uint32_t lifetime)
 {
-	struct evidence *evidence = tree->evidence;
-	struct image last = *image_at(evidence, tree_image_of(tree, life));
+	struct trace_state *state = tree->state;
+	struct image last = *image_at(state, tree_image_of(tree, lifetime));
 
 	if (!known(last.end_ns) || last.ending != PT_EXECUTING)
 		return;
 
-	uint32_t index = evidence_add_image(evidence, WITNESS_SPAWN);
-	struct process *process = process_at(evidence, index);
+	uint32_t index = state_add_image(state, SOURCE_SPAWN);
+	struct process *process = process_at(state, index);
 	process->start_ns = last.end_ns;
-	process->pid = process_at(evidence, life_at(evidence, life)->last)->pid;
+	process->pid = process_at(state, lifetime_at(state, lifetime)->last)->pid;
 	process->opaque = true;
-	tree_append(tree, life, index);
+	tree_append(tree, lifetime, index);
 }
 
-static void replay_event(struct tree *tree, struct keyed event)
+static void replay_event(struct pid_tree *tree, struct keyed event)
 {
 	switch (event.key % EVENT_KINDS) {
 	case EVENT_SPAWN:
@@ -325,8 +332,8 @@ static void replay_event(struct tree *tree, struct keyed event)
 	case EVENT_START:
 		replay_start(tree, event.index);
 		break;
-	case EVENT_SIGHTING:
-		replay_sighting(tree, event.index);
+	case EVENT_SAMPLED_PROCESS:
+		replay_sampled_process(tree, event.index);
 		break;
 	case EVENT_SAMPLE:
 		replay_sample(tree, event.index, event.key / EVENT_KINDS);
@@ -336,24 +343,24 @@ static void replay_event(struct tree *tree, struct keyed event)
 	}
 }
 
-void evidence_replay(struct evidence *evidence)
+void replay_events(struct trace_state *state)
 {
-	struct tree tree = { .evidence = evidence };
+	struct pid_tree tree = { .state = state };
 
-	if (evidence->run->launched)
-		tree.launcher_space = tree_space(&tree, evidence->run->host,
-		                                 evidence->begin.pid_namespace);
+	if (state->run->launched)
+		tree.launcher_pidns = tree_pidns(&tree, state->run->host,
+		                                 state->begin.pid_namespace);
 
-	sort_by_key(evidence->events.items, evidence->events.count);
-	FOR_EACH (event, &evidence->events)
+	sort_by_key(state->events.items, state->events.count);
+	FOR_EACH (event, &state->events)
 		replay_event(&tree, *event);
-	for (uint32_t life = 0; life < evidence->lives.count; life++)
-		complete_life(&tree, life);
+	for (uint32_t lifetime = 0; lifetime < state->lifetimes.count; lifetime++)
+		complete_lifetime(&tree, lifetime);
 
-	VECTOR_RELEASE(&evidence->events);
-	map_release(&evidence->lives_by_spawn);
-	map_release(&tree.spaces);
-	map_release(&tree.living);
+	VECTOR_RELEASE(&state->events);
+	map_release(&state->by_spawn);
+	map_release(&tree.pidns_ids);
+	map_release(&tree.by_pid);
 	map_release(&tree.shells);
 	map_release(&tree.parentless);
 }

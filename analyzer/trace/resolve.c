@@ -1,4 +1,4 @@
-/* The last step: from the tree of images to a finished run. */
+/* Pass 3: turns the tree of images into a finished run. */
 
 #include "trace/measurements.h"
 #include "trace/order.h"
@@ -6,68 +6,67 @@
 
 #include <sys/wait.h>
 
-static const struct origin *origin_of(const struct evidence *evidence,
+static const struct origin_record *origin_of(const struct trace_state *state,
                                       uint32_t index)
 {
-	uint32_t origin = image_at(evidence, index)->origin;
+	uint32_t origin = image_at(state, index)->origin;
 
-	return origin == NONE ? NULL : &evidence->origins.items[origin];
+	return origin == NONE ? NULL : &state->origins.items[origin];
 }
 
-/* A fork has no strings of its own, and a host is named only where it changes.
- */
-static void inherit_strings(struct evidence *evidence, uint32_t index)
+/* A fork's START has no strings, and the host is recorded only for roots. */
+static void inherit_strings(struct trace_state *state, uint32_t index)
 {
-	struct process *process = process_at(evidence, index);
+	struct process *process = process_at(state, index);
 	const struct process *parent =
-		run_process(evidence->run, process->parent);
-	const struct origin *origin = origin_of(evidence, index);
+		run_process(state->run, process->parent);
+	const struct origin_record *origin = origin_of(state, index);
 
 	process->host = parent   ? parent->host
 	                : origin ? origin->host
-	                         : evidence->run->host;
+	                         : state->run->host;
 	if (process->forked && parent) {
 		process->exe = parent->exe;
 		process->invoked = parent->invoked;
 		process->cwd = parent->cwd;
 		process->argv = parent->argv;
 		process->args = parent->args;
-	} else if (evidence->response_files.count > 0) {
-		expand_response_files(evidence, index);
+	} else if (state->response_files.count > 0) {
+		expand_response_files(state, index);
 	}
 }
 
-static void describe_launched(struct evidence *evidence)
+static void describe_launched(struct trace_state *state)
 {
-	struct run *run = evidence->run;
-	int64_t end_ns = evidence->last_sign_ns;
+	struct run *run = state->run;
+	int64_t end_ns = state->last_record_ns;
 
-	run->monotonic_ns = bounded(evidence->begin.stamp.time_ns);
-	run->unix_ns = (int64_t)(evidence->begin.unix_ns & INT64_MAX);
-	run->cores = (int)MIN(evidence->begin.cores, UINT16_MAX);
-	run->unfinished = !evidence->has_end;
-	if (evidence->has_end) {
-		int status = (int)evidence->end.status;
-		end_ns = bounded(evidence->end.stamp.time_ns);
-		run->cpu_ns = bounded(evidence->end.cpu_ns);
+	run->monotonic_ns = bounded(state->begin.stamp.time_ns);
+	run->unix_ns = (int64_t)(state->begin.unix_ns & INT64_MAX);
+	run->cores = (int)MIN(state->begin.cores, UINT16_MAX);
+	run->unfinished = !state->has_end;
+	if (state->has_end) {
+		int status = (int)state->end.status;
+		end_ns = bounded(state->end.stamp.time_ns);
+		run->cpu_ns = bounded(state->end.cpu_ns);
 		run->exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 		run->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
 	}
 	run->wall_ns = MAX(end_ns - run->monotonic_ns, 0);
 }
 
-static const struct process *last_of_chain(const struct evidence *evidence,
+static const struct process *last_of_chain(const struct trace_state *state,
                                            uint32_t index)
 {
 	return process_at(
-		evidence,
-		life_at(evidence, image_at(evidence, index)->life)->last);
+		state,
+		lifetime_at(state, image_at(state, index)->lifetime)->last);
 }
 
-/* Sets the time during which any root ran. Returns how many there are. */
-static size_t time_roots(struct evidence *evidence)
+/* Sets wall_ns to the time in which any root ran. Returns the root count. */
+static size_t time_roots(struct trace_state *state)
 {
-	struct run *run = evidence->run;
+	struct run *run = state->run;
 	int64_t reached_ns = 0;
 	size_t roots = 0;
 
@@ -77,7 +76,7 @@ static size_t time_roots(struct evidence *evidence)
 			continue;
 
 		int64_t end_ns =
-			last_of_chain(evidence, process_id(run, root))->end_ns;
+			last_of_chain(state, process_id(run, root))->end_ns;
 		run->wall_ns +=
 			MAX(end_ns - MAX(root->start_ns, reached_ns), 0);
 		reached_ns = MAX(reached_ns, end_ns);
@@ -86,16 +85,16 @@ static size_t time_roots(struct evidence *evidence)
 	return roots;
 }
 
-static void describe_unlaunched(struct evidence *evidence)
+static void describe_unlaunched(struct trace_state *state)
 {
-	struct run *run = evidence->run;
+	struct run *run = state->run;
 
-	run->monotonic_ns = evidence->last_sign_ns;
+	run->monotonic_ns = state->last_record_ns;
 	if (run->processes.count == 0)
 		return;
 
-	const struct process *first = process_at(evidence, 0);
-	const struct origin *origin = origin_of(evidence, 0);
+	const struct process *first = process_at(state, 0);
+	const struct origin_record *origin = origin_of(state, 0);
 	run->monotonic_ns = first->start_ns;
 	run->host = first->host;
 	run->cwd = first->cwd;
@@ -103,10 +102,10 @@ static void describe_unlaunched(struct evidence *evidence)
 		run->unix_ns = (int64_t)(origin->record.unix_ns & INT64_MAX);
 		run->cores = (int)MIN(origin->record.cores, UINT16_MAX);
 	}
-	if (time_roots(evidence) == 1) {
+	if (time_roots(state) == 1) {
 		run->command = first->argv;
-		run->exit_code = last_of_chain(evidence, 0)->exit_code;
-		run->signal = last_of_chain(evidence, 0)->signal;
+		run->exit_code = last_of_chain(state, 0)->exit_code;
+		run->signal = last_of_chain(state, 0)->signal;
 	}
 }
 
@@ -122,40 +121,40 @@ static void count_from_start(struct run *run)
 		sample->time_ns = MAX(sample->time_ns - zero, 0);
 }
 
-static void load_inner(struct evidence *evidence)
+static void load_phase_records(struct trace_state *state)
 {
 	struct trace_ids ids = { 0 };
 
-	for (uint32_t index = 0; index < evidence->images.count; index++)
-		map_put(&ids.images, image_at(evidence, index)->id, index);
-	FOR_EACH (image, &evidence->superseded)
+	for (uint32_t index = 0; index < state->images.count; index++)
+		map_put(&ids.images, image_at(state, index)->id, index);
+	FOR_EACH (image, &state->superseded)
 		map_put(&ids.images, (uint64_t)image->key, image->index);
-	FOR_EACH (life, &evidence->lives)
+	FOR_EACH (lifetime, &state->lifetimes)
 		map_put(&ids.spawns,
-		        hash_combine(life->parent_id, (uint64_t)life->start_ns),
-		        life->first);
+		        hash_combine(lifetime->parent_id, (uint64_t)lifetime->start_ns),
+		        lifetime->first);
 
-	inner_load(evidence->run, &ids, evidence->inner.items,
-	           evidence->inner.count);
+	phase_records_load(state->run, &ids, state->phase_records.items,
+	           state->phase_records.count);
 	map_release(&ids.images);
 	map_release(&ids.spawns);
 }
 
-void evidence_settle(struct evidence *evidence)
+void resolve_run(struct trace_state *state)
 {
-	struct run *run = evidence->run;
+	struct run *run = state->run;
 
-	map_release(&evidence->images_by_id);
-	order_images(evidence);
-	for (uint32_t index = 0; index < evidence->images.count; index++)
-		inherit_strings(evidence, index);
+	map_release(&state->images_by_id);
+	order_images(state);
+	for (uint32_t index = 0; index < state->images.count; index++)
+		inherit_strings(state, index);
 
-	run->cpu_ns = resolve_measurements(evidence);
+	run->cpu_ns = resolve_measurements(state);
 	if (run->launched)
-		describe_launched(evidence);
+		describe_launched(state);
 	else
-		describe_unlaunched(evidence);
+		describe_unlaunched(state);
 	count_from_start(run);
-	if (evidence->inner.count > 0)
-		load_inner(evidence);
+	if (state->phase_records.count > 0)
+		load_phase_records(state);
 }

@@ -5,19 +5,19 @@
 
 #include <ctype.h>
 
-/* As many as the library records. Files can also name themselves. */
+/* The library records no more. This also stops a file that names itself. */
 enum {
 	MOST_EXPANSIONS = 64
 };
 
-struct expansion {
-	struct evidence *evidence;
+struct response_reader {
+	struct trace_state *state;
 	uint64_t image_id;
 	bool by_lines;
 	struct buffer word;
 };
 
-/* rustc takes each line for one argument, as it stands. */
+/* rustc takes each line as one argument, with no quoting. */
 static const char *read_line(const char *text, struct buffer *word)
 {
 	size_t length = strcspn(text, "\n");
@@ -52,39 +52,39 @@ static const char *read_word(const char *text, struct buffer *word)
 }
 
 /* Returns the next argument, interned, or NULL at the end of the text. */
-static const char *take_argument(struct expansion *expansion, const char **text)
+static const char *take_argument(struct response_reader *reader, const char **text)
 {
-	buffer_truncate(&expansion->word, 0);
-	*text = (expansion->by_lines ? read_line : read_word)(*text,
-	                                                      &expansion->word);
-	return *text ? pool_intern(&expansion->evidence->run->strings,
-	                           buffer_text(&expansion->word))
+	buffer_truncate(&reader->word, 0);
+	*text = (reader->by_lines ? read_line : read_word)(*text,
+	                                                      &reader->word);
+	return *text ? pool_intern(&reader->state->run->strings,
+	                           buffer_text(&reader->word))
 	             : NULL;
 }
 
-static const char *text_of(const struct expansion *expansion, const char *arg)
+static const char *text_of(const struct response_reader *reader, const char *arg)
 {
-	const struct evidence *evidence = expansion->evidence;
+	const struct trace_state *state = reader->state;
 	uint32_t file =
 		*arg == '@'
-			? map_get(&evidence->responses,
-	                          response_key(expansion->image_id, arg + 1))
+			? map_get(&state->responses,
+	                          response_key(reader->image_id, arg + 1))
 			: NONE;
 
-	return file == NONE ? NULL : evidence->response_files.items[file];
+	return file == NONE ? NULL : state->response_files.items[file];
 }
 
 /* Gathers the arguments in `words`. Returns how many files it read. */
-static int expand(struct expansion *expansion, const char *const *argv)
+static int expand(struct response_reader *reader, const char *const *argv)
 {
 	const char *open[MOST_EXPANSIONS];
 	int depth = 0, files = 0;
 
 	while (depth > 0 || *argv) {
 		const char *arg =
-			depth ? take_argument(expansion, &open[depth - 1])
+			depth ? take_argument(reader, &open[depth - 1])
 			      : *argv++;
-		const char *text = arg ? text_of(expansion, arg) : NULL;
+		const char *text = arg ? text_of(reader, arg) : NULL;
 
 		if (!arg) {
 			depth--;
@@ -92,29 +92,29 @@ static int expand(struct expansion *expansion, const char *const *argv)
 			open[depth++] = text;
 			files++;
 		} else {
-			VECTOR_PUSH(&expansion->evidence->words, arg);
+			VECTOR_PUSH(&reader->state->words, arg);
 		}
 	}
 	return files;
 }
 
-void expand_response_files(struct evidence *evidence, uint32_t image)
+void expand_response_files(struct trace_state *state, uint32_t image)
 {
-	struct process *process = process_at(evidence, image);
+	struct process *process = process_at(state, image);
 	const char *name = process->exe ? path_name(process->exe) : "";
-	struct expansion expansion = {
-		.evidence = evidence,
-		.image_id = image_at(evidence, image)->id,
+	struct response_reader reader = {
+		.state = state,
+		.image_id = image_at(state, image)->id,
 		.by_lines = text_starts(name, "rustc") ||
 		            text_equal(name, "rustup") ||
 		            text_equal(name, "rustdoc") ||
 		            text_equal(name, "clippy-driver"),
 	};
 
-	evidence->words.count = 0;
-	if (expand(&expansion, process->argv) > 0)
+	state->words.count = 0;
+	if (expand(&reader, process->argv) > 0)
 		process->args =
-			run_strings(evidence->run, evidence->words.items,
-		                    evidence->words.count);
-	buffer_release(&expansion.word);
+			run_strings(state->run, state->words.items,
+		                    state->words.count);
+	buffer_release(&reader.word);
 }

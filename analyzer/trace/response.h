@@ -12,6 +12,6 @@ static inline uint64_t response_key(uint64_t image_id, const char *name)
 }
 
 /* Sets the image's `args`, if the trace holds files that its `argv` names. */
-void expand_response_files(struct evidence *evidence, uint32_t image);
+void expand_response_files(struct trace_state *state, uint32_t image);
 
 #endif

@@ -1,14 +1,13 @@
 #ifndef PT_TRACE_SAMPLED_H
 #define PT_TRACE_SAMPLED_H
 
-/* Replays what the launcher's sampler saw. Each takes an index in the evidence.
- */
+/* Replays the sampler's records. `index` is into the state's vector of each. */
 
 #include "trace/tree.h"
 
-void replay_sighting(struct tree *tree, uint32_t index);
+void replay_sampled_process(struct pid_tree *tree, uint32_t index);
 
-/* Adds to the run's samples, with an image for `process`. */
-void replay_sample(struct tree *tree, uint32_t index, int64_t time_ns);
+/* Adds to the run's samples, whose `process` is an image index for now. */
+void replay_sample(struct pid_tree *tree, uint32_t index, int64_t time_ns);
 
 #endif

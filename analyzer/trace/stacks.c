@@ -13,18 +13,18 @@ struct code_file {
 	VECTOR(struct named_address) addresses;
 };
 
-/* A frame's name is not known until all stacks are read: this is to get it. */
-struct blank {
+/* Names are looked up after all stacks are read. This is where one goes. */
+struct unnamed_frame {
 	const char **name;
 	uint32_t file;
 	uint64_t address;
 };
 
-struct loader {
+struct stack_loader {
 	struct run *run;
 	VECTOR(struct code_file) files;
 	VECTOR(const char **) stacks; /* those that differ */
-	VECTOR(struct blank) blanks;
+	VECTOR(struct unnamed_frame) unnamed;
 	struct map file_index;
 	struct map stack_index;
 };
@@ -36,7 +36,7 @@ struct stack_view {
 	const struct pt_code_file *files[UINT8_MAX];
 };
 
-static bool view_stack(const struct inner_record *record,
+static bool view_stack(const struct raw_record *record,
                        struct stack_view *view)
 {
 	const struct pt_stack *head = (const void *)record->body;
@@ -75,7 +75,7 @@ static const char *full_path(struct run *run, const struct process *spawner,
 	return pool_format(&run->strings, "%s/%s", spawner->cwd, loaded_as);
 }
 
-static uint32_t find_file(struct loader *loader, const struct process *spawner,
+static uint32_t find_file(struct stack_loader *loader, const struct process *spawner,
                           const struct pt_code_file *file)
 {
 	const char *path =
@@ -93,7 +93,7 @@ static uint32_t find_file(struct loader *loader, const struct process *spawner,
 	return index;
 }
 
-static const char **new_stack(struct loader *loader,
+static const char **new_stack(struct stack_loader *loader,
                               const struct process *spawner,
                               const struct stack_view *view)
 {
@@ -108,16 +108,16 @@ static const char **new_stack(struct loader *loader,
 
 		VECTOR_PUSH(&loader->files.items[file].addresses,
 		            (struct named_address){ .address = frame.address });
-		VECTOR_PUSH(&loader->blanks,
-		            (struct blank){ &names[i], file, frame.address });
+		VECTOR_PUSH(&loader->unnamed,
+		            (struct unnamed_frame){ &names[i], file, frame.address });
 	}
 	return names;
 }
 
 /* A build has few different stacks, so equal ones share their list. */
-static const char **find_stack(struct loader *loader,
+static const char **find_stack(struct stack_loader *loader,
                                const struct process *spawner,
-                               const struct inner_record *record)
+                               const struct raw_record *record)
 {
 	size_t stamp = sizeof(struct pt_stamp);
 	uint64_t key = hash_bytes(
@@ -134,8 +134,8 @@ static const char **find_stack(struct loader *loader,
 	return *VECTOR_PUSH(&loader->stacks, new_stack(loader, spawner, &view));
 }
 
-static void add_stack(struct loader *loader, const struct trace_ids *ids,
-                      const struct inner_record *record)
+static void add_stack(struct stack_loader *loader, const struct trace_ids *ids,
+                      const struct raw_record *record)
 {
 	const struct pt_stamp *stamp = (const void *)record->body;
 	const struct process *spawner =
@@ -167,36 +167,36 @@ static void name_addresses(struct run *run, struct code_file *file)
 		              "their files have changed or are gone.");
 }
 
-static void fill_blank(struct loader *loader, const struct blank *blank)
+static void name_frame(struct stack_loader *loader, const struct unnamed_frame *frame)
 {
-	const struct code_file *file = &loader->files.items[blank->file];
+	const struct code_file *file = &loader->files.items[frame->file];
 	const struct named_address *found =
-		bsearch(&(struct named_address){ .address = blank->address },
+		bsearch(&(struct named_address){ .address = frame->address },
 	                file->addresses.items, file->addresses.count,
 	                sizeof *found, by_address);
 
-	*blank->name = found->name ? found->name
+	*frame->name = found->name ? found->name
 	                           : pool_format(&loader->run->strings,
 	                                         "%s+0x%" PRIx64,
 	                                         path_name(file->build.path),
-	                                         blank->address);
+	                                         frame->address);
 }
 
-static void release(struct loader *loader)
+static void release(struct stack_loader *loader)
 {
 	FOR_EACH (file, &loader->files)
 		VECTOR_RELEASE(&file->addresses);
 	VECTOR_RELEASE(&loader->files);
 	VECTOR_RELEASE(&loader->stacks);
-	VECTOR_RELEASE(&loader->blanks);
+	VECTOR_RELEASE(&loader->unnamed);
 	map_release(&loader->file_index);
 	map_release(&loader->stack_index);
 }
 
 void stacks_load(struct run *run, const struct trace_ids *ids,
-                 const struct inner_record *records, size_t count)
+                 const struct raw_record *records, size_t count)
 {
-	struct loader loader = { .run = run };
+	struct stack_loader loader = { .run = run };
 
 	for (size_t i = 0; i < count; i++) {
 		if (records[i].kind == PT_STACK &&
@@ -205,7 +205,7 @@ void stacks_load(struct run *run, const struct trace_ids *ids,
 	}
 	FOR_EACH (file, &loader.files)
 		name_addresses(run, file);
-	FOR_EACH (blank, &loader.blanks)
-		fill_blank(&loader, blank);
+	FOR_EACH (frame, &loader.unnamed)
+		name_frame(&loader, frame);
 	release(&loader);
 }

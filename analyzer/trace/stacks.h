@@ -1,7 +1,7 @@
 #ifndef PT_TRACE_STACKS_H
 #define PT_TRACE_STACKS_H
 
-#include "trace/inner.h"
+#include "trace/phase_records.h"
 
 /*
  * Gives each process whose spawn has a stack among `records` its spawn_stack,
@@ -9,6 +9,6 @@
  * that has changed since, is FILE+0xADDRESS. Malformed stacks are left out.
  */
 void stacks_load(struct run *run, const struct trace_ids *ids,
-                 const struct inner_record *records, size_t count);
+                 const struct raw_record *records, size_t count);
 
 #endif

@@ -1,53 +1,53 @@
 #include "trace/state.h"
 
-void evidence_start(struct evidence *evidence, const char *source)
+void state_init(struct trace_state *state, const char *path)
 {
-	*evidence =
-		(struct evidence){ .run = run_new(source), .command = NONE };
-	evidence->run->traced = true;
+	*state =
+		(struct trace_state){ .run = run_new(path), .command = NONE };
+	state->run->traced = true;
 }
 
-void evidence_release(struct evidence *evidence)
+void state_release(struct trace_state *state)
 {
-	arena_release(&evidence->arena);
-	VECTOR_RELEASE(&evidence->events);
-	VECTOR_RELEASE(&evidence->images);
-	VECTOR_RELEASE(&evidence->lives);
-	VECTOR_RELEASE(&evidence->origins);
-	VECTOR_RELEASE(&evidence->reaps);
-	VECTOR_RELEASE(&evidence->sightings);
-	VECTOR_RELEASE(&evidence->samples);
-	VECTOR_RELEASE(&evidence->watches);
-	VECTOR_RELEASE(&evidence->response_files);
-	VECTOR_RELEASE(&evidence->superseded);
-	VECTOR_RELEASE(&evidence->inner);
-	VECTOR_RELEASE(&evidence->words);
-	buffer_release(&evidence->last_program.recorded);
-	map_release(&evidence->images_by_id);
-	map_release(&evidence->lives_by_spawn);
-	map_release(&evidence->responses);
-	map_release(&evidence->cancelled);
+	arena_release(&state->arena);
+	VECTOR_RELEASE(&state->events);
+	VECTOR_RELEASE(&state->images);
+	VECTOR_RELEASE(&state->lifetimes);
+	VECTOR_RELEASE(&state->origins);
+	VECTOR_RELEASE(&state->reaps);
+	VECTOR_RELEASE(&state->sampled_processes);
+	VECTOR_RELEASE(&state->samples);
+	VECTOR_RELEASE(&state->latest_samples);
+	VECTOR_RELEASE(&state->response_files);
+	VECTOR_RELEASE(&state->superseded);
+	VECTOR_RELEASE(&state->phase_records);
+	VECTOR_RELEASE(&state->words);
+	buffer_release(&state->last_program.recorded);
+	map_release(&state->images_by_id);
+	map_release(&state->by_spawn);
+	map_release(&state->responses);
+	map_release(&state->cancelled);
 }
 
-uint32_t evidence_add_image(struct evidence *evidence, enum witness witness)
+uint32_t state_add_image(struct trace_state *state, enum image_source source)
 {
 	struct image image = {
 		.end_ns = UNKNOWN,
-		.life = NONE,
+		.lifetime = NONE,
 		.origin = NONE,
-		.watch = NONE,
-		.heir = NONE,
-		.witness = (uint8_t)witness,
+		.latest = NONE,
+		.superseded_by = NONE,
+		.source = (uint8_t)source,
 	};
 
-	VECTOR_PUSH(&evidence->run->processes, blank_process);
-	VECTOR_PUSH(&evidence->images, image);
-	return (uint32_t)evidence->images.count - 1;
+	VECTOR_PUSH(&state->run->processes, blank_process);
+	VECTOR_PUSH(&state->images, image);
+	return (uint32_t)state->images.count - 1;
 }
 
-uint32_t evidence_add_life(struct evidence *evidence, int64_t start_ns)
+uint32_t state_add_lifetime(struct trace_state *state, int64_t start_ns)
 {
-	struct life life = {
+	struct pid_lifetime lifetime = {
 		.start_ns = start_ns,
 		.parent = NONE,
 		.first = NONE,
@@ -58,6 +58,6 @@ uint32_t evidence_add_life(struct evidence *evidence, int64_t start_ns)
 		.parent_anonymous_kib = PT_UNKNOWN,
 	};
 
-	VECTOR_PUSH(&evidence->lives, life);
-	return (uint32_t)evidence->lives.count - 1;
+	VECTOR_PUSH(&state->lifetimes, lifetime);
+	return (uint32_t)state->lifetimes.count - 1;
 }

@@ -2,17 +2,23 @@
 #define PT_TRACE_STATE_H
 
 /*
- * What the records of one run say, on its way to the model. Records arrive in
- * any order, and any of them may be missing. So they are first collected, then
- * replayed in order of time to build the tree, and then the values are
- * settled. Until the last step times are the trace's own.
+ * The reader's state for one run. Records arrive in any order, and any may be
+ * missing, so a run is read in three passes:
+ *
+ * 1. collect.c decodes each record by itself.
+ * 2. replay.c goes through them in time order, and builds the process tree.
+ * 3. resolve.c picks each value from its best source, and fills the model.
+ *
+ * An image is one program in one pid, from exec to exec. START, END, SPAWN and
+ * the like are the records of format/process_records.h. Times are absolute
+ * until the last pass makes them relative to the start of the run.
  */
 
 #include "base/buffer.h"
 #include "base/sort.h"
 #include "format/launch_records.h"
 #include "model/run.h"
-#include "trace/inner.h"
+#include "trace/phase_records.h"
 #include "trace/reader.h"
 
 /* The kernel's counts for one pid, which carry across exec. */
@@ -22,71 +28,72 @@ struct cpu_counts {
 	int64_t children_ns;
 };
 
-enum witness {
-	WITNESS_NONE,    /* only named by some record; not in the tree */
-	WITNESS_ITSELF,  /* it wrote its START */
-	WITNESS_PARENT,  /* its starter did */
-	WITNESS_SAMPLER, /* it was sighted */
-	WITNESS_SPAWN, /* a child was started, and nothing tells what it ran */
+/* Who told us about an image. */
+enum image_source {
+	SOURCE_NONE,    /* mentioned, but has no START; not in the tree */
+	SOURCE_SELF,  /* it wrote its own START */
+	SOURCE_PARENT,  /* its parent wrote its START */
+	SOURCE_SAMPLER, /* the sampler found it */
+	SOURCE_SPAWN, /* known only from a SPAWN or an exec */
 };
 
 /*
- * Goes with the run's process of the same index, which holds the strings, and
- * in `end_ns` for now the time of the START.
+ * Extends the run's process of the same index. Until the last pass, that
+ * process's `end_ns` holds the time stamp of the START.
  */
 struct image {
 	uint64_t id;
-	uint64_t parent_id; /* 0 if it was told none */
+	uint64_t parent_id; /* 0 if it got no handoff */
 	int64_t end_ns;     /* of its last END, or UNKNOWN */
 	struct cpu_counts at_end;
-	uint32_t life;   /* NONE until it is in the tree */
+	uint32_t lifetime;   /* NONE until it is in the tree */
 	uint32_t origin; /* or NONE */
-	uint32_t watch;  /* or NONE */
-	uint32_t heir; /* the image that tells the same story better, or NONE */
-	uint8_t witness;
+	uint32_t latest;  /* or NONE */
+	uint32_t superseded_by; /* a better record of it, or NONE */
+	uint8_t source;
 	uint8_t ending;
 	bool has_children;
 };
 
 /* One pid from its spawn to its reap: a chain of images. */
-struct life {
+struct pid_lifetime {
 	uint64_t parent_id; /* as its SPAWN says, or 0 */
 	int64_t start_ns;
 	const char *command; /* for a shell of system or popen */
 	uint32_t parent;     /* an image, or NONE */
-	uint32_t first;      /* NONE while nothing tells what it runs */
+	uint32_t first;      /* its first image, or NONE */
 	uint32_t last;
-	uint32_t space; /* its pid namespace, on its host */
+	uint32_t pidns; /* its pid namespace, on its host */
 	uint32_t child; /* as in its SPAWN, or its pid */
 	uint32_t reap;  /* or NONE */
-	uint32_t next_waiting;
+	uint32_t next_waiting; /* in a `shells` or `parentless` list */
 	uint32_t parent_rss_kib;
 	uint32_t parent_anonymous_kib;
 	uint8_t method;
-	bool spawned;  /* a SPAWN tells of it */
-	bool expected; /* in the tree already, though its image may not be */
-	bool parent_is_absent; /* it names one that has no START in the trace */
+	bool spawned;  /* it has a SPAWN record */
+	bool in_tree; /* even if it has no image yet */
+	bool parent_is_absent; /* its parent has no START in the trace */
 };
 
 /* The sampler's latest values for an image. */
-struct watch {
+struct latest_sample {
 	int64_t cpu_ns;
 	int64_t children_ns;
 	int64_t peak_rss_bytes;
 	int64_t gone_ns;
 };
 
-struct origin {
+struct origin_record {
 	struct pt_origin record;
 	const char *host;
 };
 
-struct sighting {
-	struct pt_sighting record;
+struct sampled_process {
+	struct pt_sampled_process record;
 	uint32_t image; /* holds its strings */
 };
 
-/* The strings of the latest START, as recorded and as taken. */
+/* The strings of the latest START, raw and decoded. */
 struct last_program {
 	struct buffer recorded;
 	const char *exe;
@@ -99,89 +106,91 @@ struct last_program {
 enum event_kind {
 	EVENT_SPAWN,
 	EVENT_START,
-	EVENT_SIGHTING,
+	EVENT_SAMPLED_PROCESS,
 	EVENT_SAMPLE,
 	EVENT_REAP,
 	EVENT_KINDS = 8,
 };
 
-struct evidence {
+struct trace_state {
 	struct run *run;
 	struct arena arena;
 	size_t record_count;
-	int64_t last_sign_ns;
+	int64_t last_record_ns;
 
 	struct pt_run_begin begin; /* if the run is `launched` */
 	struct pt_run_end end;
 	bool has_end;
-	uint32_t command; /* the life that the launcher started, or NONE */
+	uint32_t command; /* the lifetime of `run`'s command, or NONE */
 
 	VECTOR(struct keyed) events; /* by time * EVENT_KINDS + kind */
 	VECTOR(struct image) images;
-	VECTOR(struct life) lives;
-	VECTOR(struct origin) origins;
+	VECTOR(struct pid_lifetime) lifetimes;
+	VECTOR(struct origin_record) origins;
 	VECTOR(struct pt_reap) reaps;
-	VECTOR(struct sighting) sightings;
+	VECTOR(struct sampled_process) sampled_processes;
 	VECTOR(struct pt_sample) samples;
-	VECTOR(struct watch) watches;
+	VECTOR(struct latest_sample) latest_samples;
 	VECTOR(const char *) response_files;
 	VECTOR(struct keyed) superseded; /* images, by their ids */
-	VECTOR(struct inner_record) inner;
+	VECTOR(struct raw_record) phase_records;
 	VECTOR(const char *) words; /* scratch */
 	struct last_program last_program;
 
 	struct map images_by_id;
-	struct map lives_by_spawn; /* by pt_child_id() */
+	struct map by_spawn; /* by pt_child_id() */
 	struct map responses;      /* by response_key() */
 	struct map cancelled;      /* by stamp_key() */
 };
 
-/* Starts on a run of the file `source`. */
-void evidence_start(struct evidence *evidence, const char *source);
+/* Starts a new run, read from the file at `path`. */
+void state_init(struct trace_state *state, const char *path);
 
 /* Releases all but the run. */
-void evidence_release(struct evidence *evidence);
+void state_release(struct trace_state *state);
 
-/* Both return the new item's index. They move their vectors. */
-uint32_t evidence_add_image(struct evidence *evidence, enum witness witness);
-uint32_t evidence_add_life(struct evidence *evidence, int64_t start_ns);
+/* Both return the new item's index, and invalidate pointers to the others. */
+uint32_t state_add_image(struct trace_state *state, enum image_source source);
+uint32_t state_add_lifetime(struct trace_state *state, int64_t start_ns);
 
-/* Returns false, having taken nothing, for a body that is malformed. */
-bool evidence_collect(struct evidence *evidence, struct record record);
+/* Pass 1. Returns false, and changes nothing, if the record is malformed. */
+bool collect_record(struct trace_state *state, struct record record);
 
-/* Puts the images into lives, and gives each life its parent and its reap. */
-void evidence_replay(struct evidence *evidence);
+/*
+ * Pass 2. Groups images into lifetimes, and finds each one's parent and REAP.
+ */
+void replay_events(struct trace_state *state);
 
-/* Leaves in the run the processes of the tree, in order, with their values. */
-void evidence_settle(struct evidence *evidence);
+/* Pass 3. Sorts the run's processes and fills in their measurements. */
+void resolve_run(struct trace_state *state);
 
-static inline struct image *image_at(const struct evidence *evidence,
+static inline struct image *image_at(const struct trace_state *state,
                                      uint32_t index)
 {
-	return &evidence->images.items[index];
+	return &state->images.items[index];
 }
 
-/* The index of the image that stands for this one in the tree. */
-static inline uint32_t heir_of(const struct evidence *evidence, uint32_t index)
+/* Follows `superseded_by` to the image that is in the tree. Accepts NONE. */
+static inline uint32_t final_image(const struct trace_state *state, uint32_t index)
 {
-	while (index != NONE && image_at(evidence, index)->heir != NONE)
-		index = image_at(evidence, index)->heir;
+	while (index != NONE && image_at(state, index)->superseded_by != NONE)
+		index = image_at(state, index)->superseded_by;
 	return index;
 }
 
-static inline struct process *process_at(const struct evidence *evidence,
+static inline struct process *process_at(const struct trace_state *state,
                                          uint32_t index)
 {
-	return &evidence->run->processes.items[index];
+	return &state->run->processes.items[index];
 }
 
-static inline struct life *life_at(const struct evidence *evidence,
+static inline struct pid_lifetime *lifetime_at(const struct trace_state *state,
                                    uint32_t index)
 {
-	return &evidence->lives.items[index];
+	return &state->lifetimes.items[index];
 }
 
-/* A recorded time or duration, within the model's range whatever it was. */
+/* Clamps a recorded time or duration to the model's range. */
 static inline int64_t bounded(uint64_t value)
 {
 	return (int64_t)MIN(value, (uint64_t)MEASURE_LIMIT);

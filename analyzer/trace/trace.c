@@ -7,8 +7,7 @@ bool trace_recognizes(struct bytes head)
 	if (bytes_start(head, PT_MAGIC))
 		return true;
 
-	/* Enough to get past damage, without checksumming a foreign file to
-	 * death. */
+	/* Enough tries to get past damage, but quick on a foreign file. */
 	for (int tries = 0; tries < 64 && head.size > 0; tries++) {
 		const char *next =
 			memmem(head.data, head.size, PT_MAGIC, PT_MAGIC_SIZE);
@@ -22,23 +21,23 @@ bool trace_recognizes(struct bytes head)
 	return false;
 }
 
-static void finish_run(struct evidence *evidence, struct record_reader *reader,
+static void finish_run(struct trace_state *state, struct record_reader *reader,
                        struct run_sink sink)
 {
-	struct run *run = evidence->run;
+	struct run *run = state->run;
 
 	run->damaged_bytes = bounded(reader->damaged_bytes);
 	reader->damaged_bytes = 0;
-	evidence_replay(evidence);
-	evidence_settle(evidence);
-	evidence_release(evidence);
+	replay_events(state);
+	resolve_run(state);
+	state_release(state);
 	sink.take(run, sink.context);
 }
 
-static bool opens_another_run(const struct evidence *evidence,
+static bool opens_another_run(const struct trace_state *state,
                               struct record record)
 {
-	return record.kind == PT_RUN_BEGIN && evidence->run->launched &&
+	return record.kind == PT_RUN_BEGIN && state->run->launched &&
 	       record.size >= sizeof(struct pt_run_begin);
 }
 
@@ -54,7 +53,7 @@ static int fail_as_unreadable(const struct input *in, unsigned version,
 int trace_load(struct input *in, struct run_sink sink, struct error *err)
 {
 	struct record_reader reader = { .in = in };
-	struct evidence evidence;
+	struct trace_state state;
 	struct record record;
 	struct bytes head;
 	int status;
@@ -63,26 +62,26 @@ int trace_load(struct input *in, struct run_sink sink, struct error *err)
 		return -1;
 
 	unsigned version = claimed_version(head);
-	evidence_start(&evidence, input_name(in));
+	state_init(&state, input_name(in));
 	while ((status = record_reader_next(&reader, &record, err)) > 0) {
-		if (opens_another_run(&evidence, record)) {
-			finish_run(&evidence, &reader, sink);
-			evidence_start(&evidence, input_name(in));
+		if (opens_another_run(&state, record)) {
+			finish_run(&state, &reader, sink);
+			state_init(&state, input_name(in));
 		}
-		if (!evidence_collect(&evidence, record))
+		if (!collect_record(&state, record))
 			reader.damaged_bytes +=
 				sizeof(struct pt_header) + record.size;
 	}
 
-	if (status == 0 && evidence.record_count == 0)
+	if (status == 0 && state.record_count == 0)
 		status = fail_as_unreadable(in, version, err);
 	if (status < 0) {
-		run_free(evidence.run);
-		evidence_release(&evidence);
+		run_free(state.run);
+		state_release(&state);
 		return -1;
 	}
 	if (input_cut_short(in))
-		run_note(evidence.run, "%s is cut short.", input_name(in));
-	finish_run(&evidence, &reader, sink);
+		run_note(state.run, "%s is cut short.", input_name(in));
+	finish_run(&state, &reader, sink);
 	return 0;
 }

@@ -2,135 +2,135 @@
 
 #include "base/hash.h"
 
-static uint64_t pid_key(uint32_t space, uint32_t pid)
+static uint64_t pid_key(uint32_t pidns, uint32_t pid)
 {
-	return (uint64_t)space << 32 | pid;
+	return (uint64_t)pidns << 32 | pid;
 }
 
-uint32_t tree_space(struct tree *tree, const char *host, uint64_t inode)
+uint32_t tree_pidns(struct pid_tree *tree, const char *host, uint64_t inode)
 {
 	uint64_t unnamed = hash_combine((uintptr_t)host, 0);
-	uint32_t space = map_get_or_put(&tree->spaces,
+	uint32_t pidns = map_get_or_put(&tree->pidns_ids,
 	                                hash_combine((uintptr_t)host, inode),
-	                                (uint32_t)tree->spaces.count);
+	                                (uint32_t)tree->pidns_ids.count);
 
-	/* Without /proc the inode is 0. The best guess is the host's first. */
-	map_get_or_put(&tree->spaces, unnamed, space);
-	return space;
+	/* Without /proc the inode is 0: assume the host's first namespace. */
+	map_get_or_put(&tree->pidns_ids, unnamed, pidns);
+	return pidns;
 }
 
-uint32_t tree_life_with(const struct tree *tree, uint32_t space, uint32_t pid)
+uint32_t tree_find_pid(const struct pid_tree *tree, uint32_t pidns, uint32_t pid)
 {
-	return map_get(&tree->living, pid_key(space, pid));
+	return map_get(&tree->by_pid, pid_key(pidns, pid));
 }
 
-void tree_give_pid(struct tree *tree, uint32_t space, uint32_t pid,
-                   uint32_t life)
+void tree_give_pid(struct pid_tree *tree, uint32_t pidns, uint32_t pid,
+                   uint32_t lifetime)
 {
-	map_put(&tree->living, pid_key(space, pid), life);
+	map_put(&tree->by_pid, pid_key(pidns, pid), lifetime);
 }
 
-void tree_append(struct tree *tree, uint32_t life_index, uint32_t index)
+void tree_append(struct pid_tree *tree, uint32_t lifetime_id, uint32_t index)
 {
-	struct evidence *evidence = tree->evidence;
-	struct life *life = life_at(evidence, life_index);
-	struct process *process = process_at(evidence, index);
+	struct trace_state *state = tree->state;
+	struct pid_lifetime *lifetime = lifetime_at(state, lifetime_id);
+	struct process *process = process_at(state, index);
 
-	image_at(evidence, index)->life = life_index;
-	process->in_place = life->last != NONE;
+	image_at(state, index)->lifetime = lifetime_id;
+	process->in_place = lifetime->last != NONE;
 	if (process->in_place) {
-		process->parent = life->last;
-		process_at(evidence, life->last)->successor = index;
+		process->parent = lifetime->last;
+		process_at(state, lifetime->last)->successor = index;
 	} else {
-		life->first = index;
+		lifetime->first = index;
 	}
-	life->last = index;
+	lifetime->last = index;
 }
 
-void tree_supersede(struct tree *tree, uint32_t life_index, uint32_t index)
+void tree_supersede(struct pid_tree *tree, uint32_t lifetime_id, uint32_t index)
 {
-	struct evidence *evidence = tree->evidence;
-	struct life *life = life_at(evidence, life_index);
-	struct image *old = image_at(evidence, life->last);
-	const struct process *guess = process_at(evidence, life->last);
+	struct trace_state *state = tree->state;
+	struct pid_lifetime *lifetime = lifetime_at(state, lifetime_id);
+	struct image *old = image_at(state, lifetime->last);
+	const struct process *guess = process_at(state, lifetime->last);
 
-	VECTOR_PUSH(&evidence->superseded,
+	VECTOR_PUSH(&state->superseded,
 	            (struct keyed){ (int64_t)old->id, index });
-	old->heir = index;
-	old->life = NONE;
-	image_at(evidence, index)->watch = old->watch;
-	process_at(evidence, index)->start_ns = guess->start_ns;
-	life->last = guess->in_place ? guess->parent : NONE;
-	tree_append(tree, life_index, index);
+	old->superseded_by = index;
+	old->lifetime = NONE;
+	image_at(state, index)->latest = old->latest;
+	process_at(state, index)->start_ns = guess->start_ns;
+	lifetime->last = guess->in_place ? guess->parent : NONE;
+	tree_append(tree, lifetime_id, index);
 }
 
-uint32_t tree_image_of(struct tree *tree, uint32_t life_index)
+uint32_t tree_image_of(struct pid_tree *tree, uint32_t lifetime_id)
 {
-	struct evidence *evidence = tree->evidence;
-	const struct life *life = life_at(evidence, life_index);
+	struct trace_state *state = tree->state;
+	const struct pid_lifetime *lifetime = lifetime_at(state, lifetime_id);
 
-	if (life->last != NONE)
-		return life->last;
+	if (lifetime->last != NONE)
+		return lifetime->last;
 
-	uint32_t index = evidence_add_image(evidence, WITNESS_SPAWN);
-	struct process *process = process_at(evidence, index);
-	process->start_ns = life->start_ns;
-	process->forked = life->method <= PT_BY_VFORK;
+	uint32_t index = state_add_image(state, SOURCE_SPAWN);
+	struct process *process = process_at(state, index);
+	process->start_ns = lifetime->start_ns;
+	process->forked = lifetime->method <= PT_BY_VFORK;
 	process->opaque = !process->forked;
-	if (life->command) {
-		const char *argv[] = { "sh", "-c", life->command };
+	if (lifetime->command) {
+		const char *argv[] = { "sh", "-c", lifetime->command };
 		process->argv = process->args =
-			run_strings(evidence->run, argv, COUNT_OF(argv));
-		process->exe = pool_intern(&evidence->run->strings, "/bin/sh");
+			run_strings(state->run, argv, COUNT_OF(argv));
+		process->exe = pool_intern(&state->run->strings, "/bin/sh");
 	} else {
-		process->pid = (int32_t)life->child;
+		process->pid = (int32_t)lifetime->child;
 	}
-	tree_append(tree, life_index, index);
+	tree_append(tree, lifetime_id, index);
 	return index;
 }
 
-static bool has_exited(const struct evidence *evidence, uint32_t life,
+static bool has_exited(const struct trace_state *state, uint32_t lifetime,
                        int64_t time_ns)
 {
-	uint32_t last = life_at(evidence, life)->last;
+	uint32_t last = lifetime_at(state, lifetime)->last;
 	const struct image *image =
-		last == NONE ? NULL : image_at(evidence, last);
+		last == NONE ? NULL : image_at(state, last);
 
 	return image && known(image->end_ns) && image->end_ns <= time_ns &&
 	       image->ending == PT_EXITING;
 }
 
-uint32_t tree_running(const struct tree *tree, uint32_t space, uint32_t pid,
+uint32_t tree_running(const struct pid_tree *tree, uint32_t pidns, uint32_t pid,
                       int64_t time_ns)
 {
-	uint32_t life = tree_life_with(tree, space, pid);
+	uint32_t lifetime = tree_find_pid(tree, pidns, pid);
 
-	return life == NONE || has_exited(tree->evidence, life, time_ns) ? NONE
-	                                                                 : life;
+	return lifetime == NONE || has_exited(tree->state, lifetime, time_ns) ? NONE
+	                                                                 : lifetime;
 }
 
-void tree_set_parent(struct tree *tree, uint32_t life, uint32_t image)
+void tree_set_parent(struct pid_tree *tree, uint32_t lifetime, uint32_t image)
 {
-	life_at(tree->evidence, life)->parent = image;
-	life_at(tree->evidence, life)->expected = true;
+	lifetime_at(tree->state, lifetime)->parent = image;
+	lifetime_at(tree->state, lifetime)->in_tree = true;
 	if (image != NONE)
-		image_at(tree->evidence, image)->has_children = true;
+		image_at(tree->state, image)->has_children = true;
 }
 
-uint32_t tree_add_life(struct tree *tree, int64_t start_ns, uint32_t space,
+uint32_t tree_add_lifetime(struct pid_tree *tree, int64_t start_ns, uint32_t pidns,
                        uint32_t parent_pid)
 {
-	struct evidence *evidence = tree->evidence;
-	uint32_t parent_life = tree_running(tree, space, parent_pid, start_ns);
+	struct trace_state *state = tree->state;
+	uint32_t parent_lifetime = tree_running(tree, pidns, parent_pid, start_ns);
 	uint32_t parent =
-		parent_life == NONE ? NONE : tree_image_of(tree, parent_life);
-	uint32_t index = evidence_add_life(evidence, start_ns);
-	struct life *life = life_at(evidence, index);
+		parent_lifetime == NONE ? NONE : tree_image_of(tree, parent_lifetime);
+	uint32_t index = state_add_lifetime(state, start_ns);
+	struct pid_lifetime *lifetime = lifetime_at(state, index);
 
 	tree_set_parent(tree, index, parent);
-	life->space = space;
-	if (parent == NONE && space == tree->launcher_space) {
-		life->next_waiting = map_get(&tree->parentless, parent_pid);
+	lifetime->pidns = pidns;
+	if (parent == NONE && pidns == tree->launcher_pidns) {
+		lifetime->next_waiting = map_get(&tree->parentless, parent_pid);
 		map_put(&tree->parentless, parent_pid, index);
 	}
 	return index;

@@ -1,7 +1,8 @@
 #ifndef PT_FORMAT_COUNTERS_H
 #define PT_FORMAT_COUNTERS_H
 
-/* What --counter can count: for the launcher to check, and the module to read.
+/*
+ * The counters of --counter. The launcher checks them, the module reads them.
  */
 
 #include <linux/perf_event.h>
@@ -31,7 +32,7 @@ static inline const struct pt_counter *pt_counter_named(const char *name)
 		{ "page-faults", PT_FROM_USAGE, 0, 0 },
 		{ "instructions", PT_FROM_PERF, PERF_TYPE_HARDWARE,
 		  PERF_COUNT_HW_INSTRUCTIONS },
-		/* Takes the path of instructions, on any machine. */
+		/* Lets tests run the perf code without hardware counters. */
 		{ "perf-page-faults", PT_FROM_PERF, PERF_TYPE_SOFTWARE,
 		  PERF_COUNT_SW_PAGE_FAULTS },
 	};

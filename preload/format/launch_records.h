@@ -30,22 +30,21 @@ struct PT_PACKED pt_run_end {
 };
 
 /*
- * The sampler met a process, or found it running another program. The reader
- * drops the sighting of an image that recorded itself. Then: the resolved
- * file, the directory, the argv; or nothing for a copy of its parent.
+ * The sampler found a new process, or a new program in a process. The reader
+ * ignores this record if the image wrote a START. Then: the resolved file, the
+ * directory, the argv; or nothing for a fork.
  */
-struct PT_PACKED pt_sighting {
+struct PT_PACKED pt_sampled_process {
 	struct pt_stamp stamp;
-	uint64_t born_ns; /* the best estimate of when the pid came to be */
-	/* If not 0, this only tells the pid of an image in an inner namespace.
-	 */
+	uint64_t born_ns; /* when the process started, estimated */
+	/* If not 0, the record only gives this traced image's outer pid. */
 	uint64_t image;
 	uint32_t pid;
 	uint32_t parent_pid;
 };
 
 enum pt_sample_flag {
-	PT_GONE = 1 << 0, /* it ended since the last round; values are void */
+	PT_GONE = 1 << 0, /* it has ended; the values are not set */
 };
 
 /* A value that was not read has all its bits set. */
@@ -58,7 +57,7 @@ struct PT_PACKED pt_sample {
 	uint8_t flags;
 };
 
-/* One round of the sampler. Then: a pt_sample for each process that changed. */
+/* One scan of the sampler. Then: a pt_sample for each process that changed. */
 struct PT_PACKED pt_samples {
 	struct pt_stamp stamp;
 };

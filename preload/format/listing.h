@@ -8,7 +8,7 @@
 
 #include <stdbool.h>
 
-/* The symbol is valid during the visit, and the obstacle for good. */
+/* `symbol` is valid only during the visit. `obstacle` is a static string. */
 struct pt_function {
 	const char *symbol;
 	const char *obstacle; /* why its entry is not patched, or NULL */

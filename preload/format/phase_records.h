@@ -13,8 +13,8 @@
 #define PT_UNMEASURED UINT64_MAX
 
 /* Kinds 56 to 63 are in format/stack_records.h. */
-enum pt_inner_kind {
-	PT_THREAD = PT_FIRST_INNER_KIND,
+enum pt_phase_kind {
+	PT_THREAD = PT_FIRST_PHASE_KIND,
 	PT_PHASE,
 	PT_PHASE_SUM,
 	PT_GC_PAUSE,
@@ -32,7 +32,8 @@ struct PT_PACKED pt_thread {
 	uint32_t tid;
 };
 
-/* A phase's id is its thread's number, above a count of that thread's phases.
+/*
+ * A phase's id: its thread's number << PT_CALL_BITS | a count in that thread.
  */
 enum {
 	PT_CALL_BITS = 40
@@ -65,8 +66,8 @@ struct PT_PACKED pt_phase {
 };
 
 /*
- * All short phases so far of one name on one thread, those inside another of
- * that name apart from the rest. Replaces an earlier one. Then: the name.
+ * The running total of the short phases of one name on one thread. Recursive
+ * calls have a separate total. Replaces an earlier record. Then: the name.
  */
 struct PT_PACKED pt_phase_sum {
 	struct pt_stamp stamp;
@@ -91,7 +92,7 @@ enum pt_marker_outcome {
 	PT_HOOKED,
 };
 
-/* What an image made of a pattern so far. Then: the pattern, a reason or "". */
+/* Whether an image hooked a pattern. Then: the pattern, a reason or "". */
 struct PT_PACKED pt_marker {
 	struct pt_stamp stamp;
 	uint8_t outcome;

@@ -2,9 +2,9 @@
 #define PT_FORMAT_PROCESS_RECORDS_H
 
 /*
- * The life of a process. Strings follow a fixed part, each ended by a NUL.
- * A parent never uses the same spawn time twice, so its id and that time
- * name one spawn.
+ * The records of a process's start and end. Each has a fixed part, and "Then:"
+ * lists the strings that follow it, each ended by a NUL. A parent never uses
+ * the same spawn time twice, so its id and that time identify one spawn.
  */
 
 #include "format/record.h"
@@ -24,7 +24,7 @@ enum pt_start_flag {
 	PT_TRUNCATED = 1 << 2, /* some arguments did not fit */
 };
 
-/* Why the library cannot enter a program. Its starter writes its START. */
+/* Why a program cannot be traced. Its parent then writes its START. */
 enum pt_barrier {
 	PT_NO_BARRIER,
 	PT_STATIC,
@@ -46,8 +46,8 @@ struct PT_PACKED pt_start {
 };
 
 /*
- * Accompanies a START whose place cannot be derived from its parent's: it has
- * none, or it is the first in a pid namespace. Then: the host's name.
+ * Accompanies the START of a process that has no known parent, or is the first
+ * in a pid namespace. Then: the host's name.
  */
 struct PT_PACKED pt_origin {
 	struct pt_stamp stamp;
@@ -65,7 +65,7 @@ struct PT_PACKED pt_response_file {
 	struct pt_stamp stamp;
 };
 
-/* What `child` means depends on it, since libc hides the pids of its shells. */
+/* Decides what `child` holds, since libc hides the pids of its shells. */
 enum pt_spawn_method {
 	PT_BY_FORK,   /* a pid */
 	PT_BY_VFORK,  /* a pid */

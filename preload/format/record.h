@@ -37,13 +37,13 @@ enum pt_kind {
 	/* format/launch_records.h */
 	PT_RUN_BEGIN = 16,
 	PT_RUN_END = 17,
-	PT_SIGHTING = 18,
+	PT_SAMPLED_PROCESS = 18,
 	PT_SAMPLES = 19,
 	PT_NOTE = 20,
 
 	/* format/phase_records.h: what happened inside one process. */
-	PT_FIRST_INNER_KIND = 32,
-	PT_LAST_INNER_KIND = 63,
+	PT_FIRST_PHASE_KIND = 32,
+	PT_LAST_PHASE_KIND = 63,
 };
 
 struct PT_PACKED pt_header {

@@ -6,14 +6,14 @@
 #include "format/record.h"
 
 enum {
-	PT_STACK = 56, /* an inner kind */
+	PT_STACK = 56, /* among the phase kinds */
 	PT_MAX_FRAMES = 128,
 	PT_MAX_BUILD_ID = 32,
 };
 
 /*
- * Stamped as the spawn is. Then: its frames, innermost first, and after them
- * the files that they refer to.
+ * Has the same stamp as its SPAWN. Then: its frames, innermost first, and after
+ * them the files that they refer to.
  */
 struct PT_PACKED pt_stack {
 	struct pt_stamp stamp;

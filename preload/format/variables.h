@@ -23,9 +23,9 @@
 #define PT_COMMAND_FILE "phasetrace"
 
 /*
- * A root prints its summary with `phasetrace summary [--temporary] FILE`, whose
- * stdout and stderr are both the root's stderr. A temporary FILE with nothing
- * to tell is removed in silence.
+ * Without the launcher, the first traced process prints its summary by running
+ * `phasetrace summary [--temporary] FILE`, with all output on its own stderr. A
+ * temporary FILE with nothing to report is removed silently.
  */
 #define PT_SUMMARY_COMMAND "summary"
 #define PT_SUMMARY_TEMPORARY "--temporary"

@@ -43,7 +43,7 @@ static int open_entry(const struct proc *proc, pid_t pid, const char *name)
 	return openat(proc->dir, path, O_RDONLY | O_CLOEXEC);
 }
 
-/* The kernel hands out a list a page at a time, and the rest all at once. */
+/* The kernel returns a list one page per read, and other files in one read. */
 static bool read_from_start(struct proc *proc, int fd)
 {
 	struct buffer *text = &proc->text;
@@ -75,7 +75,7 @@ static bool read_entry(struct proc *proc, struct proc_entry *entry,
 {
 	int *fd = &entry->fds[file];
 
-	if (!*fd && entry->lasting && proc->spare_fds > 0) {
+	if (!*fd && entry->keep_open && proc->spare_fds > 0) {
 		*fd = open_entry(proc, entry->pid, name);
 		*fd = MAX(*fd, 0);
 		proc->spare_fds -= *fd > 0;
@@ -191,7 +191,7 @@ int64_t proc_tick_ns(void)
 	return SECOND / sysconf(_SC_CLK_TCK);
 }
 
-/* Addresses are hidden for another user's process: then its name must do. */
+/* The addresses of another user's process are hidden, so hash its name. */
 static uint64_t layout_of(const int64_t *fields, const char *text, size_t named)
 {
 	if (fields[STAT_CODE_START] == 0)
@@ -201,14 +201,14 @@ static uint64_t layout_of(const int64_t *fields, const char *text, size_t named)
 	return hash_combine(fields[STAT_CODE_START], fields[STAT_STACK_START]);
 }
 
-bool proc_state(struct proc *proc, struct proc_entry *entry,
-                struct proc_state *state)
+bool proc_stat(struct proc *proc, struct proc_entry *entry,
+                struct proc_stat *stat)
 {
 	int64_t fields[STAT_STACK_START + 1] = { 0 };
 
 	if (!read_entry(proc, entry, PROC_STAT, "stat"))
 		return false;
-	/* The name before it may hold anything, brackets too. */
+	/* The program's name may contain anything, even parentheses. */
 	const char *text = buffer_text(&proc->text);
 	char *name_end = strrchr(text, ')');
 	if (!name_end || strlen(name_end) < sizeof ") R")
@@ -217,7 +217,7 @@ bool proc_state(struct proc *proc, struct proc_entry *entry,
 	char letter = name_end[2], *next = name_end + 3;
 	for (size_t i = STAT_PARENT; i < COUNT_OF(fields); i++)
 		fields[i] = (int64_t)strtoull(next, &next, 10);
-	*state = (struct proc_state){
+	*stat = (struct proc_stat){
 		.parent = (pid_t)fields[STAT_PARENT],
 		.threads = (int)fields[STAT_THREADS],
 		.asleep = strchr("STt", letter),
@@ -295,7 +295,7 @@ struct proc_memory proc_memory_peak(struct proc *proc, struct proc_entry *entry)
 	memory.anonymous_bytes = labelled(proc, "\nRssAnon:", 1024);
 	memory.rss_bytes = labelled(proc, "\nVmRSS:", 1024);
 	memory.peak_rss_bytes = labelled(proc, "\nVmHWM:", 1024);
-	memory.inner_pid = labelled(proc, "\nNSpid:", 1);
+	memory.nspid = labelled(proc, "\nNSpid:", 1);
 	return memory;
 }
 

@@ -1,7 +1,7 @@
 #ifndef PT_LAUNCH_SAMPLER_PROC_H
 #define PT_LAUNCH_SAMPLER_PROC_H
 
-/* What the kernel tells of other processes, which may vanish at any time. */
+/* Reads /proc for other processes, which may vanish at any time. */
 
 #include "base/buffer.h"
 #include "base/measure.h"
@@ -13,7 +13,7 @@ struct pids {
 	VECTOR(pid_t) list;
 };
 
-static inline bool pids_hold(const struct pids *pids, pid_t pid)
+static inline bool pids_contain(const struct pids *pids, pid_t pid)
 {
 	FOR_EACH (each, &pids->list) {
 		if (*each == pid)
@@ -26,7 +26,7 @@ struct proc {
 	int dir;            /* /proc */
 	struct buffer text; /* of the last file read */
 	int last_pid_fd;    /* or -1 */
-	int spare_fds;      /* that may yet be kept open */
+	int spare_fds;      /* how many more files we may keep open */
 };
 
 enum proc_file {
@@ -44,16 +44,19 @@ enum proc_file {
 struct proc_entry {
 	pid_t pid;
 	int fds[PROC_FILE_COUNT]; /* 0 where closed */
-	bool lasting;             /* keep its files, until proc_forget() */
+	bool keep_open;             /* until proc_forget() */
 };
 
-struct proc_state {
+struct proc_stat {
 	pid_t parent;
 	int threads;
 	bool asleep;
 	bool ended;  /* a zombie */
 	bool forked; /* and has not called exec */
-	/* Tells images apart, and is kept by fork. 0 during exec and exit. */
+	/*
+	 * A hash of its code and stack addresses: exec changes it, and fork
+	 * does not. It is 0 during exec and exit.
+	 */
 	uint64_t layout;
 	int64_t born_ns; /* since boot, rounded down to a tick */
 	int64_t children_cpu_ns;
@@ -66,13 +69,13 @@ struct proc_memory {
 	int64_t rss_bytes;
 	int64_t peak_rss_bytes;
 	int64_t proportional_bytes; /* anonymous, divided among its sharers */
-	int64_t inner_pid;          /* in its own namespace */
+	int64_t nspid;          /* its pid in its own namespace */
 };
 
-/* Returns NULL, or why processes cannot be watched here. */
+/* Returns NULL, or the reason why /proc cannot be used. */
 const char *proc_open(struct proc *proc);
 
-/* Accepts a zeroed one. */
+/* Accepts a zeroed struct. */
 void proc_close(struct proc *proc);
 
 /* Of all its threads and images. UNKNOWN once it has been reaped. */
@@ -85,8 +88,8 @@ int64_t proc_last_pid(struct proc *proc);
 
 void proc_forget(struct proc *proc, struct proc_entry *entry);
 
-bool proc_state(struct proc *proc, struct proc_entry *entry,
-                struct proc_state *state);
+bool proc_stat(struct proc *proc, struct proc_entry *entry,
+                struct proc_stat *stat);
 
 /* Adds to `children`. */
 void proc_children(struct proc *proc, struct proc_entry *entry, int threads,

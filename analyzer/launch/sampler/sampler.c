@@ -10,23 +10,26 @@
 #include <unistd.h>
 
 enum {
-	/* Nanoseconds of waiting that pay for one of work: 0.7% and 0.15%. */
-	ROUND_PRICE = 143,
-	WALK_PRICE = 667,
-	/* One dear round slows the next few, rather than leave a long gap. */
-	INSTALMENTS = 8,
+	/*
+	 * Nanoseconds of sleep for each nanosecond of CPU time. Scans may use
+	 * 0.7% of a core, and the page walks of sharing.c 0.15%.
+	 */
+	SCAN_SLEEP_RATIO = 143,
+	WALK_SLEEP_RATIO = 667,
+	/* The sleep owed for a slow scan is spread over this many pauses. */
+	SPREAD_PAUSES = 8,
 	STACK_SIZE = 256 << 10,
 };
 
-/* Page walks may be paid for this far in advance, and saved up for this far. */
+/* The CPU budget for page walks: at the start, and at most. */
 #define FIRST_WALK_CREDIT_NS (10 * MILLISECOND)
 #define MOST_WALK_CREDIT_NS (500 * MILLISECOND)
 
 struct sampler {
 	struct recording *recording;
-	struct census_scope scope;
-	struct census census;
-	const char *obstacle; /* to sampling, or NULL */
+	struct scan_scope scope;
+	struct process_scanner scanner;
+	const char *failure; /* why we cannot sample, or NULL */
 	pthread_t thread;
 	int stop_fd; /* -1 if there is no thread */
 
@@ -36,31 +39,31 @@ struct sampler {
 	struct pids polled_pids;
 };
 
-/* Returns how long to wait, and credits that time to both budgets. */
-static int64_t pay_for_round(struct sampler *sampler)
+/* Returns how long to sleep, and adds that time to both budgets. */
+static int64_t next_pause(struct sampler *sampler)
 {
 	int64_t cpu_ns = clock_read(CLOCK_THREAD_CPUTIME_ID);
-	int64_t *credit_ns = &sampler->census.walk_credit_ns;
+	int64_t *credit_ns = &sampler->scanner.walk_credit_ns;
 
-	sampler->debt_ns += (cpu_ns - sampler->paid_cpu_ns) * ROUND_PRICE;
+	sampler->debt_ns += (cpu_ns - sampler->paid_cpu_ns) * SCAN_SLEEP_RATIO;
 	sampler->paid_cpu_ns = cpu_ns;
 
 	int64_t pause_ns =
-		MAX(sampler->debt_ns / INSTALMENTS, SAMPLER_INTERVAL_NS);
+		MAX(sampler->debt_ns / SPREAD_PAUSES, SAMPLER_INTERVAL_NS);
 	sampler->debt_ns = MAX(sampler->debt_ns - pause_ns, 0);
 	*credit_ns =
-		MIN(*credit_ns + pause_ns / WALK_PRICE, MOST_WALK_CREDIT_NS);
+		MIN(*credit_ns + pause_ns / WALK_SLEEP_RATIO, MOST_WALK_CREDIT_NS);
 	return pause_ns;
 }
 
-static void take_round(struct sampler *sampler)
+static void scan_once(struct sampler *sampler)
 {
-	struct census *census = &sampler->census;
-	int64_t credit_ns = census->walk_credit_ns;
+	struct process_scanner *scanner = &sampler->scanner;
+	int64_t credit_ns = scanner->walk_credit_ns;
 
-	census_round(census);
-	sampler->paid_cpu_ns += credit_ns - census->walk_credit_ns;
-	recording_append(sampler->recording, &census->records);
+	scanner_scan(scanner);
+	sampler->paid_cpu_ns += credit_ns - scanner->walk_credit_ns;
+	recording_append(sampler->recording, &scanner->records);
 }
 
 static void list_polled(struct sampler *sampler)
@@ -68,7 +71,7 @@ static void list_polled(struct sampler *sampler)
 	sampler->polled.count = sampler->polled_pids.list.count = 0;
 	VECTOR_PUSH(&sampler->polled, (struct pollfd){ .fd = sampler->stop_fd,
 	                                               .events = POLLIN });
-	FOR_EACH (process, &sampler->census.processes.list) {
+	FOR_EACH (process, &sampler->scanner.processes.list) {
 		if (process->exit_fd < 0)
 			continue;
 		VECTOR_PUSH(&sampler->polled,
@@ -79,7 +82,7 @@ static void list_polled(struct sampler *sampler)
 }
 
 /* Returns false when it is time to stop. */
-static bool rest_until(struct sampler *sampler, int64_t deadline_ns)
+static bool sleep_until(struct sampler *sampler, int64_t deadline_ns)
 {
 	list_polled(sampler);
 	for (;;) {
@@ -92,8 +95,8 @@ static bool rest_until(struct sampler *sampler, int64_t deadline_ns)
 		for (size_t i = 1; i < sampler->polled.count; i++) {
 			if (!polled[i].revents)
 				continue;
-			census_notice_exit(
-				&sampler->census,
+			scanner_on_exit(
+				&sampler->scanner,
 				sampler->polled_pids.list.items[i - 1]);
 			polled[i].fd = -1;
 		}
@@ -104,13 +107,13 @@ static void *sample(void *argument)
 {
 	struct sampler *sampler = argument;
 
-	sampler->obstacle = census_open(&sampler->census, sampler->scope);
-	sampler->census.walk_credit_ns = FIRST_WALK_CREDIT_NS;
-	if (sampler->obstacle)
+	sampler->failure = scanner_open(&sampler->scanner, sampler->scope);
+	sampler->scanner.walk_credit_ns = FIRST_WALK_CREDIT_NS;
+	if (sampler->failure)
 		return NULL;
 	do {
-		take_round(sampler);
-	} while (rest_until(sampler, clock_now() + pay_for_round(sampler)));
+		scan_once(sampler);
+	} while (sleep_until(sampler, clock_now() + next_pause(sampler)));
 	return NULL;
 }
 
@@ -127,7 +130,7 @@ static bool start_thread(struct sampler *sampler)
 }
 
 struct sampler *sampler_start(struct recording *recording,
-                              struct census_scope scope)
+                              struct scan_scope scope)
 {
 	struct sampler *sampler = ALLOCATE(struct sampler, 1);
 
@@ -139,39 +142,39 @@ struct sampler *sampler_start(struct recording *recording,
 	if (sampler->stop_fd >= 0)
 		close(sampler->stop_fd);
 	sampler->stop_fd = -1;
-	sampler->obstacle = "its thread could not start";
+	sampler->failure = "its thread could not start";
 	return sampler;
 }
 
-static void note_obstacle(struct sampler *sampler)
+static void note_failure(struct sampler *sampler)
 {
-	struct pt_stamp stamp = { sampler->scope.author, clock_now() };
+	struct pt_stamp stamp = { sampler->scope.launcher_id, clock_now() };
 	struct buffer sentence = { 0 };
 
 	buffer_format(&sentence,
 	              "The sampler saw no static programs and no memory: %s.",
-	              sampler->obstacle);
-	record_add_note(&sampler->census.records, stamp, sentence.data);
+	              sampler->failure);
+	record_add_note(&sampler->scanner.records, stamp, sentence.data);
 	buffer_release(&sentence);
 }
 
 int64_t sampler_stop(struct sampler *sampler)
 {
-	struct census *census = &sampler->census;
+	struct process_scanner *scanner = &sampler->scanner;
 
 	if (sampler->stop_fd >= 0) {
 		eventfd_write(sampler->stop_fd, 1);
 		pthread_join(sampler->thread, NULL);
 		close(sampler->stop_fd);
 	}
-	if (sampler->obstacle)
-		note_obstacle(sampler);
+	if (sampler->failure)
+		note_failure(sampler);
 	else
-		census_round(census);
+		scanner_scan(scanner);
 
-	int64_t cpu_ns = census_conclude(census);
-	recording_append(sampler->recording, &census->records);
-	census_close(census);
+	int64_t cpu_ns = scanner_finish(scanner);
+	recording_append(sampler->recording, &scanner->records);
+	scanner_close(scanner);
 	VECTOR_RELEASE(&sampler->polled);
 	VECTOR_RELEASE(&sampler->polled_pids.list);
 	free(sampler);

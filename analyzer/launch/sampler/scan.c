@@ -8,38 +8,38 @@
 #include <unistd.h>
 
 enum {
-	/* A child has its pid a little before its parent lists it. */
+	/* A child gets its pid before its parent lists it, so look twice. */
 	SEARCHES_AFTER_CHANGE = 2,
-	/* Memory has changed when it moves by both of these. */
+	/* A sample is written when memory moves by both of these. */
 	LEAST_CHANGE_KIB = 64,
 	LEAST_CHANGE_DIVISOR = 128,
 };
 
-/* A recorded process's own END has its CPU time, unless it is killed. */
-#define RECORDED_CPU_STEP_NS (500 * MILLISECOND)
+/* A traced process's END has its CPU time. Samples matter only if it dies. */
+#define TRACED_CPU_STEP_NS (500 * MILLISECOND)
 
-const char *census_open(struct census *census, struct census_scope scope)
+const char *scanner_open(struct process_scanner *scanner, struct scan_scope scope)
 {
-	*census = (struct census){
-		.sightings = {
-			.proc = &census->proc,
-			.roll = { .fd = scope.trace, .offset = scope.trace_offset },
-			.records = &census->records,
-			.author = scope.author,
+	*scanner = (struct process_scanner){
+		.finder = {
+			.proc = &scanner->proc,
+			.starts = { .fd = scope.trace, .offset = scope.trace_offset },
+			.records = &scanner->records,
+			.launcher_id = scope.launcher_id,
 		},
-		.strangers = scope.strangers,
-		.launcher = { .pid = getpid(), .lasting = true },
+		.unrelated = scope.unrelated,
+		.launcher = { .pid = getpid(), .keep_open = true },
 		.last_pid = UNKNOWN,
 		.now_ns = scope.start_ns,
 	};
-	return proc_open(&census->proc);
+	return proc_open(&scanner->proc);
 }
 
-static struct watched *find(const struct census *census, pid_t pid)
+static struct tracked_process *find(const struct process_scanner *scanner, pid_t pid)
 {
-	uint32_t index = map_get(&census->by_pid, pid);
+	uint32_t index = map_get(&scanner->by_pid, pid);
 
-	return index == NONE ? NULL : &census->processes.list.items[index];
+	return index == NONE ? NULL : &scanner->processes.list.items[index];
 }
 
 static uint32_t in_units(int64_t value, int64_t unit)
@@ -48,24 +48,23 @@ static uint32_t in_units(int64_t value, int64_t unit)
 	                    : PT_UNKNOWN;
 }
 
-static bool differs_enough(const struct watched *process,
+static bool differs_enough(const struct tracked_process *process,
                            const struct pt_sample *sample)
 {
 	const struct pt_sample *before = &process->written;
 	int64_t moved =
 		llabs((int64_t)sample->anonymous_kib - before->anonymous_kib);
 
-	/* Go's driver writes no END to tell its own time from its children's.
-	 */
+	/* Go writes no END, so only samples give its children's CPU time. */
 	if (!before->pid || sample->children_ms != before->children_ms ||
 	    moved >= MAX(LEAST_CHANGE_KIB,
 	                 before->anonymous_kib / LEAST_CHANGE_DIVISOR))
 		return true;
 	return sample->cpu_ns - before->cpu_ns >=
-	       (process->standing == RECORDED ? RECORDED_CPU_STEP_NS : 1);
+	       (process->state == TRACED ? TRACED_CPU_STEP_NS : 1);
 }
 
-static void write_sample(struct census *census, struct watched *process)
+static void write_sample(struct process_scanner *scanner, struct tracked_process *process)
 {
 	struct pt_sample sample = {
 		.pid = process->entry.pid,
@@ -75,301 +74,304 @@ static void write_sample(struct census *census, struct watched *process)
 			1024),
 		.peak_rss_kib = in_units(process->memory.peak_rss_bytes, 1024),
 		.children_ms =
-			in_units(process->state.children_cpu_ns, MILLISECOND),
+			in_units(process->stat.children_cpu_ns, MILLISECOND),
 		.cpu_ns = process->cpu_ns,
 	};
 
-	if (process->standing == UNEXAMINED || process->standing == ENDED ||
+	if (process->state == UNEXAMINED || process->state == ENDED ||
 	    !differs_enough(process, &sample))
 		return;
-	buffer_add(&census->samples, &sample, sizeof sample);
+	buffer_add(&scanner->samples, &sample, sizeof sample);
 	process->written = sample;
 }
 
-/* Only from outside can the end of an opaque process be timed. */
-static void keep_exit_fd(struct census *census, struct watched *process)
+/* An untraced process writes no END, so a pidfd tells us when it exits. */
+static void keep_exit_fd(struct process_scanner *scanner, struct tracked_process *process)
 {
 	bool wanted =
-		process->standing == AWAITED || process->standing == SIGHTED;
+		process->state == AWAITING_START || process->state == UNTRACED;
 
 	if (!wanted && process->exit_fd >= 0) {
 		close(process->exit_fd);
 		process->exit_fd = -1;
-		census->proc.spare_fds++;
+		scanner->proc.spare_fds++;
 	} else if (wanted && process->exit_fd < 0 && process->ran &&
-	           census->proc.spare_fds > 0) {
+	           scanner->proc.spare_fds > 0) {
 		process->exit_fd =
 			(int)syscall(SYS_pidfd_open, process->entry.pid, 0);
-		census->proc.spare_fds -= process->exit_fd >= 0;
+		scanner->proc.spare_fds -= process->exit_fd >= 0;
 	}
 }
 
-/* A fork that was met only once is taken for a spawn caught before its exec. */
-static void see_off(struct census *census, struct watched *process)
+/* A fork seen in only one scan was probably about to exec, and is left out. */
+static void mark_ended(struct process_scanner *scanner, struct tracked_process *process)
 {
 	struct pt_sample gone = { .pid = process->entry.pid, .flags = PT_GONE };
 
-	if (!process->state.forked ||
-	    process->examined_ns < census->previous_ns)
-		sighting_conclude(&census->sightings, process);
-	if (process->standing == SIGHTED)
-		write_sample(census, process);
-	if (process->standing != ENDED && process->written.pid)
-		buffer_add(&census->samples, &gone, sizeof gone);
-	buffer_release(&process->sighting);
-	process->standing = ENDED;
-	proc_forget(&census->proc, &process->entry);
-	census->last_pid = UNKNOWN; /* its pid may be given out again */
-	keep_exit_fd(census, process);
+	if (!process->stat.forked ||
+	    process->examined_ns < scanner->previous_ns)
+		untraced_decide(&scanner->finder, process);
+	if (process->state == UNTRACED)
+		write_sample(scanner, process);
+	if (process->state != ENDED && process->written.pid)
+		buffer_add(&scanner->samples, &gone, sizeof gone);
+	buffer_release(&process->strings);
+	process->state = ENDED;
+	proc_forget(&scanner->proc, &process->entry);
+	scanner->last_pid = UNKNOWN; /* its pid may be given out again */
+	keep_exit_fd(scanner, process);
 }
 
-static void begin_image(struct census *census, struct watched *process)
+static void begin_image(struct process_scanner *scanner, struct tracked_process *process)
 {
-	if (!process->state.forked)
-		sighting_conclude(&census->sightings, process);
-	buffer_release(&process->sighting);
-	process->standing = UNEXAMINED;
+	if (!process->stat.forked)
+		untraced_decide(&scanner->finder, process);
+	buffer_release(&process->strings);
+	process->state = UNEXAMINED;
 	process->written.pid = 0;
 	process->shared_bytes = 0;
 	process->counted_bytes = UNKNOWN;
 }
 
-/* A process that is ending has no values, and keeps its last. */
-static void read_memory(struct census *census, struct watched *process)
+/* An exiting process shows no memory, so it keeps its last values. */
+static void read_memory(struct process_scanner *scanner, struct tracked_process *process)
 {
 	struct proc_memory memory =
-		process->standing == RECORDED
-			? proc_memory_now(&census->proc, &process->entry)
-			: proc_memory_peak(&census->proc, &process->entry);
+		process->state == TRACED
+			? proc_memory_now(&scanner->proc, &process->entry)
+			: proc_memory_peak(&scanner->proc, &process->entry);
 
 	if (known(memory.anonymous_bytes))
 		process->memory = memory;
 }
 
-static void take_state(struct census *census, struct watched *process,
-                       struct proc_state state)
+static void apply_stat(struct process_scanner *scanner, struct tracked_process *process,
+                       struct proc_stat stat)
 {
-	bool between_images = !state.layout;
+	bool between_images = !stat.layout;
 
 	if (between_images) {
-		state.layout = process->state.layout;
-		state.forked = process->state.forked;
-	} else if (state.layout != process->state.layout ||
-	           state.forked != process->state.forked) {
-		begin_image(census, process);
+		stat.layout = process->stat.layout;
+		stat.forked = process->stat.forked;
+	} else if (stat.layout != process->stat.layout ||
+	           stat.forked != process->stat.forked) {
+		begin_image(scanner, process);
 	}
-	process->state = state;
+	process->stat = stat;
 	process->ran = true;
-	if (state.ended)
-		see_off(census, process);
-	if (state.ended || between_images)
+	if (stat.ended)
+		mark_ended(scanner, process);
+	if (stat.ended || between_images)
 		return;
 
-	if (process->standing == UNEXAMINED)
-		sighting_advance(&census->sightings, process, census->now_ns);
-	read_memory(census, process);
+	if (process->state == UNEXAMINED)
+		untraced_check(&scanner->finder, process, scanner->now_ns);
+	read_memory(scanner, process);
 
-	/* The parent may have grown between our look at it and its fork. */
-	struct watched *parent = find(census, state.parent);
-	if (parent && parent->standing != ENDED && state.forked &&
+	/* The parent may have grown between our last reading and the fork. */
+	struct tracked_process *parent = find(scanner, stat.parent);
+	if (parent && parent->state != ENDED && stat.forked &&
 	    !known(process->counted_bytes))
-		read_memory(census, parent);
+		read_memory(scanner, parent);
 	sharing_estimate(process, parent);
 }
 
 /* Returns false once it has been reaped: its pid may be another's by then. */
-static bool revisit(struct census *census, struct watched *process)
+static bool update_process(struct process_scanner *scanner, struct tracked_process *process)
 {
 	int64_t cpu_ns = proc_cpu_ns(process->entry.pid);
-	struct proc_state state;
+	struct proc_stat stat;
 
 	process->ran = false;
 	if (cpu_ns == process->cpu_ns)
 		return true;
-	process->entry.lasting = process->standing != ENDED;
+	process->entry.keep_open = process->state != ENDED;
 	if (!known(cpu_ns) ||
-	    !proc_state(&census->proc, &process->entry, &state) ||
-	    state.born_ns != process->state.born_ns) {
-		see_off(census, process);
+	    !proc_stat(&scanner->proc, &process->entry, &stat) ||
+	    stat.born_ns != process->stat.born_ns) {
+		mark_ended(scanner, process);
 		return false;
 	}
 	process->cpu_ns = cpu_ns;
-	if (process->standing != ENDED)
-		take_state(census, process, state);
+	if (process->state != ENDED)
+		apply_stat(scanner, process, stat);
 	return true;
 }
 
-/* The kernel gives a tick on another clock, and the rounds give two bounds. */
-static int64_t estimate_birth(const struct census *census, int64_t tick_ns)
+/*
+ * The kernel gives the start time in 10 ms ticks of CLOCK_BOOTTIME. We narrow
+ * that down: the process started between the previous scan and this one.
+ */
+static int64_t estimate_birth(const struct process_scanner *scanner, int64_t tick_ns)
 {
 	int64_t slept_ns = clock_read(CLOCK_BOOTTIME) - clock_now();
 	int64_t earliest = tick_ns - slept_ns;
 	int64_t latest = MIN(earliest + proc_tick_ns(), clock_now());
 
-	if (latest > census->previous_ns)
-		earliest = MAX(earliest, census->previous_ns);
-	return MIN((earliest + latest) / 2, census->now_ns);
+	if (latest > scanner->previous_ns)
+		earliest = MAX(earliest, scanner->previous_ns);
+	return MIN((earliest + latest) / 2, scanner->now_ns);
 }
 
-static void meet(struct census *census, pid_t pid)
+static void add_process(struct process_scanner *scanner, pid_t pid)
 {
 	int64_t cpu_ns = proc_cpu_ns(pid);
 	struct proc_entry entry = { .pid = pid };
-	struct proc_state state;
+	struct proc_stat stat;
 
-	if (!known(cpu_ns) || !proc_state(&census->proc, &entry, &state))
+	if (!known(cpu_ns) || !proc_stat(&scanner->proc, &entry, &stat))
 		return;
-	map_put(&census->by_pid, pid, census->processes.list.count);
-	struct watched *process = VECTOR_PUSH(
-		&census->processes.list,
-		(struct watched){
+	map_put(&scanner->by_pid, pid, scanner->processes.list.count);
+	struct tracked_process *process = VECTOR_PUSH(
+		&scanner->processes.list,
+		(struct tracked_process){
 			.entry = entry,
-			.inner_pid = pid,
-			.first_parent = state.parent,
+			.nspid = pid,
+			.first_parent = stat.parent,
 			.exit_fd = -1,
 			.cpu_ns = cpu_ns,
-			.born_ns = estimate_birth(census, state.born_ns),
+			.born_ns = estimate_birth(scanner, stat.born_ns),
 			.memory = { UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN,
 	                            UNKNOWN },
 			.counted_bytes = UNKNOWN,
 		});
-	take_state(census, process, state);
+	apply_stat(scanner, process, stat);
 }
 
-static void meet_children(struct census *census, struct proc_entry *parent,
+static void add_children(struct process_scanner *scanner, struct proc_entry *parent,
                           int threads)
 {
-	census->found.list.count = 0;
-	proc_children(&census->proc, parent, threads, &census->found);
-	FOR_EACH (child, &census->found.list) {
-		if (!find(census, *child) &&
-		    !pids_hold(census->strangers, *child))
-			meet(census, *child);
+	scanner->found.list.count = 0;
+	proc_children(&scanner->proc, parent, threads, &scanner->found);
+	FOR_EACH (child, &scanner->found.list) {
+		if (!find(scanner, *child) &&
+		    !pids_contain(scanner->unrelated, *child))
+			add_process(scanner, *child);
 	}
 }
 
-/* False while no process has been born anywhere, as in a long compile. */
-static bool expects_newcomers(struct census *census)
+/* False while no process starts on the whole machine, as in a long compile. */
+static bool expects_new_processes(struct process_scanner *scanner)
 {
-	int64_t last_pid = proc_last_pid(&census->proc);
+	int64_t last_pid = proc_last_pid(&scanner->proc);
 
-	if (!known(last_pid) || last_pid != census->last_pid)
-		census->searches_due = SEARCHES_AFTER_CHANGE;
-	census->last_pid = last_pid;
-	if (census->searches_due == 0)
+	if (!known(last_pid) || last_pid != scanner->last_pid)
+		scanner->searches_due = SEARCHES_AFTER_CHANGE;
+	scanner->last_pid = last_pid;
+	if (scanner->searches_due == 0)
 		return false;
-	census->searches_due--;
+	scanner->searches_due--;
 	return true;
 }
 
-static void meet_newcomers(struct census *census)
+static void add_new_processes(struct process_scanner *scanner)
 {
-	meet_children(census, &census->launcher, 1);
+	add_children(scanner, &scanner->launcher, 1);
 	/* The list grows as we go, and so reaches every generation. */
-	for (size_t i = 0; i < census->processes.list.count; i++) {
-		struct watched *parent = &census->processes.list.items[i];
-		if (parent->ran && parent->standing != ENDED)
-			meet_children(census, &parent->entry,
-			              parent->state.threads);
+	for (size_t i = 0; i < scanner->processes.list.count; i++) {
+		struct tracked_process *parent = &scanner->processes.list.items[i];
+		if (parent->ran && parent->state != ENDED)
+			add_children(scanner, &parent->entry,
+			              parent->stat.threads);
 	}
 }
 
-static void revisit_all(struct census *census)
+static void update_all(struct process_scanner *scanner)
 {
 	size_t kept = 0;
 
-	FOR_EACH (process, &census->processes.list) {
-		if (!revisit(census, process))
+	FOR_EACH (process, &scanner->processes.list) {
+		if (!update_process(scanner, process))
 			process->entry.pid = 0;
 	}
-	FOR_EACH (process, &census->processes.list) {
+	FOR_EACH (process, &scanner->processes.list) {
 		if (process->entry.pid)
-			census->processes.list.items[kept++] = *process;
+			scanner->processes.list.items[kept++] = *process;
 	}
-	if (kept == census->processes.list.count)
+	if (kept == scanner->processes.list.count)
 		return;
-	census->processes.list.count = kept;
-	map_release(&census->by_pid);
+	scanner->processes.list.count = kept;
+	map_release(&scanner->by_pid);
 	for (size_t i = 0; i < kept; i++)
-		map_put(&census->by_pid,
-		        census->processes.list.items[i].entry.pid, i);
+		map_put(&scanner->by_pid,
+		        scanner->processes.list.items[i].entry.pid, i);
 }
 
-static void seal_samples(struct census *census, int64_t time_ns)
+static void flush_samples(struct process_scanner *scanner, int64_t time_ns)
 {
-	struct pt_samples samples = { { census->sightings.author, time_ns } };
+	struct pt_samples samples = { { scanner->finder.launcher_id, time_ns } };
 
-	if (census->samples.size == 0)
+	if (scanner->samples.size == 0)
 		return;
 
-	size_t mark = record_begin(&census->records, &samples, sizeof samples);
-	buffer_add(&census->records, census->samples.data,
-	           census->samples.size);
-	record_end(&census->records, mark, PT_SAMPLES);
-	buffer_truncate(&census->samples, 0);
+	size_t mark = record_begin(&scanner->records, &samples, sizeof samples);
+	buffer_add(&scanner->records, scanner->samples.data,
+	           scanner->samples.size);
+	record_end(&scanner->records, mark, PT_SAMPLES);
+	buffer_truncate(&scanner->samples, 0);
 }
 
-void census_round(struct census *census)
+void scanner_scan(struct process_scanner *scanner)
 {
-	census->previous_ns = census->now_ns;
-	census->now_ns = clock_now();
-	census->sightings.roll_is_current = false;
+	scanner->previous_ns = scanner->now_ns;
+	scanner->now_ns = clock_now();
+	scanner->finder.starts_are_current = false;
 
-	revisit_all(census);
-	if (expects_newcomers(census))
-		meet_newcomers(census);
-	sharing_update(&census->proc, &census->processes,
-	               &census->walk_credit_ns);
-	FOR_EACH (process, &census->processes.list) {
-		if (process->standing == AWAITED)
-			sighting_advance(&census->sightings, process,
-			                 census->now_ns);
-		keep_exit_fd(census, process);
-		write_sample(census, process);
+	update_all(scanner);
+	if (expects_new_processes(scanner))
+		add_new_processes(scanner);
+	sharing_update(&scanner->proc, &scanner->processes,
+	               &scanner->walk_credit_ns);
+	FOR_EACH (process, &scanner->processes.list) {
+		if (process->state == AWAITING_START)
+			untraced_check(&scanner->finder, process,
+			                 scanner->now_ns);
+		keep_exit_fd(scanner, process);
+		write_sample(scanner, process);
 	}
-	seal_samples(census, census->now_ns);
+	flush_samples(scanner, scanner->now_ns);
 }
 
-void census_notice_exit(struct census *census, pid_t pid)
+void scanner_on_exit(struct process_scanner *scanner, pid_t pid)
 {
-	struct watched *process = find(census, pid);
+	struct tracked_process *process = find(scanner, pid);
 	int64_t time_ns = clock_now();
 
-	census->sightings.roll_is_current = false;
-	revisit(census, process);
-	see_off(census, process);
-	seal_samples(census, time_ns);
+	scanner->finder.starts_are_current = false;
+	update_process(scanner, process);
+	mark_ended(scanner, process);
+	flush_samples(scanner, time_ns);
 }
 
-int64_t census_conclude(struct census *census)
+int64_t scanner_finish(struct process_scanner *scanner)
 {
 	int64_t cpu_ns = 0;
 
-	FOR_EACH (process, &census->processes.list) {
-		sighting_conclude(&census->sightings, process);
+	FOR_EACH (process, &scanner->processes.list) {
+		untraced_decide(&scanner->finder, process);
 		if (process->cpu_ns != (int64_t)process->written.cpu_ns)
 			process->written.pid = 0;
-		write_sample(census, process);
-		cpu_ns += process->cpu_ns + process->state.children_cpu_ns;
+		write_sample(scanner, process);
+		cpu_ns += process->cpu_ns + process->stat.children_cpu_ns;
 	}
-	seal_samples(census, census->now_ns);
+	flush_samples(scanner, scanner->now_ns);
 	return cpu_ns;
 }
 
-void census_close(struct census *census)
+void scanner_close(struct process_scanner *scanner)
 {
-	FOR_EACH (process, &census->processes.list) {
+	FOR_EACH (process, &scanner->processes.list) {
 		if (process->exit_fd >= 0)
 			close(process->exit_fd);
-		proc_forget(&census->proc, &process->entry);
-		buffer_release(&process->sighting);
+		proc_forget(&scanner->proc, &process->entry);
+		buffer_release(&process->strings);
 	}
-	proc_forget(&census->proc, &census->launcher);
-	VECTOR_RELEASE(&census->processes.list);
-	VECTOR_RELEASE(&census->found.list);
-	map_release(&census->by_pid);
-	roll_release(&census->sightings.roll);
-	buffer_release(&census->samples);
-	buffer_release(&census->records);
-	proc_close(&census->proc);
+	proc_forget(&scanner->proc, &scanner->launcher);
+	VECTOR_RELEASE(&scanner->processes.list);
+	VECTOR_RELEASE(&scanner->found.list);
+	map_release(&scanner->by_pid);
+	start_index_release(&scanner->finder.starts);
+	buffer_release(&scanner->samples);
+	buffer_release(&scanner->records);
+	proc_close(&scanner->proc);
 }

@@ -2,20 +2,21 @@
 #define PT_LAUNCH_SAMPLER_SHARING_H
 
 /*
- * Counts once the pages that fork and vfork share. The eldest of a family
- * answers for all that it holds, and the others for what they add.
+ * Counts the pages that fork and vfork share only once. The oldest process of a
+ * group is charged for all its pages, and the others for the pages they add.
  *
- * The kernel's own value, Pss_Anon, costs a walk over every page. It is read
- * when the budget allows, and in between page faults stand for copied pages.
+ * The kernel's exact value, Pss_Anon, costs a walk over every page, so we read
+ * it only when the budget allows. In between, we assume that each page fault
+ * copied a shared page.
  */
 
 #include "launch/sampler/tracked.h"
 
-/* Brings every shared_bytes up to date, drawing CPU time from `credit_ns`. */
-void sharing_update(struct proc *proc, struct watch_list *processes,
+/* Updates every shared_bytes, and deducts the CPU time from `credit_ns`. */
+void sharing_update(struct proc *proc, struct tracked_list *processes,
                     int64_t *credit_ns);
 
-/* The first step of that, for one process that ran: `parent` may be NULL. */
-void sharing_estimate(struct watched *process, const struct watched *parent);
+/* Estimates shared_bytes of a process that has run. `parent` may be NULL. */
+void sharing_estimate(struct tracked_process *process, const struct tracked_process *parent);
 
 #endif

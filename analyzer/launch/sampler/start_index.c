@@ -8,7 +8,7 @@
 
 enum {
 	BLOCK_SIZE = 64 << 10,
-	/* All of a record that we look at. */
+	/* We read no further into a record than this. */
 	LONGEST_HEAD =
 		sizeof(struct pt_header) + sizeof(struct pt_start) + PATH_MAX,
 	ENTRIES_KEPT = 4096,
@@ -19,7 +19,7 @@ static uint64_t key_of(pid_t pid, const char *file, size_t length)
 	return hash_bytes(pid, file, length);
 }
 
-static void enrol(struct roll *roll, const char *body, size_t size)
+static void add_start(struct start_index *index, const char *body, size_t size)
 {
 	const struct pt_start *start = (const void *)body;
 	const char *file = body + sizeof *start;
@@ -29,20 +29,20 @@ static void enrol(struct roll *roll, const char *body, size_t size)
 
 	uint64_t key = key_of((pid_t)start->pid, file,
 	                      strnlen(file, size - sizeof *start));
-	VECTOR_PUSH(&roll->entries,
-	            (struct roll_entry){
+	VECTOR_PUSH(&index->entries,
+	            (struct start_entry){
 			    .image = start->stamp.process,
 			    .time_ns = (int64_t)start->stamp.time_ns,
-			    .earlier = map_get(&roll->latest, key),
+			    .earlier = map_get(&index->latest, key),
 		    });
-	map_put(&roll->latest, key, roll->entries.count - 1);
+	map_put(&index->latest, key, index->entries.count - 1);
 }
 
 /*
- * Returns how far to advance, which is beyond the block after a long record.
- * Checksums are left to the reader: a START missed here costs only a sighting.
+ * Returns how far to advance, which is past the block after a long record.
+ * Checksums are not verified: a mistake here costs only a redundant record.
  */
-static size_t scan(struct roll *roll, const char *block, size_t size)
+static size_t index_block(struct start_index *index, const char *block, size_t size)
 {
 	size_t at = 0;
 
@@ -58,39 +58,39 @@ static size_t scan(struct roll *roll, const char *block, size_t size)
 		if (at + head > size)
 			break;
 		if (pt_header_kind(header) == PT_START)
-			enrol(roll, (const char *)(header + 1),
+			add_start(index, (const char *)(header + 1),
 			      head - sizeof *header);
 		at += whole;
 	}
 	return at;
 }
 
-void roll_catch_up(struct roll *roll)
+void start_index_update(struct start_index *index)
 {
 	char block[BLOCK_SIZE];
 	ssize_t size;
 
-	if (roll->entries.count > ENTRIES_KEPT)
-		roll_release(roll);
+	if (index->entries.count > ENTRIES_KEPT)
+		start_index_release(index);
 	do {
-		size = pread(roll->fd, block, sizeof block, roll->offset);
-		roll->offset += (off_t)scan(roll, block, MAX(size, 0));
+		size = pread(index->fd, block, sizeof block, index->offset);
+		index->offset += (off_t)index_block(index, block, MAX(size, 0));
 	} while (size == sizeof block);
 }
 
-uint64_t roll_claim(struct roll *roll, pid_t pid, const char *file,
+uint64_t start_index_take(struct start_index *index, pid_t pid, const char *file,
                     int64_t since_ns)
 {
-	uint32_t index =
-		map_get(&roll->latest, key_of(pid, file, strlen(file)));
-	struct roll_entry *first = NULL;
+	uint32_t at =
+		map_get(&index->latest, key_of(pid, file, strlen(file)));
+	struct start_entry *first = NULL;
 
-	while (index != NONE &&
-	       roll->entries.items[index].time_ns >= since_ns) {
-		struct roll_entry *entry = &roll->entries.items[index];
+	while (at != NONE &&
+	       index->entries.items[at].time_ns >= since_ns) {
+		struct start_entry *entry = &index->entries.items[at];
 		if (entry->image)
 			first = entry;
-		index = entry->earlier;
+		at = entry->earlier;
 	}
 	if (!first)
 		return 0;
@@ -100,8 +100,8 @@ uint64_t roll_claim(struct roll *roll, pid_t pid, const char *file,
 	return image;
 }
 
-void roll_release(struct roll *roll)
+void start_index_release(struct start_index *index)
 {
-	map_release(&roll->latest);
-	VECTOR_RELEASE(&roll->entries);
+	map_release(&index->latest);
+	VECTOR_RELEASE(&index->entries);
 }

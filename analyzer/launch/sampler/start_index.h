@@ -2,8 +2,8 @@
 #define PT_LAUNCH_SAMPLER_START_INDEX_H
 
 /*
- * The images that have lately written their own START, found by following the
- * trace as it grows. The sampler need not describe those.
+ * An index of recent START records, built by reading the trace as it grows. It
+ * tells the sampler which processes are traced and need no description.
  */
 
 #include "base/buffer.h"
@@ -12,30 +12,31 @@
 
 #include <sys/types.h>
 
-struct roll_entry {
+struct start_entry {
 	uint64_t image;
 	int64_t time_ns;
 	uint32_t earlier; /* with the same pid and file, or NONE */
 };
 
 /* Start one as `{ .fd = trace, .offset = where its run begins }`. */
-struct roll {
+struct start_index {
 	int fd;
 	off_t offset;
 	struct map latest;
-	VECTOR(struct roll_entry) entries;
+	VECTOR(struct start_entry) entries;
 };
 
 /* Reads what has been appended, and may forget what it read before. */
-void roll_catch_up(struct roll *roll);
+void start_index_update(struct start_index *index);
 
 /*
- * Strikes off and returns the id of the first image since `since_ns` with that
- * pid in its own namespace and that file, which is empty for a fork; or 0.
+ * Finds the first image since `since_ns` with this pid (in its own namespace)
+ * and executable (empty for a fork). Removes it and returns its id, or returns
+ * 0.
  */
-uint64_t roll_claim(struct roll *roll, pid_t pid, const char *file,
+uint64_t start_index_take(struct start_index *index, pid_t pid, const char *file,
                     int64_t since_ns);
 
-void roll_release(struct roll *roll);
+void start_index_release(struct start_index *index);
 
 #endif

@@ -4,46 +4,52 @@
 #include "format/launch_records.h"
 #include "launch/sampler/proc.h"
 
-enum standing {
+enum tracking_state {
 	UNEXAMINED,
-	AWAITED,  /* its START may yet come, so its sighting is held back */
-	RECORDED, /* it describes itself, and we add only its memory */
-	SIGHTED,
+	AWAITING_START,  /* it may still load the library */
+	TRACED, /* it wrote a START, so we add only its memory */
+	UNTRACED, /* we wrote a SAMPLED_PROCESS for it */
 	ENDED,
 };
 
-/* A process that the sampler follows, from when it meets it to its reaping. */
-struct watched {
+/* A process, from when the sampler finds it until it is reaped. */
+struct tracked_process {
 	struct proc_entry entry;
-	pid_t inner_pid; /* in its own namespace */
+	pid_t nspid; /* its pid in its own namespace */
 	pid_t first_parent;
 	int exit_fd; /* readable once it has ended, or -1 */
-	enum standing standing;
-	bool ran; /* since the round before */
+	enum tracking_state state;
+	bool ran; /* since the previous scan */
 
-	struct proc_state state;
+	struct proc_stat stat;
 	struct proc_memory memory;
 	int64_t cpu_ns;
 	int64_t born_ns;
-	int64_t examined_ns;    /* when we met its image */
-	struct buffer sighting; /* the strings, while it is AWAITED */
+	int64_t examined_ns;    /* when we first saw its current image */
+	struct buffer strings; /* exe, cwd and argv, while AWAITING_START */
 
-	/* The part of its anonymous memory that a relative answers for. */
+	/*
+	 * The part of its anonymous memory that is charged to another process.
+	 */
 	int64_t shared_bytes;
-	int64_t inherited_bytes; /* what that was at its fork */
-	/* By how much it may have moved: in this round, and since it was
-	 * measured. */
-	int64_t fresh_doubt_bytes;
-	int64_t doubt_bytes;
-	/* What that value was last adjusted to; UNKNOWN for a new image. */
+	int64_t inherited_bytes; /* shared_bytes at its fork */
+	/*
+	 * How far shared_bytes may have drifted: in this scan, and since a
+	 * walk.
+	 */
+	int64_t fresh_drift_bytes;
+	int64_t drift_bytes;
+	/*
+	 * Its memory and faults at the last estimate; UNKNOWN for a new image.
+	 */
 	int64_t counted_bytes;
 	int64_t counted_faults;
 
-	struct pt_sample written; /* its pid is 0 before the first */
+	struct pt_sample written; /* the last sample; its pid is 0 if none */
 };
 
-struct watch_list {
-	VECTOR(struct watched) list; /* in the order met */
+struct tracked_list {
+	VECTOR(struct tracked_process) list; /* in the order found */
 };
 
 #endif

@@ -2,121 +2,124 @@
 
 #include "launch/trace_file/records.h"
 
-/* How long the loader may take to reach our library, as far as we wait. */
-#define PATIENCE_NS (500 * MILLISECOND)
+/* How long we wait for a START before we call a process untraced. */
+#define START_TIMEOUT_NS (500 * MILLISECOND)
 
-static void write_sighting(struct sightings *sightings,
-                           const struct watched *process, uint64_t image)
+static void write_record(struct untraced_finder *finder,
+                           const struct tracked_process *process, uint64_t image)
 {
-	struct pt_sighting sighting = {
-		.stamp = { sightings->author, process->examined_ns },
+	struct pt_sampled_process record = {
+		.stamp = { finder->launcher_id, process->examined_ns },
 		.born_ns = process->born_ns,
 		.image = image,
 		.pid = process->entry.pid,
 		.parent_pid = process->first_parent,
 	};
-	struct buffer *records = sightings->records;
-	size_t mark = record_begin(records, &sighting, sizeof sighting);
+	struct buffer *records = finder->records;
+	size_t mark = record_begin(records, &record, sizeof record);
 
 	if (!image)
-		buffer_add(records, buffer_text(&process->sighting),
-		           process->sighting.size);
-	record_end(records, mark, PT_SIGHTING);
+		buffer_add(records, buffer_text(&process->strings),
+		           process->strings.size);
+	record_end(records, mark, PT_SAMPLED_PROCESS);
 }
 
-static void settle(struct watched *process, enum standing standing)
+static void set_state(struct tracked_process *process, enum tracking_state state)
 {
-	process->standing = standing;
-	buffer_release(&process->sighting);
+	process->state = state;
+	buffer_release(&process->strings);
 }
 
-/* The reader cannot match the pids of an inner namespace without our help. */
-static bool claim_start(struct sightings *sightings, struct watched *process)
+/*
+ * Returns true if the process wrote a START. If it is in a nested pid
+ * namespace, also records its outer pid, which the samples use.
+ */
+static bool match_start(struct untraced_finder *finder, struct tracked_process *process)
 {
-	if (!sightings->roll_is_current)
-		roll_catch_up(&sightings->roll);
-	sightings->roll_is_current = true;
+	if (!finder->starts_are_current)
+		start_index_update(&finder->starts);
+	finder->starts_are_current = true;
 
-	uint64_t image = roll_claim(&sightings->roll, process->inner_pid,
-	                            buffer_text(&process->sighting),
+	uint64_t image = start_index_take(&finder->starts, process->nspid,
+	                            buffer_text(&process->strings),
 	                            process->born_ns - proc_tick_ns());
 	if (!image)
 		return false;
-	if (process->inner_pid != process->entry.pid)
-		write_sighting(sightings, process, image);
-	settle(process, RECORDED);
+	if (process->nspid != process->entry.pid)
+		write_record(finder, process, image);
+	set_state(process, TRACED);
 	return true;
 }
 
-static void add_link(struct proc *proc, struct watched *process,
+static void add_link(struct proc *proc, struct tracked_process *process,
                      const char *name)
 {
 	proc_read_link(proc, process->entry.pid, name);
-	record_add_string(&process->sighting, buffer_text(&proc->text));
+	record_add_string(&process->strings, buffer_text(&proc->text));
 }
 
 /* A program may have overwritten its arguments, the last NUL included. */
-static bool add_arguments(struct proc *proc, struct watched *process)
+static bool add_arguments(struct proc *proc, struct tracked_process *process)
 {
 	const struct buffer *text = &proc->text;
 
 	if (!proc_read(proc, process->entry.pid, "cmdline") || text->size == 0)
 		return false;
-	buffer_add(&process->sighting, text->data,
+	buffer_add(&process->strings, text->data,
 	           text->size + (text->data[text->size - 1] != '\0'));
 	return true;
 }
 
 /* False if it has meanwhile ended or become another program. */
-static bool describe(struct proc *proc, struct watched *process)
+static bool describe(struct proc *proc, struct tracked_process *process)
 {
-	struct proc_state after;
+	struct proc_stat after;
 
 	add_link(proc, process, "cwd");
 	return add_arguments(proc, process) &&
-	       proc_state(proc, &process->entry, &after) &&
-	       after.layout == process->state.layout;
+	       proc_stat(proc, &process->entry, &after) &&
+	       after.layout == process->stat.layout;
 }
 
-static void examine(struct sightings *sightings, struct watched *process)
+static void examine(struct untraced_finder *finder, struct tracked_process *process)
 {
-	struct proc *proc = sightings->proc;
-	bool forked = process->state.forked;
+	struct proc *proc = finder->proc;
+	bool forked = process->stat.forked;
 
 	if (!forked)
 		add_link(proc, process, "exe");
-	if (claim_start(sightings, process))
+	if (match_start(finder, process))
 		return;
 
 	process->memory = proc_memory_peak(proc, &process->entry);
-	process->inner_pid =
-		(pid_t)known_or(process->memory.inner_pid, process->entry.pid);
-	if (claim_start(sightings, process))
+	process->nspid =
+		(pid_t)known_or(process->memory.nspid, process->entry.pid);
+	if (match_start(finder, process))
 		return;
 	if (forked || describe(proc, process))
-		process->standing = AWAITED;
+		process->state = AWAITING_START;
 	else
-		settle(process, UNEXAMINED);
+		set_state(process, UNEXAMINED);
 }
 
-void sighting_advance(struct sightings *sightings, struct watched *process,
+void untraced_check(struct untraced_finder *finder, struct tracked_process *process,
                       int64_t now_ns)
 {
-	if (process->standing == UNEXAMINED) {
+	if (process->state == UNEXAMINED) {
 		process->examined_ns = now_ns;
-		examine(sightings, process);
-	} else if (process->standing == AWAITED &&
-	           !claim_start(sightings, process) &&
-	           now_ns - process->examined_ns >= PATIENCE_NS) {
-		write_sighting(sightings, process, 0);
-		settle(process, SIGHTED);
+		examine(finder, process);
+	} else if (process->state == AWAITING_START &&
+	           !match_start(finder, process) &&
+	           now_ns - process->examined_ns >= START_TIMEOUT_NS) {
+		write_record(finder, process, 0);
+		set_state(process, UNTRACED);
 	}
 }
 
-void sighting_conclude(struct sightings *sightings, struct watched *process)
+void untraced_decide(struct untraced_finder *finder, struct tracked_process *process)
 {
-	if (process->standing != AWAITED || claim_start(sightings, process))
+	if (process->state != AWAITING_START || match_start(finder, process))
 		return;
-	write_sighting(sightings, process, 0);
-	settle(process, SIGHTED);
+	write_record(finder, process, 0);
+	set_state(process, UNTRACED);
 }

@@ -1,24 +1,27 @@
 #ifndef PT_LAUNCH_SAMPLER_UNTRACED_H
 #define PT_LAUNCH_SAMPLER_UNTRACED_H
 
-/* Describes, from outside, the images that do not describe themselves. */
+/*
+ * Finds the processes that write no START, such as static programs, and writes
+ * a SAMPLED_PROCESS record for each.
+ */
 
 #include "launch/sampler/start_index.h"
 #include "launch/sampler/tracked.h"
 
-struct sightings {
+struct untraced_finder {
 	struct proc *proc;
-	struct roll roll;
-	bool roll_is_current; /* clear it for each round */
+	struct start_index starts;
+	bool starts_are_current; /* clear it before each scan */
 	struct buffer *records;
-	uint64_t author;
+	uint64_t launcher_id;
 };
 
-/* Moves an UNEXAMINED or AWAITED image on, if it can yet. */
-void sighting_advance(struct sightings *sightings, struct watched *process,
+/* Moves an UNEXAMINED or AWAITING_START process to its next state, if due. */
+void untraced_check(struct untraced_finder *finder, struct tracked_process *process,
                       int64_t now_ns);
 
-/* Settles an AWAITED image that has ended, or that we stop following. */
-void sighting_conclude(struct sightings *sightings, struct watched *process);
+/* Stops waiting for a START: the image has ended, or the run has. */
+void untraced_decide(struct untraced_finder *finder, struct tracked_process *process);
 
 #endif

@@ -26,7 +26,7 @@ bool path_is_file(const char *path, int fd)
 	       named.st_dev == held.st_dev && named.st_ino == held.st_ino;
 }
 
-/* A file system without locks lets everybody pass. */
+/* Fails with EEXIST if locked. Succeeds on a file system that has no locks. */
 static int open_locked(const char *path, int flags)
 {
 	int fd = open(path, flags | O_NOFOLLOW | O_CLOEXEC, 0600);
@@ -85,7 +85,8 @@ static bool find_path(struct destination *destination)
 	char name[PATH_MAX];
 
 	return make_absolute(name, destination->name) &&
-	       (destination->is_default || path_follow_links(name, is_untrusted) >= 0) &&
+	       (destination->is_default ||
+	        path_follow_links(name, is_untrusted) >= 0) &&
 	       make_absolute(destination->path, name);
 }
 
@@ -140,22 +141,21 @@ int destination_check(struct destination *destination, const char *name,
 	};
 	if (!*name)
 		return fail(err, "the name of the output is empty");
-	if (!find_path(destination) ||
-	    !can_write(destination))
+	if (!find_path(destination) || !can_write(destination))
 		return refuse(destination, err);
 	return 0;
 }
 
-static bool move_aside(struct destination *destination)
+static bool move_to_backup(struct destination *destination)
 {
-	char *aside = destination->aside;
+	char *backup = destination->backup;
 
-	path_dir(aside, destination->path);
-	snprintf(aside + strlen(aside), LONGEST_SUFFIX,
+	path_dir(backup, destination->path);
+	snprintf(backup + strlen(backup), LONGEST_SUFFIX,
 	         ".phasetrace-%d-%" PRIx64, getpid(), clock_now());
-	if (rename(destination->path, aside) == 0)
+	if (rename(destination->path, backup) == 0)
 		return true;
-	*aside = '\0';
+	*backup = '\0';
 	return false;
 }
 
@@ -177,7 +177,7 @@ static bool replace(struct destination *destination, const struct stat *file)
 		errno = errno == ENOENT ? EEXIST : errno;
 		return false;
 	}
-	bool moved = move_aside(destination);
+	bool moved = move_to_backup(destination);
 	if (!moved && regular && file->st_uid == geteuid() &&
 	    file->st_nlink == 1) {
 		destination->fd = earlier;
@@ -228,16 +228,16 @@ static void keep_as_old(const struct destination *destination)
 
 	snprintf(old, sizeof old, "%s.old", destination->path);
 	unlink(old);
-	rename(destination->aside, old);
+	rename(destination->backup, old);
 }
 
 void destination_commit(struct destination *destination)
 {
-	if (*destination->aside && destination->is_default)
+	if (*destination->backup && destination->is_default)
 		keep_as_old(destination);
-	else if (*destination->aside)
-		unlink(destination->aside);
-	*destination->aside = '\0';
+	else if (*destination->backup)
+		unlink(destination->backup);
+	*destination->backup = '\0';
 
 	if (destination->fd >= 0 && !destination->fresh &&
 	    !destination->is_stream && ftruncate(destination->fd, 0) == 0)
@@ -246,9 +246,9 @@ void destination_commit(struct destination *destination)
 
 void destination_roll_back(struct destination *destination)
 {
-	if (*destination->aside)
-		rename(destination->aside, destination->path);
+	if (*destination->backup)
+		rename(destination->backup, destination->path);
 	else if (destination->fresh)
 		unlink(destination->path);
-	*destination->aside = '\0';
+	*destination->backup = '\0';
 }

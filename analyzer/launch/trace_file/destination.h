@@ -2,8 +2,8 @@
 #define PT_LAUNCH_TRACE_FILE_DESTINATION_H
 
 /*
- * The file that the user asked for. What it held is kept aside until the
- * command is known to have started.
+ * The trace file that the user asked for. The previous file is renamed, and is
+ * only given up once the command has started.
  */
 
 #include "base/error.h"
@@ -13,28 +13,28 @@
 
 struct destination {
 	const char *name; /* as given */
-	bool is_default;  /* never followed; the earlier one is kept as .old */
+	bool is_default;  /* then the previous file is kept as .old */
 
 	char path[PATH_MAX];  /* absolute */
-	char aside[PATH_MAX]; /* where the earlier file waits, or empty */
+	char backup[PATH_MAX]; /* of the previous file, or empty */
 	int fd;               /* -1 until opened, or if the disk has no room */
 	bool fresh;           /* we created it; else a stream or a mount */
 	bool is_stream;       /* a device, a pipe or a descriptor */
-	bool renumbered;      /* another run was writing the default */
+	bool renumbered;      /* the default name was busy: we use NAME.N */
 };
 
 /* These return 0, or -1 with `err` filled and nothing changed. */
 
-/* Refuses a `name` that cannot be written. Only opens a device or pipe. */
+/* Checks that `name` can be written. A device or pipe is opened at once. */
 int destination_check(struct destination *destination, const char *name,
                       bool is_default, struct error *err);
 
 int destination_open(struct destination *destination, struct error *err);
 
-/* Gives up what the file held before. */
+/* Deletes the previous file, or keeps it as .old. */
 void destination_commit(struct destination *destination);
 
-/* Puts it back. */
+/* Restores the previous file. */
 void destination_roll_back(struct destination *destination);
 
 /*

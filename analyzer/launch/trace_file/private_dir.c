@@ -9,7 +9,7 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
-/* Others may pass through: a build may load the library as another user. */
+/* Searchable by all: a build may load the library as another user. */
 enum {
 	DIR_MODE = 0711
 };
@@ -41,13 +41,13 @@ bool dir_is_remote(const char *path)
 	return false;
 }
 
-/* It splits at spaces and colons, and expands $LIB and its like. */
+/* The loader splits at spaces and colons, and expands $LIB and the like. */
 bool path_suits_loader(const char *path)
 {
 	return path[0] == '/' && !strpbrk(path, " \t\n:$");
 }
 
-static bool claim_dir(char path[PATH_MAX], const char *parent)
+static bool try_dir(char path[PATH_MAX], const char *parent)
 {
 	struct stat found;
 
@@ -71,7 +71,7 @@ int private_dir(char path[PATH_MAX], const char *preferred, struct error *err)
 	};
 
 	for (size_t i = 0; i < COUNT_OF(parents); i++) {
-		if (claim_dir(path, parents[i]))
+		if (try_dir(path, parents[i]))
 			return 0;
 	}
 	return fail(err, "cannot make a private directory in /tmp or $TMPDIR");

@@ -7,16 +7,16 @@
 #include <stdbool.h>
 
 /*
- * Finds or makes a local directory that only this user can change, whose path
- * is the same from run to run and fit for LD_PRELOAD. It lies in `preferred`
- * (or NULL) if that will do. Returns 0, or -1 with `err` filled.
+ * Finds or makes a local directory that only this user can change. Its path is
+ * the same on every run, and is valid in LD_PRELOAD. `preferred`, unless NULL,
+ * is the first parent to try. Returns 0, or -1 with `err` filled.
  */
 int private_dir(char path[PATH_MAX], const char *preferred, struct error *err);
 
 /* True if appends to a file there may not be atomic, as on NFS. */
 bool dir_is_remote(const char *path);
 
-/* True if the loader takes the path as it stands. */
+/* True if the path can be put in LD_PRELOAD as it is. */
 bool path_suits_loader(const char *path);
 
 #endif

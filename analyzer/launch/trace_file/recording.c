@@ -105,7 +105,7 @@ int recording_open(struct recording *recording, struct destination *destination,
 	return 0;
 }
 
-/* A second write could land after another process's record, so there is one. */
+/* Never retries: a second write could land after another process's record. */
 static bool append(struct recording *recording, const struct buffer *records)
 {
 	ssize_t written = write(recording->fd, records->data, records->size);
@@ -127,13 +127,13 @@ void recording_begin_run(struct recording *recording, struct buffer *records)
 {
 	recording->write_error = 0;
 	recording->damaged = false;
-	recording->spare_at = -1;
+	recording->reserved_at = -1;
 	recording->run_at = size_of(recording->fd);
-	record_add_filler(records, RECORDING_SPARE_SIZE);
+	record_add_filler(records, RECORDING_RESERVED_SIZE);
 	if (append(recording, records)) {
 		recording->known_size = lseek(recording->fd, 0, SEEK_CUR);
-		recording->spare_at =
-			recording->known_size - RECORDING_SPARE_SIZE;
+		recording->reserved_at =
+			recording->known_size - RECORDING_RESERVED_SIZE;
 	}
 	buffer_truncate(records, 0);
 }
@@ -146,13 +146,16 @@ void recording_cancel_run(struct recording *recording)
 
 static int newest_file(const struct recording *recording)
 {
-	return recording->successors.count
-	               ? *VECTOR_LAST(&recording->successors)
+	return recording->recreated.count
+	               ? *VECTOR_LAST(&recording->recreated)
 	               : recording->fd;
 }
 
-/* The library makes a new file where it finds none. */
-static void hold_successor(struct recording *recording)
+/*
+ * If the build deletes the trace, the library creates a new file there. Keep
+ * that file open, so that its records survive another deletion.
+ */
+static void hold_recreated(struct recording *recording)
 {
 	struct stat file;
 	int fd = open(recording->path,
@@ -162,7 +165,7 @@ static void hold_successor(struct recording *recording)
 		return;
 	if (fstat(fd, &file) == 0 && S_ISREG(file.st_mode) &&
 	    file.st_uid == geteuid())
-		VECTOR_PUSH(&recording->successors, fd);
+		VECTOR_PUSH(&recording->recreated, fd);
 	else
 		close(fd);
 }
@@ -181,7 +184,7 @@ void recording_watch(struct recording *recording)
 
 	if (size < recording->known_size) {
 		recording->damaged = true;
-		recording->spare_at = -1;
+		recording->reserved_at = -1;
 	}
 	recording->known_size = size;
 
@@ -190,7 +193,7 @@ void recording_watch(struct recording *recording)
 	else if (disk_is_full(recording->fd))
 		recording->write_error = ENOSPC;
 	if (!path_is_file(recording->path, newest_file(recording)))
-		hold_successor(recording);
+		hold_recreated(recording);
 }
 
 /* Returns a new file at the recording's path, or failing that a local one. */
@@ -227,13 +230,13 @@ void recording_restore(struct recording *recording)
 	if (fd < 0)
 		return;
 	bool whole = copy_file(recording->fd, fd);
-	FOR_EACH (successor, &recording->successors) {
-		whole = whole && copy_file(*successor, fd);
-		close(*successor);
+	FOR_EACH (other, &recording->recreated) {
+		whole = whole && copy_file(*other, fd);
+		close(*other);
 	}
 	if (!whole)
 		recording->write_error = errno;
-	VECTOR_RELEASE(&recording->successors);
+	VECTOR_RELEASE(&recording->recreated);
 	dup3(fd, recording->fd, O_CLOEXEC);
 	close(fd);
 }
@@ -257,16 +260,16 @@ const char *recording_loss(const struct recording *recording)
 	                          : NULL;
 }
 
-static void overwrite_spare(struct recording *recording, struct buffer *records)
+static void overwrite_reserved(struct recording *recording, struct buffer *records)
 {
 	int fd = recording->fd, flags = fcntl(fd, F_GETFL);
 
-	if (recording->spare_at < 0 ||
-	    records->size > RECORDING_SPARE_SIZE - SMALLEST_FILLER)
+	if (recording->reserved_at < 0 ||
+	    records->size > RECORDING_RESERVED_SIZE - SMALLEST_FILLER)
 		return;
-	record_add_filler(records, RECORDING_SPARE_SIZE - records->size);
+	record_add_filler(records, RECORDING_RESERVED_SIZE - records->size);
 	fcntl(fd, F_SETFL, flags & ~O_APPEND);
-	if (pwrite(fd, records->data, records->size, recording->spare_at) < 0)
+	if (pwrite(fd, records->data, records->size, recording->reserved_at) < 0)
 		recording->write_error = errno;
 	fcntl(fd, F_SETFL, flags);
 }
@@ -274,7 +277,7 @@ static void overwrite_spare(struct recording *recording, struct buffer *records)
 void recording_end_run(struct recording *recording, struct buffer *records)
 {
 	if (recording->write_error || !append(recording, records))
-		overwrite_spare(recording, records);
+		overwrite_reserved(recording, records);
 	buffer_truncate(records, 0);
 }
 
@@ -302,7 +305,7 @@ int recording_deliver(struct recording *recording, struct error *err)
 			hide_from_cargo(recording->destination->path, fd);
 		return 0;
 	}
-	recording->stranded = true;
+	recording->undelivered = true;
 	return fail(err, "cannot write %s: %s; the trace is in %s",
 	            recording->destination->name, strerror(errno),
 	            recording->path);
@@ -310,11 +313,11 @@ int recording_deliver(struct recording *recording, struct error *err)
 
 void recording_close(struct recording *recording)
 {
-	if (recording->staged && !recording->stranded)
+	if (recording->staged && !recording->undelivered)
 		unlink(recording->path);
 	if (recording->destination->fd >= 0 &&
 	    recording->destination->fd != recording->fd)
 		close(recording->destination->fd);
 	close(recording->fd);
-	VECTOR_RELEASE(&recording->successors);
+	VECTOR_RELEASE(&recording->recreated);
 }

@@ -2,9 +2,10 @@
 #define PT_LAUNCH_TRACE_FILE_RECORDING_H
 
 /*
- * The file that a build appends to. It is the destination itself, unless that
- * is remote, full, watched by cargo or no file at all: then a local one is
- * copied there at the end. Whatever befalls it, the build goes on.
+ * The file that a build appends to. Usually that is the destination itself. If
+ * the destination is remote, full, watched by cargo or not a regular file, we
+ * record into a local file and copy it at the end. No failure here stops the
+ * build.
  */
 
 #include "base/buffer.h"
@@ -14,22 +15,22 @@
 #include <stdatomic.h>
 #include <sys/types.h>
 
-/* Bytes that each run sets aside for its last words, should the disk fill. */
+/* Each run reserves room for its last records, in case the disk fills up. */
 enum {
-	RECORDING_SPARE_SIZE = 256
+	RECORDING_RESERVED_SIZE = 256
 };
 
 struct recording {
 	struct destination *destination;
 	char path[PATH_MAX];
 	int fd;
-	bool staged;
-	bool stranded; /* it could not be put where it belongs, and stays */
+	bool staged; /* `path` is a local file, to be copied */
+	bool undelivered; /* the copy failed, so the local file stays */
 
 	/* Files that the build made at `path` after deleting ours. */
-	VECTOR(int) successors;
+	VECTOR(int) recreated;
 	off_t run_at;
-	off_t spare_at; /* or -1 */
+	off_t reserved_at; /* or -1 */
 	off_t known_size;
 	atomic_int write_error; /* the errno that cost records, or 0 */
 	bool damaged;           /* the build deleted or emptied it */
@@ -39,7 +40,7 @@ struct recording {
 int recording_open(struct recording *recording, struct destination *destination,
                    struct error *err);
 
-/* Appends the first records of a run, and its spare bytes. */
+/* Appends the first records of a run, and its reserved bytes. */
 void recording_begin_run(struct recording *recording, struct buffer *records);
 
 /* Takes back recording_begin_run(), for a command that did not start. */
@@ -57,7 +58,7 @@ void recording_restore(struct recording *recording);
 /* A sentence on the records that were lost, or NULL. */
 const char *recording_loss(const struct recording *recording);
 
-/* Like recording_append(), but falls back on the spare bytes. */
+/* Like recording_append(), but falls back on the reserved bytes. */
 void recording_end_run(struct recording *recording, struct buffer *records);
 
 /*
@@ -66,7 +67,7 @@ void recording_end_run(struct recording *recording, struct buffer *records);
  */
 int recording_deliver(struct recording *recording, struct error *err);
 
-/* `path` can be read until then. */
+/* Deletes a local file that was delivered, so read `path` before this. */
 void recording_close(struct recording *recording);
 
 #endif

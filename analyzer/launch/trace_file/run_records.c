@@ -83,7 +83,7 @@ void record_markers(struct buffer *records, struct pt_stamp begin,
 	}
 }
 
-/* The launcher is no part of the build, so what it holds is left unknown. */
+/* The launcher is not part of the build, so its memory is left unknown. */
 void record_spawn(struct buffer *records, struct pt_stamp begin, pid_t child)
 {
 	struct pt_spawn spawn = {

@@ -1,7 +1,7 @@
 #ifndef PT_LAUNCH_TRACE_FILE_RUN_RECORDS_H
 #define PT_LAUNCH_TRACE_FILE_RUN_RECORDS_H
 
-/* The records that frame a run. Each function adds to `records`. */
+/* The launcher's own records about a run. Each function adds to `records`. */
 
 #include "base/buffer.h"
 #include "format/launch_records.h"
@@ -9,11 +9,13 @@
 #include <sys/resource.h>
 #include <sys/types.h>
 
-/* Stamps the present moment with a new random id. */
+/* Returns its stamp: the current time, and a new random id for the launcher. */
 struct pt_stamp record_run_begin(struct buffer *records,
                                  const char *const *argv);
 
-/* Lists PATTERN[=LABEL],... as unmatched, should no process say otherwise. */
+/*
+ * Records each of PATTERN[=LABEL],... as unmatched, until a process hooks it.
+ */
 void record_markers(struct buffer *records, struct pt_stamp begin,
                     const char *list);
 

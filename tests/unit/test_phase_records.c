@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "format/phase_records.h"
-#include "trace/inner.h"
+#include "trace/phase_records.h"
 
 #include <string.h>
 
@@ -13,7 +13,7 @@ enum {
 	END_NS = 9000,
 };
 
-static VECTOR(struct inner_record) records;
+static VECTOR(struct raw_record) records;
 
 /* An exact copy, so that the sanitizer sees a read past its end. */
 static void add(unsigned kind, const void *fixed, size_t size, const char *rest,
@@ -23,7 +23,7 @@ static void add(unsigned kind, const void *fixed, size_t size, const char *rest,
 
 	memcpy(mempcpy(body, fixed, size), rest, rest_size);
 	VECTOR_PUSH(&records,
-	            (struct inner_record){ body, size + rest_size, kind });
+	            (struct raw_record){ body, size + rest_size, kind });
 }
 
 #define ADD(kind, type, text, ...)                                             \
@@ -39,7 +39,7 @@ static struct run *load(void)
 	VECTOR_PUSH(&run->processes, blank_process)->end_ns = END_NS;
 	map_put(&ids.images, FORKED, 0);
 	map_put(&ids.images, EXECUTED, 0);
-	inner_load(run, &ids, records.items, records.count);
+	phase_records_load(run, &ids, records.items, records.count);
 	map_release(&ids.images);
 	FOR_EACH (record, &records)
 		free((char *)record->body);

@@ -1,4 +1,4 @@
-#include "launch/witness.h"
+#include "launch/group_listener.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -10,20 +10,24 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define WITNESS_NAME "signal-witness"
+/* What `ps` shows. */
+#define PROCESS_NAME "signal-witness"
 
 enum {
 	ANSWER_TIMEOUT_MS = 1000
 };
 
-/* Else `pkill -f phasetrace` would look like a signal to the group. */
+/*
+ * With our name, it would be signalled by `pkill phasetrace` too, which would
+ * look like a signal to the group.
+ */
 static void take_own_name(void)
 {
 	char *arguments = program_invocation_name;
 
-	prctl(PR_SET_NAME, WITNESS_NAME);
+	prctl(PR_SET_NAME, PROCESS_NAME);
 	if (environ && environ[0] > arguments)
-		strncpy(arguments, WITNESS_NAME, environ[0] - arguments - 1);
+		strncpy(arguments, PROCESS_NAME, environ[0] - arguments - 1);
 }
 
 static _Noreturn void answer_questions(int socket)
@@ -46,12 +50,12 @@ static _Noreturn void answer_questions(int socket)
 		syscall(SYS_exit, 0);
 }
 
-struct witness witness_start(void)
+struct group_listener listener_start(void)
 {
 	int ends[2];
 
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0)
-		return (struct witness){ 0 };
+		return (struct group_listener){ 0 };
 
 	/* A fork with no exit signal, which only __WCLONE waits for. */
 	pid_t pid = (pid_t)syscall(SYS_clone, 0L, 0L, 0L, 0L, 0L);
@@ -59,43 +63,43 @@ struct witness witness_start(void)
 	if (pid == 0)
 		answer_questions(ends[1]);
 	if (pid > 0)
-		return (struct witness){ pid, ends[0] };
+		return (struct group_listener){ pid, ends[0] };
 	close(ends[0]);
-	return (struct witness){ 0 };
+	return (struct group_listener){ 0 };
 }
 
-/* The kernel signals a group's youngest first, so it has the signal by now. */
-bool witness_saw(struct witness *witness, int signal)
+/* The kernel signals a group's newest process first, so there is no race. */
+bool listener_received(struct group_listener *listener, int signal)
 {
-	struct pollfd answer = { .fd = witness->socket, .events = POLLIN };
+	struct pollfd answer = { .fd = listener->socket, .events = POLLIN };
 	unsigned char byte = signal;
 
-	if (!witness->pid)
+	if (!listener->pid)
 		return false;
 	if (send(answer.fd, &byte, 1, MSG_NOSIGNAL) == 1 &&
 	    poll(&answer, 1, ANSWER_TIMEOUT_MS) == 1 &&
 	    read(answer.fd, &byte, 1) == 1)
 		return byte;
-	kill(witness->pid, SIGKILL);
-	witness_stop(witness);
+	kill(listener->pid, SIGKILL);
+	listener_stop(listener);
 	return false;
 }
 
-/* Killed, it would be a failed step in the trace of an outer run. */
-void witness_dismiss(const struct witness *witness)
+/* It must exit normally: an outer run would show a killed process as failed. */
+void listener_request_exit(const struct group_listener *listener)
 {
-	if (!witness->pid)
+	if (!listener->pid)
 		return;
-	shutdown(witness->socket, SHUT_WR);
-	kill(witness->pid, SIGCONT);
+	shutdown(listener->socket, SHUT_WR);
+	kill(listener->pid, SIGCONT);
 }
 
-void witness_stop(struct witness *witness)
+void listener_stop(struct group_listener *listener)
 {
-	if (!witness->pid)
+	if (!listener->pid)
 		return;
-	witness_dismiss(witness);
-	waitpid(witness->pid, NULL, __WCLONE);
-	close(witness->socket);
-	*witness = (struct witness){ 0 };
+	listener_request_exit(listener);
+	waitpid(listener->pid, NULL, __WCLONE);
+	close(listener->socket);
+	*listener = (struct group_listener){ 0 };
 }

@@ -1,43 +1,46 @@
-#include "trace/inner_reader.h"
+/* Reads the records of threads, phases, phase sums and GC pauses. */
+
+#include "trace/phase_reader.h"
 
 #include "base/text.h"
 #include "io/demangle.h"
+#include "trace/state.h"
 
-static uint32_t thread_of(struct inner_reader *reader,
-                          const struct inner_item *item, uint32_t number)
+static uint32_t thread_of(struct phase_reader *reader,
+                          const struct record_cursor *cursor, uint32_t number)
 {
 	struct run *run = reader->run;
 	uint32_t fresh = (uint32_t)run->threads.count;
 	uint32_t thread = map_get_or_put(&reader->threads,
-	                                 inner_key(item, number), fresh);
+	                                 image_key(cursor, number), fresh);
 
 	if (thread == fresh)
 		VECTOR_PUSH(&run->threads,
-		            (struct thread){ .process = item->process,
+		            (struct thread){ .process = cursor->process,
 		                             .name = pool_intern(&run->strings,
 		                                                 "thread"),
 		                             .run_ns = UNKNOWN });
 	return thread;
 }
 
-void inner_thread(struct inner_reader *reader, struct inner_item *item)
+void handle_thread(struct phase_reader *reader, struct record_cursor *cursor)
 {
-	const struct pt_thread *record = item->fixed;
-	uint32_t id = thread_of(reader, item, record->thread);
+	const struct pt_thread *record = cursor->fixed;
+	uint32_t id = thread_of(reader, cursor, record->thread);
 	struct thread *thread = &reader->run->threads.items[id];
-	const char *name = inner_string(reader, item);
+	const char *name = next_string(reader, cursor);
 
 	thread->tid = record->tid;
 	if (name && *name)
 		thread->name = name;
 }
 
-/* A marker without a label goes by its symbol. */
-static const char *read_name(struct inner_reader *reader,
-                             struct inner_item *item)
+/* A marker without a label is named by its symbol, which we demangle. */
+static const char *read_name(struct phase_reader *reader,
+                             struct record_cursor *cursor)
 {
 	struct run *run = reader->run;
-	const char *name = inner_string(reader, item);
+	const char *name = next_string(reader, cursor);
 
 	if (!name || !(text_starts(name, "_Z") || text_starts(name, "_R")))
 		return name;
@@ -55,19 +58,14 @@ static const char *read_name(struct inner_reader *reader,
 	return reader->demangled.items[index];
 }
 
-static const char *const *read_arguments(struct inner_reader *reader,
-                                         struct inner_item *item)
+static const char *const *read_arguments(struct phase_reader *reader,
+                                         struct record_cursor *cursor)
 {
 	reader->arguments.count = 0;
-	for (const char *text; (text = inner_string(reader, item));)
+	for (const char *text; (text = next_string(reader, cursor));)
 		VECTOR_PUSH(&reader->arguments, text);
 	return run_strings(reader->run, reader->arguments.items,
 	                   reader->arguments.count);
-}
-
-static int64_t bytes_of(uint32_t kib)
-{
-	return kib == PT_UNKNOWN ? UNKNOWN : (int64_t)kib * 1024;
 }
 
 static struct phase_detail *new_detail(struct run *run)
@@ -81,43 +79,43 @@ read_detail(struct run *run, const struct pt_phase *record, int64_t wall_ns)
 {
 	struct phase_detail *detail = new_detail(run);
 
-	detail->cpu_ns = inner_value(record->cpu_ns);
-	detail->user_ns = inner_value(record->user_ns);
+	detail->cpu_ns = checked_value(record->cpu_ns);
+	detail->user_ns = checked_value(record->user_ns);
 	if (known(detail->cpu_ns))
 		detail->idle_ns = MAX(wall_ns - detail->cpu_ns, 0);
-	detail->rss_start_bytes = bytes_of(record->rss_start_kib);
-	detail->rss_end_bytes = bytes_of(record->rss_end_kib);
-	detail->counter_start = inner_value(record->counter_start);
-	detail->counter_end = inner_value(record->counter_end);
+	detail->rss_start_bytes = bytes_of_kib(record->rss_start_kib);
+	detail->rss_end_bytes = bytes_of_kib(record->rss_end_kib);
+	detail->counter_start = checked_value(record->counter_start);
+	detail->counter_end = checked_value(record->counter_end);
 	return detail;
 }
 
 /* Returns a phase without a name if the record makes no sense. */
-static struct phase read_phase(struct inner_reader *reader,
-                               struct inner_item *item)
+static struct phase read_phase(struct phase_reader *reader,
+                               struct record_cursor *cursor)
 {
-	const struct pt_phase *record = item->fixed;
+	const struct pt_phase *record = cursor->fixed;
 	struct run *run = reader->run;
 	struct phase phase = blank_phase;
 
-	phase.start_ns = inner_time(reader, item);
-	phase.wall_ns = inner_value(record->wall_ns);
+	phase.start_ns = cursor_time(reader, cursor);
+	phase.wall_ns = checked_value(record->wall_ns);
 	if (record->state == PT_WITHDRAWN || !known(phase.start_ns) ||
-	    !known(phase.wall_ns) || !(phase.name = read_name(reader, item)))
+	    !known(phase.wall_ns) || !(phase.name = read_name(reader, cursor)))
 		return blank_phase;
 	if (record->state == PT_OPEN)
-		phase.wall_ns = MAX(run_process(run, item->process)->end_ns -
+		phase.wall_ns = MAX(run_process(run, cursor->process)->end_ns -
 		                            phase.start_ns,
 		                    0);
 
-	const char *unit = inner_string(reader, item);
+	const char *unit = next_string(reader, cursor);
 	phase.unit = unit && *unit ? unit : NULL;
-	phase.args = read_arguments(reader, item);
+	phase.args = read_arguments(reader, cursor);
 	phase.detail = read_detail(run, record, phase.wall_ns);
 	phase.summed_ns =
 		(int64_t)MIN(record->summed_ns, (uint64_t)phase.wall_ns);
-	phase.process = item->process;
-	phase.thread = thread_of(reader, item, record->thread);
+	phase.process = cursor->process;
+	phase.thread = thread_of(reader, cursor, record->thread);
 	phase.call = (uint32_t)(record->id % (UINT64_C(1) << PT_CALL_BITS));
 	phase.unfinished = record->state != PT_CLOSED;
 	return phase;
@@ -129,33 +127,33 @@ static bool is_final(unsigned state)
 }
 
 /*
- * An exiting thread can call a phase cut off just after its own thread closed
- * it. Each takes the place of its last record, so they are listed as they
- * ended.
+ * A later record of a phase replaces the earlier one, so phases end up in the
+ * order in which they ended. But a closed phase stays closed: a thread that
+ * calls exit may report it as cut off just after its own thread closed it.
  */
-void inner_phase(struct inner_reader *reader, struct inner_item *item)
+void handle_phase(struct phase_reader *reader, struct record_cursor *cursor)
 {
-	const struct pt_phase *record = item->fixed;
+	const struct pt_phase *record = cursor->fixed;
 	struct run *run = reader->run;
-	uint32_t fresh = (uint32_t)reader->states.count;
+	uint32_t fresh = (uint32_t)reader->slots.count;
 
 	if (record->state > PT_WITHDRAWN)
 		return;
 
-	uint32_t index = map_get_or_put(&reader->listed,
-	                                inner_key(item, record->id), fresh);
+	uint32_t index = map_get_or_put(&reader->phases_by_id,
+	                                image_key(cursor, record->id), fresh);
 	if (index == fresh)
-		VECTOR_PUSH(&reader->states,
-		            (struct open_phase){ NONE, PT_OPEN });
+		VECTOR_PUSH(&reader->slots,
+		            (struct phase_slot){ NONE, PT_OPEN });
 
-	struct open_phase *known_as = &reader->states.items[index];
-	if (is_final(known_as->state))
+	struct phase_slot *slot = &reader->slots.items[index];
+	if (is_final(slot->state))
 		return;
-	if (known_as->phase != NONE)
-		run->phases.items[known_as->phase].name = NULL;
-	*known_as = (struct open_phase){ (uint32_t)run->phases.count,
+	if (slot->phase != NONE)
+		run->phases.items[slot->phase].name = NULL;
+	*slot = (struct phase_slot){ (uint32_t)run->phases.count,
 		                         record->state };
-	VECTOR_PUSH(&run->phases, read_phase(reader, item));
+	VECTOR_PUSH(&run->phases, read_phase(reader, cursor));
 }
 
 static void fill_sum(struct run *run, struct phase *sum,
@@ -167,7 +165,7 @@ static void fill_sum(struct run *run, struct phase *sum,
 	sum->gc_ns = (int64_t)MIN(record->gc_ns, record->wall_ns);
 	sum->summed = true;
 	sum->recursive = record->recursive != 0;
-	if (known(inner_value(record->counted))) {
+	if (known(checked_value(record->counted))) {
 		struct phase_detail *detail = new_detail(run);
 
 		detail->counter_start = 0;
@@ -176,20 +174,20 @@ static void fill_sum(struct run *run, struct phase *sum,
 	}
 }
 
-void inner_sum(struct inner_reader *reader, struct inner_item *item)
+void handle_phase_sum(struct phase_reader *reader, struct record_cursor *cursor)
 {
-	const struct pt_phase_sum *record = item->fixed;
+	const struct pt_phase_sum *record = cursor->fixed;
 	struct run *run = reader->run;
-	struct inner_item unread = *item;
-	const char *symbol = inner_string(reader, &unread);
+	struct record_cursor unread = *cursor;
+	const char *symbol = next_string(reader, &unread);
 
 	if (!symbol || record->count == 0 ||
-	    !known(inner_value(record->wall_ns)))
+	    !known(checked_value(record->wall_ns)))
 		return;
 
-	uint32_t thread = thread_of(reader, item, record->thread);
+	uint32_t thread = thread_of(reader, cursor, record->thread);
 	uint64_t key =
-		hash_combine(inner_key(item, (uintptr_t)symbol),
+		hash_combine(image_key(cursor, (uintptr_t)symbol),
 	                     (uint64_t)thread << 1 | (record->recursive != 0));
 	uint32_t fresh = (uint32_t)run->phases.count;
 	uint32_t index = map_get_or_put(&reader->sums, key, fresh);
@@ -199,21 +197,21 @@ void inner_sum(struct inner_reader *reader, struct inner_item *item)
 	struct phase *sum = &run->phases.items[index];
 	if (record->count < sum->count)
 		return;
-	sum->name = read_name(reader, item);
-	sum->process = item->process;
+	sum->name = read_name(reader, cursor);
+	sum->process = cursor->process;
 	sum->thread = thread;
 	fill_sum(run, sum, record);
 }
 
-void inner_gc_pause(struct inner_reader *reader, struct inner_item *item)
+void handle_gc_pause(struct phase_reader *reader, struct record_cursor *cursor)
 {
-	const struct pt_gc_pause *record = item->fixed;
-	struct gc_pause pause = { .process = item->process,
-		                  .start_ns = inner_time(reader, item),
-		                  .wall_ns = inner_value(record->wall_ns) };
+	const struct pt_gc_pause *record = cursor->fixed;
+	struct gc_pause pause = { .process = cursor->process,
+		                  .start_ns = cursor_time(reader, cursor),
+		                  .wall_ns = checked_value(record->wall_ns) };
 
-	pause.name = inner_string(reader, item);
-	pause.cause = inner_string(reader, item);
+	pause.name = next_string(reader, cursor);
+	pause.cause = next_string(reader, cursor);
 	if (pause.cause && !*pause.cause)
 		pause.cause = NULL;
 	if (known(pause.start_ns) && known(pause.wall_ns) && pause.name)
@@ -221,7 +219,7 @@ void inner_gc_pause(struct inner_reader *reader, struct inner_item *item)
 }
 
 /* Drops the phases that were replaced or withdrawn: those without a name. */
-void inner_finish_phases(struct inner_reader *reader)
+void finish_phases(struct phase_reader *reader)
 {
 	struct run *run = reader->run;
 	struct map collectors = { 0 };
@@ -232,7 +230,7 @@ void inner_finish_phases(struct inner_reader *reader)
 	FOR_EACH (phase, &run->phases) {
 		if (!phase->name)
 			continue;
-		/* No pause is no evidence that the program does not collect. */
+		/* If no pause was recorded, GC time is unknown, not zero. */
 		if (phase->summed &&
 		    map_get(&collectors, phase->process) == NONE)
 			phase->gc_ns = UNKNOWN;

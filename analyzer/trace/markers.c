@@ -1,8 +1,11 @@
-/* Every process tells what it made of each pattern. The best outcome stands. */
+/*
+ * Each process reports whether it could hook each marker pattern, and how often
+ * it was called. The run keeps the best outcome and the sum of the calls.
+ */
 
-#include "trace/inner_reader.h"
+#include "trace/phase_reader.h"
 
-static struct marker *marker_of(struct inner_reader *reader,
+static struct marker *marker_of(struct phase_reader *reader,
                                 const char *pattern)
 {
 	struct run *run = reader->run;
@@ -16,16 +19,16 @@ static struct marker *marker_of(struct inner_reader *reader,
 	return &run->markers.items[index];
 }
 
-void inner_marker(struct inner_reader *reader, struct inner_item *item)
+void handle_marker(struct phase_reader *reader, struct record_cursor *cursor)
 {
 	static const enum marker_status statuses[] = {
 		[PT_UNMATCHED] = MARKER_UNMATCHED,
 		[PT_REFUSED] = MARKER_REFUSED,
 		[PT_HOOKED] = MARKER_NEVER_CALLED,
 	};
-	const struct pt_marker *record = item->fixed;
-	const char *pattern = inner_string(reader, item);
-	const char *reason = inner_string(reader, item);
+	const struct pt_marker *record = cursor->fixed;
+	const char *pattern = next_string(reader, cursor);
+	const char *reason = next_string(reader, cursor);
 
 	if (!pattern || record->outcome >= COUNT_OF(statuses))
 		return;
@@ -39,16 +42,16 @@ void inner_marker(struct inner_reader *reader, struct inner_item *item)
 	marker->status = MAX(marker->status, status);
 }
 
-void inner_marker_calls(struct inner_reader *reader, struct inner_item *item)
+void handle_marker_calls(struct phase_reader *reader, struct record_cursor *cursor)
 {
-	const struct pt_marker_calls *record = item->fixed;
-	const char *pattern = inner_string(reader, item);
-	int64_t calls = inner_value(record->calls);
+	const struct pt_marker_calls *record = cursor->fixed;
+	const char *pattern = next_string(reader, cursor);
+	int64_t calls = checked_value(record->calls);
 
 	if (!pattern || calls <= 0)
 		return;
 
-	uint64_t key = inner_key(item, record->thread);
+	uint64_t key = image_key(cursor, record->thread);
 	uint32_t fresh = (uint32_t)reader->calls.count;
 	uint32_t index = map_get_or_put(
 		&reader->callers, hash_combine(key, (uintptr_t)pattern), fresh);

@@ -1,0 +1,164 @@
+#include "trace/phase_records.h"
+
+#include "trace/phase_reader.h"
+#include "trace/stacks.h"
+
+const char *next_string(struct phase_reader *reader, struct record_cursor *cursor)
+{
+	size_t left = (size_t)(cursor->end - cursor->rest);
+
+	if (left == 0)
+		return NULL;
+
+	const char *text = cursor->rest;
+	size_t length = strnlen(text, left);
+	cursor->rest += MIN(length + 1, left);
+	return pool_intern_bytes(&reader->run->strings, text, length);
+}
+
+int64_t cursor_time(const struct phase_reader *reader,
+                   const struct record_cursor *cursor)
+{
+	int64_t time_ns =
+		(int64_t)(cursor->stamp_ns - (uint64_t)reader->run->monotonic_ns);
+
+	return time_ns > -MEASURE_LIMIT && time_ns < MEASURE_LIMIT ? time_ns
+	                                                           : UNKNOWN;
+}
+
+static void handle_remark(struct phase_reader *reader, struct record_cursor *cursor)
+{
+	if (cursor->rest < cursor->end && *cursor->rest)
+		run_note(reader->run, "%.*s", (int)(cursor->end - cursor->rest),
+		         cursor->rest);
+}
+
+static void handle_counter(struct phase_reader *reader, struct record_cursor *cursor)
+{
+	const struct pt_counter_span *record = cursor->fixed;
+	struct run *run = reader->run;
+	const char *name = next_string(reader, cursor);
+	int64_t start = checked_value(record->start),
+		end = checked_value(record->end);
+
+	if (!name || (run->counter && run->counter != name))
+		return;
+	run->counter = name;
+	if (known(start) && end >= start) {
+		struct process_extra *extra =
+			run_process_extra(run, cursor->process);
+
+		extra->counter_start = start;
+		extra->counter_end = end;
+	}
+}
+
+/*
+ * Joins the pieces of a compiler's profile. `total_size` may be damaged, so
+ * memory is allocated only for the pieces that are present.
+ */
+static void handle_attachment(struct phase_reader *reader, struct record_cursor *cursor)
+{
+	const struct pt_attachment *record = cursor->fixed;
+	uint64_t key = image_key(cursor, cursor->stamp_ns);
+	uint32_t fresh = (uint32_t)reader->profiles.count;
+	uint32_t index = map_get_or_put(
+		&reader->pieces, hash_combine(key, record->total_size), fresh);
+
+	if (index == fresh)
+		VECTOR_PUSH(
+			&reader->profiles,
+			(struct partial_profile){ .process = cursor->process });
+
+	struct partial_profile *profile = &reader->profiles.items[index];
+	if (profile->is_whole || record->offset != profile->bytes.size)
+		return;
+	buffer_add(&profile->bytes, cursor->rest,
+	           (size_t)(cursor->end - cursor->rest));
+	if (profile->bytes.size != record->total_size)
+		return;
+
+	struct run *run = reader->run;
+	const char *data = arena_string(
+		&run->arena, buffer_text(&profile->bytes), profile->bytes.size);
+	VECTOR_PUSH(&run->attachments,
+	            (struct attachment){ cursor->process, data,
+	                                 profile->bytes.size });
+	buffer_release(&profile->bytes);
+	profile->is_whole = true;
+}
+
+static const struct {
+	size_t fixed_size;
+	record_handler *read;
+} kinds[PT_LAST_PHASE_KIND + 1] = {
+	[PT_THREAD] = { sizeof(struct pt_thread), handle_thread },
+	[PT_PHASE] = { sizeof(struct pt_phase), handle_phase },
+	[PT_PHASE_SUM] = { sizeof(struct pt_phase_sum), handle_phase_sum },
+	[PT_GC_PAUSE] = { sizeof(struct pt_gc_pause), handle_gc_pause },
+	[PT_MARKER] = { sizeof(struct pt_marker), handle_marker },
+	[PT_MARKER_CALLS] = { sizeof(struct pt_marker_calls),
+	                      handle_marker_calls },
+	[PT_ATTACHMENT] = { sizeof(struct pt_attachment), handle_attachment },
+	[PT_REMARK] = { sizeof(struct pt_remark), handle_remark },
+	[PT_COUNTER] = { sizeof(struct pt_counter_span), handle_counter },
+};
+
+static void read_record(struct phase_reader *reader,
+                        const struct trace_ids *ids,
+                        const struct raw_record *record)
+{
+	if (record->kind >= COUNT_OF(kinds) || !kinds[record->kind].read ||
+	    record->size < kinds[record->kind].fixed_size)
+		return;
+
+	const struct pt_stamp *stamp = (const void *)record->body;
+	struct record_cursor cursor = {
+		.fixed = record->body,
+		.rest = record->body + kinds[record->kind].fixed_size,
+		.end = record->body + record->size,
+		.stamp_ns = stamp->time_ns,
+		.image = stamp->process,
+		.process = map_get(&ids->images, stamp->process),
+	};
+	/*
+	 * The launcher also writes MARKERs, and it is not one of the processes.
+	 */
+	if (cursor.process != NONE || record->kind == PT_MARKER)
+		kinds[record->kind].read(reader, &cursor);
+}
+
+static void release(struct phase_reader *reader)
+{
+	FOR_EACH (profile, &reader->profiles) {
+		if (!profile->is_whole)
+			run_note(reader->run,
+			         "A compiler's profile is missing: "
+			         "the trace holds only part of it.");
+		buffer_release(&profile->bytes);
+	}
+	VECTOR_RELEASE(&reader->profiles);
+	VECTOR_RELEASE(&reader->slots);
+	VECTOR_RELEASE(&reader->arguments);
+	VECTOR_RELEASE(&reader->demangled);
+	VECTOR_RELEASE(&reader->calls);
+	map_release(&reader->pieces);
+	map_release(&reader->threads);
+	map_release(&reader->phases_by_id);
+	map_release(&reader->sums);
+	map_release(&reader->symbols);
+	map_release(&reader->markers);
+	map_release(&reader->callers);
+}
+
+void phase_records_load(struct run *run, const struct trace_ids *ids,
+                const struct raw_record *records, size_t count)
+{
+	struct phase_reader reader = { .run = run };
+
+	for (size_t i = 0; i < count; i++)
+		read_record(&reader, ids, &records[i]);
+	finish_phases(&reader);
+	release(&reader);
+	stacks_load(run, ids, records, count);
+}
