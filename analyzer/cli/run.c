@@ -104,10 +104,10 @@ static bool wants_summary(const struct run_settings *settings)
 }
 
 static struct series_plan make_plan(const struct run_settings *settings,
-                             const char *const *argv)
+                                    const char *const *argv)
 {
 	bool shows_progress = settings->warmup + settings->repeat > 1 &&
-	               wants_summary(settings) && isatty(STDERR_FILENO);
+	                      wants_summary(settings) && isatty(STDERR_FILENO);
 
 	return (struct series_plan){
 		.argv = argv,
@@ -147,8 +147,9 @@ static int exit_like_command(enum series_stage stage, struct outcome outcome)
 	return WEXITSTATUS(outcome.status);
 }
 
-static int launch(struct launcher *launcher, const struct run_settings *settings,
-                  const char *const *argv, struct error *err)
+static int launch(struct launcher *launcher,
+                  const struct run_settings *settings, const char *const *argv,
+                  struct error *err)
 {
 	struct series_plan plan = make_plan(settings, argv);
 	const char *output = text_equal(settings->output, "-")
@@ -200,7 +201,7 @@ const struct command command_run = {
 	.options = options,
 	.launches = true,
 	.defaults = &(const struct run_settings){ .repeat = 1,
-	                                      .granularity_ns = UNKNOWN },
+	                                          .granularity_ns = UNKNOWN },
 	.settings_size = sizeof(struct run_settings),
 	.run = run,
 };

@@ -46,7 +46,8 @@ static struct formatted describe_status(int status)
 	                           : human_ending(WEXITSTATUS(status), 0);
 }
 
-void run_explain_ending(const struct series *series, const struct series_plan *plan)
+void run_explain_ending(const struct series *series,
+                        const struct series_plan *plan)
 {
 	struct formatted status = describe_status(series->last.status);
 	bool preparing = series->last_stage == STAGE_PREPARE;

@@ -11,7 +11,8 @@ PRINTF_LIKE(1) void run_say(const char *format, ...);
 void run_announce(struct series_progress progress);
 
 /* Says why a series ended early, if it did. */
-void run_explain_ending(const struct series *series, const struct series_plan *plan);
+void run_explain_ending(const struct series *series,
+                        const struct series_plan *plan);
 
 /* For a series that has recorded a run. */
 void run_summarize(const struct series *series, const struct role_rules *rules);

@@ -35,7 +35,7 @@ static void add_piece(const char *piece, size_t length, void *context)
 }
 
 static bool try_scheme(demangler *scheme, const char *symbol,
-                  struct demangled_name *out)
+                       struct demangled_name *out)
 {
 	buffer_truncate(&out->text, 0);
 	if (setjmp(out->too_long))
@@ -48,7 +48,7 @@ char *demangle(const char *symbol)
 	struct demangled_name out = { 0 };
 	/* Rust goes first, since its older symbols are valid C++ too. */
 	bool done = try_scheme(rust_demangle_callback, symbol, &out) ||
-	             try_scheme(cplus_demangle_v3_callback, symbol, &out);
+	            try_scheme(cplus_demangle_v3_callback, symbol, &out);
 	char *name = duplicate(done ? buffer_text(&out.text) : symbol);
 
 	buffer_release(&out.text);

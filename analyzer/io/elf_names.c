@@ -103,8 +103,8 @@ static void offer_name(struct named_address *wanted, const char *name)
 		wanted->name = name;
 }
 
-static void try_symbol(const struct symbol_search *search, Elf *elf, size_t strings,
-                       const GElf_Sym *symbol)
+static void try_symbol(const struct symbol_search *search, Elf *elf,
+                       size_t strings, const GElf_Sym *symbol)
 {
 	const char *name = NULL;
 

@@ -157,8 +157,8 @@ static const char *take_escape(struct json_reader *reader, const char *at)
 	return at + 1;
 }
 
-static const char *take_escaped_string(struct json_reader *reader, const char *at,
-                                       enum json_kind kind)
+static const char *take_escaped_string(struct json_reader *reader,
+                                       const char *at, enum json_kind kind)
 {
 	struct buffer *text = &reader->unescaped;
 
@@ -316,7 +316,8 @@ static bool only_padding_follows(struct input *in)
 	return false;
 }
 
-static enum json_outcome refuse(const struct json_reader *reader, struct error *err)
+static enum json_outcome refuse(const struct json_reader *reader,
+                                struct error *err)
 {
 	fail(err, "%s: line %" PRIu64 ", byte %" PRIu64 ": %s",
 	     input_name(reader->in), reader->line, input_offset(reader->in),

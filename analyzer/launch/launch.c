@@ -119,8 +119,9 @@ static void take_status(struct launch *launch, pid_t pid, int status,
 	if (pids_contain(&launch->unrelated, pid))
 		forget_unrelated(&launch->unrelated, pid);
 	else if (launch->recording)
-		launch->outcome.cpu_ns += record_reap(
-			&launch->records, stamp, elapsed_ns, pid, status, usage);
+		launch->outcome.cpu_ns +=
+			record_reap(&launch->records, stamp, elapsed_ns, pid,
+		                    status, usage);
 }
 
 /* Returns true if any child remains. */
@@ -192,7 +193,8 @@ static void list_unrelated(struct launch *launch)
 	siginfo_t info;
 	struct proc proc;
 
-	VECTOR_PUSH(&launch->unrelated.list, launch->launcher->signals.listener.pid);
+	VECTOR_PUSH(&launch->unrelated.list,
+	            launch->launcher->signals.listener.pid);
 	if (waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT) < 0)
 		return;
 	list_children(&proc, &launch->unrelated);
@@ -259,7 +261,8 @@ static void end_run(struct launch *launch)
 struct outcome launch_untraced(struct launcher *launcher,
                                const char *const *argv)
 {
-	struct launch launch = { .launcher = launcher, .begin.time_ns = clock_now() };
+	struct launch launch = { .launcher = launcher,
+		                 .begin.time_ns = clock_now() };
 
 	if (start(&launch, argv))
 		wait_for_command(&launch);

@@ -62,7 +62,8 @@ static void run_traced(struct series *series, struct launcher *launcher,
 	}
 }
 
-static void announce(const struct series_plan *plan, int64_t done, int64_t spent_ns)
+static void announce(const struct series_plan *plan, int64_t done,
+                     int64_t spent_ns)
 {
 	bool warming_up = done < plan->warmups;
 	double left = (double)(plan->warmups + plan->runs - done);
@@ -81,8 +82,8 @@ static void announce(const struct series_plan *plan, int64_t done, int64_t spent
 }
 
 static int follow_plan(struct series *series, struct launcher *launcher,
-                       const struct series_plan *plan, struct destination *destination,
-                       struct error *err)
+                       const struct series_plan *plan,
+                       struct destination *destination, struct error *err)
 {
 	int64_t start_ns = clock_now();
 
@@ -98,7 +99,8 @@ static int follow_plan(struct series *series, struct launcher *launcher,
 			break;
 
 		if (done < plan->warmups)
-			run_untraced(series, launcher, STAGE_WARMUP, plan->argv);
+			run_untraced(series, launcher, STAGE_WARMUP,
+			             plan->argv);
 		else if (series->recorded ||
 		         recording_open(&series->recording, destination, err) ==
 		                 0)

@@ -58,8 +58,7 @@ static uint32_t image_with_id(struct trace_state *state, uint64_t id)
 	uint32_t index = map_get_or_put(&state->images_by_id, id, fresh);
 
 	if (index == fresh)
-		image_at(state, state_add_image(state, SOURCE_NONE))
-			->id = id;
+		image_at(state, state_add_image(state, SOURCE_NONE))->id = id;
 	return index;
 }
 
@@ -131,11 +130,12 @@ static void collect_origin(struct trace_state *state, struct record_body body)
 
 	image_at(state, index)->origin = (uint32_t)state->origins.count;
 	VECTOR_PUSH(&state->origins,
-	            (struct origin_record){ *record,
-	                             take_name(state->run, &body.rest) });
+	            (struct origin_record){
+			    *record, take_name(state->run, &body.rest) });
 }
 
-static void collect_response_file(struct trace_state *state, struct record_body body)
+static void collect_response_file(struct trace_state *state,
+                                  struct record_body body)
 {
 	const struct pt_response_file *record = body.fixed;
 	const char *name = take_string(state->run, &body.rest);
@@ -208,12 +208,12 @@ static void collect_reap(struct trace_state *state, struct record_body body)
 {
 	const struct pt_reap *reap = body.fixed;
 
-	add_event(state, EVENT_REAP, reap->stamp.time_ns,
-	          state->reaps.count);
+	add_event(state, EVENT_REAP, reap->stamp.time_ns, state->reaps.count);
 	VECTOR_PUSH(&state->reaps, *reap);
 }
 
-static void collect_run_begin(struct trace_state *state, struct record_body body)
+static void collect_run_begin(struct trace_state *state,
+                              struct record_body body)
 {
 	struct run *run = state->run;
 
@@ -250,7 +250,8 @@ static void collect_sampled(struct trace_state *state, struct record_body body)
 	process->argv = process->args = take_list(state, body.rest);
 	add_event(state, EVENT_SAMPLED_PROCESS, record->stamp.time_ns,
 	          state->sampled_processes.count);
-	VECTOR_PUSH(&state->sampled_processes, (struct sampled_process){ *record, index });
+	VECTOR_PUSH(&state->sampled_processes,
+	            (struct sampled_process){ *record, index });
 }
 
 static void collect_samples(struct trace_state *state, struct record_body body)
@@ -276,10 +277,9 @@ static void collect_note(struct trace_state *state, struct record_body body)
 static void keep_phase_record(struct trace_state *state, struct record record)
 {
 	VECTOR_PUSH(&state->phase_records,
-	            (struct raw_record){ arena_copy(&state->arena,
-	                                              record.body, record.size),
-	                                   (uint32_t)record.size,
-	                                   (uint8_t)record.kind });
+	            (struct raw_record){
+			    arena_copy(&state->arena, record.body, record.size),
+			    (uint32_t)record.size, (uint8_t)record.kind });
 }
 
 static const struct collector {
@@ -296,7 +296,8 @@ static const struct collector {
 	[PT_REAP] = { sizeof(struct pt_reap), collect_reap },
 	[PT_RUN_BEGIN] = { sizeof(struct pt_run_begin), collect_run_begin },
 	[PT_RUN_END] = { sizeof(struct pt_run_end), collect_run_end },
-	[PT_SAMPLED_PROCESS] = { sizeof(struct pt_sampled_process), collect_sampled },
+	[PT_SAMPLED_PROCESS] = { sizeof(struct pt_sampled_process),
+	                         collect_sampled },
 	[PT_SAMPLES] = { sizeof(struct pt_samples), collect_samples },
 	[PT_NOTE] = { sizeof(struct pt_note), collect_note },
 };

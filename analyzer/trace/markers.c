@@ -42,7 +42,8 @@ void handle_marker(struct phase_reader *reader, struct record_cursor *cursor)
 	marker->status = MAX(marker->status, status);
 }
 
-void handle_marker_calls(struct phase_reader *reader, struct record_cursor *cursor)
+void handle_marker_calls(struct phase_reader *reader,
+                         struct record_cursor *cursor)
 {
 	const struct pt_marker_calls *record = cursor->fixed;
 	const char *pattern = next_string(reader, cursor);

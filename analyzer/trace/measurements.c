@@ -11,7 +11,7 @@ struct image_facts {
 	const struct image *image;
 	const struct pid_lifetime *lifetime;
 	const struct process *parent; /* or NULL */
-	const struct pt_reap *reap;   /* NULL unless it is its pid's last image */
+	const struct pt_reap *reap; /* NULL unless it is its pid's last image */
 	const struct latest_sample *latest;
 	bool ended; /* the image has an END */
 };
@@ -25,12 +25,13 @@ struct cpu_totals {
 };
 
 static struct image_facts facts_of(const struct trace_state *state,
-                                     uint32_t index)
+                                   uint32_t index)
 {
-	static const struct latest_sample unsampled = { UNKNOWN, UNKNOWN, UNKNOWN,
-		                                UNKNOWN };
+	static const struct latest_sample unsampled = { UNKNOWN, UNKNOWN,
+		                                        UNKNOWN, UNKNOWN };
 	const struct image *image = image_at(state, index);
-	const struct pid_lifetime *lifetime = lifetime_at(state, image->lifetime);
+	const struct pid_lifetime *lifetime =
+		lifetime_at(state, image->lifetime);
 	struct process *process = process_at(state, index);
 	bool reaped = lifetime->last == index && lifetime->reap != NONE;
 
@@ -41,8 +42,8 @@ static struct image_facts facts_of(const struct trace_state *state,
 		.parent = run_process(state->run, process->parent),
 		.reap = reaped ? &state->reaps.items[lifetime->reap] : NULL,
 		.latest = image->latest == NONE
-		                 ? &unsampled
-		                 : &state->latest_samples.items[image->latest],
+		                  ? &unsampled
+		                  : &state->latest_samples.items[image->latest],
 		.ended = known(image->end_ns),
 	};
 }
@@ -110,7 +111,7 @@ static int64_t end_without_record(const struct trace_state *state,
 }
 
 static void resolve_end(const struct trace_state *state,
-                       const struct image_facts *facts)
+                        const struct image_facts *facts)
 {
 	struct process *process = facts->process;
 	int64_t end_ns;
@@ -120,7 +121,7 @@ static void resolve_end(const struct trace_state *state,
 		process->exit_code = -1;
 	} else {
 		end_ns = facts->ended ? end_after_exit(facts)
-		                   : end_without_record(state, facts);
+		                      : end_without_record(state, facts);
 	}
 	process->end_ns = MAX(end_ns, process->start_ns);
 
@@ -144,7 +145,8 @@ static void resolve_peak(const struct image_facts *facts)
 		facts->reap ? bytes_of_kib(facts->reap->max_rss_kib) : UNKNOWN;
 	bool own = facts->parent && known(facts->parent->max_rss_bytes) &&
 	           bound > facts->parent->max_rss_bytes && !process->in_place &&
-	           process->first_child == NONE && facts->latest->children_ns <= 0;
+	           process->first_child == NONE &&
+	           facts->latest->children_ns <= 0;
 
 	if (known(process->max_rss_bytes))
 		return;
@@ -157,7 +159,8 @@ static void resolve_peak(const struct image_facts *facts)
 }
 
 /* Whether the launcher reaped it as an orphan. */
-static bool adopted(const struct trace_state *state, const struct pid_lifetime *lifetime)
+static bool adopted(const struct trace_state *state,
+                    const struct pid_lifetime *lifetime)
 {
 	return lifetime->reap != NONE && state->run->launched &&
 	       state->reaps.items[lifetime->reap].stamp.process ==
@@ -166,7 +169,7 @@ static bool adopted(const struct trace_state *state, const struct pid_lifetime *
 }
 
 static void resolve_parent_memory(const struct trace_state *state,
-                                 const struct image_facts *facts)
+                                  const struct image_facts *facts)
 {
 	struct process *process = facts->process;
 	const struct pid_lifetime *lifetime = facts->lifetime;
@@ -174,17 +177,19 @@ static void resolve_parent_memory(const struct trace_state *state,
 	if (!facts->parent)
 		return;
 	if (process->in_place) {
-		process->parent_anonymous_bytes = facts->parent->anonymous_bytes;
-		process->parent_rss_bytes = measure_add(
-			facts->parent->anonymous_bytes, facts->parent->file_bytes);
+		process->parent_anonymous_bytes =
+			facts->parent->anonymous_bytes;
+		process->parent_rss_bytes =
+			measure_add(facts->parent->anonymous_bytes,
+		                    facts->parent->file_bytes);
 		return;
 	}
 	process->parent_rss_bytes = bytes_of_kib(lifetime->parent_rss_kib);
 	process->parent_anonymous_bytes =
 		bytes_of_kib(lifetime->parent_anonymous_kib);
 	if (lifetime->reap != NONE && !adopted(state, lifetime))
-		process->parent_rss_end_bytes =
-			bytes_of_kib(state->reaps.items[lifetime->reap].rss_kib);
+		process->parent_rss_end_bytes = bytes_of_kib(
+			state->reaps.items[lifetime->reap].rss_kib);
 }
 
 /* The counts that the pid had reached when the image began. */
@@ -210,7 +215,8 @@ static struct cpu_counts counts_at_start(const struct trace_state *state,
 	if (before && before->latest != NONE)
 		return (struct cpu_counts){
 			.system_ns = known_or(
-				state->latest_samples.items[before->latest].cpu_ns,
+				state->latest_samples.items[before->latest]
+					.cpu_ns,
 				0)
 		};
 	return (struct cpu_counts){ 0 };
@@ -221,7 +227,8 @@ static int64_t count_without_record(const struct image_facts *facts,
                                     const struct cpu_totals *totals,
                                     int64_t children_before)
 {
-	int64_t total = reaped_cpu(facts->reap), sampled = facts->latest->cpu_ns;
+	int64_t total = reaped_cpu(facts->reap),
+		sampled = facts->latest->cpu_ns;
 	int64_t children = MAX(totals->reaped_children_ns, children_before);
 	int64_t sampled_children = known_or(facts->latest->children_ns, 0);
 
@@ -236,7 +243,8 @@ static int64_t count_without_record(const struct image_facts *facts,
 
 /* Sets the image's CPU time. Returns that of the children that it reaped. */
 static int64_t resolve_cpu(const struct trace_state *state,
-                          const struct image_facts *facts, const struct cpu_totals *totals)
+                           const struct image_facts *facts,
+                           const struct cpu_totals *totals)
 {
 	struct process *process = facts->process;
 	struct cpu_counts start = counts_at_start(state, facts);
@@ -248,8 +256,7 @@ static int64_t resolve_cpu(const struct trace_state *state,
 		process->user_ns = MAX(end.user_ns - start.user_ns, 0);
 		children = end.children_ns;
 	} else if (process->successor != NONE) {
-		struct image_facts next =
-			facts_of(state, process->successor);
+		struct image_facts next = facts_of(state, process->successor);
 		count = own_cpu(counts_at_start(state, &next));
 		count = count ? count : UNKNOWN;
 	} else {
@@ -289,7 +296,8 @@ static void add_cpu(int64_t *total, int64_t cpu_ns)
 /* Children come first, since a parent's usage includes theirs. */
 static int64_t resolve_all_cpu(struct trace_state *state)
 {
-	struct cpu_totals *all_totals = ALLOCATE(struct cpu_totals, state->lifetimes.count);
+	struct cpu_totals *all_totals =
+		ALLOCATE(struct cpu_totals, state->lifetimes.count);
 	int64_t total = UNKNOWN;
 
 	for (uint32_t index = (uint32_t)state->images.count; index-- > 0;) {
@@ -303,14 +311,16 @@ static int64_t resolve_all_cpu(struct trace_state *state)
 		if (facts.process->in_place)
 			continue;
 
-		int64_t cpu_ns = totals->own_ns + MAX(totals->kernel_children_ns,
-		                                     totals->children_ns);
+		int64_t cpu_ns =
+			totals->own_ns +
+			MAX(totals->kernel_children_ns, totals->children_ns);
 		if (!facts.parent) {
 			add_cpu(&total, cpu_ns > 0 ? cpu_ns : UNKNOWN);
 			continue;
 		}
 		struct cpu_totals *above =
-			&all_totals[image_at(state, facts.process->parent)->lifetime];
+			&all_totals[image_at(state, facts.process->parent)
+		                            ->lifetime];
 		add_cpu(&above->children_ns, cpu_ns);
 		if (!facts.process->orphan)
 			add_cpu(&above->reaped_children_ns, cpu_ns);

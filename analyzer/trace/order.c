@@ -36,8 +36,9 @@ static uint32_t parent_of(const struct trace_state *state, uint32_t index)
 {
 	const struct pid_lifetime *lifetime = lifetime_at(state, index);
 
-	if (lifetime->parent != NONE || lifetime->parent_id || lifetime->parent_is_absent ||
-	    state->command == NONE || index == state->command)
+	if (lifetime->parent != NONE || lifetime->parent_id ||
+	    lifetime->parent_is_absent || state->command == NONE ||
+	    index == state->command)
 		return final_image(state, lifetime->parent);
 	return lifetime_at(state, state->command)->last;
 }
@@ -76,10 +77,9 @@ static void list_with_ancestors(struct ordering *ordering, uint32_t index)
 			process->in_place = false;
 		}
 		if (process->parent != NONE)
-			process->start_ns =
-				MAX(process->start_ns,
-			            process_at(state, process->parent)
-			                    ->start_ns);
+			process->start_ns = MAX(
+				process->start_ns,
+				process_at(state, process->parent)->start_ns);
 		ranks[index] = 0;
 		if (is_from_earlier_run(state, index)) {
 			image_at(state, index)->lifetime = NONE;
@@ -161,10 +161,8 @@ static void move_to_ranks(struct trace_state *state, uint32_t *ranks)
 	for (uint32_t index = 0; index < state->images.count; index++) {
 		while (ranks[index] != index) {
 			uint32_t to = ranks[index];
-			SWAP(*image_at(state, index),
-			     *image_at(state, to));
-			SWAP(*process_at(state, index),
-			     *process_at(state, to));
+			SWAP(*image_at(state, index), *image_at(state, to));
+			SWAP(*process_at(state, index), *process_at(state, to));
 			SWAP(ranks[index], ranks[to]);
 		}
 	}

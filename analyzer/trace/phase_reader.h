@@ -32,9 +32,9 @@ struct partial_profile {
 
 struct phase_reader {
 	struct run *run;
-	struct map threads; /* by image and number */
-	struct map phases_by_id;  /* into `states`, by image and id */
-	struct map sums;    /* by thread, name and recursion */
+	struct map threads;      /* by image and number */
+	struct map phases_by_id; /* into `states`, by image and id */
+	struct map sums;         /* by thread, name and recursion */
 	VECTOR(struct phase_slot) slots;
 	VECTOR(const char *) arguments;
 	struct map symbols; /* into `demangled` */
@@ -49,7 +49,8 @@ struct phase_reader {
 };
 
 /* The next string, interned; NULL if none is left. It may lack its NUL. */
-const char *next_string(struct phase_reader *reader, struct record_cursor *cursor);
+const char *next_string(struct phase_reader *reader,
+                        struct record_cursor *cursor);
 
 /* UNKNOWN if it was not measured, or is absurd. */
 static inline int64_t checked_value(uint64_t value)
@@ -59,16 +60,17 @@ static inline int64_t checked_value(uint64_t value)
 
 /* The record's time within the run, or UNKNOWN if that is absurd. */
 int64_t cursor_time(const struct phase_reader *reader,
-                   const struct record_cursor *cursor);
+                    const struct record_cursor *cursor);
 
 /* A map key for a number that is unique only within the record's image. */
-static inline uint64_t image_key(const struct record_cursor *cursor, uint64_t number)
+static inline uint64_t image_key(const struct record_cursor *cursor,
+                                 uint64_t number)
 {
 	return hash_combine(hash_combine(0, cursor->image), number);
 }
 
 typedef void record_handler(struct phase_reader *reader,
-                           struct record_cursor *cursor);
+                            struct record_cursor *cursor);
 
 /* phases.c */
 record_handler handle_thread, handle_phase, handle_phase_sum, handle_gc_pause;

@@ -3,7 +3,8 @@
 #include "trace/phase_reader.h"
 #include "trace/stacks.h"
 
-const char *next_string(struct phase_reader *reader, struct record_cursor *cursor)
+const char *next_string(struct phase_reader *reader,
+                        struct record_cursor *cursor)
 {
 	size_t left = (size_t)(cursor->end - cursor->rest);
 
@@ -17,23 +18,25 @@ const char *next_string(struct phase_reader *reader, struct record_cursor *curso
 }
 
 int64_t cursor_time(const struct phase_reader *reader,
-                   const struct record_cursor *cursor)
+                    const struct record_cursor *cursor)
 {
-	int64_t time_ns =
-		(int64_t)(cursor->stamp_ns - (uint64_t)reader->run->monotonic_ns);
+	int64_t time_ns = (int64_t)(cursor->stamp_ns -
+	                            (uint64_t)reader->run->monotonic_ns);
 
 	return time_ns > -MEASURE_LIMIT && time_ns < MEASURE_LIMIT ? time_ns
 	                                                           : UNKNOWN;
 }
 
-static void handle_remark(struct phase_reader *reader, struct record_cursor *cursor)
+static void handle_remark(struct phase_reader *reader,
+                          struct record_cursor *cursor)
 {
 	if (cursor->rest < cursor->end && *cursor->rest)
 		run_note(reader->run, "%.*s", (int)(cursor->end - cursor->rest),
 		         cursor->rest);
 }
 
-static void handle_counter(struct phase_reader *reader, struct record_cursor *cursor)
+static void handle_counter(struct phase_reader *reader,
+                           struct record_cursor *cursor)
 {
 	const struct pt_counter_span *record = cursor->fixed;
 	struct run *run = reader->run;
@@ -57,7 +60,8 @@ static void handle_counter(struct phase_reader *reader, struct record_cursor *cu
  * Joins the pieces of a compiler's profile. `total_size` may be damaged, so
  * memory is allocated only for the pieces that are present.
  */
-static void handle_attachment(struct phase_reader *reader, struct record_cursor *cursor)
+static void handle_attachment(struct phase_reader *reader,
+                              struct record_cursor *cursor)
 {
 	const struct pt_attachment *record = cursor->fixed;
 	uint64_t key = image_key(cursor, cursor->stamp_ns);
@@ -152,7 +156,7 @@ static void release(struct phase_reader *reader)
 }
 
 void phase_records_load(struct run *run, const struct trace_ids *ids,
-                const struct raw_record *records, size_t count)
+                        const struct raw_record *records, size_t count)
 {
 	struct phase_reader reader = { .run = run };
 

@@ -23,6 +23,6 @@ struct trace_ids {
  * A record's time minus run->monotonic_ns is the model's time.
  */
 void phase_records_load(struct run *run, const struct trace_ids *ids,
-                const struct raw_record *records, size_t count);
+                        const struct raw_record *records, size_t count);
 
 #endif

@@ -152,7 +152,7 @@ void handle_phase(struct phase_reader *reader, struct record_cursor *cursor)
 	if (slot->phase != NONE)
 		run->phases.items[slot->phase].name = NULL;
 	*slot = (struct phase_slot){ (uint32_t)run->phases.count,
-		                         record->state };
+		                     record->state };
 	VECTOR_PUSH(&run->phases, read_phase(reader, cursor));
 }
 

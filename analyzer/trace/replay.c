@@ -47,11 +47,11 @@ static bool is_absent(const struct trace_state *state, uint64_t id)
 	uint32_t index = map_get(&state->images_by_id, id);
 
 	return id && !is_launcher(state, id) &&
-	       (index == NONE ||
-	        image_at(state, index)->source == SOURCE_NONE);
+	       (index == NONE || image_at(state, index)->source == SOURCE_NONE);
 }
 
-static void set_parent(struct pid_tree *tree, uint32_t lifetime, uint64_t parent_id)
+static void set_parent(struct pid_tree *tree, uint32_t lifetime,
+                       uint64_t parent_id)
 {
 	struct trace_state *state = tree->state;
 	uint32_t parent = image_named(tree, parent_id);
@@ -81,7 +81,8 @@ static void replay_spawn(struct pid_tree *tree, uint32_t index)
 		uint64_t key = command_key(parent, lifetime->command);
 
 		map_put(&tree->shells,
-		        shell_key(parent, lifetime->method, lifetime->child), index);
+		        shell_key(parent, lifetime->method, lifetime->child),
+		        index);
 		lifetime->next_waiting = map_get(&tree->shells, key);
 		map_put(&tree->shells, key, index);
 	}
@@ -116,8 +117,9 @@ static uint32_t match_shell(struct pid_tree *tree, uint32_t parent,
  * True if `process` should replace the lifetime's last image: that image is a
  * fork that only called exec, or a second-hand record of the same program.
  */
-static bool should_supersede(const struct trace_state *state, const struct pid_lifetime *lifetime,
-                       const struct process *process)
+static bool should_supersede(const struct trace_state *state,
+                             const struct pid_lifetime *lifetime,
+                             const struct process *process)
 {
 	const struct process *last = process_at(state, lifetime->last);
 	const struct image *image = image_at(state, lifetime->last);
@@ -134,7 +136,7 @@ static void join(struct pid_tree *tree, uint32_t lifetime, uint32_t index)
 
 	if (lifetime_at(state, lifetime)->last != NONE &&
 	    should_supersede(state, lifetime_at(state, lifetime),
-	               process_at(state, index)))
+	                     process_at(state, index)))
 		tree_supersede(tree, lifetime, index);
 	else
 		tree_append(tree, lifetime, index);
@@ -153,12 +155,11 @@ static bool continues(const struct pid_tree *tree, uint32_t lifetime_id,
 	if (lifetime->last == NONE)
 		return true;
 	if (parent_lifetime == NONE)
-		return image_at(state, lifetime->last)->source !=
-		               SOURCE_SELF ||
+		return image_at(state, lifetime->last)->source != SOURCE_SELF ||
 		       known(image_at(state, lifetime->last)->end_ns);
 	return lifetime->parent != NONE &&
-	       image_at(state, final_image(state, lifetime->parent))->lifetime ==
-	               parent_lifetime;
+	       image_at(state, final_image(state, lifetime->parent))
+	                       ->lifetime == parent_lifetime;
 }
 
 /* For an image that got no handoff, or whose parent left no record. */
@@ -178,14 +179,16 @@ static uint32_t match_by_pid(struct pid_tree *tree, uint32_t index)
 	}
 
 	uint32_t lifetime = tree_running(tree, pidns, (uint32_t)process.pid,
-	                             process.start_ns);
+	                                 process.start_ns);
 	uint32_t parent = tree_find_pid(tree, pidns, parent_pid);
 	if (lifetime != NONE && continues(tree, lifetime, parent))
 		return lifetime;
 
-	lifetime = parent == NONE ? NONE : match_shell(tree, parent, process.argv);
+	lifetime =
+		parent == NONE ? NONE : match_shell(tree, parent, process.argv);
 	if (lifetime == NONE)
-		lifetime = tree_add_lifetime(tree, process.start_ns, pidns, parent_pid);
+		lifetime = tree_add_lifetime(tree, process.start_ns, pidns,
+		                             parent_pid);
 	return lifetime;
 }
 
@@ -218,8 +221,8 @@ static uint32_t match_by_handoff(struct pid_tree *tree, uint32_t index)
 	}
 
 	uint32_t fresh = (uint32_t)state->lifetimes.count;
-	uint32_t lifetime = map_get_or_put(&state->by_spawn,
-	                               stamp_key(parent_id, spawn_ns), fresh);
+	uint32_t lifetime = map_get_or_put(
+		&state->by_spawn, stamp_key(parent_id, spawn_ns), fresh);
 	if (lifetime == fresh) {
 		state_add_lifetime(state, spawn_ns);
 		lifetime_at(state, lifetime)->parent_id = parent_id;
@@ -248,8 +251,7 @@ static void replay_start(struct pid_tree *tree, uint32_t index)
 	struct trace_state *state = tree->state;
 	struct image *image = image_at(state, index);
 
-	if (is_cancelled(state, image->id,
-	                 process_at(state, index)->end_ns))
+	if (is_cancelled(state, image->id, process_at(state, index)->end_ns))
 		return;
 	if (is_cancelled(state, image->id, image->end_ns)) {
 		image->end_ns = UNKNOWN;
@@ -258,10 +260,11 @@ static void replay_start(struct pid_tree *tree, uint32_t index)
 	}
 
 	uint32_t origin_index = image->origin;
-	uint32_t lifetime = image->parent_id ? match_by_handoff(tree, index) : NONE;
+	uint32_t lifetime =
+		image->parent_id ? match_by_handoff(tree, index) : NONE;
 	if (lifetime == NONE) {
-		bool absent = is_absent(state,
-		                        image_at(state, index)->parent_id);
+		bool absent =
+			is_absent(state, image_at(state, index)->parent_id);
 
 		lifetime = match_by_pid(tree, index);
 		lifetime_at(state, lifetime)->parent_is_absent |= absent;
@@ -294,7 +297,7 @@ static void replay_reap(struct pid_tree *tree, uint32_t index)
 		unsigned method = reap->flags & PT_FROM_SYSTEM ? PT_BY_SYSTEM
 		                                               : PT_BY_POPEN;
 		lifetime = map_get(&tree->shells,
-		               shell_key(parent, method, reap->child));
+		                   shell_key(parent, method, reap->child));
 	} else {
 		uint32_t pidns = parent == NONE
 		                         ? tree->launcher_pidns
@@ -318,7 +321,8 @@ static void complete_lifetime(struct pid_tree *tree, uint32_t lifetime)
 	uint32_t index = state_add_image(state, SOURCE_SPAWN);
 	struct process *process = process_at(state, index);
 	process->start_ns = last.end_ns;
-	process->pid = process_at(state, lifetime_at(state, lifetime)->last)->pid;
+	process->pid =
+		process_at(state, lifetime_at(state, lifetime)->last)->pid;
 	process->opaque = true;
 	tree_append(tree, lifetime, index);
 }
@@ -354,7 +358,8 @@ void replay_events(struct trace_state *state)
 	sort_by_key(state->events.items, state->events.count);
 	FOR_EACH (event, &state->events)
 		replay_event(&tree, *event);
-	for (uint32_t lifetime = 0; lifetime < state->lifetimes.count; lifetime++)
+	for (uint32_t lifetime = 0; lifetime < state->lifetimes.count;
+	     lifetime++)
 		complete_lifetime(&tree, lifetime);
 
 	VECTOR_RELEASE(&state->events);

@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 
 static const struct origin_record *origin_of(const struct trace_state *state,
-                                      uint32_t index)
+                                             uint32_t index)
 {
 	uint32_t origin = image_at(state, index)->origin;
 
@@ -18,8 +18,7 @@ static const struct origin_record *origin_of(const struct trace_state *state,
 static void inherit_strings(struct trace_state *state, uint32_t index)
 {
 	struct process *process = process_at(state, index);
-	const struct process *parent =
-		run_process(state->run, process->parent);
+	const struct process *parent = run_process(state->run, process->parent);
 	const struct origin_record *origin = origin_of(state, index);
 
 	process->host = parent   ? parent->host
@@ -131,11 +130,12 @@ static void load_phase_records(struct trace_state *state)
 		map_put(&ids.images, (uint64_t)image->key, image->index);
 	FOR_EACH (lifetime, &state->lifetimes)
 		map_put(&ids.spawns,
-		        hash_combine(lifetime->parent_id, (uint64_t)lifetime->start_ns),
+		        hash_combine(lifetime->parent_id,
+		                     (uint64_t)lifetime->start_ns),
 		        lifetime->first);
 
 	phase_records_load(state->run, &ids, state->phase_records.items,
-	           state->phase_records.count);
+	                   state->phase_records.count);
 	map_release(&ids.images);
 	map_release(&ids.spawns);
 }

@@ -52,24 +52,25 @@ static const char *read_word(const char *text, struct buffer *word)
 }
 
 /* Returns the next argument, interned, or NULL at the end of the text. */
-static const char *take_argument(struct response_reader *reader, const char **text)
+static const char *take_argument(struct response_reader *reader,
+                                 const char **text)
 {
 	buffer_truncate(&reader->word, 0);
 	*text = (reader->by_lines ? read_line : read_word)(*text,
-	                                                      &reader->word);
+	                                                   &reader->word);
 	return *text ? pool_intern(&reader->state->run->strings,
 	                           buffer_text(&reader->word))
 	             : NULL;
 }
 
-static const char *text_of(const struct response_reader *reader, const char *arg)
+static const char *text_of(const struct response_reader *reader,
+                           const char *arg)
 {
 	const struct trace_state *state = reader->state;
 	uint32_t file =
-		*arg == '@'
-			? map_get(&state->responses,
-	                          response_key(reader->image_id, arg + 1))
-			: NONE;
+		*arg == '@' ? map_get(&state->responses,
+	                              response_key(reader->image_id, arg + 1))
+			    : NONE;
 
 	return file == NONE ? NULL : state->response_files.items[file];
 }
@@ -113,8 +114,7 @@ void expand_response_files(struct trace_state *state, uint32_t image)
 
 	state->words.count = 0;
 	if (expand(&reader, process->argv) > 0)
-		process->args =
-			run_strings(state->run, state->words.items,
-		                    state->words.count);
+		process->args = run_strings(state->run, state->words.items,
+		                            state->words.count);
 	buffer_release(&reader.word);
 }

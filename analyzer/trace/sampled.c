@@ -4,7 +4,8 @@
 #define BIRTH_TOLERANCE (20 * MILLISECOND)
 
 /* Traced children may start before the sampler finds their untraced parent. */
-static void adopt_children(struct pid_tree *tree, uint32_t lifetime_id, uint32_t pid)
+static void adopt_children(struct pid_tree *tree, uint32_t lifetime_id,
+                           uint32_t pid)
 {
 	struct trace_state *state = tree->state;
 	struct pid_lifetime *lifetime = lifetime_at(state, lifetime_id);
@@ -16,18 +17,20 @@ static void adopt_children(struct pid_tree *tree, uint32_t lifetime_id, uint32_t
 		struct pid_lifetime *child = lifetime_at(state, next);
 		if (next != lifetime_id && child->start_ns >= earliest) {
 			tree_set_parent(tree, next, lifetime->last);
-			lifetime->start_ns = MIN(lifetime->start_ns, child->start_ns);
+			lifetime->start_ns =
+				MIN(lifetime->start_ns, child->start_ns);
 		}
 		next = child->next_waiting;
 	}
 }
 
-static void add_sampled_lifetime(struct pid_tree *tree, const struct sampled_process *sampled)
+static void add_sampled_lifetime(struct pid_tree *tree,
+                                 const struct sampled_process *sampled)
 {
 	const struct pt_sampled_process *record = &sampled->record;
 	int64_t born_ns = bounded(MIN(record->born_ns, record->stamp.time_ns));
-	uint32_t lifetime = tree_add_lifetime(tree, born_ns, tree->launcher_pidns,
-	                              record->parent_pid);
+	uint32_t lifetime = tree_add_lifetime(
+		tree, born_ns, tree->launcher_pidns, record->parent_pid);
 
 	process_at(tree->state, sampled->image)->approximate = true;
 	tree_append(tree, lifetime, sampled->image);
@@ -59,14 +62,15 @@ static bool tells_nothing_new(const struct trace_state *state,
 		return true;
 	if (source == SOURCE_PARENT &&
 	    runs_same_file(state,
-	                   last->in_place ? last->parent : lifetime->parent, seen))
+	                   last->in_place ? last->parent : lifetime->parent,
+	                   seen))
 		return true;
 	return !last->forked && last->exe == seen->exe;
 }
 
 /* True if the pid was reused after an exit that nobody recorded. */
 static bool pid_was_reused(const struct pid_lifetime *lifetime,
-                       const struct pt_sampled_process *record)
+                           const struct pt_sampled_process *record)
 {
 	return bounded(record->born_ns) > lifetime->start_ns + SECOND;
 }
@@ -74,13 +78,13 @@ static bool pid_was_reused(const struct pid_lifetime *lifetime,
 void replay_sampled_process(struct pid_tree *tree, uint32_t index)
 {
 	struct trace_state *state = tree->state;
-	const struct sampled_process *sampled = &state->sampled_processes.items[index];
+	const struct sampled_process *sampled =
+		&state->sampled_processes.items[index];
 	const struct pt_sampled_process *record = &sampled->record;
 	struct process *seen = process_at(state, sampled->image);
 
 	if (record->image) {
-		uint32_t image =
-			map_get(&state->images_by_id, record->image);
+		uint32_t image = map_get(&state->images_by_id, record->image);
 		if (image != NONE)
 			tree_give_pid(tree, tree->launcher_pidns, record->pid,
 			              image_at(state, image)->lifetime);
@@ -109,15 +113,16 @@ void replay_sampled_process(struct pid_tree *tree, uint32_t index)
 		tree_append(tree, lifetime_id, sampled->image);
 }
 
-static struct latest_sample *latest_sample_of(struct trace_state *state, uint32_t index)
+static struct latest_sample *latest_sample_of(struct trace_state *state,
+                                              uint32_t index)
 {
 	struct image *image = image_at(state, index);
 
 	if (image->latest == NONE) {
 		image->latest = (uint32_t)state->latest_samples.count;
-		VECTOR_PUSH(
-			&state->latest_samples,
-			(struct latest_sample){ UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN });
+		VECTOR_PUSH(&state->latest_samples,
+		            (struct latest_sample){ UNKNOWN, UNKNOWN, UNKNOWN,
+		                                    UNKNOWN });
 	}
 	return &state->latest_samples.items[image->latest];
 }
@@ -126,7 +131,8 @@ void replay_sample(struct pid_tree *tree, uint32_t index, int64_t time_ns)
 {
 	struct trace_state *state = tree->state;
 	const struct pt_sample *sample = &state->samples.items[index];
-	uint32_t lifetime = tree_find_pid(tree, tree->launcher_pidns, sample->pid);
+	uint32_t lifetime =
+		tree_find_pid(tree, tree->launcher_pidns, sample->pid);
 	if (lifetime == NONE)
 		return;
 

@@ -36,8 +36,7 @@ struct stack_view {
 	const struct pt_code_file *files[UINT8_MAX];
 };
 
-static bool view_stack(const struct raw_record *record,
-                       struct stack_view *view)
+static bool view_stack(const struct raw_record *record, struct stack_view *view)
 {
 	const struct pt_stack *head = (const void *)record->body;
 	size_t at = sizeof *head + head->frame_count * sizeof *view->frames;
@@ -75,7 +74,8 @@ static const char *full_path(struct run *run, const struct process *spawner,
 	return pool_format(&run->strings, "%s/%s", spawner->cwd, loaded_as);
 }
 
-static uint32_t find_file(struct stack_loader *loader, const struct process *spawner,
+static uint32_t find_file(struct stack_loader *loader,
+                          const struct process *spawner,
                           const struct pt_code_file *file)
 {
 	const char *path =
@@ -109,7 +109,8 @@ static const char **new_stack(struct stack_loader *loader,
 		VECTOR_PUSH(&loader->files.items[file].addresses,
 		            (struct named_address){ .address = frame.address });
 		VECTOR_PUSH(&loader->unnamed,
-		            (struct unnamed_frame){ &names[i], file, frame.address });
+		            (struct unnamed_frame){ &names[i], file,
+		                                    frame.address });
 	}
 	return names;
 }
@@ -167,7 +168,8 @@ static void name_addresses(struct run *run, struct code_file *file)
 		              "their files have changed or are gone.");
 }
 
-static void name_frame(struct stack_loader *loader, const struct unnamed_frame *frame)
+static void name_frame(struct stack_loader *loader,
+                       const struct unnamed_frame *frame)
 {
 	const struct code_file *file = &loader->files.items[frame->file];
 	const struct named_address *found =

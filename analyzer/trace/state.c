@@ -2,8 +2,7 @@
 
 void state_init(struct trace_state *state, const char *path)
 {
-	*state =
-		(struct trace_state){ .run = run_new(path), .command = NONE };
+	*state = (struct trace_state){ .run = run_new(path), .command = NONE };
 	state->run->traced = true;
 }
 

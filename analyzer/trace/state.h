@@ -31,10 +31,10 @@ struct cpu_counts {
 /* Who told us about an image. */
 enum image_source {
 	SOURCE_NONE,    /* mentioned, but has no START; not in the tree */
-	SOURCE_SELF,  /* it wrote its own START */
+	SOURCE_SELF,    /* it wrote its own START */
 	SOURCE_PARENT,  /* its parent wrote its START */
 	SOURCE_SAMPLER, /* the sampler found it */
-	SOURCE_SPAWN, /* known only from a SPAWN or an exec */
+	SOURCE_SPAWN,   /* known only from a SPAWN or an exec */
 };
 
 /*
@@ -46,9 +46,9 @@ struct image {
 	uint64_t parent_id; /* 0 if it got no handoff */
 	int64_t end_ns;     /* of its last END, or UNKNOWN */
 	struct cpu_counts at_end;
-	uint32_t lifetime;   /* NONE until it is in the tree */
-	uint32_t origin; /* or NONE */
-	uint32_t latest;  /* or NONE */
+	uint32_t lifetime;      /* NONE until it is in the tree */
+	uint32_t origin;        /* or NONE */
+	uint32_t latest;        /* or NONE */
 	uint32_t superseded_by; /* a better record of it, or NONE */
 	uint8_t source;
 	uint8_t ending;
@@ -63,15 +63,15 @@ struct pid_lifetime {
 	uint32_t parent;     /* an image, or NONE */
 	uint32_t first;      /* its first image, or NONE */
 	uint32_t last;
-	uint32_t pidns; /* its pid namespace, on its host */
-	uint32_t child; /* as in its SPAWN, or its pid */
-	uint32_t reap;  /* or NONE */
+	uint32_t pidns;        /* its pid namespace, on its host */
+	uint32_t child;        /* as in its SPAWN, or its pid */
+	uint32_t reap;         /* or NONE */
 	uint32_t next_waiting; /* in a `shells` or `parentless` list */
 	uint32_t parent_rss_kib;
 	uint32_t parent_anonymous_kib;
 	uint8_t method;
-	bool spawned;  /* it has a SPAWN record */
-	bool in_tree; /* even if it has no image yet */
+	bool spawned;          /* it has a SPAWN record */
+	bool in_tree;          /* even if it has no image yet */
 	bool parent_is_absent; /* its parent has no START in the trace */
 };
 
@@ -138,9 +138,9 @@ struct trace_state {
 	struct last_program last_program;
 
 	struct map images_by_id;
-	struct map by_spawn; /* by pt_child_id() */
-	struct map responses;      /* by response_key() */
-	struct map cancelled;      /* by stamp_key() */
+	struct map by_spawn;  /* by pt_child_id() */
+	struct map responses; /* by response_key() */
+	struct map cancelled; /* by stamp_key() */
 };
 
 /* Starts a new run, read from the file at `path`. */
@@ -171,7 +171,8 @@ static inline struct image *image_at(const struct trace_state *state,
 }
 
 /* Follows `superseded_by` to the image that is in the tree. Accepts NONE. */
-static inline uint32_t final_image(const struct trace_state *state, uint32_t index)
+static inline uint32_t final_image(const struct trace_state *state,
+                                   uint32_t index)
 {
 	while (index != NONE && image_at(state, index)->superseded_by != NONE)
 		index = image_at(state, index)->superseded_by;
@@ -185,7 +186,7 @@ static inline struct process *process_at(const struct trace_state *state,
 }
 
 static inline struct pid_lifetime *lifetime_at(const struct trace_state *state,
-                                   uint32_t index)
+                                               uint32_t index)
 {
 	return &state->lifetimes.items[index];
 }

@@ -19,7 +19,8 @@ uint32_t tree_pidns(struct pid_tree *tree, const char *host, uint64_t inode)
 	return pidns;
 }
 
-uint32_t tree_find_pid(const struct pid_tree *tree, uint32_t pidns, uint32_t pid)
+uint32_t tree_find_pid(const struct pid_tree *tree, uint32_t pidns,
+                       uint32_t pid)
 {
 	return map_get(&tree->by_pid, pid_key(pidns, pid));
 }
@@ -93,8 +94,7 @@ static bool has_exited(const struct trace_state *state, uint32_t lifetime,
                        int64_t time_ns)
 {
 	uint32_t last = lifetime_at(state, lifetime)->last;
-	const struct image *image =
-		last == NONE ? NULL : image_at(state, last);
+	const struct image *image = last == NONE ? NULL : image_at(state, last);
 
 	return image && known(image->end_ns) && image->end_ns <= time_ns &&
 	       image->ending == PT_EXITING;
@@ -105,8 +105,9 @@ uint32_t tree_running(const struct pid_tree *tree, uint32_t pidns, uint32_t pid,
 {
 	uint32_t lifetime = tree_find_pid(tree, pidns, pid);
 
-	return lifetime == NONE || has_exited(tree->state, lifetime, time_ns) ? NONE
-	                                                                 : lifetime;
+	return lifetime == NONE || has_exited(tree->state, lifetime, time_ns)
+	               ? NONE
+	               : lifetime;
 }
 
 void tree_set_parent(struct pid_tree *tree, uint32_t lifetime, uint32_t image)
@@ -117,13 +118,15 @@ void tree_set_parent(struct pid_tree *tree, uint32_t lifetime, uint32_t image)
 		image_at(tree->state, image)->has_children = true;
 }
 
-uint32_t tree_add_lifetime(struct pid_tree *tree, int64_t start_ns, uint32_t pidns,
-                       uint32_t parent_pid)
+uint32_t tree_add_lifetime(struct pid_tree *tree, int64_t start_ns,
+                           uint32_t pidns, uint32_t parent_pid)
 {
 	struct trace_state *state = tree->state;
-	uint32_t parent_lifetime = tree_running(tree, pidns, parent_pid, start_ns);
-	uint32_t parent =
-		parent_lifetime == NONE ? NONE : tree_image_of(tree, parent_lifetime);
+	uint32_t parent_lifetime =
+		tree_running(tree, pidns, parent_pid, start_ns);
+	uint32_t parent = parent_lifetime == NONE
+	                          ? NONE
+	                          : tree_image_of(tree, parent_lifetime);
 	uint32_t index = state_add_lifetime(state, start_ns);
 	struct pid_lifetime *lifetime = lifetime_at(state, index);
 

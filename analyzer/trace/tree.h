@@ -11,7 +11,7 @@
 struct pid_tree {
 	struct trace_state *state;
 	uint32_t launcher_pidns;
-	struct map pidns_ids;     /* by host and inode */
+	struct map pidns_ids;  /* by host and inode */
 	struct map by_pid;     /* lifetimes, by namespace and pid */
 	struct map shells;     /* lifetimes begun by system and popen */
 	struct map parentless; /* lists of lifetimes, by parent pid */
@@ -21,7 +21,8 @@ struct pid_tree {
 uint32_t tree_pidns(struct pid_tree *tree, const char *host, uint64_t inode);
 
 /* The lifetime that last had the pid. NONE if it was reaped or is unknown. */
-uint32_t tree_find_pid(const struct pid_tree *tree, uint32_t pidns, uint32_t pid);
+uint32_t tree_find_pid(const struct pid_tree *tree, uint32_t pidns,
+                       uint32_t pid);
 
 /* The same, but NONE also if it had exited by then. */
 uint32_t tree_running(const struct pid_tree *tree, uint32_t pidns, uint32_t pid,
@@ -35,8 +36,8 @@ void tree_give_pid(struct pid_tree *tree, uint32_t pidns, uint32_t pid,
 void tree_set_parent(struct pid_tree *tree, uint32_t lifetime, uint32_t image);
 
 /* Adds a lifetime that has no SPAWN, under the process with `parent_pid`. */
-uint32_t tree_add_lifetime(struct pid_tree *tree, int64_t start_ns, uint32_t pidns,
-                       uint32_t parent_pid);
+uint32_t tree_add_lifetime(struct pid_tree *tree, int64_t start_ns,
+                           uint32_t pidns, uint32_t parent_pid);
 
 /* Appends the image to the lifetime, as after an exec. */
 void tree_append(struct pid_tree *tree, uint32_t lifetime, uint32_t image);

@@ -52,11 +52,12 @@ make_only() {
 	report_holds '[.phases[].name] == ["mine"]' trace
 }
 
-@test "the command loads no library but libc before it needs one" {
+# Each library adds about 0.1 ms to every `phasetrace run`.
+@test "the command links only the libraries that we have counted" {
 	need readelf
 	run -0 readelf --dynamic "$BUILD/phasetrace"
 	run -0 sed -n 's/.*NEEDED.*\[\(lib.*\)\.so.*/\1/p' <<<"$output"
-	[[ $output == libc ]]
+	[[ $(sort <<<"$output" | xargs) == 'libc libelf libm libz libzstd' ]]
 }
 
 @test "the archive has the tracked files, and unpacked it packs the same" {

@@ -39,8 +39,7 @@ static struct run *load(const char *body, size_t size)
 	VECTOR_PUSH(&run->processes, blank_process);
 	map_put(&ids.images, SPAWNER, 0);
 	map_put(&ids.spawns, hash_combine(SPAWNER, SPAWN_NS), 1);
-	stacks_load(run, &ids, &(struct raw_record){ copy, size, PT_STACK },
-	            1);
+	stacks_load(run, &ids, &(struct raw_record){ copy, size, PT_STACK }, 1);
 	map_release(&ids.images);
 	map_release(&ids.spawns);
 	free(copy);

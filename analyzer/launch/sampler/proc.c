@@ -202,7 +202,7 @@ static uint64_t layout_of(const int64_t *fields, const char *text, size_t named)
 }
 
 bool proc_stat(struct proc *proc, struct proc_entry *entry,
-                struct proc_stat *stat)
+               struct proc_stat *stat)
 {
 	int64_t fields[STAT_STACK_START + 1] = { 0 };
 

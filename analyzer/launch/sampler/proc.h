@@ -44,7 +44,7 @@ enum proc_file {
 struct proc_entry {
 	pid_t pid;
 	int fds[PROC_FILE_COUNT]; /* 0 where closed */
-	bool keep_open;             /* until proc_forget() */
+	bool keep_open;           /* until proc_forget() */
 };
 
 struct proc_stat {
@@ -69,7 +69,7 @@ struct proc_memory {
 	int64_t rss_bytes;
 	int64_t peak_rss_bytes;
 	int64_t proportional_bytes; /* anonymous, divided among its sharers */
-	int64_t nspid;          /* its pid in its own namespace */
+	int64_t nspid;              /* its pid in its own namespace */
 };
 
 /* Returns NULL, or the reason why /proc cannot be used. */
@@ -89,7 +89,7 @@ int64_t proc_last_pid(struct proc *proc);
 void proc_forget(struct proc *proc, struct proc_entry *entry);
 
 bool proc_stat(struct proc *proc, struct proc_entry *entry,
-                struct proc_stat *stat);
+               struct proc_stat *stat);
 
 /* Adds to `children`. */
 void proc_children(struct proc *proc, struct proc_entry *entry, int threads,

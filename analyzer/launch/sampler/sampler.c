@@ -51,8 +51,8 @@ static int64_t next_pause(struct sampler *sampler)
 	int64_t pause_ns =
 		MAX(sampler->debt_ns / SPREAD_PAUSES, SAMPLER_INTERVAL_NS);
 	sampler->debt_ns = MAX(sampler->debt_ns - pause_ns, 0);
-	*credit_ns =
-		MIN(*credit_ns + pause_ns / WALK_SLEEP_RATIO, MOST_WALK_CREDIT_NS);
+	*credit_ns = MIN(*credit_ns + pause_ns / WALK_SLEEP_RATIO,
+	                 MOST_WALK_CREDIT_NS);
 	return pause_ns;
 }
 
@@ -95,9 +95,8 @@ static bool sleep_until(struct sampler *sampler, int64_t deadline_ns)
 		for (size_t i = 1; i < sampler->polled.count; i++) {
 			if (!polled[i].revents)
 				continue;
-			scanner_on_exit(
-				&sampler->scanner,
-				sampler->polled_pids.list.items[i - 1]);
+			scanner_on_exit(&sampler->scanner,
+			                sampler->polled_pids.list.items[i - 1]);
 			polled[i].fd = -1;
 		}
 	}

@@ -18,7 +18,8 @@ enum {
 /* A traced process's END has its CPU time. Samples matter only if it dies. */
 #define TRACED_CPU_STEP_NS (500 * MILLISECOND)
 
-const char *scanner_open(struct process_scanner *scanner, struct scan_scope scope)
+const char *scanner_open(struct process_scanner *scanner,
+                         struct scan_scope scope)
 {
 	*scanner = (struct process_scanner){
 		.finder = {
@@ -35,7 +36,8 @@ const char *scanner_open(struct process_scanner *scanner, struct scan_scope scop
 	return proc_open(&scanner->proc);
 }
 
-static struct tracked_process *find(const struct process_scanner *scanner, pid_t pid)
+static struct tracked_process *find(const struct process_scanner *scanner,
+                                    pid_t pid)
 {
 	uint32_t index = map_get(&scanner->by_pid, pid);
 
@@ -64,7 +66,8 @@ static bool differs_enough(const struct tracked_process *process,
 	       (process->state == TRACED ? TRACED_CPU_STEP_NS : 1);
 }
 
-static void write_sample(struct process_scanner *scanner, struct tracked_process *process)
+static void write_sample(struct process_scanner *scanner,
+                         struct tracked_process *process)
 {
 	struct pt_sample sample = {
 		.pid = process->entry.pid,
@@ -86,7 +89,8 @@ static void write_sample(struct process_scanner *scanner, struct tracked_process
 }
 
 /* An untraced process writes no END, so a pidfd tells us when it exits. */
-static void keep_exit_fd(struct process_scanner *scanner, struct tracked_process *process)
+static void keep_exit_fd(struct process_scanner *scanner,
+                         struct tracked_process *process)
 {
 	bool wanted =
 		process->state == AWAITING_START || process->state == UNTRACED;
@@ -104,7 +108,8 @@ static void keep_exit_fd(struct process_scanner *scanner, struct tracked_process
 }
 
 /* A fork seen in only one scan was probably about to exec, and is left out. */
-static void mark_ended(struct process_scanner *scanner, struct tracked_process *process)
+static void mark_ended(struct process_scanner *scanner,
+                       struct tracked_process *process)
 {
 	struct pt_sample gone = { .pid = process->entry.pid, .flags = PT_GONE };
 
@@ -122,7 +127,8 @@ static void mark_ended(struct process_scanner *scanner, struct tracked_process *
 	keep_exit_fd(scanner, process);
 }
 
-static void begin_image(struct process_scanner *scanner, struct tracked_process *process)
+static void begin_image(struct process_scanner *scanner,
+                        struct tracked_process *process)
 {
 	if (!process->stat.forked)
 		untraced_decide(&scanner->finder, process);
@@ -134,7 +140,8 @@ static void begin_image(struct process_scanner *scanner, struct tracked_process 
 }
 
 /* An exiting process shows no memory, so it keeps its last values. */
-static void read_memory(struct process_scanner *scanner, struct tracked_process *process)
+static void read_memory(struct process_scanner *scanner,
+                        struct tracked_process *process)
 {
 	struct proc_memory memory =
 		process->state == TRACED
@@ -145,8 +152,8 @@ static void read_memory(struct process_scanner *scanner, struct tracked_process 
 		process->memory = memory;
 }
 
-static void apply_stat(struct process_scanner *scanner, struct tracked_process *process,
-                       struct proc_stat stat)
+static void apply_stat(struct process_scanner *scanner,
+                       struct tracked_process *process, struct proc_stat stat)
 {
 	bool between_images = !stat.layout;
 
@@ -177,7 +184,8 @@ static void apply_stat(struct process_scanner *scanner, struct tracked_process *
 }
 
 /* Returns false once it has been reaped: its pid may be another's by then. */
-static bool update_process(struct process_scanner *scanner, struct tracked_process *process)
+static bool update_process(struct process_scanner *scanner,
+                           struct tracked_process *process)
 {
 	int64_t cpu_ns = proc_cpu_ns(process->entry.pid);
 	struct proc_stat stat;
@@ -202,7 +210,8 @@ static bool update_process(struct process_scanner *scanner, struct tracked_proce
  * The kernel gives the start time in 10 ms ticks of CLOCK_BOOTTIME. We narrow
  * that down: the process started between the previous scan and this one.
  */
-static int64_t estimate_birth(const struct process_scanner *scanner, int64_t tick_ns)
+static int64_t estimate_birth(const struct process_scanner *scanner,
+                              int64_t tick_ns)
 {
 	int64_t slept_ns = clock_read(CLOCK_BOOTTIME) - clock_now();
 	int64_t earliest = tick_ns - slept_ns;
@@ -238,8 +247,8 @@ static void add_process(struct process_scanner *scanner, pid_t pid)
 	apply_stat(scanner, process, stat);
 }
 
-static void add_children(struct process_scanner *scanner, struct proc_entry *parent,
-                          int threads)
+static void add_children(struct process_scanner *scanner,
+                         struct proc_entry *parent, int threads)
 {
 	scanner->found.list.count = 0;
 	proc_children(&scanner->proc, parent, threads, &scanner->found);
@@ -269,10 +278,11 @@ static void add_new_processes(struct process_scanner *scanner)
 	add_children(scanner, &scanner->launcher, 1);
 	/* The list grows as we go, and so reaches every generation. */
 	for (size_t i = 0; i < scanner->processes.list.count; i++) {
-		struct tracked_process *parent = &scanner->processes.list.items[i];
+		struct tracked_process *parent =
+			&scanner->processes.list.items[i];
 		if (parent->ran && parent->state != ENDED)
 			add_children(scanner, &parent->entry,
-			              parent->stat.threads);
+			             parent->stat.threads);
 	}
 }
 
@@ -299,7 +309,8 @@ static void update_all(struct process_scanner *scanner)
 
 static void flush_samples(struct process_scanner *scanner, int64_t time_ns)
 {
-	struct pt_samples samples = { { scanner->finder.launcher_id, time_ns } };
+	struct pt_samples samples = { { scanner->finder.launcher_id,
+		                        time_ns } };
 
 	if (scanner->samples.size == 0)
 		return;
@@ -325,7 +336,7 @@ void scanner_scan(struct process_scanner *scanner)
 	FOR_EACH (process, &scanner->processes.list) {
 		if (process->state == AWAITING_START)
 			untraced_check(&scanner->finder, process,
-			                 scanner->now_ns);
+			               scanner->now_ns);
 		keep_exit_fd(scanner, process);
 		write_sample(scanner, process);
 	}

@@ -37,7 +37,8 @@ struct scan_scope {
 };
 
 /* Returns NULL, or the reason why we cannot scan. Close it either way. */
-const char *scanner_open(struct process_scanner *scanner, struct scan_scope scope);
+const char *scanner_open(struct process_scanner *scanner,
+                         struct scan_scope scope);
 
 void scanner_scan(struct process_scanner *scanner);
 

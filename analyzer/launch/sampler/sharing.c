@@ -20,7 +20,8 @@ struct fork_group {
 	size_t count;
 };
 
-void sharing_estimate(struct tracked_process *process, const struct tracked_process *parent)
+void sharing_estimate(struct tracked_process *process,
+                      const struct tracked_process *parent)
 {
 	int64_t bytes = process->memory.anonymous_bytes;
 
@@ -134,7 +135,8 @@ static void apportion(struct fork_group group, const int64_t *excesses)
 	}
 }
 
-static void measure(struct proc *proc, struct fork_group group, int64_t *credit_ns)
+static void measure(struct proc *proc, struct fork_group group,
+                    int64_t *credit_ns)
 {
 	int64_t started = clock_read(CLOCK_THREAD_CPUTIME_ID);
 	int64_t *excesses = ALLOCATE(int64_t, group.count);
@@ -162,7 +164,8 @@ static bool deserves_measuring(struct fork_group group, int64_t credit_ns)
 		bytes += member->memory.anonymous_bytes;
 		drift += member->drift_bytes;
 		fresh_drift += member->ran ? member->fresh_drift_bytes : 0;
-		has_old_fork |= i > 0 && member->stat.forked && member->written.pid;
+		has_old_fork |=
+			i > 0 && member->stat.forked && member->written.pid;
 	}
 
 	int64_t slight = bytes / STABLE_DIVISOR;
@@ -173,8 +176,10 @@ static bool deserves_measuring(struct fork_group group, int64_t credit_ns)
 
 static int compare_layout(const void *left, const void *right)
 {
-	const struct tracked_process *a = *(struct tracked_process *const *)left;
-	const struct tracked_process *b = *(struct tracked_process *const *)right;
+	const struct tracked_process *a =
+		*(struct tracked_process *const *)left;
+	const struct tracked_process *b =
+		*(struct tracked_process *const *)right;
 
 	if (a->stat.layout != b->stat.layout)
 		return COMPARE(a->stat.layout, b->stat.layout);
@@ -187,8 +192,7 @@ void sharing_update(struct proc *proc, struct tracked_list *processes,
 	VECTOR(struct tracked_process *) living = { 0 };
 
 	FOR_EACH (process, &processes->list) {
-		if (process->state == ENDED ||
-		    !known(process->counted_bytes))
+		if (process->state == ENDED || !known(process->counted_bytes))
 			continue;
 		VECTOR_PUSH(&living, process);
 	}

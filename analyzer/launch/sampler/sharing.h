@@ -17,6 +17,7 @@ void sharing_update(struct proc *proc, struct tracked_list *processes,
                     int64_t *credit_ns);
 
 /* Estimates shared_bytes of a process that has run. `parent` may be NULL. */
-void sharing_estimate(struct tracked_process *process, const struct tracked_process *parent);
+void sharing_estimate(struct tracked_process *process,
+                      const struct tracked_process *parent);
 
 #endif

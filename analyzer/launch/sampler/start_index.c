@@ -42,7 +42,8 @@ static void add_start(struct start_index *index, const char *body, size_t size)
  * Returns how far to advance, which is past the block after a long record.
  * Checksums are not verified: a mistake here costs only a redundant record.
  */
-static size_t index_block(struct start_index *index, const char *block, size_t size)
+static size_t index_block(struct start_index *index, const char *block,
+                          size_t size)
 {
 	size_t at = 0;
 
@@ -59,7 +60,7 @@ static size_t index_block(struct start_index *index, const char *block, size_t s
 			break;
 		if (pt_header_kind(header) == PT_START)
 			add_start(index, (const char *)(header + 1),
-			      head - sizeof *header);
+			          head - sizeof *header);
 		at += whole;
 	}
 	return at;
@@ -78,15 +79,13 @@ void start_index_update(struct start_index *index)
 	} while (size == sizeof block);
 }
 
-uint64_t start_index_take(struct start_index *index, pid_t pid, const char *file,
-                    int64_t since_ns)
+uint64_t start_index_take(struct start_index *index, pid_t pid,
+                          const char *file, int64_t since_ns)
 {
-	uint32_t at =
-		map_get(&index->latest, key_of(pid, file, strlen(file)));
+	uint32_t at = map_get(&index->latest, key_of(pid, file, strlen(file)));
 	struct start_entry *first = NULL;
 
-	while (at != NONE &&
-	       index->entries.items[at].time_ns >= since_ns) {
+	while (at != NONE && index->entries.items[at].time_ns >= since_ns) {
 		struct start_entry *entry = &index->entries.items[at];
 		if (entry->image)
 			first = entry;

@@ -34,8 +34,8 @@ void start_index_update(struct start_index *index);
  * and executable (empty for a fork). Removes it and returns its id, or returns
  * 0.
  */
-uint64_t start_index_take(struct start_index *index, pid_t pid, const char *file,
-                    int64_t since_ns);
+uint64_t start_index_take(struct start_index *index, pid_t pid,
+                          const char *file, int64_t since_ns);
 
 void start_index_release(struct start_index *index);
 

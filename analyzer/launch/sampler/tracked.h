@@ -6,9 +6,9 @@
 
 enum tracking_state {
 	UNEXAMINED,
-	AWAITING_START,  /* it may still load the library */
-	TRACED, /* it wrote a START, so we add only its memory */
-	UNTRACED, /* we wrote a SAMPLED_PROCESS for it */
+	AWAITING_START, /* it may still load the library */
+	TRACED,         /* it wrote a START, so we add only its memory */
+	UNTRACED,       /* we wrote a SAMPLED_PROCESS for it */
 	ENDED,
 };
 
@@ -25,7 +25,7 @@ struct tracked_process {
 	struct proc_memory memory;
 	int64_t cpu_ns;
 	int64_t born_ns;
-	int64_t examined_ns;    /* when we first saw its current image */
+	int64_t examined_ns;   /* when we first saw its current image */
 	struct buffer strings; /* exe, cwd and argv, while AWAITING_START */
 
 	/*

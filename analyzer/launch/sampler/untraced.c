@@ -6,7 +6,7 @@
 #define START_TIMEOUT_NS (500 * MILLISECOND)
 
 static void write_record(struct untraced_finder *finder,
-                           const struct tracked_process *process, uint64_t image)
+                         const struct tracked_process *process, uint64_t image)
 {
 	struct pt_sampled_process record = {
 		.stamp = { finder->launcher_id, process->examined_ns },
@@ -24,7 +24,8 @@ static void write_record(struct untraced_finder *finder,
 	record_end(records, mark, PT_SAMPLED_PROCESS);
 }
 
-static void set_state(struct tracked_process *process, enum tracking_state state)
+static void set_state(struct tracked_process *process,
+                      enum tracking_state state)
 {
 	process->state = state;
 	buffer_release(&process->strings);
@@ -34,15 +35,16 @@ static void set_state(struct tracked_process *process, enum tracking_state state
  * Returns true if the process wrote a START. If it is in a nested pid
  * namespace, also records its outer pid, which the samples use.
  */
-static bool match_start(struct untraced_finder *finder, struct tracked_process *process)
+static bool match_start(struct untraced_finder *finder,
+                        struct tracked_process *process)
 {
 	if (!finder->starts_are_current)
 		start_index_update(&finder->starts);
 	finder->starts_are_current = true;
 
 	uint64_t image = start_index_take(&finder->starts, process->nspid,
-	                            buffer_text(&process->strings),
-	                            process->born_ns - proc_tick_ns());
+	                                  buffer_text(&process->strings),
+	                                  process->born_ns - proc_tick_ns());
 	if (!image)
 		return false;
 	if (process->nspid != process->entry.pid)
@@ -81,7 +83,8 @@ static bool describe(struct proc *proc, struct tracked_process *process)
 	       after.layout == process->stat.layout;
 }
 
-static void examine(struct untraced_finder *finder, struct tracked_process *process)
+static void examine(struct untraced_finder *finder,
+                    struct tracked_process *process)
 {
 	struct proc *proc = finder->proc;
 	bool forked = process->stat.forked;
@@ -102,8 +105,8 @@ static void examine(struct untraced_finder *finder, struct tracked_process *proc
 		set_state(process, UNEXAMINED);
 }
 
-void untraced_check(struct untraced_finder *finder, struct tracked_process *process,
-                      int64_t now_ns)
+void untraced_check(struct untraced_finder *finder,
+                    struct tracked_process *process, int64_t now_ns)
 {
 	if (process->state == UNEXAMINED) {
 		process->examined_ns = now_ns;
@@ -116,7 +119,8 @@ void untraced_check(struct untraced_finder *finder, struct tracked_process *proc
 	}
 }
 
-void untraced_decide(struct untraced_finder *finder, struct tracked_process *process)
+void untraced_decide(struct untraced_finder *finder,
+                     struct tracked_process *process)
 {
 	if (process->state != AWAITING_START || match_start(finder, process))
 		return;

@@ -18,10 +18,11 @@ struct untraced_finder {
 };
 
 /* Moves an UNEXAMINED or AWAITING_START process to its next state, if due. */
-void untraced_check(struct untraced_finder *finder, struct tracked_process *process,
-                      int64_t now_ns);
+void untraced_check(struct untraced_finder *finder,
+                    struct tracked_process *process, int64_t now_ns);
 
 /* Stops waiting for a START: the image has ended, or the run has. */
-void untraced_decide(struct untraced_finder *finder, struct tracked_process *process);
+void untraced_decide(struct untraced_finder *finder,
+                     struct tracked_process *process);
 
 #endif

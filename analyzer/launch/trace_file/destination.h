@@ -15,12 +15,12 @@ struct destination {
 	const char *name; /* as given */
 	bool is_default;  /* then the previous file is kept as .old */
 
-	char path[PATH_MAX];  /* absolute */
+	char path[PATH_MAX];   /* absolute */
 	char backup[PATH_MAX]; /* of the previous file, or empty */
-	int fd;               /* -1 until opened, or if the disk has no room */
-	bool fresh;           /* we created it; else a stream or a mount */
-	bool is_stream;       /* a device, a pipe or a descriptor */
-	bool renumbered;      /* the default name was busy: we use NAME.N */
+	int fd;                /* -1 until opened, or if the disk has no room */
+	bool fresh;            /* we created it; else a stream or a mount */
+	bool is_stream;        /* a device, a pipe or a descriptor */
+	bool renumbered;       /* the default name was busy: we use NAME.N */
 };
 
 /* These return 0, or -1 with `err` filled and nothing changed. */

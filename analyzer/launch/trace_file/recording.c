@@ -146,9 +146,8 @@ void recording_cancel_run(struct recording *recording)
 
 static int newest_file(const struct recording *recording)
 {
-	return recording->recreated.count
-	               ? *VECTOR_LAST(&recording->recreated)
-	               : recording->fd;
+	return recording->recreated.count ? *VECTOR_LAST(&recording->recreated)
+	                                  : recording->fd;
 }
 
 /*
@@ -260,7 +259,8 @@ const char *recording_loss(const struct recording *recording)
 	                          : NULL;
 }
 
-static void overwrite_reserved(struct recording *recording, struct buffer *records)
+static void overwrite_reserved(struct recording *recording,
+                               struct buffer *records)
 {
 	int fd = recording->fd, flags = fcntl(fd, F_GETFL);
 
@@ -269,7 +269,8 @@ static void overwrite_reserved(struct recording *recording, struct buffer *recor
 		return;
 	record_add_filler(records, RECORDING_RESERVED_SIZE - records->size);
 	fcntl(fd, F_SETFL, flags & ~O_APPEND);
-	if (pwrite(fd, records->data, records->size, recording->reserved_at) < 0)
+	if (pwrite(fd, records->data, records->size, recording->reserved_at) <
+	    0)
 		recording->write_error = errno;
 	fcntl(fd, F_SETFL, flags);
 }

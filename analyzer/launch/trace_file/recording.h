@@ -24,7 +24,7 @@ struct recording {
 	struct destination *destination;
 	char path[PATH_MAX];
 	int fd;
-	bool staged; /* `path` is a local file, to be copied */
+	bool staged;      /* `path` is a local file, to be copied */
 	bool undelivered; /* the copy failed, so the local file stays */
 
 	/* Files that the build made at `path` after deleting ours. */
