@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-struct settings {
+struct simulate_settings {
 	bool json;
 	int64_t jobs;  /* or 0 */
 	int64_t cores; /* or 0 */
@@ -36,19 +36,21 @@ static int option_speedup(void *field, const char *value, struct error *err)
 }
 
 static const struct option options[] = {
-	{ "jobs", 'j', "N", option_positive, offsetof(struct settings, jobs),
+	{ "jobs", 'j', "N", option_positive,
+	  offsetof(struct simulate_settings, jobs),
 	  "run N jobs at once (default: as recorded)" },
 	{ "speedup", 0, "ROLE=FACTOR", option_speedup,
-	  offsetof(struct settings, speedups),
+	  offsetof(struct simulate_settings, speedups),
 	  "make a role FACTOR times as fast; may be repeated" },
 	{ "memory", 0, "SIZE", option_size,
-	  offsetof(struct settings, memory_bytes),
+	  offsetof(struct simulate_settings, memory_bytes),
 	  "find the most jobs that fit SIZE, such as 16G" },
-	{ "cores", 0, "N", option_positive, offsetof(struct settings, cores),
+	{ "cores", 0, "N", option_positive,
+	  offsetof(struct simulate_settings, cores),
 	  "on a machine of N cores (default: as recorded)" },
-	{ "json", 0, NULL, option_flag, offsetof(struct settings, json),
-	  "print one JSON object" },
-	ROLE_OPTION(struct settings, rules),
+	{ "json", 0, NULL, option_flag,
+	  offsetof(struct simulate_settings, json), "print one JSON object" },
+	ROLE_OPTION(struct simulate_settings, rules),
 	{ 0 },
 };
 
@@ -64,7 +66,7 @@ static int predict(struct what_if *what_if, struct error *err)
 	*prediction = simulate_within(what_if->workload, what_if->conditions,
 	                              what_if->memory_bytes);
 	if (!known(prediction->peak_bytes))
-		return fail(err, "%s: no memory use is on record",
+		return fail(err, "%s: no memory use was recorded",
 		            what_if->run->source);
 	if (prediction->peak_bytes > what_if->memory_bytes)
 		return fail(err,
@@ -75,7 +77,7 @@ static int predict(struct what_if *what_if, struct error *err)
 	return 0;
 }
 
-static int simulate_steps(const struct settings *settings,
+static int simulate_steps(const struct simulate_settings *settings,
                           const struct run *run, const struct step_graph *graph,
                           struct error *err)
 {
@@ -103,7 +105,7 @@ static int simulate_steps(const struct settings *settings,
 static int run_simulate(void *data, struct operands files, struct error *err)
 {
 	const char *path = files.count ? files.items[0] : DEFAULT_TRACE;
-	struct settings *settings = data;
+	struct simulate_settings *settings = data;
 	size_t runs;
 
 	if (files.count > 1)
@@ -144,9 +146,9 @@ const struct command command_simulate = {
 	.summary =
 		"predict a build with other jobs, faster tools or less memory",
 	.details = "Replays the recorded steps, and says what it assumes.\n"
-		   "With --memory and --jobs, it looks no higher than N.",
+		   "With --memory and --jobs, it tries at most N jobs.",
 	.options = options,
-	.defaults = &(struct settings){ .memory_bytes = UNKNOWN },
-	.settings_size = sizeof(struct settings),
+	.defaults = &(struct simulate_settings){ .memory_bytes = UNKNOWN },
+	.settings_size = sizeof(struct simulate_settings),
 	.run = run_simulate,
 };

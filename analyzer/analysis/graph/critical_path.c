@@ -3,31 +3,32 @@
 #include "analysis/graph/step_name.h"
 #include "base/memory.h"
 
-/* The longest way to each node, were there a slot for every job. */
-struct ways {
+/* By node: the longest path to it, given unlimited job slots. */
+struct longest_paths {
 	int64_t *length_ns;
 	uint32_t *last_edge;
 };
 
-/* Edges into a node come before those out of it, so one pass is enough. */
-static struct ways find_ways(const struct step_graph *graph)
+/* The edges are in topological order, so one pass is enough. */
+static struct longest_paths find_longest_paths(const struct step_graph *graph)
 {
-	struct ways ways = { ALLOCATE(int64_t, graph->nodes.count),
-		             ALLOCATE(uint32_t, graph->nodes.count) };
+	struct longest_paths longest = { ALLOCATE(int64_t, graph->nodes.count),
+		                         ALLOCATE(uint32_t,
+		                                  graph->nodes.count) };
 
 	for (uint32_t i = 0; i < graph->edges.count; i++) {
 		const struct edge *edge = &graph->edges.items[i];
 		int64_t length_ns =
-			measure_add(ways.length_ns[edge->from],
-		                    graph->nodes.items[edge->from].lead_ns +
+			measure_add(longest.length_ns[edge->from],
+		                    graph->nodes.items[edge->from].launch_ns +
 		                            edge_span_ns(graph, edge));
 
-		if (length_ns >= ways.length_ns[edge->to]) {
-			ways.length_ns[edge->to] = length_ns;
-			ways.last_edge[edge->to] = i;
+		if (length_ns >= longest.length_ns[edge->to]) {
+			longest.length_ns[edge->to] = length_ns;
+			longest.last_edge[edge->to] = i;
 		}
 	}
-	return ways;
+	return longest;
 }
 
 static int64_t queued_ns(const struct step_graph *graph, uint32_t index,
@@ -38,10 +39,13 @@ static int64_t queued_ns(const struct step_graph *graph, uint32_t index,
 	if (node->kind == NODE_JOIN || node->kind == NODE_CLOSE ||
 	    graph->groups.items[node_launcher(graph, node)].slots == NONE)
 		return 0;
-	return MAX(0, node->start_ns - node->lead_ns - ready_ns[index]);
+	return MAX(0, node->start_ns - node->launch_ns - ready_ns[index]);
 }
 
-/* Lists the steps last first. What lies between two counts for the later. */
+/*
+ * Lists the steps from last to first. The wait and the weakest reason on the
+ * edges between two steps are charged to the later step.
+ */
 static void trace_back(struct critical_path *path,
                        const struct step_graph *graph,
                        const uint32_t *last_edge, const int64_t *ready_ns)
@@ -108,15 +112,15 @@ struct critical_path critical_path_of(const struct run *run,
 	if (graph->steps == 0)
 		return path;
 
-	struct ways ways = find_ways(graph);
-	path.wall_ns = ways.length_ns[graph->groups.items[0].close];
+	struct longest_paths longest = find_longest_paths(graph);
+	path.wall_ns = longest.length_ns[graph->groups.items[0].close];
 
-	int64_t *ready_ns = ways.length_ns;
+	int64_t *ready_ns = longest.length_ns;
 	if (graph->slots.count > 0)
 		find_ready_times(graph, ready_ns);
-	trace_back(&path, graph, ways.last_edge, ready_ns);
+	trace_back(&path, graph, longest.last_edge, ready_ns);
 	free(ready_ns);
-	free(ways.last_edge);
+	free(longest.last_edge);
 
 	reverse(&path);
 	name_steps(&path, run, graph);

@@ -10,7 +10,7 @@ struct path_step {
 	uint32_t process; /* its command, inside any shell that only wraps it */
 	const char *unit; /* never NULL; it belongs to the path or the run */
 	int64_t start_ns;
-	int64_t wall_ns;   /* less than it ran, if the next needed no more */
+	int64_t wall_ns;   /* until the next step could start */
 	int64_t queued_ns; /* it was ready, but had no job slot */
 	uint8_t role;      /* an enum role: what most of its time went to */
 	uint8_t reason;    /* an enum reason: why it follows the one before */

@@ -2,8 +2,9 @@
 
 #include "base/sort.h"
 
-static void add_stand_in(struct run *run, uint32_t parent, const char *name,
-                         int64_t start_ns, int64_t end_ns)
+static void add_synthetic_process(struct run *run, uint32_t parent,
+                                  const char *name, int64_t start_ns,
+                                  int64_t end_ns)
 {
 	struct process *process = VECTOR_PUSH(&run->processes, blank_process);
 
@@ -31,12 +32,13 @@ void add_phases_as_steps(struct run *run)
 		return;
 
 	sort_by_key(order.items, order.count);
-	add_stand_in(run, NONE, "", MIN(order.items[0].key, 0), end_ns);
+	add_synthetic_process(run, NONE, "", MIN(order.items[0].key, 0),
+	                      end_ns);
 	FOR_EACH (next, &order) {
 		const struct phase *phase = &run->phases.items[next->index];
 
-		add_stand_in(run, 0, phase->name, phase->start_ns,
-		             phase->start_ns + phase->wall_ns);
+		add_synthetic_process(run, 0, phase->name, phase->start_ns,
+		                      phase->start_ns + phase->wall_ns);
 	}
 	run_link_processes(run);
 	VECTOR_RELEASE(&order);

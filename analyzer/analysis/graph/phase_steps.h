@@ -4,8 +4,8 @@
 #include "model/run.h"
 
 /*
- * Gives a run that has no processes, such as one from .ninja_log, a stand-in
- * for each outermost phase, all under one launcher, so that it has steps.
+ * For a run without processes, such as one from .ninja_log: adds a process for
+ * each outermost phase, all under one parent, so that the run has steps.
  */
 void add_phases_as_steps(struct run *run);
 

@@ -1,5 +1,6 @@
 #include "analysis/graph/slot_use.h"
 
+#include "analysis/graph/step_passes.h"
 #include "base/memory.h"
 
 struct slot_use slot_use_new(const struct step_graph *graph)
@@ -31,4 +32,40 @@ void slot_return(struct slot_use *use, uint32_t group)
 
 	if (--use->running[group] > 0 && slots != NONE)
 		use->spares[slots]--;
+}
+
+static void count_start(void *context, uint32_t node)
+{
+	struct slot_use *use = context;
+	const struct step_graph *graph = use->graph;
+	uint32_t group = group_entered(graph, &graph->nodes.items[node]);
+
+	if (group == NONE)
+		return;
+	slot_take(use, group);
+
+	uint32_t slots = graph->groups.items[group].slots;
+	if (slots != NONE)
+		graph->slots.items[slots].limit =
+			MAX(graph->slots.items[slots].limit,
+		            use->spares[slots] + 1);
+}
+
+static void count_end(void *context, uint32_t node)
+{
+	struct slot_use *use = context;
+	uint32_t group = group_left(use->graph, &use->graph->nodes.items[node]);
+
+	if (group != NONE)
+		slot_return(use, group);
+}
+
+/* A limit may come from MAKEFLAGS, say, which the trace does not record. */
+void raise_job_limits(struct step_graph *graph)
+{
+	struct slot_use use = slot_use_new(graph);
+
+	if (graph->slots.count > 0)
+		sweep_nodes(graph, count_start, count_end, &use);
+	slot_use_release(&use);
 }

@@ -1,4 +1,12 @@
-/* Finds which step wrote each file that another names. */
+/*
+ * Finds dependencies through files: a step depends on the step that last wrote
+ * a file which it reads.
+ *
+ * For an unknown program, as in `gen in.txt out.c`, we must guess which operand
+ * is the output. We take a name that no step has used before, if that program
+ * nearly always gets a new name in that argument position. This is known only
+ * after the last step, so edges are first collected and then filtered.
+ */
 
 #include "analysis/graph/step_passes.h"
 #include "base/memory.h"
@@ -6,26 +14,23 @@
 #include "model/classify/file_refs.h"
 #include "model/walk.h"
 
-/*
- * An unknown program's operand is taken for its output if the name is new, and
- * stands where that program is almost always given a new name.
- */
-struct place {
+/* Counts the uses of one argument position of a program, or of the program. */
+struct position_stats {
 	uint32_t uses;
-	uint32_t known_names;
-	uint32_t program; /* a place that counts the steps which run it */
+	uint32_t known_names; /* uses with a name that was seen before */
+	uint32_t program;     /* the entry that counts its program's steps */
 	uint32_t last_step;
 };
 
-struct file {
-	uint32_t writer;    /* a step, or NONE */
-	uint32_t places[2]; /* where it was an operand; NONE if it is certain */
+struct written_file {
+	uint32_t writer;       /* a step, or NONE */
+	uint32_t positions[2]; /* from either end; NONE if not a guess */
 };
 
-struct candidate {
+struct file_edge {
 	uint32_t from;
 	uint32_t to;
-	uint32_t places[2]; /* as for its file */
+	uint32_t positions[2]; /* copied from the file */
 	bool metadata;
 };
 
@@ -33,69 +38,73 @@ struct matcher {
 	const struct step_graph *graph;
 	const struct run *run;
 	const struct hints *hints;
-	struct traits *traits;
+	struct step_facts *facts;
 	struct mentions mentions;
 
 	struct map file_index;
-	VECTOR(struct file) files;
-	struct map place_index;
-	VECTOR(struct place) places;
-	VECTOR(struct candidate) candidates;
+	VECTOR(struct written_file) files;
+	struct map position_ids;
+	VECTOR(struct position_stats) positions;
+	VECTOR(struct file_edge) candidates;
 };
 
-static uint32_t place_of(struct matcher *matcher, uint64_t key)
+static uint32_t position_index(struct matcher *matcher, uint64_t key)
 {
-	uint32_t fresh = (uint32_t)matcher->places.count;
-	uint32_t index = map_get_or_put(&matcher->place_index, key, fresh);
+	uint32_t fresh = (uint32_t)matcher->positions.count;
+	uint32_t index = map_get_or_put(&matcher->position_ids, key, fresh);
 
 	if (index == fresh)
-		VECTOR_PUSH(&matcher->places,
-		            (struct place){ .last_step = NONE });
+		VECTOR_PUSH(&matcher->positions,
+		            (struct position_stats){ .last_step = NONE });
 	return index;
 }
 
-static uint32_t count_place(struct matcher *matcher, uint64_t key,
-                            uint32_t program, bool known_name)
+static uint32_t count_position(struct matcher *matcher, uint64_t key,
+                               uint32_t program, bool known_name)
 {
-	uint32_t index = place_of(matcher, key);
-	struct place *place = &matcher->places.items[index];
+	uint32_t index = position_index(matcher, key);
+	struct position_stats *position = &matcher->positions.items[index];
 
-	place->uses++;
-	place->known_names += known_name;
-	place->program = program;
+	position->uses++;
+	position->known_names += known_name;
+	position->program = program;
 	return index;
 }
 
 static uint32_t count_program(struct matcher *matcher, uint64_t key,
                               uint32_t step)
 {
-	uint32_t index = place_of(matcher, key);
-	struct place *program = &matcher->places.items[index];
+	uint32_t index = position_index(matcher, key);
+	struct position_stats *program = &matcher->positions.items[index];
 
 	program->uses += program->last_step != step;
 	program->last_step = step;
 	return index;
 }
 
+/*
+ * True if 7 in 8 names there were new, and half of the program's runs use it.
+ */
 static bool holds_outputs(const struct matcher *matcher, uint32_t index)
 {
-	const struct place *place = &matcher->places.items[index];
-	uint64_t uses = place->uses;
+	const struct position_stats *position =
+		&matcher->positions.items[index];
+	uint64_t uses = position->uses;
 
-	return 8 * (uint64_t)place->known_names <= uses &&
-	       2 * uses >= matcher->places.items[place->program].uses;
+	return 8 * (uint64_t)position->known_names <= uses &&
+	       2 * uses >= matcher->positions.items[position->program].uses;
 }
 
 static bool is_credible(const struct matcher *matcher,
-                        const struct candidate *candidate)
+                        const struct file_edge *candidate)
 {
-	return candidate->places[0] == NONE ||
-	       holds_outputs(matcher, candidate->places[0]) ||
-	       holds_outputs(matcher, candidate->places[1]);
+	return candidate->positions[0] == NONE ||
+	       holds_outputs(matcher, candidate->positions[0]) ||
+	       holds_outputs(matcher, candidate->positions[1]);
 }
 
-static void read_file(struct matcher *matcher, uint32_t step, struct file *file,
-                      bool metadata)
+static void read_file(struct matcher *matcher, uint32_t step,
+                      struct written_file *file, bool metadata)
 {
 	const struct node *nodes = matcher->graph->nodes.items;
 
@@ -103,23 +112,26 @@ static void read_file(struct matcher *matcher, uint32_t step, struct file *file,
 		return;
 	if (metadata || nodes[file->writer].end_ns <= nodes[step].start_ns)
 		VECTOR_PUSH(&matcher->candidates,
-		            (struct candidate){
+		            (struct file_edge){
 				    file->writer,
 				    step,
-				    { file->places[0], file->places[1] },
+				    { file->positions[0], file->positions[1] },
 				    metadata });
-	else if (file->places[0] != NONE) /* two use it at once: a source */
+	else if (file->positions[0] !=
+	         NONE) /* used by two at once, so an input */
 		file->writer = NONE;
 }
 
-static struct file *find_file(const struct matcher *matcher, uint64_t key)
+static struct written_file *find_file(const struct matcher *matcher,
+                                      uint64_t key)
 {
 	uint32_t index = map_get(&matcher->file_index, key);
 
 	return index == NONE ? NULL : &matcher->files.items[index];
 }
 
-static void write_file(struct matcher *matcher, uint64_t key, struct file file)
+static void write_file(struct matcher *matcher, uint64_t key,
+                       struct written_file file)
 {
 	uint32_t fresh = (uint32_t)matcher->files.count;
 	uint32_t index = map_get_or_put(&matcher->file_index, key, fresh);
@@ -130,12 +142,12 @@ static void write_file(struct matcher *matcher, uint64_t key, struct file file)
 		matcher->files.items[index] = file;
 }
 
-static void meet_operand(struct matcher *matcher, uint32_t step,
-                         const struct mention *mention)
+static void match_operand(struct matcher *matcher, uint32_t step,
+                          const struct mention *mention)
 {
-	struct file *file = find_file(matcher, mention->file);
+	struct written_file *file = find_file(matcher, mention->file);
 
-	/* A step that says what it writes only reads its other operands. */
+	/* If a step's output is known, its other operands are inputs. */
 	if (matcher->mentions.product.size > 0) {
 		if (file)
 			read_file(matcher, step, file, false);
@@ -144,15 +156,15 @@ static void meet_operand(struct matcher *matcher, uint32_t step,
 
 	uint32_t program = count_program(matcher, mention->program, step);
 	bool known_name = file && file->writer != step;
-	struct file met = { step, { 0 } };
-	for (size_t i = 0; i < COUNT_OF(met.places); i++)
-		met.places[i] = count_place(matcher, mention->places[i],
-		                            program, known_name);
+	struct written_file guess = { step, { 0 } };
+	for (size_t i = 0; i < COUNT_OF(guess.positions); i++)
+		guess.positions[i] = count_position(matcher, mention->places[i],
+		                                    program, known_name);
 
 	if (!file)
-		write_file(matcher, mention->file, met);
-	else if (file->places[0] != met.places[0] ||
-	         file->places[1] != met.places[1])
+		write_file(matcher, mention->file, guess);
+	else if (file->positions[0] != guess.positions[0] ||
+	         file->positions[1] != guess.positions[1])
 		read_file(matcher, step, file, false);
 }
 
@@ -160,9 +172,10 @@ static void match_mentions(struct matcher *matcher, uint32_t step)
 {
 	FOR_EACH (mention, &matcher->mentions.list) {
 		if (mention->kind == MENTION_OPERAND) {
-			meet_operand(matcher, step, mention);
+			match_operand(matcher, step, mention);
 		} else if (mention->kind != MENTION_WRITE) {
-			struct file *file = find_file(matcher, mention->file);
+			struct written_file *file =
+				find_file(matcher, mention->file);
 			if (file)
 				read_file(matcher, step, file,
 				          mention->kind == MENTION_METADATA);
@@ -170,8 +183,9 @@ static void match_mentions(struct matcher *matcher, uint32_t step)
 	}
 	FOR_EACH (mention, &matcher->mentions.list) {
 		if (mention->kind == MENTION_WRITE)
-			write_file(matcher, mention->file,
-			           (struct file){ step, { NONE, NONE } });
+			write_file(
+				matcher, mention->file,
+				(struct written_file){ step, { NONE, NONE } });
 	}
 }
 
@@ -188,7 +202,7 @@ static void add_listed_inputs(struct matcher *matcher, uint32_t step,
 		dir_enter(&matcher->mentions.dir, process->cwd);
 		mentions_add(&matcher->mentions, MENTION_READ, hint->input,
 		             strlen(hint->input));
-		matcher->traits[step].lists_inputs = true;
+		matcher->facts[step].lists_inputs = true;
 	}
 }
 
@@ -197,27 +211,28 @@ static void match_step(struct matcher *matcher, uint32_t step)
 	const struct run *run = matcher->run;
 	const struct process *head =
 		run_process(run, matcher->graph->nodes.items[step].process);
-	struct traits *traits = &matcher->traits[step];
+	struct step_facts *facts = &matcher->facts[step];
 
 	mentions_clear(&matcher->mentions);
 	mentions_add_step(&matcher->mentions, run, head);
 	for (const struct process *process = head; process;
 	     process = walk_below(run, head, process)) {
-		traits->compiles |= process->role == ROLE_COMPILE;
-		traits->links |= process->role == ROLE_LINK;
+		facts->compiles |= process->role == ROLE_COMPILE;
+		facts->links |= process->role == ROLE_LINK;
 		add_listed_inputs(matcher, step, process);
 	}
-	traits->names_inputs = matcher->mentions.names_inputs;
-	traits->names_output = matcher->mentions.product.size > 0;
-	traits->writes_header = matcher->mentions.writes_header;
+	facts->names_inputs = matcher->mentions.names_inputs;
+	facts->names_output = matcher->mentions.product.size > 0;
+	facts->writes_header = matcher->mentions.writes_header;
 	match_mentions(matcher, step);
 }
 
 /*
- * A build tool orders only its own members. So where a step needs one in
- * another group, it is really the groups around them that wait for each other.
+ * A build tool orders only its own members. So an edge between two groups is
+ * moved out to the enclosing members of the nearest group that has both.
  */
-static struct edge lifted(const struct step_graph *graph, struct edge edge)
+static struct edge lift_to_common_group(const struct step_graph *graph,
+                                        struct edge edge)
 {
 	const struct node *nodes = graph->nodes.items;
 	const struct group *groups = graph->groups.items;
@@ -252,7 +267,7 @@ static int by_target(const void *left, const void *right)
 }
 
 static void keep_credible(const struct matcher *matcher,
-                          struct named_dependencies *named)
+                          struct file_dependencies *dependencies)
 {
 	const struct step_graph *graph = matcher->graph;
 	uint32_t *last_target = ALLOCATE(uint32_t, graph->nodes.count);
@@ -265,38 +280,39 @@ static void keep_credible(const struct matcher *matcher,
 
 		if (!is_credible(matcher, candidate))
 			continue;
-		edge = lifted(graph, edge);
+		edge = lift_to_common_group(graph, edge);
 		if (last_target[edge.from] == edge.to)
 			continue;
 		if (edge.reason == REASON_FILE) {
 			last_target[edge.from] = edge.to;
-			named->traits[edge.from].needed |=
+			dependencies->facts[edge.from].consumed |=
 				node_launcher(graph,
 			                      &graph->nodes.items[edge.from]) ==
 				node_launcher(graph,
 			                      &graph->nodes.items[edge.to]);
 		}
-		ordered &= named->edges.count == 0 ||
-		           VECTOR_LAST(&named->edges)->to <= edge.to;
-		VECTOR_PUSH(&named->edges, edge);
+		ordered &= dependencies->edges.count == 0 ||
+		           VECTOR_LAST(&dependencies->edges)->to <= edge.to;
+		VECTOR_PUSH(&dependencies->edges, edge);
 	}
 	if (!ordered)
-		VECTOR_SORT(&named->edges, by_target);
+		VECTOR_SORT(&dependencies->edges, by_target);
 	free(last_target);
 }
 
-struct named_dependencies
-find_named_dependencies(const struct step_graph *graph, const struct run *run,
-                        const struct hints *hints)
+struct file_dependencies find_file_dependencies(const struct step_graph *graph,
+                                                const struct run *run,
+                                                const struct hints *hints)
 {
-	struct named_dependencies named = {
-		.traits = ALLOCATE(struct traits, graph->nodes.count),
+	struct file_dependencies dependencies = {
+		.facts = ALLOCATE(struct step_facts, graph->nodes.count),
 	};
-	struct matcher matcher = { graph, run, hints, .traits = named.traits };
+	struct matcher matcher = { graph, run, hints,
+		                   .facts = dependencies.facts };
 
-	/* Without a build tool, the order of the scripts says it all. */
+	/* With no build tool, everything runs in sequence anyway. */
 	if (graph->slots.count == 0)
-		return named;
+		return dependencies;
 
 	for (uint32_t node = 0; node < graph->nodes.count; node++) {
 		if (graph->nodes.items[node].kind == NODE_STEP)
@@ -304,11 +320,11 @@ find_named_dependencies(const struct step_graph *graph, const struct run *run,
 	}
 	mentions_release(&matcher.mentions);
 	map_release(&matcher.file_index);
-	map_release(&matcher.place_index);
+	map_release(&matcher.position_ids);
 	VECTOR_RELEASE(&matcher.files);
 
-	keep_credible(&matcher, &named);
-	VECTOR_RELEASE(&matcher.places);
+	keep_credible(&matcher, &dependencies);
+	VECTOR_RELEASE(&matcher.positions);
 	VECTOR_RELEASE(&matcher.candidates);
-	return named;
+	return dependencies;
 }

@@ -1,6 +1,8 @@
 /*
- * Cargo starts a crate once those it needs have written their metadata, which
- * they do before they generate code. This finds when that was.
+ * Cargo starts a crate as soon as its dependencies have written their metadata,
+ * before they generate code. This finds that moment: from the date of the
+ * .rmeta file, or else from the start of the first crate that used it, or else
+ * as a typical share of the crate's time.
  */
 
 #include "analysis/graph/step_passes.h"
@@ -25,32 +27,33 @@ static double usual_share(const struct process *rustc)
 	return PLAIN_SHARE;
 }
 
-static struct crate *crate_at(struct step_graph *graph, uint32_t node)
+static struct crate_timing *crate_at(struct step_graph *graph, uint32_t node)
 {
 	if (!graph->crates) {
-		graph->crates = ALLOCATE(struct crate, graph->nodes.count);
+		graph->crates =
+			ALLOCATE(struct crate_timing, graph->nodes.count);
 		for (size_t i = 0; i < graph->nodes.count; i++)
-			graph->crates[i] = (struct crate){ UNKNOWN, 1 };
+			graph->crates[i] = (struct crate_timing){ UNKNOWN, 1 };
 	}
 	return &graph->crates[node];
 }
 
-static void take_clue(struct step_graph *graph, const struct hint *hint)
+static void apply_hint(struct step_graph *graph, const struct hint *hint)
 {
 	uint32_t node = graph->node_of[hint->process];
 	const struct node *step = &graph->nodes.items[node];
 
 	if (step->kind == NODE_STEP && known(hint->metadata_ns))
-		*crate_at(graph, node) = (struct crate){
+		*crate_at(graph, node) = (struct crate_timing){
 			MIN(MAX(hint->metadata_ns - step->start_ns, 0),
 			    node_wall_ns(step)),
 			hint->parallelism,
 		};
 }
 
-/* The metadata was there when a crate that needed it started. */
-static void take_use(struct step_graph *graph, const struct run *run,
-                     const struct edge *edge)
+/* The metadata must have existed when a crate that needs it started. */
+static void bound_by_first_use(struct step_graph *graph, const struct run *run,
+                               const struct edge *edge)
 {
 	const struct node *step = &graph->nodes.items[edge->from];
 	int64_t *metadata_ns = &crate_at(graph, edge->from)->metadata_ns;
@@ -67,12 +70,12 @@ static void take_use(struct step_graph *graph, const struct run *run,
 
 void find_metadata(struct step_graph *graph, const struct run *run,
                    const struct hints *hints,
-                   const struct named_dependencies *named)
+                   const struct file_dependencies *files)
 {
 	for (size_t i = 0; hints && i < hints->list.count; i++)
-		take_clue(graph, &hints->list.items[i]);
-	FOR_EACH (edge, &named->edges) {
+		apply_hint(graph, &hints->list.items[i]);
+	FOR_EACH (edge, &files->edges) {
 		if (edge->reason == REASON_METADATA)
-			take_use(graph, run, edge);
+			bound_by_first_use(graph, run, edge);
 	}
 }

@@ -41,7 +41,7 @@ struct step_name step_name_of(const struct run *run, const struct node *step,
 	const struct process *worker =
 		head->first_child == NONE ? NULL : longest_with_unit(run, head);
 
-	/* A script that compiles a little is still that script. */
+	/* A script that spends under a quarter compiling keeps its name. */
 	if (worker && 4 * process_wall_ns(worker) >= process_wall_ns(command))
 		return (struct step_name){ worker->unit, worker->role };
 	if (command->unit)

@@ -1,7 +1,7 @@
 #ifndef PT_ANALYSIS_GRAPH_STEP_NAME_H
 #define PT_ANALYSIS_GRAPH_STEP_NAME_H
 
-/* Calls a step what its user would: by its unit, its output or its command. */
+/* Names a step by its unit, or else its output file, or else its command. */
 
 #include "analysis/graph/steps.h"
 #include "model/classify/file_refs.h"
@@ -11,7 +11,7 @@ struct step_name {
 	enum role role;   /* of the process that the name comes from */
 };
 
-/* `scratch` may be reused, and holds the name unless the run does. */
+/* The name points into the run or into `scratch`, until that is reused. */
 struct step_name step_name_of(const struct run *run, const struct node *step,
                               struct mentions *scratch);
 

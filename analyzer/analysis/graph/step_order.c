@@ -1,60 +1,64 @@
 /*
- * Follows the build through time, and adds what the names of files left out:
- * the order of scripts, and waits that no lack of job slots explains.
+ * Adds the graph's edges, in one sweep through the recorded starts and ends.
+ *
+ * In a script, each member depends on all that ended before it started. A job
+ * of a build tool depends on the steps that wrote its input files, and then:
+ * - If it started late although a job slot was free, the tool had nothing
+ *   ready. So it depends on the job whose end woke the tool: the trigger.
+ * - Otherwise we assume what is usual: see add_assumed().
  */
 
 #include "analysis/graph/slot_use.h"
 #include "analysis/graph/step_passes.h"
-#include "base/heap.h"
 #include "base/memory.h"
 
 /* A build tool may take this long to fill a slot, on a busy machine. */
 #define REACTION_NS (10 * MILLISECOND)
-/* A slot that stayed free this long shows that nothing was ready. */
+/* A slot that stays free this long proves that no job was ready. */
 #define SURELY_IDLE_NS (100 * MILLISECOND)
 
-struct slots_state {
+struct pool_state {
 	int64_t event_ns;      /* the last start or end of a member */
-	int64_t free_since_ns; /* when the last spare was last taken */
-	int64_t idle_ns;       /* the last moment at which nothing was ready */
-	bool idle;             /* nothing has started since */
+	int64_t free_since_ns; /* since when a slot has been free */
+	int64_t idle_ns;       /* when the tool last had no job ready */
+	bool idle;             /* no job has started since `idle_ns` */
 };
 
 struct group_state {
-	/* Members that have ended, and that nothing is known to need. */
-	VECTOR(uint32_t) loose;
-	/* What every later member follows, and the first that can have. */
-	uint32_t floor;
-	uint32_t floor_since;
+	/* Members that have ended, whose output nothing is known to read. */
+	VECTOR(uint32_t) unconsumed;
+	/* The node that later members wait for, from node `barrier_since`. */
+	uint32_t barrier;
+	uint32_t barrier_since;
 
-	/* The member whose end last made work for an idle tool. */
+	/* The member whose end last woke the idle tool. */
 	uint32_t trigger;
 	int64_t idle_ns;
-	size_t loose_at_trigger;
+	size_t unconsumed_at_trigger;
 
 	uint32_t just_ended; /* if no member has started since */
-	uint32_t headers;    /* generated so far, and named by nothing */
+	uint32_t headers;    /* joins the unconsumed header generators */
 	bool past_probes;
 };
 
-struct sweep {
+struct edge_sweep {
 	struct step_graph *graph;
 	const struct run *run;
-	const struct named_dependencies *named;
-	size_t next_named;
-	struct slots_state *slots;
+	const struct file_dependencies *files;
+	size_t next_file_edge;
+	struct pool_state *slots;
 	struct group_state *groups;
 	struct slot_use use;
-	uint32_t current; /* the node that starts */
-	int64_t ready_ns; /* by the edges that it has so far */
+	uint32_t current; /* the node that is starting */
+	int64_t ready_ns; /* when its edges so far let it start */
 };
 
-static struct node *node_at(const struct sweep *sweep, uint32_t index)
+static struct node *node_at(const struct edge_sweep *sweep, uint32_t index)
 {
 	return &sweep->graph->nodes.items[index];
 }
 
-static void depend(struct sweep *sweep, uint32_t on, enum reason reason)
+static void depend(struct edge_sweep *sweep, uint32_t on, enum reason reason)
 {
 	struct edge edge = { on, sweep->current, reason };
 
@@ -64,9 +68,12 @@ static void depend(struct sweep *sweep, uint32_t on, enum reason reason)
 	                                     edge_span_ns(sweep->graph, &edge));
 }
 
-/* One node for several, which keeps many-to-many waits linear. */
-static uint32_t join(struct sweep *sweep, const uint32_t *nodes, size_t count,
-                     uint32_t also)
+/*
+ * Returns a node that finishes when `nodes` and `also` (or NONE) all have. With
+ * it, N steps that wait for M others need N + M edges, not N * M.
+ */
+static uint32_t join(struct edge_sweep *sweep, const uint32_t *nodes,
+                     size_t count, uint32_t also)
 {
 	struct step_graph *graph = sweep->graph;
 	uint32_t index = (uint32_t)graph->nodes.count;
@@ -89,46 +96,49 @@ static uint32_t join(struct sweep *sweep, const uint32_t *nodes, size_t count,
 	return index;
 }
 
-/* Takes the first `count` loose members, and joins them with `also`. */
-static uint32_t tie_up(struct sweep *sweep, struct group_state *group,
-                       size_t count, uint32_t also)
+/* Removes the first `count` unconsumed members and joins them with `also`. */
+static uint32_t join_unconsumed(struct edge_sweep *sweep,
+                                struct group_state *group, size_t count,
+                                uint32_t also)
 {
-	uint32_t *loose = group->loose.items;
-	uint32_t tied = join(sweep, loose, count, also);
+	uint32_t *unconsumed = group->unconsumed.items;
+	uint32_t joined = join(sweep, unconsumed, count, also);
 
-	group->loose.count -= count;
-	for (size_t i = 0; count > 0 && i < group->loose.count; i++)
-		loose[i] = loose[count + i];
-	group->loose_at_trigger = 0;
-	return tied;
+	group->unconsumed.count -= count;
+	for (size_t i = 0; count > 0 && i < group->unconsumed.count; i++)
+		unconsumed[i] = unconsumed[count + i];
+	group->unconsumed_at_trigger = 0;
+	return joined;
 }
 
-/* From now on, members follow all that have ended. */
-static void raise_floor(struct sweep *sweep, struct group_state *group)
+/* Makes later members wait for every member that has ended so far. */
+static void advance_barrier(struct edge_sweep *sweep, struct group_state *group)
 {
-	if (group->loose.count == 0)
+	if (group->unconsumed.count == 0)
 		return;
 
-	/* A member that started on the old floor stands for it. */
-	const struct node *last = node_at(sweep, *VECTOR_LAST(&group->loose));
+	/* A member that waited for the old barrier already implies it. */
+	const struct node *last =
+		node_at(sweep, *VECTOR_LAST(&group->unconsumed));
 	uint32_t first = last->kind == NODE_CLOSE
 	                         ? sweep->graph->groups.items[last->group].open
-	                         : *VECTOR_LAST(&group->loose);
-	group->floor =
-		tie_up(sweep, group, group->loose.count,
-	               first >= group->floor_since ? NONE : group->floor);
-	group->floor_since = sweep->current;
+	                         : *VECTOR_LAST(&group->unconsumed);
+	group->barrier = join_unconsumed(
+		sweep, group, group->unconsumed.count,
+		first >= group->barrier_since ? NONE : group->barrier);
+	group->barrier_since = sweep->current;
 }
 
-/* Returns whether any of them is a member of the same group. */
-static bool add_named(struct sweep *sweep, uint32_t launcher)
+/* Returns whether the node reads a file from a member of its own group. */
+static bool add_file_edges(struct edge_sweep *sweep, uint32_t launcher)
 {
-	const struct named_dependencies *named = sweep->named;
+	const struct file_dependencies *files = sweep->files;
 	bool sibling = false;
 
-	for (; sweep->next_named < named->edges.count; sweep->next_named++) {
+	for (; sweep->next_file_edge < files->edges.count;
+	     sweep->next_file_edge++) {
 		const struct edge *edge =
-			&named->edges.items[sweep->next_named];
+			&files->edges.items[sweep->next_file_edge];
 
 		if (edge->to != sweep->current)
 			break;
@@ -141,48 +151,57 @@ static bool add_named(struct sweep *sweep, uint32_t launcher)
 }
 
 /* Returns whether the node is known to have waited while a slot was free. */
-static bool add_observed(struct sweep *sweep, struct group_state *group,
-                         bool has_named)
+static bool add_observed(struct edge_sweep *sweep, struct group_state *group,
+                         bool reads_sibling)
 {
 	if (group->trigger == NONE ||
 	    sweep->ready_ns >= group->idle_ns - REACTION_NS)
 		return false;
 
 	/*
-	 * Of all that it waited for, only the last to end shows. So one that
-	 * names none of them is given those that have no other use.
+	 * The times show only the last job that it waited for. If its files
+	 * name no job either, we add every earlier unconsumed job.
 	 */
-	if (!has_named)
-		group->trigger = tie_up(sweep, group, group->loose_at_trigger,
-		                        group->trigger);
+	if (!reads_sibling)
+		group->trigger = join_unconsumed(sweep, group,
+		                                 group->unconsumed_at_trigger,
+		                                 group->trigger);
 	depend(sweep, group->trigger, REASON_OBSERVED);
 	return true;
 }
 
-/* make runs each line of a recipe by itself, and the last may be `touch $@`. */
-static bool ends_recipe(const struct sweep *sweep, uint32_t before)
+/*
+ * make starts a process for each recipe line. A short step that only writes a
+ * file, like `touch $@`, probably ends the recipe of the step before it.
+ */
+static bool ends_recipe(const struct edge_sweep *sweep, uint32_t before)
 {
-	const struct traits *traits = sweep->named->traits;
+	const struct step_facts *facts = sweep->files->facts;
 	const struct node *node = node_at(sweep, sweep->current);
 
-	return before != NONE && !traits[before].names_output &&
-	       traits[sweep->current].names_output &&
-	       !traits[sweep->current].names_inputs &&
+	return before != NONE && !facts[before].names_output &&
+	       facts[sweep->current].names_output &&
+	       !facts[sweep->current].names_inputs &&
 	       4 * node_wall_ns(node) < node_wall_ns(node_at(sweep, before));
 }
 
-/* Returns whether it assumed anything. */
-static bool add_assumed(struct sweep *sweep, struct group_state *group,
-                        const struct scheduler *scheduler, bool has_named)
+/*
+ * Guesses that a link with unknown inputs needs every unconsumed step, and that
+ * a compile or a nested build needs the headers generated so far. Returns
+ * whether it added an edge.
+ */
+static bool add_assumed(struct edge_sweep *sweep, struct group_state *group,
+                        const struct scheduler *scheduler, bool reads_sibling)
 {
-	struct traits traits = sweep->named->traits[sweep->current];
+	struct step_facts facts = sweep->files->facts[sweep->current];
 	bool opens = node_at(sweep, sweep->current)->kind == NODE_OPEN;
 	uint32_t needed = NONE;
 
-	if (traits.links && !has_named &&
-	    !(traits.compiles && traits.names_inputs))
-		needed = tie_up(sweep, group, group->loose.count, NONE);
-	else if (opens || (traits.compiles && !traits.lists_inputs))
+	if (facts.links && !reads_sibling &&
+	    !(facts.compiles && facts.names_inputs))
+		needed = join_unconsumed(sweep, group, group->unconsumed.count,
+		                         NONE);
+	else if (opens || (facts.compiles && !facts.lists_inputs))
 		needed = group->headers;
 	else if (scheduler->line_by_line &&
 	         ends_recipe(sweep, group->just_ended))
@@ -192,8 +211,11 @@ static bool add_assumed(struct sweep *sweep, struct group_state *group,
 	return needed != NONE;
 }
 
-/* A tool asks its questions one by one, before its first job. */
-static bool is_in_sequence(struct sweep *sweep, struct group_state *group)
+/*
+ * A build tool runs its probes, such as $(shell ...), in sequence before its
+ * first job. A program that it execs also comes after all its jobs.
+ */
+static bool is_in_sequence(struct edge_sweep *sweep, struct group_state *group)
 {
 	const struct node *node = node_at(sweep, sweep->current);
 
@@ -204,37 +226,38 @@ static bool is_in_sequence(struct sweep *sweep, struct group_state *group)
 	return true;
 }
 
-static void start_job(struct sweep *sweep, uint32_t launcher, uint32_t slots)
+static void start_job(struct edge_sweep *sweep, uint32_t launcher,
+                      uint32_t slots)
 {
 	struct step_graph *graph = sweep->graph;
 	struct group_state *group = &sweep->groups[launcher];
-	struct slots_state *state = &sweep->slots[slots];
-	bool has_named = add_named(sweep, launcher);
+	struct pool_state *state = &sweep->slots[slots];
+	bool reads_sibling = add_file_edges(sweep, launcher);
 	bool in_sequence = is_in_sequence(sweep, group);
 
 	if (in_sequence)
-		raise_floor(sweep, group);
-	if (in_sequence || !has_named)
-		depend(sweep, group->floor, REASON_ORDER);
+		advance_barrier(sweep, group);
+	if (in_sequence || !reads_sibling)
+		depend(sweep, group->barrier, REASON_ORDER);
 
 	const struct scheduler *scheduler = graph->slots.items[slots].scheduler;
 	bool observed =
-		!scheduler->crates && add_observed(sweep, group, has_named);
-	bool assumed =
-		!observed && add_assumed(sweep, group, scheduler, has_named);
+		!scheduler->crates && add_observed(sweep, group, reads_sibling);
+	bool assumed = !observed &&
+	               add_assumed(sweep, group, scheduler, reads_sibling);
 	const struct node *node = node_at(sweep, sweep->current);
 
-	if (!observed && !assumed && !has_named &&
-	    !sweep->named->traits[sweep->current].names_inputs &&
+	if (!observed && !assumed && !reads_sibling &&
+	    !sweep->files->facts[sweep->current].names_inputs &&
 	    state->event_ns - sweep->ready_ns > REACTION_NS)
-		graph->unexplained++;
+		graph->unknown_dependencies++;
 	sweep->ready_ns = MAX(sweep->ready_ns, state->event_ns);
 	state->event_ns = node->start_ns;
 	state->idle = false;
 	group->just_ended = NONE;
 }
 
-static void start_member(struct sweep *sweep, uint32_t launcher)
+static void start_member(struct edge_sweep *sweep, uint32_t launcher)
 {
 	struct group_state *group = &sweep->groups[launcher];
 	uint32_t slots = sweep->graph->groups.items[launcher].slots;
@@ -242,32 +265,33 @@ static void start_member(struct sweep *sweep, uint32_t launcher)
 	if (slots != NONE) {
 		start_job(sweep, launcher, slots);
 	} else {
-		add_named(sweep, launcher);
-		raise_floor(sweep, group);
-		depend(sweep, group->floor, REASON_ORDER);
+		add_file_edges(sweep, launcher);
+		advance_barrier(sweep, group);
+		depend(sweep, group->barrier, REASON_ORDER);
 	}
 	slot_take(&sweep->use, launcher);
 }
 
-static void start_close(struct sweep *sweep, struct group_state *group)
+static void start_close(struct edge_sweep *sweep, struct group_state *group)
 {
-	depend(sweep, group->floor, REASON_ORDER);
-	FOR_EACH (member, &group->loose)
+	depend(sweep, group->barrier, REASON_ORDER);
+	FOR_EACH (member, &group->unconsumed)
 		depend(sweep, *member, REASON_ORDER);
-	VECTOR_RELEASE(&group->loose);
-	group->loose_at_trigger = 0;
+	VECTOR_RELEASE(&group->unconsumed);
+	group->unconsumed_at_trigger = 0;
 }
 
-static void start(struct sweep *sweep, uint32_t index)
+static void on_start(void *context, uint32_t index)
 {
+	struct edge_sweep *sweep = context;
 	struct node node = *node_at(sweep, index);
-	uint32_t launcher = node_enters(sweep->graph, &node);
+	uint32_t launcher = group_entered(sweep->graph, &node);
 
 	sweep->current = index;
 	sweep->ready_ns = INT64_MIN;
 	if (node.kind == NODE_OPEN)
 		sweep->groups[node.group] = (struct group_state){
-			.floor = index,
+			.barrier = index,
 			.trigger = NONE,
 			.idle_ns = INT64_MIN,
 			.just_ended = NONE,
@@ -278,17 +302,17 @@ static void start(struct sweep *sweep, uint32_t index)
 	else if (launcher != NONE)
 		start_member(sweep, launcher);
 
-	/* The time between roots is not the run's. */
+	/* The time between root processes was spent outside the traced run. */
 	if (launcher != 0 && index != 0)
-		node_at(sweep, index)->lead_ns =
+		node_at(sweep, index)->launch_ns =
 			MAX(0, node.start_ns - sweep->ready_ns);
 }
 
-/* Notes whether a spare slot had been going begging when `node` ended. */
-static void watch_slots(struct sweep *sweep, uint32_t slots,
+/* Notes whether the tool had a free slot but no job when `node` ended. */
+static void detect_idle(struct edge_sweep *sweep, uint32_t slots,
                         const struct node *node)
 {
-	struct slots_state *state = &sweep->slots[slots];
+	struct pool_state *state = &sweep->slots[slots];
 	uint32_t limit = sweep->graph->slots.items[slots].limit;
 	int64_t now = node->end_ns, quiet_ns = now - state->event_ns;
 
@@ -303,29 +327,30 @@ static void watch_slots(struct sweep *sweep, uint32_t slots,
 	state->event_ns = now;
 }
 
-static void end_job(struct sweep *sweep, uint32_t index, uint32_t launcher,
+static void end_job(struct edge_sweep *sweep, uint32_t index, uint32_t launcher,
                     uint32_t slots)
 {
 	struct group_state *group = &sweep->groups[launcher];
-	const struct slots_state *state = &sweep->slots[slots];
-	struct traits traits = sweep->named->traits[index];
+	const struct pool_state *state = &sweep->slots[slots];
+	struct step_facts facts = sweep->files->facts[index];
 
-	watch_slots(sweep, slots, node_at(sweep, index));
+	detect_idle(sweep, slots, node_at(sweep, index));
 	group->just_ended = index;
-	if (!traits.needed)
-		VECTOR_PUSH(&group->loose, index);
+	if (!facts.consumed)
+		VECTOR_PUSH(&group->unconsumed, index);
 	if (state->idle || state->idle_ns > group->idle_ns) {
 		group->trigger = index;
 		group->idle_ns = state->idle_ns;
-		group->loose_at_trigger = group->loose.count;
+		group->unconsumed_at_trigger = group->unconsumed.count;
 	}
-	if (traits.writes_header && !traits.needed)
+	if (facts.writes_header && !facts.consumed)
 		group->headers = join(sweep, &index, 1, group->headers);
 }
 
-static void end(struct sweep *sweep, uint32_t index)
+static void on_end(void *context, uint32_t index)
 {
-	uint32_t launcher = node_leaves(sweep->graph, node_at(sweep, index));
+	struct edge_sweep *sweep = context;
+	uint32_t launcher = group_left(sweep->graph, node_at(sweep, index));
 
 	if (launcher == NONE)
 		return;
@@ -334,82 +359,37 @@ static void end(struct sweep *sweep, uint32_t index)
 	if (slots != NONE)
 		end_job(sweep, index, launcher, slots);
 	else
-		VECTOR_PUSH(&sweep->groups[launcher].loose, index);
+		VECTOR_PUSH(&sweep->groups[launcher].unconsumed, index);
 	slot_return(&sweep->use, launcher);
 }
 
-typedef void node_visitor(struct sweep *sweep, uint32_t index);
-
-/* Ends come before the starts of the same moment. */
-static void follow(struct sweep *sweep, node_visitor *on_start,
-                   node_visitor *on_end)
-{
-	size_t count = sweep->graph->nodes.count;
-	struct heap ends = { 0 };
-
-	sweep->use = slot_use_new(sweep->graph);
-	for (uint32_t index = 0; index < count; index++) {
-		while (heap_due(&ends, node_at(sweep, index)->start_ns))
-			on_end(sweep, heap_pop(&ends).index);
-		on_start(sweep, index);
-		heap_push(&ends, node_at(sweep, index)->end_ns, index);
-	}
-	slot_use_release(&sweep->use);
-	VECTOR_RELEASE(&ends);
-}
-
-/* A limit may come from the environment, which is not on record. */
-static void raise_limit(struct sweep *sweep, uint32_t index)
-{
-	struct step_graph *graph = sweep->graph;
-	uint32_t launcher = node_enters(graph, node_at(sweep, index));
-
-	if (launcher == NONE)
-		return;
-	slot_take(&sweep->use, launcher);
-
-	uint32_t slots = graph->groups.items[launcher].slots;
-	if (slots != NONE)
-		graph->slots.items[slots].limit =
-			MAX(graph->slots.items[slots].limit,
-		            sweep->use.spares[slots] + 1);
-}
-
-static void count_end(struct sweep *sweep, uint32_t index)
-{
-	uint32_t launcher = node_leaves(sweep->graph, node_at(sweep, index));
-
-	if (launcher != NONE)
-		slot_return(&sweep->use, launcher);
-}
-
 void connect_steps(struct step_graph *graph, const struct run *run,
-                   const struct named_dependencies *named)
+                   const struct file_dependencies *files)
 {
-	struct sweep sweep = {
+	struct edge_sweep sweep = {
 		.graph = graph,
 		.run = run,
-		.named = named,
-		.slots = ALLOCATE(struct slots_state, graph->slots.count),
+		.files = files,
+		.use = slot_use_new(graph),
+		.slots = ALLOCATE(struct pool_state, graph->slots.count),
 		.groups = ALLOCATE(struct group_state, graph->groups.count),
 	};
 
-	/* The first group of each comes last. */
+	/* Backwards, so that the first group of each pool sets its times. */
 	for (size_t i = graph->groups.count; i-- > 0;) {
 		const struct group *group = &graph->groups.items[i];
 		int64_t opened_ns = graph->nodes.items[group->open].end_ns;
 
 		if (group->slots != NONE)
 			sweep.slots[group->slots] =
-				(struct slots_state){ opened_ns, opened_ns,
-				                      .idle_ns = INT64_MIN };
+				(struct pool_state){ opened_ns, opened_ns,
+				                     .idle_ns = INT64_MIN };
 	}
-	if (graph->slots.count > 0)
-		follow(&sweep, raise_limit, count_end);
-	follow(&sweep, start, end);
+	sweep_nodes(graph, on_start, on_end, &sweep);
+	slot_use_release(&sweep.use);
 
 	for (size_t i = 0; i < graph->groups.count; i++)
-		VECTOR_RELEASE(&sweep.groups[i].loose);
+		VECTOR_RELEASE(&sweep.groups[i].unconsumed);
 	free(sweep.groups);
 	free(sweep.slots);
 }

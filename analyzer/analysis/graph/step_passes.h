@@ -5,37 +5,40 @@
 
 #include "analysis/graph/steps.h"
 
-/* What the names on a node's command lines tell about it. */
-struct traits {
+/* What a node's command lines show about it. */
+struct step_facts {
 	bool names_inputs : 1;
 	bool lists_inputs : 1; /* all of them, in a dependency file */
 	bool compiles : 1;
 	bool links : 1;
 	bool names_output : 1;
 	bool writes_header : 1;
-	bool needed : 1; /* all of it, by a member of the same group */
+	bool consumed : 1; /* a member of its group reads its output */
 };
 
-struct named_dependencies {
+struct file_dependencies {
 	VECTOR(struct edge) edges; /* in order of their target */
-	struct traits *traits;     /* by node */
+	struct step_facts *facts;  /* by node */
 };
 
-/* Fills in the nodes but for joins, the groups, their slots and `node_of`. */
+/* Fills in the groups, their slots, `node_of` and all nodes except joins. */
 void find_steps(struct step_graph *graph, const struct run *run);
 
+/* Raises each job limit to the most jobs that were seen running at once. */
+void raise_job_limits(struct step_graph *graph);
+
 /* The caller releases both parts of the result. */
-struct named_dependencies
-find_named_dependencies(const struct step_graph *graph, const struct run *run,
-                        const struct hints *hints);
+struct file_dependencies find_file_dependencies(const struct step_graph *graph,
+                                                const struct run *run,
+                                                const struct hints *hints);
 
 /* Fills in `crates`. */
 void find_metadata(struct step_graph *graph, const struct run *run,
                    const struct hints *hints,
-                   const struct named_dependencies *named);
+                   const struct file_dependencies *files);
 
-/* Fills in the edges and leads, from `named` and from when each node ran. */
+/* Fills in the edges and `launch_ns`, from `files` and the recorded times. */
 void connect_steps(struct step_graph *graph, const struct run *run,
-                   const struct named_dependencies *named);
+                   const struct file_dependencies *files);
 
 #endif

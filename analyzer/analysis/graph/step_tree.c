@@ -1,21 +1,25 @@
-/* Cuts the tree of processes into groups and steps. */
+/*
+ * Divides the process tree into groups and steps, from the roots down. A
+ * process becomes a group if it is a build tool or leads to one. Any other
+ * child of a group becomes one step, together with all its descendants.
+ */
 
 #include "analysis/graph/step_passes.h"
 #include "base/memory.h"
 #include "base/sort.h"
 #include "model/chain.h"
 
-struct cutter {
+struct tree_split {
 	struct step_graph *graph;
 	const struct run *run;
 	bool *leads_to_jobs; /* by process */
 };
 
-/* Where a member stands. */
-struct place {
+/* The group that a process is being added to. */
+struct membership {
 	uint32_t group;
 	uint32_t slots; /* of the nearest scheduler above, or NONE */
-	bool only;      /* member of its group */
+	bool only_member;
 };
 
 static bool spawns(const struct run *run, const struct process *process)
@@ -31,14 +35,14 @@ static bool launches_jobs(const struct run *run, const struct process *process)
 	       !is_generator(process);
 }
 
-/* The make that a linker or a configure script runs is part of its work. */
-static bool passes_jobs_on(const struct process *process)
+/* A make run by a linker or a configure script is part of that one step. */
+static bool may_wrap_build_tool(const struct process *process)
 {
 	return process->role == ROLE_SHELL || process->role == ROLE_OTHER ||
 	       (process->role == ROLE_BUILD && !is_configure(process));
 }
 
-static bool *find_ways_to_jobs(const struct run *run)
+static bool *mark_job_ancestors(const struct run *run)
 {
 	bool *leads = ALLOCATE(bool, run->processes.count);
 
@@ -49,13 +53,13 @@ static bool *find_ways_to_jobs(const struct run *run)
 
 		leads[id] = leads[id] || launches_jobs(run, process);
 		if (leads[id] && parent &&
-		    (process->in_place || passes_jobs_on(parent)))
+		    (process->in_place || may_wrap_build_tool(parent)))
 			leads[process->parent] = true;
 	}
 	return leads;
 }
 
-/* The first image of the chain that starts children, or else its last. */
+/* The first image of the exec chain that starts children, or else the last. */
 static const struct process *first_spawner(const struct run *run,
                                            const struct process *image)
 {
@@ -70,28 +74,28 @@ static bool only_delegates(const struct process *process)
 	       process->role == ROLE_CACHE;
 }
 
-static bool is_group(const struct cutter *cutter, const struct process *head,
-                     struct place place)
+static bool is_group(const struct tree_split *split, const struct process *head,
+                     struct membership member_of)
 {
-	const struct step_graph *graph = cutter->graph;
-	const struct group *group = &graph->groups.items[place.group];
+	const struct step_graph *graph = split->graph;
+	const struct group *group = &graph->groups.items[member_of.group];
 
 	if (head->first_child == NONE || group->depth >= MAX_GROUP_DEPTH)
 		return false;
 	if (group->slots != NONE &&
 	    graph->slots.items[group->slots].scheduler->crates)
 		return false;
-	if (cutter->leads_to_jobs[process_id(cutter->run, head)])
+	if (split->leads_to_jobs[process_id(split->run, head)])
 		return true;
-	if (place.slots != NONE)
+	if (member_of.slots != NONE)
 		return false;
 
 	/* With no build tool above, the steps are what the command runs. */
-	const struct process *image = first_spawner(cutter->run, head);
-	if (!spawns(cutter->run, image))
+	const struct process *image = first_spawner(split->run, head);
+	if (!spawns(split->run, image))
 		return false;
 	return scheduler_of(image) ||
-	       (place.only &&
+	       (member_of.only_member &&
 	        (only_delegates(image) || image->role == ROLE_OTHER ||
 	         image->role == ROLE_BUILD || image->role == ROLE_PROBE));
 }
@@ -114,12 +118,15 @@ static bool children_overlap(const struct run *run,
 	return false;
 }
 
-/* A limit that is too low is raised later, to the most jobs seen at once. */
-static uint32_t slots_for(struct cutter *cutter, const struct process *image,
+/*
+ * Returns the slot pool that `image` runs its jobs in, or NONE for a script. A
+ * limit that is too low is corrected later, by raise_job_limits().
+ */
+static uint32_t slots_for(struct tree_split *split, const struct process *image,
                           uint32_t outer)
 {
-	const struct run *run = cutter->run;
-	struct step_graph *graph = cutter->graph;
+	const struct run *run = split->run;
+	struct step_graph *graph = split->graph;
 	const struct scheduler *scheduler = scheduler_of(image);
 
 	if (!scheduler &&
@@ -133,8 +140,8 @@ static uint32_t slots_for(struct cutter *cutter, const struct process *image,
 	    graph->slots.items[outer].scheduler->jobserver)
 		return outer;
 
-	struct slots slots = { MAX(asked, 1), asked == 1 && outer != NONE,
-		               scheduler };
+	struct slot_pool slots = { MAX(asked, 1), asked == 1 && outer != NONE,
+		                   scheduler };
 	if (!asked && scheduler->beyond_cores && run->cores > 0)
 		slots.limit = (uint32_t)run->cores +
 		              (run->cores > 2 ? scheduler->beyond_cores : 1);
@@ -148,7 +155,7 @@ static uint32_t add_node(struct step_graph *graph, struct node node)
 	return (uint32_t)graph->nodes.count - 1;
 }
 
-/* The opening takes the group's whole time until close_group() cuts it. */
+/* The NODE_OPEN covers the whole group until close_group() shortens it. */
 static uint32_t open_group(struct step_graph *graph, struct group group,
                            struct node whole)
 {
@@ -159,14 +166,14 @@ static uint32_t open_group(struct step_graph *graph, struct group group,
 	return whole.group;
 }
 
-/* When a group's members started, and the last sign of them within its life. */
-struct extent {
+/* The first start of a member, and the last start or end within the group. */
+struct member_times {
 	int64_t first_ns;
 	int64_t last_ns;
 };
 
 static void close_group(struct step_graph *graph, uint32_t group,
-                        struct extent members)
+                        struct member_times members)
 {
 	struct node *open =
 		&graph->nodes.items[graph->groups.items[group].open];
@@ -178,55 +185,58 @@ static void close_group(struct step_graph *graph, uint32_t group,
 	graph->groups.items[group].close = add_node(graph, close);
 }
 
-static void add_member(struct cutter *cutter, const struct process *head,
-                       struct place place, struct extent *members);
+static void add_member(struct tree_split *split, const struct process *head,
+                       struct membership member_of,
+                       struct member_times *members);
 
 /* NOLINTNEXTLINE(misc-no-recursion): MAX_GROUP_DEPTH bounds it. */
-static void add_group(struct cutter *cutter, struct node whole,
-                      struct place outer)
+static void add_group(struct tree_split *split, struct node whole,
+                      struct membership outer)
 {
-	const struct run *run = cutter->run;
+	const struct run *run = split->run;
 	const struct process *image =
 		first_spawner(run, run_process(run, whole.process));
 	struct group group = {
 		.process = process_id(run, image),
 		.parent = outer.group,
-		.slots = slots_for(cutter, image, outer.slots),
-		.depth = cutter->graph->groups.items[outer.group].depth + 1,
+		.slots = slots_for(split, image, outer.slots),
+		.depth = split->graph->groups.items[outer.group].depth + 1,
 	};
-	struct place place = {
-		.group = open_group(cutter->graph, group, whole),
+	struct membership member_of = {
+		.group = open_group(split->graph, group, whole),
 		.slots = group.slots != NONE ? group.slots : outer.slots,
-		.only = run_process(run, image->first_child)->next_sibling ==
-		        NONE,
+		.only_member =
+			run_process(run, image->first_child)->next_sibling ==
+			NONE,
 	};
-	struct extent members = { INT64_MAX, INT64_MIN };
+	struct member_times members = { INT64_MAX, INT64_MIN };
 
 	FOR_EACH_CHILD (child, run, image)
-		add_member(cutter, child, place, &members);
-	close_group(cutter->graph, place.group, members);
+		add_member(split, child, member_of, &members);
+	close_group(split->graph, member_of.group, members);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): MAX_GROUP_DEPTH bounds it. */
-static void add_member(struct cutter *cutter, const struct process *head,
-                       struct place place, struct extent *members)
+static void add_member(struct tree_split *split, const struct process *head,
+                       struct membership member_of,
+                       struct member_times *members)
 {
-	struct step_graph *graph = cutter->graph;
+	struct step_graph *graph = split->graph;
 	const struct node *open =
-		&graph->nodes.items[graph->groups.items[place.group].open];
+		&graph->nodes.items[graph->groups.items[member_of.group].open];
 	struct node node = {
 		.start_ns = MAX(head->start_ns, open->start_ns),
-		.process = process_id(cutter->run, head),
-		.group = place.group,
+		.process = process_id(split->run, head),
+		.group = member_of.group,
 	};
 
-	node.end_ns = MAX(node.start_ns, chain_end_ns(cutter->run, head));
+	node.end_ns = MAX(node.start_ns, chain_end_ns(split->run, head));
 	members->first_ns = MIN(members->first_ns, node.start_ns);
 	members->last_ns =
 		MAX(members->last_ns,
 	            node.end_ns <= open->end_ns ? node.end_ns : node.start_ns);
-	if (is_group(cutter, head, place)) {
-		add_group(cutter, node, place);
+	if (is_group(split, head, member_of)) {
+		add_group(split, node, member_of);
 	} else {
 		add_node(graph, node);
 		graph->steps++;
@@ -234,10 +244,10 @@ static void add_member(struct cutter *cutter, const struct process *head,
 }
 
 /* Roots that overlap were started by a build tool that was not traced. */
-static void add_roots(struct cutter *cutter)
+static void add_roots(struct tree_split *split)
 {
-	const struct run *run = cutter->run;
-	struct step_graph *graph = cutter->graph;
+	const struct run *run = split->run;
+	struct step_graph *graph = split->graph;
 	struct node whole = { INT64_MAX, INT64_MIN, .process = NONE };
 	struct group group = { NONE, NONE, .slots = NONE };
 	size_t roots = 0;
@@ -254,30 +264,21 @@ static void add_roots(struct cutter *cutter)
 	}
 	if (group.slots != NONE)
 		VECTOR_PUSH(&graph->slots,
-		            (struct slots){ 1, false, &unknown_scheduler });
+		            (struct slot_pool){ 1, false, &unknown_scheduler });
 
-	struct place place = { open_group(graph, group, whole), group.slots,
-		               roots == 1 };
-	struct extent members = { INT64_MAX, INT64_MIN };
+	struct membership member_of = { open_group(graph, group, whole),
+		                        group.slots, roots == 1 };
+	struct member_times members = { INT64_MAX, INT64_MIN };
 	FOR_EACH (root, &run->processes) {
 		if (root->parent == NONE)
-			add_member(cutter, root, place, &members);
+			add_member(split, root, member_of, &members);
 	}
-	close_group(graph, place.group, members);
+	close_group(graph, member_of.group, members);
 }
 
-static bool nodes_ascend(const struct step_graph *graph)
-{
-	const struct node *nodes = graph->nodes.items;
-
-	for (size_t i = 1; i < graph->nodes.count; i++) {
-		if (nodes[i].start_ns < nodes[i - 1].start_ns)
-			return false;
-	}
-	return true;
-}
-
-/* Nodes that start together keep their order, so a group encloses its own. */
+/*
+ * The sort is stable, so a NODE_OPEN stays before members that start with it.
+ */
 static void sort_nodes(struct step_graph *graph)
 {
 	size_t count = graph->nodes.count;
@@ -288,17 +289,11 @@ static void sort_nodes(struct step_graph *graph)
 		order[i] = (struct keyed){ nodes[i].start_ns, i };
 	sort_by_key(order, count);
 
-	/* Follows each cycle of the permutation, to need no second array. */
-	for (uint32_t first = 0; first < count; first++) {
-		struct node displaced = nodes[first];
-
-		for (uint32_t to = first, from; order[to].index != NONE;
-		     to = from) {
-			from = order[to].index;
-			nodes[to] = from == first ? displaced : nodes[from];
-			order[to].index = NONE;
-		}
-	}
+	graph->nodes.items = ALLOCATE(struct node, count);
+	graph->nodes.capacity = count;
+	for (size_t i = 0; i < count; i++)
+		graph->nodes.items[i] = nodes[order[i].index];
+	free(nodes);
 	free(order);
 }
 
@@ -327,11 +322,10 @@ static void index_nodes(struct step_graph *graph, const struct run *run)
 
 void find_steps(struct step_graph *graph, const struct run *run)
 {
-	struct cutter cutter = { graph, run, find_ways_to_jobs(run) };
+	struct tree_split split = { graph, run, mark_job_ancestors(run) };
 
-	add_roots(&cutter);
-	free(cutter.leads_to_jobs);
-	if (!nodes_ascend(graph))
-		sort_nodes(graph);
+	add_roots(&split);
+	free(split.leads_to_jobs);
+	sort_nodes(graph);
 	index_nodes(graph, run);
 }

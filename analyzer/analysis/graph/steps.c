@@ -1,4 +1,5 @@
 #include "analysis/graph/step_passes.h"
+#include "base/heap.h"
 
 struct step_graph step_graph_of(const struct run *run,
                                 const struct hints *hints)
@@ -9,13 +10,14 @@ struct step_graph step_graph_of(const struct run *run,
 		return graph;
 
 	find_steps(&graph, run);
-	struct named_dependencies named =
-		find_named_dependencies(&graph, run, hints);
-	find_metadata(&graph, run, hints, &named);
-	connect_steps(&graph, run, &named);
+	raise_job_limits(&graph);
+	struct file_dependencies files =
+		find_file_dependencies(&graph, run, hints);
+	find_metadata(&graph, run, hints, &files);
+	connect_steps(&graph, run, &files);
 
-	VECTOR_RELEASE(&named.edges);
-	free(named.traits);
+	VECTOR_RELEASE(&files.edges);
+	free(files.facts);
 	return graph;
 }
 
@@ -39,6 +41,25 @@ void find_ready_times(const struct step_graph *graph, int64_t *ready_ns)
 			MAX(ready_ns[edge->to],
 		            graph->nodes.items[edge->from].start_ns +
 		                    edge_span_ns(graph, edge));
+}
+
+void sweep_nodes(const struct step_graph *graph, node_visitor *on_start,
+                 node_visitor *on_end, void *context)
+{
+	struct heap ends = { 0 };
+
+	/* A visitor may append joins, which moves the nodes in memory. */
+	for (uint32_t i = 0;
+	     i < graph->nodes.count && graph->nodes.items[i].kind != NODE_JOIN;
+	     i++) {
+		while (heap_due(&ends, graph->nodes.items[i].start_ns))
+			on_end(context, heap_pop(&ends).index);
+		on_start(context, i);
+		heap_push(&ends, graph->nodes.items[i].end_ns, i);
+	}
+	while (ends.count > 0)
+		on_end(context, heap_pop(&ends).index);
+	VECTOR_RELEASE(&ends);
 }
 
 const struct process *step_command(const struct run *run,

@@ -2,8 +2,9 @@
 #define PT_ANALYSIS_GRAPH_STEPS_H
 
 /*
- * A build as a graph. A step is what a build tool launches as one job. A group
- * is a process that launches steps: a build tool, or a shell on the way to one.
+ * A build as a dependency graph. A step is one job of a build tool, such as one
+ * compile. A group is a process that launches steps: make, or a shell that
+ * leads to make. A group's members are its steps and its nested groups.
  */
 
 #include "model/classify/schedulers.h"
@@ -11,45 +12,45 @@
 #include "model/run.h"
 
 enum {
-	/* A group that lies deeper counts as one step. */
+	/* A group nested deeper than this counts as one step. */
 	MAX_GROUP_DEPTH = 64,
 };
 
 enum node_kind {
 	NODE_STEP,
 	NODE_OPEN,  /* a group's own work before its first member */
-	NODE_CLOSE, /* and after its last */
-	NODE_JOIN,  /* no work: it stands for all that it depends on */
+	NODE_CLOSE, /* its own work after its last member */
+	NODE_JOIN,  /* no work: finishes when all its inputs have */
 };
 
 struct node {
 	int64_t start_ns;
 	int64_t end_ns;
-	/* How long its launcher took to start it, once it could. */
-	int64_t lead_ns;
-	uint32_t process;    /* the first of its chain; NONE for a join */
-	uint32_t group : 30; /* that it belongs to, opens or closes */
+	/* The time that its launcher took to start it once it was ready. */
+	int64_t launch_ns;
+	uint32_t process;    /* first of its exec chain; NONE for a join */
+	uint32_t group : 30; /* its group, or the one it opens or closes */
 	uint32_t kind : 2;   /* an enum node_kind */
 };
 
 struct group {
-	uint32_t process; /* the image that launches; NONE for the whole run */
+	uint32_t process; /* the launcher; NONE for the whole run */
 	uint32_t parent;  /* NONE for the whole run, which is group 0 */
-	uint32_t open;    /* nodes */
+	uint32_t open;    /* its NODE_OPEN and NODE_CLOSE */
 	uint32_t close;
-	/* NONE if it follows a script, rather than run whatever is ready. */
+	/* Index in `slots`. NONE if it runs members in sequence, like sh. */
 	uint32_t slots;
 	uint32_t depth;
 };
 
 /*
- * The job slots of a build tool, which its recursive calls share. As under
- * make's jobserver, each group may always run one member, and needs one of the
- * `limit` - 1 spare slots for each further one.
+ * The job slots (-j) of a build tool, shared with its recursive calls. As with
+ * make's jobserver, each group may always run one member. Each further member
+ * takes one of the `limit` - 1 spare slots.
  */
-struct slots {
-	uint32_t limit; /* NONE if there is none */
-	bool pinned;    /* the build itself holds a nested tool to one job */
+struct slot_pool {
+	uint32_t limit; /* NONE if unlimited */
+	bool pinned;    /* a nested tool that was given -j1 */
 	const struct scheduler *scheduler; /* never NULL */
 };
 
@@ -59,7 +60,7 @@ enum reason {
 	REASON_FILE,     /* it names a file that the other wrote */
 	REASON_METADATA, /* it needs only the other's crate metadata */
 	REASON_OBSERVED, /* it waited for the other while a job slot was free */
-	REASON_ASSUMED,  /* such steps usually do */
+	REASON_ASSUMED,  /* a guess: a link needs objects, say */
 };
 
 struct edge {
@@ -69,25 +70,25 @@ struct edge {
 };
 
 /* A Rust library writes its metadata first, and then generates code. */
-struct crate {
-	int64_t metadata_ns; /* after its start; UNKNOWN for other nodes */
+struct crate_timing {
+	int64_t metadata_ns; /* from its start; UNKNOWN if not a crate */
 	float parallelism;   /* the threads that could generate its code */
 };
 
 struct step_graph {
 	VECTOR(struct node) nodes; /* in order of start, and then the joins */
-	/* Those into a node come before those out of it. */
+	/* In topological order: edges into a node precede edges out of it. */
 	VECTOR(struct edge) edges;
 	VECTOR(struct group) groups;
-	VECTOR(struct slots) slots;
+	VECTOR(struct slot_pool) slots;
 
 	/* For each process: its step, or else the node that opens its group. */
 	uint32_t *node_of;
-	struct crate *crates; /* by node; NULL if there are none */
+	struct crate_timing *crates; /* by node; NULL if there are none */
 
 	size_t steps;
-	/* Jobs of a build tool that neither name nor show what they need. */
-	size_t unexplained;
+	/* Steps that started late with no sign of what they waited for. */
+	size_t unknown_dependencies;
 	/* Crates whose time to metadata is an estimate. */
 	size_t guessed_metadata;
 };
@@ -98,14 +99,20 @@ struct step_graph step_graph_of(const struct run *run,
 
 void step_graph_release(struct step_graph *graph);
 
-/* Fills in when each node could have started, in the run as it was. */
+/* Fills in, by node, when its last dependency was met in the recorded run. */
 void find_ready_times(const struct step_graph *graph, int64_t *ready_ns);
 
-/* What a step runs, inside the shells and images that only wrap it. */
+typedef void node_visitor(void *context, uint32_t node);
+
+/* Visits starts and ends in time order, ends first on a tie. Skips joins. */
+void sweep_nodes(const struct step_graph *graph, node_visitor *on_start,
+                 node_visitor *on_end, void *context);
+
+/* The process that a step runs, inside any shells that only wrap it. */
 const struct process *step_command(const struct run *run,
                                    const struct node *step);
 
-/* The group that launched this step, or this node's group. May be NONE. */
+/* A step's group, or the parent of the group that a node opens or closes. */
 static inline uint32_t node_launcher(const struct step_graph *graph,
                                      const struct node *node)
 {
@@ -119,7 +126,7 @@ static inline int64_t node_wall_ns(const struct node *node)
 	return node->end_ns - node->start_ns;
 }
 
-/* How long after its start the edge's source lets its target go. */
+/* The time from the start of `edge->from` until the dependency is met. */
 static inline int64_t edge_span_ns(const struct step_graph *graph,
                                    const struct edge *edge)
 {

@@ -5,67 +5,68 @@
 
 #include <math.h>
 
-/* Alarms are kept within int64_t, which only a damaged trace would leave. */
+/* Keeps timers within int64_t. Only a damaged trace gets this far. */
 #define LATEST_NS 0x1p62
 
 enum {
 	NEWTON_STEPS = 4,
 };
 
-static struct speed_class *class_of(struct machine *machine, double cores)
+static struct speed_class *class_of(struct simulated_cores *cores,
+                                    double demand)
 {
 	static const double bounds[SPEED_CLASSES - 1] = { 0.03, 0.12, 0.25, 0.5,
 		                                          0.75 };
 	size_t class = 0;
 
-	while (class < COUNT_OF(bounds) && cores >= bounds[class])
+	while (class < COUNT_OF(bounds) && demand >= bounds[class])
 		class ++;
-	return &machine->classes[class];
+	return &cores->classes[class];
 }
 
-void machine_add(struct machine *machine, double cores)
+void cores_add_task(struct simulated_cores *cores, double demand)
 {
-	struct speed_class *class = class_of(machine, cores);
+	struct speed_class *class = class_of(cores, demand);
 
 	class->tasks++;
-	class->cores += cores;
-	class->shares += MIN(cores, 1);
-	machine->changed = true;
+	class->demand += demand;
+	class->busy += MIN(demand, 1);
+	cores->changed = true;
 }
 
-void machine_remove(struct machine *machine, double cores)
+void cores_remove_task(struct simulated_cores *cores, double demand)
 {
-	struct speed_class *class = class_of(machine, cores);
+	struct speed_class *class = class_of(cores, demand);
 
-	class->cores -= cores;
-	class->shares -= MIN(cores, 1);
+	class->demand -= demand;
+	class->busy -= MIN(demand, 1);
 	if (--class->tasks == 0)
-		class->cores = class->shares = 0;
-	machine->changed = true;
+		class->demand = class->busy = 0;
+	cores->changed = true;
 }
 
-void machine_set_alarm(struct machine *machine, double cores, int64_t work_ns,
-                       uint32_t id)
+void cores_set_timer(struct simulated_cores *cores, double demand,
+                     int64_t work_ns, uint32_t id)
 {
-	struct speed_class *class = class_of(machine, cores);
+	struct speed_class *class = class_of(cores, demand);
 	double due_ns = class->clock_ns + (double)work_ns;
 
-	heap_push(&class->alarms, (int64_t)MIN(due_ns, LATEST_NS), id);
+	heap_push(&class->timers, (int64_t)MIN(due_ns, LATEST_NS), id);
 }
 
-uint32_t machine_due_alarm(struct machine *machine)
+uint32_t cores_expired_timer(struct simulated_cores *cores)
 {
 	for (size_t i = 0; i < SPEED_CLASSES; i++) {
-		struct speed_class *class = &machine->classes[i];
+		struct speed_class *class = &cores->classes[i];
 
-		if (heap_due(&class->alarms, (int64_t) class->clock_ns))
-			return heap_pop(&class->alarms).index;
+		if (heap_due(&class->timers, (int64_t) class->clock_ns))
+			return heap_pop(&class->timers).index;
 	}
 	return NONE;
 }
 
-/* Finds the slowdown of computing at which the tasks just fill the cores. */
-static void share_cores(struct machine *machine)
+/* Newton's method finds the slowdown at which tasks just fill the cores. */
+static void find_speeds(struct simulated_cores *cores)
 {
 	double slowdown = 1;
 
@@ -73,43 +74,43 @@ static void share_cores(struct machine *machine)
 		double used = 0, slope = 0;
 
 		for (size_t i = 0; i < SPEED_CLASSES; i++) {
-			struct speed_class *class = &machine->classes[i];
+			struct speed_class *class = &cores->classes[i];
 
 			if (class->tasks == 0)
 				continue;
 
-			double share =
-				MAX(class->shares, 0) / (double)class->tasks;
-			class->speed = 1 / (1 + share * (slowdown - 1));
-			used += class->cores * class->speed;
-			slope += class->cores * share * class->speed *
+			double busy =
+				MAX(class->busy, 0) / (double)class->tasks;
+			class->speed = 1 / (1 + busy * (slowdown - 1));
+			used += class->demand * class->speed;
+			slope += class->demand * busy * class->speed *
 			         class->speed;
 		}
-		if (machine->cores == 0 || used <= machine->cores * 1.0001 ||
+		if (cores->count == 0 || used <= cores->count * 1.0001 ||
 		    slope <= 0)
 			break;
 
 		/* The inverse of the use is nearly linear in the slowdown. */
-		slowdown += used * (used / machine->cores - 1) / slope;
+		slowdown += used * (used / cores->count - 1) / slope;
 	}
-	machine->changed = false;
+	cores->changed = false;
 }
 
-bool machine_advance(struct machine *machine)
+bool cores_advance(struct simulated_cores *cores)
 {
 	struct speed_class *first = NULL;
 	double wait_ns = INFINITY;
 
-	if (machine->changed)
-		share_cores(machine);
+	if (cores->changed)
+		find_speeds(cores);
 	for (size_t i = 0; i < SPEED_CLASSES; i++) {
-		struct speed_class *class = &machine->classes[i];
+		struct speed_class *class = &cores->classes[i];
 
-		if (class->alarms.count == 0)
+		if (class->timers.count == 0)
 			continue;
 
 		double ns =
-			((double)class->alarms.items[0].key - class->clock_ns) /
+			((double)class->timers.items[0].key - class->clock_ns) /
 			class->speed;
 		if (ns < wait_ns) {
 			wait_ns = MAX(ns, 0);
@@ -119,9 +120,9 @@ bool machine_advance(struct machine *machine)
 	if (!first)
 		return false;
 
-	machine->now_ns += wait_ns;
+	cores->now_ns += wait_ns;
 	for (size_t i = 0; i < SPEED_CLASSES; i++) {
-		struct speed_class *class = &machine->classes[i];
+		struct speed_class *class = &cores->classes[i];
 
 		if (class->tasks > 0)
 			class->clock_ns =
@@ -129,12 +130,12 @@ bool machine_advance(struct machine *machine)
 			            LATEST_NS);
 	}
 	first->clock_ns =
-		MAX(first->clock_ns, (double)first->alarms.items[0].key);
+		MAX(first->clock_ns, (double)first->timers.items[0].key);
 	return true;
 }
 
-void machine_release(struct machine *machine)
+void cores_release(struct simulated_cores *cores)
 {
 	for (size_t i = 0; i < SPEED_CLASSES; i++)
-		VECTOR_RELEASE(&machine->classes[i].alarms);
+		VECTOR_RELEASE(&cores->classes[i].timers);
 }

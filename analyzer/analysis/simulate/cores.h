@@ -2,9 +2,9 @@
 #define PT_ANALYSIS_SIMULATE_CORES_H
 
 /*
- * Simulated cores. When tasks want more of them than there are, all computing
- * slows by one factor, and sleeping does not. Tasks that compute for a like
- * share of their time slow alike, so each such class has one clock, and an
+ * Simulated cores and their clock. When tasks demand more cores than exist, all
+ * computing slows by one factor, but sleeping does not. Tasks that compute for
+ * a similar fraction of their time form a speed class with one clock, so an
  * event costs the same however many tasks run.
  */
 
@@ -15,36 +15,36 @@ enum {
 };
 
 struct speed_class {
-	struct heap alarms;
-	double clock_ns; /* the progress of one that had always run */
+	struct heap timers;
+	double clock_ns; /* work done by a task that always ran */
 	double speed;
-	double cores;  /* that its tasks want */
-	double shares; /* the sum of the shares of time that they compute */
+	double demand; /* in cores, summed over its tasks */
+	double busy;   /* the same, but at most 1 for each task */
 	size_t tasks;
 };
 
-/* Start one as `{ .cores = N }`, where 0 is no limit. */
-struct machine {
-	int cores;
+/* Initialize as `{ .count = N }`, where 0 means unlimited. */
+struct simulated_cores {
+	int count;
 	double now_ns;
 	struct speed_class classes[SPEED_CLASSES];
 	bool changed;
 };
 
-/* A task is known here by the cores that it uses when it is not slowed. */
-void machine_add(struct machine *machine, double cores);
-void machine_remove(struct machine *machine, double cores);
+/* A task's `demand` is the number of cores that it uses when not slowed. */
+void cores_add_task(struct simulated_cores *cores, double demand);
+void cores_remove_task(struct simulated_cores *cores, double demand);
 
-/* Sets the alarm `id` for when such a task has done `work_ns` more. */
-void machine_set_alarm(struct machine *machine, double cores, int64_t work_ns,
-                       uint32_t id);
+/* Sets timer `id` to expire when such a task has done `work_ns` more work. */
+void cores_set_timer(struct simulated_cores *cores, double demand,
+                     int64_t work_ns, uint32_t id);
 
-/* Takes an alarm that is due, or returns NONE. */
-uint32_t machine_due_alarm(struct machine *machine);
+/* Removes an expired timer and returns its id, or returns NONE. */
+uint32_t cores_expired_timer(struct simulated_cores *cores);
 
-/* Lets time pass until the next alarm. Returns false if none is set. */
-bool machine_advance(struct machine *machine);
+/* Advances the clock to the next timer. Returns false if none is set. */
+bool cores_advance(struct simulated_cores *cores);
 
-void machine_release(struct machine *machine);
+void cores_release(struct simulated_cores *cores);
 
 #endif

@@ -1,21 +1,27 @@
+/*
+ * Each group has a queue of ready jobs. Most tools start them by priority. make
+ * walks its targets in passes, so a job that becomes ready behind make's
+ * position waits for the next pass. A group's first job needs no spare slot.
+ * For further jobs, the groups that share a slot pool take turns.
+ */
+
 #include "analysis/simulate/dispatcher.h"
 
 #include "analysis/graph/slot_use.h"
-#include "analysis/simulate/preference.h"
+#include "analysis/simulate/priority.h"
 #include "base/heap.h"
 #include "base/memory.h"
 
-/* make's jobs start in the recorded order, pass by pass; others' by rank. */
-struct backlog {
-	struct heap ready; /* by pass or rank */
+struct ready_queue {
+	struct heap ready; /* by pass or priority */
 	int64_t pass;
-	uint32_t reached; /* the node that the tool has come to in it */
-	uint32_t next_in_line;
-	bool in_line;
+	uint32_t position; /* the node that make has reached in this pass */
+	uint32_t next_waiter;
+	bool waiting;
 };
 
-/* The groups that wait for a spare slot, which they take in turns. */
-struct line {
+/* A linked list of the groups that wait for a spare slot, oldest first. */
+struct wait_list {
 	uint32_t first;
 	uint32_t last;
 };
@@ -23,13 +29,13 @@ struct line {
 struct dispatcher {
 	const struct step_graph *graph;
 	uint32_t jobs;
-	uint32_t widest;
-	uint32_t *ranks;
+	uint32_t most_running;
+	uint32_t *priorities;
 	struct slot_use use;
-	struct backlog *backlogs; /* by group */
-	struct line *lines;       /* by slots */
-	VECTOR(uint32_t) stirred_groups;
-	VECTOR(uint32_t) stirred_slots;
+	struct ready_queue *queues; /* by group */
+	struct wait_list *waiters;  /* by slot pool */
+	VECTOR(uint32_t) changed_groups;
+	VECTOR(uint32_t) changed_pools;
 };
 
 struct dispatcher *dispatcher_new(const struct step_graph *graph, uint32_t jobs)
@@ -39,27 +45,27 @@ struct dispatcher *dispatcher_new(const struct step_graph *graph, uint32_t jobs)
 	*dispatcher = (struct dispatcher){
 		.graph = graph,
 		.jobs = jobs,
-		.widest = 1,
-		.ranks = rank_jobs(graph),
+		.most_running = 1,
+		.priorities = job_priorities(graph),
 		.use = slot_use_new(graph),
-		.backlogs = ALLOCATE(struct backlog, graph->groups.count),
-		.lines = ALLOCATE(struct line, graph->slots.count),
+		.queues = ALLOCATE(struct ready_queue, graph->groups.count),
+		.waiters = ALLOCATE(struct wait_list, graph->slots.count),
 	};
 	for (size_t i = 0; i < graph->slots.count; i++)
-		dispatcher->lines[i].first = NONE;
+		dispatcher->waiters[i].first = NONE;
 	return dispatcher;
 }
 
 void dispatcher_free(struct dispatcher *dispatcher)
 {
 	for (size_t i = 0; i < dispatcher->graph->groups.count; i++)
-		VECTOR_RELEASE(&dispatcher->backlogs[i].ready);
-	VECTOR_RELEASE(&dispatcher->stirred_groups);
-	VECTOR_RELEASE(&dispatcher->stirred_slots);
+		VECTOR_RELEASE(&dispatcher->queues[i].ready);
+	VECTOR_RELEASE(&dispatcher->changed_groups);
+	VECTOR_RELEASE(&dispatcher->changed_pools);
 	slot_use_release(&dispatcher->use);
-	free(dispatcher->ranks);
-	free(dispatcher->backlogs);
-	free(dispatcher->lines);
+	free(dispatcher->priorities);
+	free(dispatcher->queues);
+	free(dispatcher->waiters);
 	free(dispatcher);
 }
 
@@ -74,98 +80,98 @@ void dispatcher_offer(struct dispatcher *dispatcher, uint32_t node)
 {
 	const struct step_graph *graph = dispatcher->graph;
 	uint32_t group = node_launcher(graph, &graph->nodes.items[node]);
-	struct backlog *backlog = &dispatcher->backlogs[group];
+	struct ready_queue *queue = &dispatcher->queues[group];
 
-	heap_push(&backlog->ready,
+	heap_push(&queue->ready,
 	          goes_in_passes(graph, group)
-	                  ? backlog->pass + (node < backlog->reached)
-	                  : dispatcher->ranks[node],
+	                  ? queue->pass + (node < queue->position)
+	                  : dispatcher->priorities[node],
 	          node);
-	VECTOR_PUSH(&dispatcher->stirred_groups, group);
+	VECTOR_PUSH(&dispatcher->changed_groups, group);
 }
 
 void dispatcher_return(struct dispatcher *dispatcher, uint32_t group)
 {
 	slot_return(&dispatcher->use, group);
-	VECTOR_PUSH(&dispatcher->stirred_groups, group);
+	VECTOR_PUSH(&dispatcher->changed_groups, group);
 }
 
 /* make picks its next job first, and then waits for a slot to run it in. */
-static void walk_on(struct backlog *backlog)
+static void advance_pass(struct ready_queue *queue)
 {
-	if (heap_due(&backlog->ready, backlog->pass)) {
-		backlog->reached = backlog->ready.items[0].index;
+	if (heap_due(&queue->ready, queue->pass)) {
+		queue->position = queue->ready.items[0].index;
 	} else {
-		backlog->pass++;
-		backlog->reached = 0;
+		queue->pass++;
+		queue->position = 0;
 	}
 }
 
 static uint32_t launch(struct dispatcher *dispatcher, uint32_t group)
 {
 	const struct step_graph *graph = dispatcher->graph;
-	struct backlog *backlog = &dispatcher->backlogs[group];
+	struct ready_queue *queue = &dispatcher->queues[group];
 	uint32_t slots = graph->groups.items[group].slots;
-	uint32_t node = heap_pop(&backlog->ready).index;
+	uint32_t node = heap_pop(&queue->ready).index;
 
 	slot_take(&dispatcher->use, group);
-	VECTOR_PUSH(&dispatcher->stirred_groups, group);
+	VECTOR_PUSH(&dispatcher->changed_groups, group);
 	if (slots == NONE)
 		return node;
 
-	dispatcher->widest =
-		MAX(dispatcher->widest, dispatcher->use.spares[slots] + 1);
+	dispatcher->most_running = MAX(dispatcher->most_running,
+	                               dispatcher->use.spares[slots] + 1);
 	if (goes_in_passes(graph, group))
-		walk_on(backlog);
+		advance_pass(queue);
 	return node;
 }
 
-static void join_line(struct dispatcher *dispatcher, uint32_t group,
-                      uint32_t slots)
+static void wait_for_slot(struct dispatcher *dispatcher, uint32_t group,
+                          uint32_t slots)
 {
-	struct backlog *backlog = &dispatcher->backlogs[group];
-	struct line *line = &dispatcher->lines[slots];
+	struct ready_queue *queue = &dispatcher->queues[group];
+	struct wait_list *waiters = &dispatcher->waiters[slots];
 
-	if (backlog->in_line)
+	if (queue->waiting)
 		return;
-	backlog->in_line = true;
-	backlog->next_in_line = NONE;
-	if (line->first == NONE)
-		line->first = group;
+	queue->waiting = true;
+	queue->next_waiter = NONE;
+	if (waiters->first == NONE)
+		waiters->first = group;
 	else
-		dispatcher->backlogs[line->last].next_in_line = group;
-	line->last = group;
+		dispatcher->queues[waiters->last].next_waiter = group;
+	waiters->last = group;
 }
 
-/* Starts what needs no spare slot, and lines the group up for the rest. */
+/* Starts a job that needs no spare slot, or else makes the group wait. */
 static uint32_t serve_group(struct dispatcher *dispatcher, uint32_t group)
 {
 	uint32_t slots = dispatcher->graph->groups.items[group].slots;
-	bool has_ready = dispatcher->backlogs[group].ready.count > 0;
+	bool has_ready = dispatcher->queues[group].ready.count > 0;
 
 	if (has_ready && (slots == NONE || dispatcher->use.running[group] == 0))
 		return launch(dispatcher, group);
 	if (slots != NONE) {
 		if (has_ready)
-			join_line(dispatcher, group, slots);
-		VECTOR_PUSH(&dispatcher->stirred_slots, slots);
+			wait_for_slot(dispatcher, group, slots);
+		VECTOR_PUSH(&dispatcher->changed_pools, slots);
 	}
 	return NONE;
 }
 
-static uint32_t serve_line(struct dispatcher *dispatcher, uint32_t slots,
-                           uint32_t limit)
+static uint32_t serve_waiters(struct dispatcher *dispatcher, uint32_t slots,
+                              uint32_t limit)
 {
-	struct line *line = &dispatcher->lines[slots];
+	struct wait_list *waiters = &dispatcher->waiters[slots];
 
-	while (line->first != NONE &&
+	while (waiters->first != NONE &&
 	       dispatcher->use.spares[slots] + 1 < limit) {
-		uint32_t group = line->first;
-		struct backlog *backlog = &dispatcher->backlogs[group];
+		uint32_t group = waiters->first;
+		struct ready_queue *queue = &dispatcher->queues[group];
 
-		line->first = backlog->next_in_line;
-		backlog->in_line = false;
-		if (backlog->ready.count > 0)
+		waiters->first = queue->next_waiter;
+		queue->waiting = false;
+		if (queue->ready.count > 0)
 			return launch(dispatcher, group);
 	}
 	return NONE;
@@ -173,7 +179,7 @@ static uint32_t serve_line(struct dispatcher *dispatcher, uint32_t slots,
 
 static uint32_t limit_of(const struct dispatcher *dispatcher, uint32_t index)
 {
-	const struct slots *slots = &dispatcher->graph->slots.items[index];
+	const struct slot_pool *slots = &dispatcher->graph->slots.items[index];
 
 	return dispatcher->jobs == 0 || slots->pinned ? slots->limit
 	                                              : dispatcher->jobs;
@@ -181,18 +187,18 @@ static uint32_t limit_of(const struct dispatcher *dispatcher, uint32_t index)
 
 uint32_t dispatcher_next(struct dispatcher *dispatcher)
 {
-	typeof(dispatcher->stirred_groups) *groups =
-		&dispatcher->stirred_groups;
-	typeof(dispatcher->stirred_slots) *slots = &dispatcher->stirred_slots;
+	typeof(dispatcher->changed_groups) *groups =
+		&dispatcher->changed_groups;
+	typeof(dispatcher->changed_pools) *slots = &dispatcher->changed_pools;
 	uint32_t node = NONE;
 
 	while (node == NONE && groups->count > 0)
 		node = serve_group(dispatcher, groups->items[--groups->count]);
 	while (node == NONE && slots->count > 0) {
-		uint32_t stirred = slots->items[--slots->count];
+		uint32_t pool = slots->items[--slots->count];
 
-		node = serve_line(dispatcher, stirred,
-		                  limit_of(dispatcher, stirred));
+		node = serve_waiters(dispatcher, pool,
+		                     limit_of(dispatcher, pool));
 	}
 	return node;
 }
@@ -203,7 +209,7 @@ uint32_t dispatcher_force(struct dispatcher *dispatcher)
 
 	for (uint32_t i = 0; node == NONE && i < dispatcher->graph->slots.count;
 	     i++)
-		node = serve_line(dispatcher, i, NONE);
+		node = serve_waiters(dispatcher, i, NONE);
 	return node;
 }
 
@@ -214,12 +220,12 @@ double dispatcher_slots_each(const struct dispatcher *dispatcher,
 	double idle = (double)limit_of(dispatcher, slots) - 1 -
 	              dispatcher->use.spares[slots];
 
-	if (dispatcher->backlogs[group].ready.count > 0)
+	if (dispatcher->queues[group].ready.count > 0)
 		return 1;
 	return 1 + MAX(idle, 0) / dispatcher->use.running[group];
 }
 
-uint32_t dispatcher_widest(const struct dispatcher *dispatcher)
+uint32_t dispatcher_most_running(const struct dispatcher *dispatcher)
 {
-	return dispatcher->widest;
+	return dispatcher->most_running;
 }

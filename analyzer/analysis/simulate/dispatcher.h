@@ -12,7 +12,7 @@ struct dispatcher *dispatcher_new(const struct step_graph *graph,
                                   uint32_t jobs);
 void dispatcher_free(struct dispatcher *dispatcher);
 
-/* A step or an opening has all that it needs. */
+/* Queues a step or a NODE_OPEN whose dependencies are all met. */
 void dispatcher_offer(struct dispatcher *dispatcher, uint32_t node);
 
 /* A member of `group` has ended. */
@@ -21,14 +21,14 @@ void dispatcher_return(struct dispatcher *dispatcher, uint32_t group);
 /* Gives a slot to a node and returns it, or NONE if none can start. */
 uint32_t dispatcher_next(struct dispatcher *dispatcher);
 
-/* The same, though no slot is free. */
+/* The same, but ignores the job limits. */
 uint32_t dispatcher_force(struct dispatcher *dispatcher);
 
-/* The slots that each running member of `group` has, if they share the idle. */
+/* Slots for each running member of `group`, if they share the idle slots. */
 double dispatcher_slots_each(const struct dispatcher *dispatcher,
                              uint32_t group);
 
 /* The most jobs that any tool has run at once. */
-uint32_t dispatcher_widest(const struct dispatcher *dispatcher);
+uint32_t dispatcher_most_running(const struct dispatcher *dispatcher);
 
 #endif

@@ -1,3 +1,10 @@
+/*
+ * A discrete-event simulation. When a node's dependencies are met, the
+ * dispatcher gives it a job slot. It then runs on the simulated cores, one
+ * segment at a time, with a timer for the end of each segment. The clock jumps
+ * from timer to timer until the whole run has closed.
+ */
+
 #include "analysis/simulate/simulation.h"
 
 #include "analysis/graph/slot_use.h"
@@ -5,36 +12,36 @@
 #include "analysis/simulate/dispatcher.h"
 #include "base/memory.h"
 
-/* Marks an alarm for a crate's metadata, rather than for its next level. */
-#define METADATA_ALARM (UINT32_C(1) << 31)
+/* Marks a timer for a crate's metadata, not for the end of a segment. */
+#define METADATA_TIMER (UINT32_C(1) << 31)
 
 /* What each further thread adds to the speed of a crate's code generation. */
-#define THREAD_YIELD 0.7
+#define THREAD_EFFICIENCY 0.7
 
-struct progress {
-	uint32_t first_edge; /* out of it, in `outgoing` */
-	uint32_t unmet;      /* edges into it */
-	uint32_t level;
-	float speed; /* in this level, by its threads */
+struct node_state {
+	uint32_t first_edge; /* index of its edges in `outgoing` */
+	uint32_t unmet;      /* dependencies not yet met */
+	uint32_t segment;
+	float speed; /* in this segment: above 1 with more threads */
 	bool has_metadata;
 };
 
-struct replay {
+struct simulation {
 	const struct workload *workload;
 	const struct step_graph *graph;
 	struct conditions conditions;
-	struct machine machine;
+	struct simulated_cores cores;
 	struct dispatcher *dispatcher;
-	struct progress *nodes;
+	struct node_state *nodes;
 	uint32_t *outgoing; /* the edges, by source */
 	int64_t bytes;
 	bool done;
 };
 
-static void index_edges(struct replay *replay)
+static void index_edges(struct simulation *sim)
 {
-	const struct step_graph *graph = replay->graph;
-	struct progress *nodes = replay->nodes;
+	const struct step_graph *graph = sim->graph;
+	struct node_state *nodes = sim->nodes;
 
 	FOR_EACH (edge, &graph->edges) {
 		nodes[edge->from].first_edge++;
@@ -43,13 +50,13 @@ static void index_edges(struct replay *replay)
 	for (size_t i = 1; i <= graph->nodes.count; i++)
 		nodes[i].first_edge += nodes[i - 1].first_edge;
 	for (uint32_t i = (uint32_t)graph->edges.count; i-- > 0;)
-		replay->outgoing[--nodes[graph->edges.items[i].from]
-		                           .first_edge] = i;
+		sim->outgoing[--nodes[graph->edges.items[i].from].first_edge] =
+			i;
 }
 
 /* NULL unless the node is a job of a tool such as cargo. */
-static const struct slots *crate_slots(const struct step_graph *graph,
-                                       uint32_t index)
+static const struct slot_pool *crate_slots(const struct step_graph *graph,
+                                           uint32_t index)
 {
 	const struct node *node = &graph->nodes.items[index];
 	uint32_t slots = graph->groups.items[node->group].slots;
@@ -60,172 +67,169 @@ static const struct slots *crate_slots(const struct step_graph *graph,
 	return &graph->slots.items[slots];
 }
 
-/* rustc takes a job slot for each thread, so it has no more than there are. */
-static int64_t task_wall_ns(const struct replay *replay, uint32_t index)
+/* Each rustc thread takes a job slot, so fewer jobs can make a crate slower. */
+static int64_t task_wall_ns(const struct simulation *sim, uint32_t index)
 {
-	const struct task *task = &replay->workload->tasks[index];
+	const struct task *task = &sim->workload->tasks[index];
 
-	if (replay->conditions.jobs == 0 || !crate_slots(replay->graph, index))
+	if (sim->conditions.jobs == 0 || !crate_slots(sim->graph, index))
 		return task->wall_ns;
-	return MAX(task->wall_ns, task->cpu_ns / replay->conditions.jobs);
+	return MAX(task->wall_ns, task->cpu_ns / sim->conditions.jobs);
 }
 
-/* Only a crate that was recorded with one job is known to have had one thread.
+/*
+ * Idle slots speed up a crate's code generation. We apply this only to a run
+ * recorded with -j1, where the crate is known to have had one thread.
  */
-static float speed_with_threads(const struct replay *replay, uint32_t index)
+static float speed_with_threads(const struct simulation *sim, uint32_t index)
 {
-	const struct step_graph *graph = replay->graph;
-	const struct slots *slots = crate_slots(graph, index);
+	const struct step_graph *graph = sim->graph;
+	const struct slot_pool *slots = crate_slots(graph, index);
 
 	if (!slots || slots->limit > 1 || !graph->crates ||
-	    !replay->nodes[index].has_metadata)
+	    !sim->nodes[index].has_metadata)
 		return 1;
 
 	double threads =
 		MIN(graph->crates[index].parallelism,
-	            dispatcher_slots_each(replay->dispatcher,
+	            dispatcher_slots_each(sim->dispatcher,
 	                                  graph->nodes.items[index].group));
-	return (float)(1 + THREAD_YIELD * (threads - 1));
+	return (float)(1 + THREAD_EFFICIENCY * (threads - 1));
 }
 
-static double task_cores(const struct replay *replay, uint32_t index)
+static double task_cores(const struct simulation *sim, uint32_t index)
 {
-	return replay->nodes[index].speed *
-	       (double)replay->workload->tasks[index].cpu_ns /
-	       (double)MAX(task_wall_ns(replay, index), 1);
+	return sim->nodes[index].speed *
+	       (double)sim->workload->tasks[index].cpu_ns /
+	       (double)MAX(task_wall_ns(sim, index), 1);
 }
 
-static int64_t level_bytes(const struct replay *replay, uint32_t index)
+static int64_t segment_bytes(const struct simulation *sim, uint32_t index)
 {
-	const struct task *task = &replay->workload->tasks[index];
-	uint32_t level = replay->nodes[index].level;
+	const struct task *task = &sim->workload->tasks[index];
+	uint32_t segment = sim->nodes[index].segment;
 
-	return level < task->levels
-	               ? replay->workload->levels[task->first_level + level]
+	return segment < task->segments
+	               ? sim->workload
+	                         ->segment_bytes[task->first_segment + segment]
 	               : 0;
 }
 
-static void begin_level(struct replay *replay, uint32_t index)
+static void begin_segment(struct simulation *sim, uint32_t index)
 {
-	struct progress *progress = &replay->nodes[index];
-	uint32_t levels = replay->workload->tasks[index].levels;
-	int64_t wall_ns = task_wall_ns(replay, index);
-	int64_t level_ns = wall_ns / levels +
-	                   (progress->level == 0 ? wall_ns % levels : 0);
+	struct node_state *state = &sim->nodes[index];
+	uint32_t segments = sim->workload->tasks[index].segments;
+	int64_t wall_ns = task_wall_ns(sim, index);
+	int64_t segment_ns = wall_ns / segments +
+	                     (state->segment == 0 ? wall_ns % segments : 0);
 
-	progress->speed = speed_with_threads(replay, index);
-	replay->bytes = measure_add(replay->bytes, level_bytes(replay, index));
-	machine_add(&replay->machine, task_cores(replay, index));
-	machine_set_alarm(&replay->machine, task_cores(replay, index),
-	                  (int64_t)((double)level_ns / progress->speed), index);
+	state->speed = speed_with_threads(sim, index);
+	sim->bytes = measure_add(sim->bytes, segment_bytes(sim, index));
+	cores_add_task(&sim->cores, task_cores(sim, index));
+	cores_set_timer(&sim->cores, task_cores(sim, index),
+	                (int64_t)((double)segment_ns / state->speed), index);
 }
 
-static void begin(struct replay *replay, uint32_t index)
+static void begin(struct simulation *sim, uint32_t index)
 {
-	const struct step_graph *graph = replay->graph;
+	const struct step_graph *graph = sim->graph;
 	const struct node *node = &graph->nodes.items[index];
 
 	if (node->kind == NODE_CLOSE)
-		replay->bytes = measure_subtract(
-			replay->bytes,
-			replay->workload->resident_bytes[node->group]);
-	begin_level(replay, index);
+		sim->bytes = measure_subtract(
+			sim->bytes, sim->workload->resident_bytes[node->group]);
+	begin_segment(sim, index);
 
 	if (node->kind != NODE_STEP || !graph->crates ||
 	    !known(graph->crates[index].metadata_ns))
 		return;
 
 	double share =
-		(double)(node->lead_ns + graph->crates[index].metadata_ns) /
-		(double)MAX(node->lead_ns + node_wall_ns(node), 1);
-	machine_set_alarm(
-		&replay->machine, task_cores(replay, index),
-		(int64_t)(share * (double)task_wall_ns(replay, index)),
-		index | METADATA_ALARM);
+		(double)(node->launch_ns + graph->crates[index].metadata_ns) /
+		(double)MAX(node->launch_ns + node_wall_ns(node), 1);
+	cores_set_timer(&sim->cores, task_cores(sim, index),
+	                (int64_t)(share * (double)task_wall_ns(sim, index)),
+	                index | METADATA_TIMER);
 }
 
-/* Meets the edges out of a node that wait for its metadata, or the others. */
-static void release(struct replay *replay, uint32_t index, bool metadata)
+/* Meets a node's outgoing metadata edges, or else all its other edges. */
+static void meet_dependencies(struct simulation *sim, uint32_t index,
+                              bool metadata)
 {
-	const struct step_graph *graph = replay->graph;
-	struct progress *nodes = replay->nodes;
+	const struct step_graph *graph = sim->graph;
+	struct node_state *nodes = sim->nodes;
 
 	if (metadata && nodes[index].has_metadata)
 		return;
 	nodes[index].has_metadata = true;
 	for (uint32_t i = nodes[index].first_edge;
 	     i < nodes[index + 1].first_edge; i++) {
-		const struct edge *edge =
-			&graph->edges.items[replay->outgoing[i]];
+		const struct edge *edge = &graph->edges.items[sim->outgoing[i]];
 
 		if ((edge->reason == REASON_METADATA) != metadata ||
 		    --nodes[edge->to].unmet > 0)
 			continue;
-		if (node_enters(graph, &graph->nodes.items[edge->to]) != NONE)
-			dispatcher_offer(replay->dispatcher, edge->to);
+		if (group_entered(graph, &graph->nodes.items[edge->to]) != NONE)
+			dispatcher_offer(sim->dispatcher, edge->to);
 		else
-			begin(replay, edge->to);
+			begin(sim, edge->to);
 	}
 }
 
-static void finish(struct replay *replay, uint32_t index)
+static void finish(struct simulation *sim, uint32_t index)
 {
-	const struct step_graph *graph = replay->graph;
+	const struct step_graph *graph = sim->graph;
 	const struct node *node = &graph->nodes.items[index];
-	uint32_t launcher = node_leaves(graph, node);
+	uint32_t launcher = group_left(graph, node);
 
 	if (node->kind == NODE_OPEN)
-		replay->bytes = measure_add(
-			replay->bytes,
-			replay->workload->resident_bytes[node->group]);
+		sim->bytes = measure_add(
+			sim->bytes, sim->workload->resident_bytes[node->group]);
 	if (launcher != NONE)
-		dispatcher_return(replay->dispatcher, launcher);
-	release(replay, index, true);
-	release(replay, index, false);
-	replay->done |= index == graph->groups.items[0].close;
+		dispatcher_return(sim->dispatcher, launcher);
+	meet_dependencies(sim, index, true);
+	meet_dependencies(sim, index, false);
+	sim->done |= index == graph->groups.items[0].close;
 }
 
-static void ring(struct replay *replay, uint32_t alarm)
+static void on_timer(struct simulation *sim, uint32_t timer)
 {
-	if (alarm & METADATA_ALARM) {
-		release(replay, alarm & ~METADATA_ALARM, true);
+	if (timer & METADATA_TIMER) {
+		meet_dependencies(sim, timer & ~METADATA_TIMER, true);
 		return;
 	}
-	machine_remove(&replay->machine, task_cores(replay, alarm));
-	replay->bytes =
-		measure_subtract(replay->bytes, level_bytes(replay, alarm));
-	if (++replay->nodes[alarm].level <
-	    replay->workload->tasks[alarm].levels)
-		begin_level(replay, alarm);
+	cores_remove_task(&sim->cores, task_cores(sim, timer));
+	sim->bytes = measure_subtract(sim->bytes, segment_bytes(sim, timer));
+	if (++sim->nodes[timer].segment < sim->workload->tasks[timer].segments)
+		begin_segment(sim, timer);
 	else
-		finish(replay, alarm);
+		finish(sim, timer);
 }
 
-/* Does all that happens at the present moment. */
-static void settle(struct replay *replay)
+static void run_due_events(struct simulation *sim)
 {
 	for (uint32_t next;;) {
-		if ((next = machine_due_alarm(&replay->machine)) != NONE)
-			ring(replay, next);
-		else if ((next = dispatcher_next(replay->dispatcher)) != NONE)
-			begin(replay, next);
+		if ((next = cores_expired_timer(&sim->cores)) != NONE)
+			on_timer(sim, next);
+		else if ((next = dispatcher_next(sim->dispatcher)) != NONE)
+			begin(sim, next);
 		else
 			return;
 	}
 }
 
 /*
- * A nested tool may hold the last slot while it waits for a file from outside,
- * which was only there by luck. The one that writes it then runs regardless.
+ * A nested tool can hold the last slot while it waits for a file from a job
+ * outside it. We break that deadlock by starting a job without a slot.
  */
-static bool go_on(struct replay *replay)
+static bool advance(struct simulation *sim)
 {
-	if (machine_advance(&replay->machine))
+	if (cores_advance(&sim->cores))
 		return true;
 
-	uint32_t next = dispatcher_force(replay->dispatcher);
+	uint32_t next = dispatcher_force(sim->dispatcher);
 	if (next != NONE)
-		begin(replay, next);
+		begin(sim, next);
 	return next != NONE;
 }
 
@@ -251,39 +255,39 @@ struct prediction simulate(const struct workload *workload,
                            struct conditions conditions)
 {
 	const struct step_graph *graph = workload->graph;
-	struct replay replay = {
+	struct simulation sim = {
 		.workload = workload,
 		.graph = graph,
 		.conditions = conditions,
-		.machine.cores = conditions.cores,
+		.cores.count = conditions.cores,
 		.dispatcher = dispatcher_new(graph, conditions.jobs),
-		.nodes = ALLOCATE(struct progress, graph->nodes.count + 1),
+		.nodes = ALLOCATE(struct node_state, graph->nodes.count + 1),
 		.outgoing = ALLOCATE(uint32_t, graph->edges.count),
 	};
 	int64_t peak_bytes = 0;
 
-	index_edges(&replay);
-	begin(&replay, 0);
+	index_edges(&sim);
+	begin(&sim, 0);
 	do {
-		settle(&replay);
-		peak_bytes = MAX(peak_bytes, replay.bytes);
-	} while (!replay.done && go_on(&replay));
+		run_due_events(&sim);
+		peak_bytes = MAX(peak_bytes, sim.bytes);
+	} while (!sim.done && advance(&sim));
 
 	struct prediction prediction = {
 		.jobs = conditions.jobs ? conditions.jobs
 		                        : recorded_jobs(graph),
-		.widest = dispatcher_widest(replay.dispatcher),
-		.wall_ns = (int64_t)MIN(replay.machine.now_ns,
-		                        (double)MEASURE_LIMIT),
+		.most_running = dispatcher_most_running(sim.dispatcher),
+		.wall_ns =
+			(int64_t)MIN(sim.cores.now_ns, (double)MEASURE_LIMIT),
 		.peak_bytes = peak_bytes > 0 ? peak_bytes : UNKNOWN,
 	};
 	if (prediction.jobs == 0 || prediction.jobs == NONE)
-		prediction.jobs = prediction.widest;
+		prediction.jobs = prediction.most_running;
 
-	machine_release(&replay.machine);
-	dispatcher_free(replay.dispatcher);
-	free(replay.nodes);
-	free(replay.outgoing);
+	cores_release(&sim.cores);
+	dispatcher_free(sim.dispatcher);
+	free(sim.nodes);
+	free(sim.outgoing);
 	return prediction;
 }
 
@@ -296,8 +300,8 @@ struct prediction simulate_within(const struct workload *workload,
 	if (best.peak_bytes <= bytes)
 		return best;
 
-	/* Peaks may dip as jobs grow, so this climbs from below. */
-	uint32_t too_many = best.widest;
+	/* More jobs can lower the peak, so double from 1 before bisecting. */
+	uint32_t too_many = best.most_running;
 	conditions.jobs = 1;
 	best = simulate(workload, conditions);
 	while (best.peak_bytes <= bytes && best.jobs + 1 < too_many) {
@@ -310,6 +314,6 @@ struct prediction simulate_within(const struct workload *workload,
 		else
 			too_many = conditions.jobs;
 	}
-	best.lacks_memory = true;
+	best.memory_limited = true;
 	return best;
 }

@@ -1,41 +1,41 @@
 #include "analysis/simulate/workload.h"
 
-#include "analysis/simulate/queueing.h"
+#include "analysis/simulate/contention.h"
 #include "analysis/totals/times.h"
 #include "base/memory.h"
 
 /* Sums over the processes of a node, as recorded and with the speed-ups. */
-struct sums {
+struct node_sums {
 	double self_ns, faster_self_ns;
 	double cpu_ns, faster_cpu_ns;
 };
 
-static bool does_the_work(enum role role)
+static bool is_toolchain_role(enum role role)
 {
 	return role == ROLE_PREPROCESS || role == ROLE_COMPILE ||
 	       role == ROLE_ASSEMBLE || role == ROLE_LINK || role == ROLE_LTO ||
 	       role == ROLE_ARCHIVE;
 }
 
-static struct sums *sum_up(const struct run *run,
-                           const struct step_graph *graph,
-                           const double speedups[ROLE_COUNT])
+static struct node_sums *sum_up(const struct run *run,
+                                const struct step_graph *graph,
+                                const double speedups[ROLE_COUNT])
 {
-	struct sums *sums = ALLOCATE(struct sums, graph->nodes.count);
+	struct node_sums *sums = ALLOCATE(struct node_sums, graph->nodes.count);
 	uint8_t *roles = ALLOCATE(uint8_t, run->processes.count);
 	struct times times = times_measure(run);
 
 	for (uint32_t id = 0; id < run->processes.count; id++) {
 		const struct process *process = run_process(run, id);
-		struct sums *sum = &sums[graph->node_of[id]];
+		struct node_sums *sum = &sums[graph->node_of[id]];
 		double cpu_ns = (double)known_or(process->cpu_ns, 0);
 
-		/* A linker that is a script works through what it runs. */
+		/* The children of a linker script count as linking. */
 		roles[id] = process->role;
 		if ((process->role == ROLE_OTHER ||
 		     process->role == ROLE_SHELL) &&
 		    process->parent != NONE &&
-		    does_the_work(roles[process->parent]))
+		    is_toolchain_role(roles[process->parent]))
 			roles[id] = roles[process->parent];
 
 		sum->self_ns += (double)times.of[id].self_ns;
@@ -49,47 +49,49 @@ static struct sums *sum_up(const struct run *run,
 	return sums;
 }
 
-static double *find_queueing(const struct step_graph *graph,
-                             const struct sums *sums, int cores)
+static double *find_cpu_waits(const struct step_graph *graph,
+                              const struct node_sums *sums, int cores)
 {
 	double *cpu_ns = ALLOCATE(double, graph->nodes.count);
 
 	for (size_t i = 0; i < graph->nodes.count; i++)
 		cpu_ns[i] = sums[i].cpu_ns;
-	double *queued_ns = queueing_ns(graph, cpu_ns, cores);
+	double *cpu_wait_ns = estimate_cpu_waits(graph, cpu_ns, cores);
 	free(cpu_ns);
-	return queued_ns;
+	return cpu_wait_ns;
 }
 
-static int64_t whole_ns(double ns)
+static int64_t clamp_ns(double ns)
 {
 	return (int64_t)MIN(MAX(ns, 0), (double)MEASURE_LIMIT);
 }
 
-static double uncrowded_ns(const struct node *step, const struct sums *sums,
-                           double queued_ns)
+static double uncontended_ns(const struct node *step,
+                             const struct node_sums *sums, double cpu_wait_ns)
 {
 	double wall_ns = (double)node_wall_ns(step);
 	double least_ns = MIN(sums->cpu_ns, wall_ns);
 
-	return MAX(least_ns, wall_ns - queued_ns);
+	return MAX(least_ns, wall_ns - cpu_wait_ns);
 }
 
-/* What a group does itself is on record as a whole, under its opening. */
-static struct task own_task(const struct step_graph *graph,
-                            const struct node *node, const struct sums *sums)
+/* The launcher's work for this node. A group's sums are under its NODE_OPEN. */
+static struct task launcher_task(const struct step_graph *graph,
+                                 const struct node *node,
+                                 const struct node_sums *sums)
 {
-	const struct sums *own = &sums[graph->groups.items[node->group].open];
+	const struct node_sums *own =
+		&sums[graph->groups.items[node->group].open];
 	double wall_ns =
 		(double)(node->kind == NODE_STEP ? 0 : node_wall_ns(node)) +
-		(double)node->lead_ns;
+		(double)node->launch_ns;
 
 	if (own->self_ns <= 0)
-		return (struct task){ .wall_ns = whole_ns(wall_ns) };
+		return (struct task){ .wall_ns = clamp_ns(wall_ns) };
 	wall_ns *= own->faster_self_ns / own->self_ns;
 	return (struct task){
-		.wall_ns = whole_ns(wall_ns),
-		.cpu_ns = whole_ns(wall_ns * MIN(own->cpu_ns / own->self_ns, 1))
+		.wall_ns = clamp_ns(wall_ns),
+		.cpu_ns = clamp_ns(wall_ns * MIN(own->cpu_ns / own->self_ns, 1))
 	};
 }
 
@@ -101,8 +103,8 @@ struct workload workload_of(const struct run *run,
 		.graph = graph,
 		.tasks = ALLOCATE(struct task, graph->nodes.count),
 	};
-	struct sums *sums = sum_up(run, graph, speedups);
-	double *queued_ns = find_queueing(graph, sums, run->cores);
+	struct node_sums *sums = sum_up(run, graph, speedups);
+	double *cpu_wait_ns = find_cpu_waits(graph, sums, run->cores);
 	double recorded_ns = 0, kept_ns = 0;
 
 	for (size_t i = 0; i < graph->nodes.count; i++) {
@@ -110,21 +112,21 @@ struct workload workload_of(const struct run *run,
 		struct task *task = &workload.tasks[i];
 
 		if (node->kind != NODE_JOIN)
-			*task = own_task(graph, node, sums);
+			*task = launcher_task(graph, node, sums);
 		if (node->kind != NODE_STEP || sums[i].self_ns <= 0)
 			continue;
 
-		double wall_ns = uncrowded_ns(node, &sums[i], queued_ns[i]);
+		double wall_ns = uncontended_ns(node, &sums[i], cpu_wait_ns[i]);
 		recorded_ns += (double)node_wall_ns(node);
 		kept_ns += wall_ns;
-		task->wall_ns += whole_ns(wall_ns * sums[i].faster_self_ns /
+		task->wall_ns += clamp_ns(wall_ns * sums[i].faster_self_ns /
 		                          sums[i].self_ns);
-		task->cpu_ns += whole_ns(sums[i].faster_cpu_ns);
+		task->cpu_ns += clamp_ns(sums[i].faster_cpu_ns);
 	}
 	FOR_EACH (process, &run->processes)
 		workload.has_role[process->role] = true;
-	workload.crowded = kept_ns < 0.95 * recorded_ns;
-	free(queued_ns);
+	workload.had_contention = kept_ns < 0.95 * recorded_ns;
+	free(cpu_wait_ns);
 	free(sums);
 
 	workload_add_memory(&workload, run);
@@ -134,6 +136,6 @@ struct workload workload_of(const struct run *run,
 void workload_release(struct workload *workload)
 {
 	free(workload->tasks);
-	free(workload->levels);
+	free(workload->segment_bytes);
 	free(workload->resident_bytes);
 }

@@ -6,92 +6,99 @@
 #include "output/text/numbers.h"
 #include "output/text/table.h"
 
-struct sentences {
+struct assumptions {
 	VECTOR(const char *) list;
 	struct pool text;
 };
 
-#define SAY(sentences, ...)                                                    \
-	VECTOR_PUSH(&(sentences)->list,                                        \
-	            pool_format(&(sentences)->text, __VA_ARGS__))
+#define ASSUME(assumptions, ...)                                               \
+	VECTOR_PUSH(&(assumptions)->list,                                      \
+	            pool_format(&(assumptions)->text, __VA_ARGS__))
 
-static void say_dependencies(struct sentences *said,
-                             const struct step_graph *graph)
+static void assume_dependencies(struct assumptions *assumptions,
+                                const struct step_graph *graph)
 {
-	SAY(said,
-	    "The steps (%s) need each other only as their file names, scripts "
-	    "and waits showed, and start in the order that the trace suggests.",
-	    human_count((int64_t)graph->steps).text);
+	ASSUME(assumptions,
+	       "Dependencies between the steps (%s in all) are inferred from "
+	       "file names, scripts and waits. Ready steps start in the order "
+	       "that the trace suggests.",
+	       human_count((int64_t)graph->steps).text);
 	if (graph->slots.count == 0)
-		SAY(said, "No build tool ran them, so the number of jobs "
-		          "changes nothing.");
-	if (graph->unexplained > 0)
-		SAY(said,
-		    "Jobs that name no input and had no free job slot (%s) "
-		    "need nothing. A trace with more jobs would show what they "
-		    "wait for.",
-		    human_count((int64_t)graph->unexplained).text);
+		ASSUME(assumptions, "No build tool ran the steps, so the "
+		                    "number of jobs changes nothing.");
+	if (graph->unknown_dependencies > 0)
+		ASSUME(assumptions,
+		       "%s %s unknown dependencies, so the real time may be "
+		       "longer. A trace with more jobs would show them.",
+		       human_count((int64_t)graph->unknown_dependencies).text,
+		       graph->unknown_dependencies == 1 ? "step has"
+		                                        : "steps have");
 	if (graph->crates && recorded_jobs(graph) == 1)
-		SAY(said, "A Rust library generates code in idle job slots "
-		          "too, as far as the sizes of its objects allow.");
+		ASSUME(assumptions,
+		       "A Rust library uses idle job slots to generate code in "
+		       "parallel, as far as the sizes of its objects allow.");
 	if (graph->guessed_metadata > 0)
-		SAY(said,
-		    "Crates whose metadata files are gone (%s) wrote them "
-		    "after the usual share of their time.",
-		    human_count((int64_t)graph->guessed_metadata).text);
+		ASSUME(assumptions,
+		       "Where a crate's metadata file is gone (%s in all), it "
+		       "was written after a typical share of the crate's time.",
+		       human_count((int64_t)graph->guessed_metadata).text);
 }
 
-static void say_times(struct sentences *said, const struct what_if *what_if)
+static void assume_times(struct assumptions *assumptions,
+                         const struct what_if *what_if)
 {
 	int cores = what_if->conditions.cores;
 
-	SAY(said, "Each step takes as long as it did%s.",
-	    what_if->workload->crowded
-	            ? ", less the time that it queued for a core"
-	            : "");
+	ASSUME(assumptions, "Each step takes as long as it did%s.",
+	       what_if->workload->had_contention
+	               ? ", minus the time that it waited for a core"
+	               : "");
 	for (enum role role = 0; role < ROLE_COUNT; role++) {
 		if (what_if->speedups[role] != 1)
-			SAY(said,
-			    "Processes with the role %s run %g times as fast, "
-			    "in the same memory%s.",
-			    role_name(role), what_if->speedups[role],
-			    what_if->workload->has_role[role]
-			            ? ""
-			            : ", but the build has none");
+			ASSUME(assumptions,
+			       "Processes with the role %s run %g times as "
+			       "fast, "
+			       "in the same memory%s.",
+			       role_name(role), what_if->speedups[role],
+			       what_if->workload->has_role[role]
+			               ? ""
+			               : ", but the build has none");
 	}
 	if (cores > 0)
-		SAY(said,
-		    "Steps share %d core%s and nothing else: computing slows "
-		    "when they want more, sleeping does not, and disks and "
-		    "memory keep up.",
-		    cores, cores == 1 ? "" : "s");
+		ASSUME(assumptions,
+		       "The steps have %d core%s to themselves. When they need "
+		       "more, computing slows down but sleeping does not. "
+		       "Disks and memory are never a bottleneck.",
+		       cores, cores == 1 ? "" : "s");
 	else
-		SAY(said, "There is a core for every job, and disks and memory "
-		          "keep up.");
+		ASSUME(assumptions, "There is a core for every job. Disks and "
+		                    "memory are never a bottleneck.");
 }
 
-static struct sentences assumptions_of(const struct what_if *what_if)
+static struct assumptions assumptions_of(const struct what_if *what_if)
 {
 	const struct run *run = what_if->run;
-	struct sentences said = { 0 };
+	struct assumptions assumptions = { 0 };
 
-	say_dependencies(&said, what_if->workload->graph);
-	say_times(&said, what_if);
+	assume_dependencies(&assumptions, what_if->workload->graph);
+	assume_times(&assumptions, what_if);
 	if (known(what_if->prediction.peak_bytes))
-		SAY(&said, "Each step holds the anonymous memory that %s.",
-		    run->samples.count ? "it did"
-		                       : "is estimated from its events, as the "
-		                         "run has no samples");
+		ASSUME(&assumptions, "Each step uses %s.",
+		       run->samples.count
+		               ? "as much anonymous memory as it did"
+		               : "an estimated amount of anonymous memory, "
+		                 "because the run has no samples");
 	if (run->unfinished || run->signal || run->exit_code > 0)
-		SAY(&said, "The recorded build did not succeed, and steps that "
-		           "it never reached are left out.");
-	return said;
+		ASSUME(&assumptions,
+		       "The recorded build did not succeed, and steps that "
+		       "it never reached are left out.");
+	return assumptions;
 }
 
-static void sentences_release(struct sentences *sentences)
+static void assumptions_release(struct assumptions *assumptions)
 {
-	VECTOR_RELEASE(&sentences->list);
-	pool_release(&sentences->text);
+	VECTOR_RELEASE(&assumptions->list);
+	pool_release(&assumptions->text);
 }
 
 static void add_row(struct table *table, const char *title,
@@ -127,8 +134,8 @@ static void print_values(const struct screen *screen,
 	memory_use_release(&memory);
 }
 
-static void print_verdict(const struct screen *screen,
-                          const struct what_if *what_if)
+static void print_headline(const struct screen *screen,
+                           const struct what_if *what_if)
 {
 	const struct prediction *prediction = &what_if->prediction;
 	int64_t recorded_ns = what_if->run->wall_ns;
@@ -136,7 +143,7 @@ static void print_verdict(const struct screen *screen,
 
 	if (known(what_if->memory_bytes))
 		buffer_format(&line,
-		              prediction->lacks_memory
+		              prediction->memory_limited
 		                      ? "-j%u is the most that fits %s. "
 		                      : "-j%u fits %s. ",
 		              prediction->jobs,
@@ -148,11 +155,11 @@ static void print_verdict(const struct screen *screen,
 			&line, ", %s of the recorded time",
 			human_share(prediction->wall_ns, recorded_ns).text);
 	buffer_add_char(&line, '.');
-	if (prediction->widest < prediction->jobs ||
-	    (known(what_if->memory_bytes) && !prediction->lacks_memory &&
+	if (prediction->most_running < prediction->jobs ||
+	    (known(what_if->memory_bytes) && !prediction->memory_limited &&
 	     what_if->conditions.jobs == 0))
 		buffer_format(&line, " It has no use for more than -j%u.",
-		              prediction->widest);
+		              prediction->most_running);
 	screen_paragraph(screen, STYLE_STRONG, "%s", buffer_text(&line));
 	buffer_release(&line);
 }
@@ -160,21 +167,21 @@ static void print_verdict(const struct screen *screen,
 void print_prediction(const struct screen *screen,
                       const struct what_if *what_if)
 {
-	struct sentences assumptions = assumptions_of(what_if);
+	struct assumptions assumptions = assumptions_of(what_if);
 
-	print_verdict(screen, what_if);
+	print_headline(screen, what_if);
 	screen_newline(screen);
 	print_values(screen, what_if);
 	screen_newline(screen);
 	screen_line(screen, STYLE_STRONG, "This assumes:");
 	FOR_EACH (sentence, &assumptions.list)
 		screen_item(screen, *sentence);
-	sentences_release(&assumptions);
+	assumptions_release(&assumptions);
 }
 
 void write_prediction_json(FILE *out, const struct what_if *what_if)
 {
-	struct sentences assumptions = assumptions_of(what_if);
+	struct assumptions assumptions = assumptions_of(what_if);
 	struct json_writer json = { .out = out };
 
 	VECTOR_PUSH(&assumptions.list, NULL);
@@ -184,5 +191,5 @@ void write_prediction_json(FILE *out, const struct what_if *what_if)
 	json_integer(&json, "peak_bytes", what_if->prediction.peak_bytes);
 	json_strings(&json, "assumptions", assumptions.list.items);
 	json_end_object(&json);
-	sentences_release(&assumptions);
+	assumptions_release(&assumptions);
 }
