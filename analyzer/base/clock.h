@@ -15,13 +15,13 @@ static inline int64_t clock_read(clockid_t clock)
 	return now.tv_sec * SECOND + now.tv_nsec;
 }
 
-/* The clock of a trace. */
+/* Reads the clock that traces use. */
 static inline int64_t clock_now(void)
 {
 	return clock_read(CLOCK_MONOTONIC);
 }
 
-/* A time to wait. One that has passed is zero. */
+/* Converts a timeout. A negative timeout becomes zero. */
 static inline struct timespec clock_span(int64_t ns)
 {
 	if (ns < 0)

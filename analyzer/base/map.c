@@ -9,7 +9,7 @@ enum {
 	FIRST_CAPACITY = 16
 };
 
-/* An index is stored plus two, so that zero is a free slot and one is NONE. */
+/* `stored` is the index plus 2: 0 marks a free slot, and NONE wraps to 1. */
 struct __attribute__((packed)) map_slot {
 	uint64_t key;
 	uint32_t stored;
@@ -44,7 +44,7 @@ static void grow(struct map *map)
 }
 
 /* The caller fills the slot. */
-static struct map_slot *claim(struct map *map, uint64_t key)
+static struct map_slot *slot_for(struct map *map, uint64_t key)
 {
 	if (4 * map->count >= 3 * map->capacity)
 		grow(map);
@@ -61,12 +61,12 @@ uint32_t map_get(const struct map *map, uint64_t key)
 
 void map_put(struct map *map, uint64_t key, uint32_t index)
 {
-	*claim(map, key) = (struct map_slot){ key, index + 2 };
+	*slot_for(map, key) = (struct map_slot){ key, index + 2 };
 }
 
 uint32_t map_get_or_put(struct map *map, uint64_t key, uint32_t fresh)
 {
-	struct map_slot *slot = claim(map, key);
+	struct map_slot *slot = slot_for(map, key);
 
 	if (index_in(slot) == NONE)
 		*slot = (struct map_slot){ key, fresh + 2 };

@@ -23,7 +23,7 @@ uint32_t map_get(const struct map *map, uint64_t key);
 /* Adds or replaces. Storing NONE makes the key absent. */
 void map_put(struct map *map, uint64_t key, uint32_t index);
 
-/* Returns the key's index, having stored `fresh` if it had none. */
+/* Returns the key's index. If the key is absent, stores and returns `fresh`. */
 uint32_t map_get_or_put(struct map *map, uint64_t key, uint32_t fresh);
 
 void map_release(struct map *map);

@@ -29,7 +29,7 @@ static inline int64_t known_or(int64_t value, int64_t fallback)
 	return known(value) ? value : fallback;
 }
 
-/* Sums what is known, and saturates. Start a total at UNKNOWN. */
+/* Adds, ignoring an UNKNOWN operand. Saturates instead of overflowing. */
 static inline int64_t measure_add(int64_t total, int64_t value)
 {
 	int64_t sum;
@@ -41,7 +41,7 @@ static inline int64_t measure_add(int64_t total, int64_t value)
 	return sum;
 }
 
-/* Known only if both are. */
+/* UNKNOWN if either operand is. */
 static inline int64_t measure_subtract(int64_t a, int64_t b)
 {
 	return known(a) && known(b) ? measure_add(a, -b) : UNKNOWN;

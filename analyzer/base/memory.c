@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Below this, the unused end of a huge page would be too much of a block. */
+/* Smaller blocks would waste too much of their last huge page. */
 enum {
 	LARGE_BLOCK_SIZE = 4 << 20
 };
@@ -28,7 +28,7 @@ static void *checked(void *block)
 	abort();
 }
 
-/* Page faults would take a third of the time that a large trace takes. */
+/* Without huge pages, page faults take a third of the time on a large trace. */
 static void *in_huge_pages(void *block, size_t size)
 {
 	if (size >= LARGE_BLOCK_SIZE) {

@@ -8,24 +8,24 @@
 enum {
 	MAX_THREADS = 64,
 	RESULTS_PER_THREAD = 8,
-	/* Each thread reserves address space, of which there may be a limit. */
+	/* Small, because the process's address space may be limited. */
 	STACK_SIZE = 1 << 20,
 };
 
-struct slot {
+struct result_slot {
 	void *result;
 	bool ready;
 };
 
-struct team {
+struct thread_pool {
 	const struct parallel_jobs *jobs;
 	pthread_mutex_t lock;
 	pthread_cond_t changed;
 	size_t started;
 	size_t collected;
-	size_t window; /* how far `started` may lead `collected` */
+	size_t window; /* how far `started` may collect_results `collected` */
 	bool abandoned;
-	struct slot slots[MAX_THREADS * RESULTS_PER_THREAD];
+	struct result_slot slots[MAX_THREADS * RESULTS_PER_THREAD];
 };
 
 static size_t usable_cores(void)
@@ -37,61 +37,62 @@ static size_t usable_cores(void)
 	return (size_t)CPU_COUNT(&allowed);
 }
 
-/* With the lock held: does the next job if it may start, and otherwise waits.
+/*
+ * Does the next job, or waits if none may start yet. Call with the lock held.
  */
-static void work_or_wait(struct team *team)
+static void work_or_wait(struct thread_pool *pool)
 {
-	size_t job = team->started;
+	size_t job = pool->started;
 
-	if (job == team->jobs->count || job - team->collected == team->window) {
-		pthread_cond_wait(&team->changed, &team->lock);
+	if (job == pool->jobs->count || job - pool->collected == pool->window) {
+		pthread_cond_wait(&pool->changed, &pool->lock);
 		return;
 	}
-	team->started++;
-	pthread_mutex_unlock(&team->lock);
-	void *result = team->jobs->work(job, team->jobs->context);
-	pthread_mutex_lock(&team->lock);
-	team->slots[job % team->window] = (struct slot){ result, true };
-	pthread_cond_broadcast(&team->changed);
+	pool->started++;
+	pthread_mutex_unlock(&pool->lock);
+	void *result = pool->jobs->work(job, pool->jobs->context);
+	pthread_mutex_lock(&pool->lock);
+	pool->slots[job % pool->window] = (struct result_slot){ result, true };
+	pthread_cond_broadcast(&pool->changed);
 }
 
-static void *help(void *argument)
+static void *run_worker(void *argument)
 {
-	struct team *team = argument;
+	struct thread_pool *pool = argument;
 
-	pthread_mutex_lock(&team->lock);
-	while (!team->abandoned && team->started < team->jobs->count)
-		work_or_wait(team);
-	pthread_mutex_unlock(&team->lock);
+	pthread_mutex_lock(&pool->lock);
+	while (!pool->abandoned && pool->started < pool->jobs->count)
+		work_or_wait(pool);
+	pthread_mutex_unlock(&pool->lock);
 	return NULL;
 }
 
-/* The caller works too, so all is done even if no helper could be started. */
-static void lead(struct team *team)
+/* The calling thread does jobs too, in case no worker could be started. */
+static void collect_results(struct thread_pool *pool)
 {
-	const struct parallel_jobs *jobs = team->jobs;
+	const struct parallel_jobs *jobs = pool->jobs;
 
-	pthread_mutex_lock(&team->lock);
-	while (!team->abandoned && team->collected < jobs->count) {
-		struct slot *slot =
-			&team->slots[team->collected % team->window];
+	pthread_mutex_lock(&pool->lock);
+	while (!pool->abandoned && pool->collected < jobs->count) {
+		struct result_slot *slot =
+			&pool->slots[pool->collected % pool->window];
 		if (!slot->ready) {
-			work_or_wait(team);
+			work_or_wait(pool);
 			continue;
 		}
-		pthread_mutex_unlock(&team->lock);
-		bool wanted = jobs->collect(team->collected, slot->result,
+		pthread_mutex_unlock(&pool->lock);
+		bool wanted = jobs->collect(pool->collected, slot->result,
 		                            jobs->context);
-		pthread_mutex_lock(&team->lock);
+		pthread_mutex_lock(&pool->lock);
 		slot->ready = false;
-		team->collected++;
-		team->abandoned = !wanted;
-		pthread_cond_broadcast(&team->changed);
+		pool->collected++;
+		pool->abandoned = !wanted;
+		pthread_cond_broadcast(&pool->changed);
 	}
-	pthread_mutex_unlock(&team->lock);
+	pthread_mutex_unlock(&pool->lock);
 }
 
-static size_t start_helpers(struct team *team, pthread_t *helpers,
+static size_t start_workers(struct thread_pool *pool, pthread_t *workers,
                             size_t wanted)
 {
 	pthread_attr_t attributes;
@@ -99,8 +100,8 @@ static size_t start_helpers(struct team *team, pthread_t *helpers,
 
 	pthread_attr_init(&attributes);
 	pthread_attr_setstacksize(&attributes, STACK_SIZE);
-	while (count < wanted &&
-	       pthread_create(&helpers[count], &attributes, help, team) == 0)
+	while (count < wanted && pthread_create(&workers[count], &attributes,
+	                                        run_worker, pool) == 0)
 		count++;
 	pthread_attr_destroy(&attributes);
 	return count;
@@ -113,21 +114,21 @@ bool parallel_run(const struct parallel_jobs *jobs)
 
 	size_t cores = usable_cores();
 	size_t threads = MIN(MIN(cores, jobs->count), (size_t)MAX_THREADS);
-	struct team team = {
+	struct thread_pool pool = {
 		.jobs = jobs,
 		.lock = PTHREAD_MUTEX_INITIALIZER,
 		.changed = PTHREAD_COND_INITIALIZER,
 		.window = threads * RESULTS_PER_THREAD,
 	};
-	pthread_t helpers[MAX_THREADS];
-	size_t helper_count = start_helpers(&team, helpers, threads - 1);
+	pthread_t workers[MAX_THREADS];
+	size_t worker_count = start_workers(&pool, workers, threads - 1);
 
-	lead(&team);
-	for (size_t i = 0; i < helper_count; i++)
-		pthread_join(helpers[i], NULL);
-	for (size_t i = 0; i < team.window; i++) {
-		if (team.slots[i].ready)
-			jobs->discard(team.slots[i].result);
+	collect_results(&pool);
+	for (size_t i = 0; i < worker_count; i++)
+		pthread_join(workers[i], NULL);
+	for (size_t i = 0; i < pool.window; i++) {
+		if (pool.slots[i].ready)
+			jobs->discard(pool.slots[i].result);
 	}
-	return !team.abandoned;
+	return !pool.abandoned;
 }

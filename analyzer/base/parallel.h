@@ -17,7 +17,10 @@ struct parallel_jobs {
 	void (*discard)(void *result);
 };
 
-/* Few results wait at a time. Returns false if the jobs were abandoned. */
+/*
+ * Runs the jobs, keeping only a few uncollected results for each thread.
+ * Returns false if `collect` abandoned them.
+ */
 bool parallel_run(const struct parallel_jobs *jobs);
 
 #endif

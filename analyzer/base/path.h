@@ -6,8 +6,8 @@
 #include "base/buffer.h"
 
 /*
- * Replaces the contents of `into` with `path` as seen from `dir`, without
- * `.`, `..` or doubled slashes. `dir` may be NULL.
+ * Sets `into` to `path` resolved against `dir`, without `.`, `..` or doubled
+ * slashes. `dir` may be NULL.
  */
 const char *path_resolve(struct buffer *into, const char *dir,
                          const char *path);

@@ -15,10 +15,10 @@ struct pool {
 	size_t capacity;
 };
 
-/* Accepts NULL, and then returns it. */
+/* Returns NULL for NULL. */
 const char *pool_intern(struct pool *pool, const char *text);
 
-/* `text` needs no terminator, and ends early if it holds one. */
+/* Interns at most `length` bytes, stopping at a NUL. */
 const char *pool_intern_bytes(struct pool *pool, const char *text,
                               size_t length);
 

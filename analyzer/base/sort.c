@@ -5,13 +5,13 @@
 
 #include <string.h>
 
-struct spare {
+struct merge_buffer {
 	VECTOR(struct keyed) items;
 };
 
-/* Moves aside only the part of the left half that is out of place. */
+/* Merges two sorted runs. Only the left items that must move are copied. */
 static void merge(struct keyed *left, struct keyed *right,
-                  const struct keyed *end, struct spare *spare)
+                  const struct keyed *end, struct merge_buffer *spare)
 {
 	struct keyed *to = right;
 	while (to > left && to[-1].key > right->key)
@@ -31,7 +31,7 @@ static void merge(struct keyed *left, struct keyed *right,
 
 void sort_by_key(struct keyed *items, size_t count)
 {
-	struct spare spare = { 0 };
+	struct merge_buffer spare = { 0 };
 
 	for (size_t width = 1; width < count; width *= 2) {
 		for (size_t at = 0; at + width < count; at += 2 * width)

@@ -4,7 +4,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Stands for an item while it is sorted. */
+/* An item's index in the caller's array, with the key to order it by. */
 struct keyed {
 	int64_t key;
 	uint32_t index;

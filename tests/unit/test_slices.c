@@ -64,6 +64,7 @@ static struct run *random_run(uint64_t *seed)
 				add_phase(run, thread, "x", start_ns, end_ns);
 		}
 	}
+	phases_nest(run);
 	return run;
 }
 
@@ -121,6 +122,27 @@ static void everything_is_placed_once_and_nests(void **state)
 	}
 }
 
+static void a_phase_that_sticks_out_is_clipped_to_its_parent(void **state)
+{
+	struct run *run = run_new(NULL);
+	uint32_t thread = add_thread(run, NONE, 1);
+	uint32_t outer = add_phase(run, thread, "outer", 0, 50 * MICROSECOND);
+	uint32_t inner = add_phase(run, thread, "inner", 10 * MICROSECOND,
+	                           51 * MICROSECOND);
+
+	(void)state;
+	phases_nest(run);
+
+	struct slices slices = slices_of(run);
+	const struct slice *last = &slices.list.items[slices.order[2]];
+	assert_int_equal(last->subject, inner);
+	assert_int_not_equal(last->outer, NONE);
+	assert_int_equal(slices.list.items[last->outer].subject, outer);
+	assert_int_equal(last->end_ns, 50 * MICROSECOND);
+	slices_release(&slices);
+	run_free(run);
+}
+
 static void an_interval_takes_the_lowest_free_lane(void **state)
 {
 	uint64_t seed = 0;
@@ -148,6 +170,8 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(everything_is_placed_once_and_nests),
+		cmocka_unit_test(
+			a_phase_that_sticks_out_is_clipped_to_its_parent),
 		cmocka_unit_test(an_interval_takes_the_lowest_free_lane),
 	};
 

@@ -4,9 +4,9 @@
 
 #include "base/map.h"
 #include "base/measure.h"
+#include "base/numbers.h"
 #include "io/json_writer.h"
 #include "output/text/escape.h"
-#include "output/text/numbers.h"
 #include "output/text/shell_word.h"
 #include "output/text/table.h"
 
@@ -61,12 +61,10 @@ static void sizes_counts_and_shares_read_well(void **state)
 
 static void expect_escaped(const char *text, int columns, const char *expected)
 {
-	struct buffer escaped = { 0 }, fitted = { 0 };
+	struct buffer fitted = { 0 };
 
-	add_escaped(&escaped, text);
-	add_shortened(&fitted, buffer_text(&escaped), columns);
+	add_fitted(&fitted, text, columns);
 	assert_string_equal(buffer_text(&fitted), expected);
-	buffer_release(&escaped);
 	buffer_release(&fitted);
 }
 
@@ -78,6 +76,15 @@ static void controls_and_stray_bytes_become_escapes(void **state)
 	expect_escaped("\xff\xc3(\xed\xa0\x80", 80,
 	               "\\xff\\xc3(\\xed\\xa0\\x80");
 	expect_escaped("é日本", 5, "é日本");
+}
+
+static void widths_are_right_in_any_locale(void **state)
+{
+	(void)state;
+	assert_int_equal(escaped_width("日本語"), 6);
+	assert_int_equal(escaped_width("e\u0301"), 1);
+	assert_int_equal(escaped_width("\u05d0\u05b8"), 1); /* a Hebrew vowel */
+	assert_int_equal(escaped_width("\u0e01\u0e34"), 1); /* a Thai vowel */
 }
 
 static void shortening_keeps_what_identifies(void **state)
@@ -212,6 +219,7 @@ int main(void)
 		cmocka_unit_test(times_keep_three_digits_across_each_boundary),
 		cmocka_unit_test(sizes_counts_and_shares_read_well),
 		cmocka_unit_test(controls_and_stray_bytes_become_escapes),
+		cmocka_unit_test(widths_are_right_in_any_locale),
 		cmocka_unit_test(shortening_keeps_what_identifies),
 		cmocka_unit_test(a_table_aligns_and_gives_up_bars_before_names),
 		cmocka_unit_test(lines_are_cut_and_paragraphs_wrapped),

@@ -3,10 +3,14 @@
 #include "base/memory.h"
 #include "model/chain.h"
 
-/* Rates add up in constant time: a rise at a start, and a fall at an end. */
-struct canvas {
-	struct activity *slices; /* for the slices that a rate covers in part */
-	struct activity *rises;  /* from each slice on */
+/*
+ * Sums rates over time slices. Adding an interval takes constant time: we
+ * record a step up at its start and a step down at its end, and accumulate the
+ * steps afterwards.
+ */
+struct rate_sums {
+	struct activity *slices; /* what steps add to their own slice */
+	struct activity *steps;  /* what they add to all later slices */
 	size_t count;
 	double slices_per_ns;
 };
@@ -22,32 +26,35 @@ int64_t run_span_ns(const struct run *run)
 	return span_ns;
 }
 
-static inline void rise(struct canvas *canvas, int64_t time_ns, double cores,
-                        double running)
+static inline void add_step(struct rate_sums *sums, int64_t time_ns,
+                            double cores, double running)
 {
-	double place = (double)MAX(time_ns, 0) * canvas->slices_per_ns;
+	double position = (double)MAX(time_ns, 0) * sums->slices_per_ns;
 
-	if (place >= (double)canvas->count)
+	if (position >= (double)sums->count)
 		return;
 
-	size_t slice = (size_t)place;
-	double part = (double)(slice + 1) - place;
-	canvas->slices[slice].cores += part * cores;
-	canvas->slices[slice].running += part * running;
-	canvas->rises[slice + 1].cores += cores;
-	canvas->rises[slice + 1].running += running;
+	size_t slice = (size_t)position;
+	double part = (double)(slice + 1) - position;
+	sums->slices[slice].cores += part * cores;
+	sums->slices[slice].running += part * running;
+	sums->steps[slice + 1].cores += cores;
+	sums->steps[slice + 1].running += running;
 }
 
-static void paint(struct canvas *canvas, int64_t start_ns, int64_t end_ns,
-                  struct activity rate)
+static void add_interval(struct rate_sums *sums, int64_t start_ns,
+                         int64_t end_ns, struct activity rate)
 {
-	rise(canvas, start_ns, rate.cores, rate.running);
-	rise(canvas, end_ns, -rate.cores, -rate.running);
+	add_step(sums, start_ns, rate.cores, rate.running);
+	add_step(sums, end_ns, -rate.cores, -rate.running);
 }
 
-/* Returns the time with no running child, and paints it on any canvas. */
-static int64_t paint_self(struct canvas *canvas, const struct run *run,
-                          const struct process *process, double cores)
+/*
+ * Returns the time in which the process had no running child. Unless `sums` is
+ * NULL, adds a rate of `cores` over that time.
+ */
+static int64_t add_self_time(struct rate_sums *sums, const struct run *run,
+                             const struct process *process, double cores)
 {
 	const struct process *child = run_process(run, process->first_child);
 	int64_t self_ns = 0;
@@ -58,9 +65,9 @@ static int64_t paint_self(struct canvas *canvas, const struct run *run,
 
 		if (to > from) {
 			self_ns += to - from;
-			if (canvas)
-				paint(canvas, from, to,
-				      (struct activity){ cores, 1 });
+			if (sums)
+				add_interval(sums, from, to,
+				             (struct activity){ cores, 1 });
 		}
 		if (!child || child->in_place)
 			break;
@@ -70,8 +77,8 @@ static int64_t paint_self(struct canvas *canvas, const struct run *run,
 	return self_ns;
 }
 
-static void paint_process(struct canvas *canvas, const struct run *run,
-                          const struct process *process)
+static void add_process(struct rate_sums *sums, const struct run *run,
+                        const struct process *process)
 {
 	int64_t wall_ns = process_wall_ns(process);
 	int64_t cpu_ns = known_or(process->cpu_ns, 0);
@@ -79,29 +86,35 @@ static void paint_process(struct canvas *canvas, const struct run *run,
 	if (wall_ns <= 0)
 		return;
 	if (process->first_child == NONE) {
-		paint(canvas, process->start_ns, process->end_ns,
-		      (struct activity){ (double)cpu_ns / (double)wall_ns, 1 });
+		add_interval(sums, process->start_ns, process->end_ns,
+		             (struct activity){
+				     (double)cpu_ns / (double)wall_ns, 1 });
 		return;
 	}
 
-	int64_t self_ns = paint_self(NULL, run, process, 0);
-	/* More than one core's worth may have been used beside its children. */
+	int64_t self_ns = add_self_time(NULL, run, process, 0);
+	/*
+	 * A process that mostly ran alone gets all its CPU time there. Any
+	 * other gets at most one core there, and the rest is spread over its
+	 * whole life.
+	 */
 	int64_t own_ns = 2 * self_ns >= wall_ns ? cpu_ns : MIN(cpu_ns, self_ns);
 	if (self_ns > 0)
-		paint_self(canvas, run, process,
-		           (double)own_ns / (double)self_ns);
+		add_self_time(sums, run, process,
+		              (double)own_ns / (double)self_ns);
 	if (cpu_ns > own_ns)
-		paint(canvas, process->start_ns, process->end_ns,
-		      (struct activity){
-			      (double)(cpu_ns - own_ns) / (double)wall_ns, 0 });
+		add_interval(sums, process->start_ns, process->end_ns,
+		             (struct activity){ (double)(cpu_ns - own_ns) /
+		                                        (double)wall_ns,
+		                                0 });
 }
 
 void activity_over_time(const struct run *run, struct activity *slices,
                         size_t count)
 {
-	struct canvas canvas = {
+	struct rate_sums sums = {
 		.slices = slices,
-		.rises = ALLOCATE(struct activity, count + 1),
+		.steps = ALLOCATE(struct activity, count + 1),
 		.count = count,
 		.slices_per_ns = (double)count / (double)run_span_ns(run),
 	};
@@ -110,12 +123,12 @@ void activity_over_time(const struct run *run, struct activity *slices,
 	for (size_t i = 0; i < count; i++)
 		slices[i] = level;
 	FOR_EACH (process, &run->processes)
-		paint_process(&canvas, run, process);
+		add_process(&sums, run, process);
 	for (size_t i = 0; i < count; i++) {
-		level.cores += canvas.rises[i].cores;
-		level.running += canvas.rises[i].running;
+		level.cores += sums.steps[i].cores;
+		level.running += sums.steps[i].running;
 		slices[i].cores = MAX(0, slices[i].cores + level.cores);
 		slices[i].running = MAX(0, slices[i].running + level.running);
 	}
-	free(canvas.rises);
+	free(sums.steps);
 }

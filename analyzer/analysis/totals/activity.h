@@ -5,18 +5,19 @@
 
 #include "model/run.h"
 
-/* Means over a slice of time. */
+/* Averages over a slice of time. */
 struct activity {
-	double cores;   /* CPU time for each unit of wall time */
+	double cores;   /* CPU time divided by wall time */
 	double running; /* processes with no running child */
 };
 
-/* Where pictures of the run end, which is after 0. */
+/* The length of a chart's time axis. Always positive. */
 int64_t run_span_ns(const struct run *run);
 
 /*
- * Fills in `count` equal slices of the run. A process's CPU time is spread
- * evenly over the time in which it had no running child, if it fits there.
+ * Divides the run into `count` equal slices and fills them in. We do not know
+ * when a process used its CPU time, so we spread it evenly over the time in
+ * which the process had no running child.
  */
 void activity_over_time(const struct run *run, struct activity *slices,
                         size_t count);

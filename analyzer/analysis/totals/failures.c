@@ -4,7 +4,7 @@
 
 #include <signal.h>
 
-/* The end of the chain that failed last among those it spawned, or NULL. */
+/* Returns the final image of the child that failed last, or NULL. */
 static const struct process *failed_child(const struct run *run,
                                           const struct process *process)
 {
@@ -20,7 +20,7 @@ static const struct process *failed_child(const struct run *run,
 	return last;
 }
 
-/* Other programs fail all the time: it is how `test` and `grep` say no. */
+/* Only toolchain programs must succeed: `test` and `grep` fail routinely. */
 static bool must_succeed(const struct process *process)
 {
 	switch (process->role) {
@@ -38,7 +38,7 @@ static bool must_succeed(const struct process *process)
 	}
 }
 
-/* Follows a root's failure down to where it came from. */
+/* If a root failed, follows its failed children down and lists the deepest. */
 static void blame_descendant(struct failures *failures, const struct run *run,
                              const struct process *root)
 {

@@ -1,7 +1,7 @@
 #ifndef PT_ANALYSIS_TOTALS_FAILURES_H
 #define PT_ANALYSIS_TOTALS_FAILURES_H
 
-/* The processes where a build went wrong, not those that passed it on. */
+/* The processes that caused a build to fail, without their failed parents. */
 
 #include "model/run.h"
 

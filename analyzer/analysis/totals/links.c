@@ -7,16 +7,25 @@
 #include "model/classify/temporary.h"
 #include "model/walk.h"
 
-/* The target is the role that is waited for: link or assemble. */
-enum fact {
+/*
+ * Flags for each process. We search twice, and the "target" is the role being
+ * searched for: first link, then assemble.
+ *
+ * A process "leads" to a target if it is the target, or a driver or wrapper
+ * that only runs one. In `cc a.o` > `collect2` > `ld`, all three lead, so the
+ * link is timed from `cc`. `cc a.c` also compiles, so it does not lead.
+ */
+enum link_flag {
 	/* Found from the leaves up. */
-	OTHER_WORK = 1 << 0, /* in it or below it, outside any target */
-	HOLDS_TARGET = 1 << 1,
-	CHILD_HOLDS_TARGET = 1 << 2, /* a child that it spawned */
+	OTHER_WORK = 1 << 0,       /* it or a descendant does other work */
+	HAS_TARGET = 1 << 1,       /* it or a descendant is a target */
+	CHILD_HAS_TARGET = 1 << 2, /* in a spawned child, not an exec */
 	CHILD_LEADS = 1 << 3,
 	SUCCESSOR_LEADS = 1 << 4,
-	LEADS = 1 << 5, /* to a target, and does nothing else */
-	/* Found from the roots down. Each includes the process itself. */
+	LEADS = 1 << 5,
+	/*
+	 * Found from the roots down: the process or an ancestor has this role.
+	 */
 	IN_TARGET = 1 << 6,
 	IN_LTO = 1 << 7,
 };
@@ -29,13 +38,13 @@ struct wait {
 struct waits {
 	VECTOR(struct wait) list;
 	int64_t sum_ns;
-	bool disordered;
+	bool unsorted;
 };
 
 static void add_wait(struct waits *waits, int64_t start_ns, int64_t wall_ns)
 {
-	waits->disordered |= waits->list.count > 0 &&
-	                     start_ns < VECTOR_LAST(&waits->list)->start_ns;
+	waits->unsorted |= waits->list.count > 0 &&
+	                   start_ns < VECTOR_LAST(&waits->list)->start_ns;
 	waits->sum_ns = measure_add(waits->sum_ns, wall_ns);
 	VECTOR_PUSH(&waits->list, (struct wait){ start_ns, wall_ns });
 }
@@ -46,12 +55,12 @@ static int by_start(const void *left, const void *right)
 	return COMPARE(a->start_ns, b->start_ns);
 }
 
-/* Returns the time during which any went on, and releases them. */
+/* Returns the length of the union of the waits, and releases them. */
 static int64_t finish_waits(struct waits *waits)
 {
 	int64_t total_ns = 0, until_ns = INT64_MIN;
 
-	if (waits->disordered)
+	if (waits->unsorted)
 		VECTOR_SORT(&waits->list, by_start);
 	FOR_EACH (wait, &waits->list) {
 		int64_t from_ns = MAX(wait->start_ns, until_ns);
@@ -85,8 +94,9 @@ static const char *last_argument(const struct process *process)
 }
 
 /*
- * Whether an image is there for its successor's sake: it started nothing else,
- * or passed its arguments on. `sh -c 'generate; exec cc a.o'` is not.
+ * Whether an image only serves to exec the next: it spawned nothing, or it
+ * passed its last argument on. `sh -c 'generate; exec cc a.o'` is not a
+ * wrapper.
  */
 static bool is_wrapper(const struct run *run, const struct process *image)
 {
@@ -104,49 +114,49 @@ static bool is_wrapper(const struct run *run, const struct process *image)
 }
 
 static bool leads(const struct run *run, const struct process *process,
-                  unsigned facts)
+                  unsigned flags)
 {
-	if (facts & OTHER_WORK)
+	if (flags & OTHER_WORK)
 		return false;
 	if (process->role == ROLE_DRIVER)
-		return facts & (CHILD_LEADS | SUCCESSOR_LEADS);
-	/* A chain is one child, whichever of its images is the driver. */
-	return (facts & SUCCESSOR_LEADS) && !(facts & CHILD_HOLDS_TARGET) &&
+		return flags & (CHILD_LEADS | SUCCESSOR_LEADS);
+	/* A wrapper that execs a driver is part of the same link. */
+	return (flags & SUCCESSOR_LEADS) && !(flags & CHILD_HAS_TARGET) &&
 	       is_wrapper(run, process);
 }
 
-/* What a parent learns from a child with these facts. */
-static unsigned passed_up(const struct process *child, unsigned facts)
+/* The flags that a child passes to its parent. */
+static unsigned passed_up(const struct process *child, unsigned flags)
 {
-	unsigned passed = facts & (OTHER_WORK | HOLDS_TARGET);
+	unsigned passed = flags & (OTHER_WORK | HAS_TARGET);
 
-	if (facts & LEADS)
+	if (flags & LEADS)
 		passed |= child->in_place ? SUCCESSOR_LEADS : CHILD_LEADS;
-	if ((facts & HOLDS_TARGET) && !child->in_place)
-		passed |= CHILD_HOLDS_TARGET;
+	if ((flags & HAS_TARGET) && !child->in_place)
+		passed |= CHILD_HAS_TARGET;
 	return passed;
 }
 
 static void find_leaders(const struct run *run, enum role target,
-                         uint8_t *facts)
+                         uint8_t *flags)
 {
-	memset(facts, 0, run->processes.count);
+	memset(flags, 0, run->processes.count);
 	for (size_t id = run->processes.count; id-- > 0;) {
 		const struct process *process = &run->processes.items[id];
 
-		if (!facts[id] && process->role == ROLE_OTHER)
+		if (!flags[id] && process->role == ROLE_OTHER)
 			continue;
 		if (process->role == target)
-			facts[id] = LEADS | HOLDS_TARGET;
+			flags[id] = LEADS | HAS_TARGET;
 		else if (process->role == ROLE_LTO)
-			facts[id] &= ~OTHER_WORK;
+			flags[id] &= ~OTHER_WORK;
 		else if (is_work(process->role))
-			facts[id] |= OTHER_WORK;
-		else if (leads(run, process, facts[id]))
-			facts[id] |= LEADS;
+			flags[id] |= OTHER_WORK;
+		else if (leads(run, process, flags[id]))
+			flags[id] |= LEADS;
 
 		if (process->parent != NONE)
-			facts[process->parent] |= passed_up(process, facts[id]);
+			flags[process->parent] |= passed_up(process, flags[id]);
 	}
 }
 
@@ -166,7 +176,7 @@ static struct link link_at(const struct run *run, const struct process *top)
 	};
 }
 
-/* Takes the parent's facts, and returns what is true of the process. */
+/* `inside` is the parent's IN_ flags. Returns the process's own. */
 static unsigned add_to_link(struct link *link, const struct run *run,
                             const struct process *process, unsigned inside)
 {
@@ -194,9 +204,9 @@ static unsigned add_to_link(struct link *link, const struct run *run,
 	return inside | IN_TARGET;
 }
 
-/* Adds a link and all below it. `facts` say what each process is inside. */
+/* Adds the link that consists of `top` and all its descendants. */
 static void gather_link(struct links *links, const struct run *run,
-                        const struct process *top, uint8_t *facts)
+                        const struct process *top, uint8_t *flags)
 {
 	uint32_t index = (uint32_t)links->list.count;
 	struct link link = link_at(run, top);
@@ -205,27 +215,27 @@ static void gather_link(struct links *links, const struct run *run,
 	     process = walk_below(run, top, process)) {
 		uint32_t id = process_id(run, process);
 		unsigned inside = process == top ? 0
-		                                 : facts[process->parent] &
+		                                 : flags[process->parent] &
 		                                           (IN_TARGET | IN_LTO);
 
 		links->of[id] = index;
-		facts[id] |= add_to_link(&link, run, process, inside);
+		flags[id] |= add_to_link(&link, run, process, inside);
 	}
 	VECTOR_PUSH(&links->list, link);
 }
 
 static void gather_links(struct links *links, const struct run *run,
-                         uint8_t *facts)
+                         uint8_t *flags)
 {
 	for (uint32_t id = 0; id < run->processes.count; id++)
 		links->of[id] = NONE;
 	for (uint32_t id = 0; id < run->processes.count; id++) {
-		if ((facts[id] & LEADS) && links->of[id] == NONE)
-			gather_link(links, run, run_process(run, id), facts);
+		if ((flags[id] & LEADS) && links->of[id] == NONE)
+			gather_link(links, run, run_process(run, id), flags);
 	}
 }
 
-/* clang and rustc hand LLVM's bitcode to the linker with this option. */
+/* Whether the linker does LTO itself. clang and rustc then pass this option. */
 static bool generates_code(const struct process *linker)
 {
 	for (const char *const *arg = linker->args; *arg; arg++) {
@@ -272,7 +282,7 @@ static void measure_links(struct links *links, const struct run *run)
 }
 
 static void measure_assemblers(struct links *links, const struct run *run,
-                               uint8_t *facts)
+                               uint8_t *flags)
 {
 	struct waits waits = { 0 };
 
@@ -280,10 +290,10 @@ static void measure_assemblers(struct links *links, const struct run *run,
 		uint32_t id = process_id(run, process);
 
 		if (process->parent != NONE &&
-		    (facts[process->parent] & IN_TARGET)) {
-			facts[id] |= IN_TARGET;
-		} else if ((facts[id] & LEADS) && links->of[id] == NONE) {
-			facts[id] |= IN_TARGET;
+		    (flags[process->parent] & IN_TARGET)) {
+			flags[id] |= IN_TARGET;
+		} else if ((flags[id] & LEADS) && links->of[id] == NONE) {
+			flags[id] |= IN_TARGET;
 			add_wait(&waits, process->start_ns,
 			         rest_of_chain_ns(run, process));
 		}
@@ -305,13 +315,13 @@ struct links links_find(const struct run *run)
 	if (run->processes.count == 0)
 		return links;
 
-	uint8_t *facts = ALLOCATE(uint8_t, run->processes.count);
-	find_leaders(run, ROLE_LINK, facts);
-	gather_links(&links, run, facts);
+	uint8_t *flags = ALLOCATE(uint8_t, run->processes.count);
+	find_leaders(run, ROLE_LINK, flags);
+	gather_links(&links, run, flags);
 	measure_links(&links, run);
-	find_leaders(run, ROLE_ASSEMBLE, facts);
-	measure_assemblers(&links, run, facts);
-	free(facts);
+	find_leaders(run, ROLE_ASSEMBLE, flags);
+	measure_assemblers(&links, run, flags);
+	free(flags);
 	return links;
 }
 

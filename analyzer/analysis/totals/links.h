@@ -5,16 +5,16 @@
 
 #include "model/run.h"
 
-/* A linker, with the drivers above it that compile nothing. */
+/* A linker, with the drivers and wrappers above it that compile nothing. */
 struct link {
 	uint32_t process;   /* the outermost of these */
 	uint32_t linker;    /* the linker's last image */
 	uint32_t waiter;    /* who spawned the link, or NONE for a root */
 	const char *output; /* as its command names it, or NULL */
 	int64_t start_ns;
-	int64_t wait_ns;   /* its wall time: these two, and the wrappers' */
-	int64_t linker_ns; /* the linker's own, its forks included */
-	int64_t lto_ns;    /* UNKNOWN if the linker itself generates the code */
+	int64_t wait_ns;   /* wall time of the outermost process */
+	int64_t linker_ns; /* the part spent in the linker and its forks */
+	int64_t lto_ns;    /* the part in LTO; UNKNOWN if the linker does it */
 	int64_t max_rss_bytes;    /* of its largest process, or UNKNOWN */
 	int64_t waiter_rss_bytes; /* at the spawn, or UNKNOWN */
 	bool rss_is_bound;

@@ -1,4 +1,4 @@
-/* Memory over time: from the sampler, or else from what the processes said. */
+/* Memory over time: from samples, or else estimated from process records. */
 
 #include "analysis/totals/memory_use.h"
 #include "base/heap.h"
@@ -6,7 +6,7 @@
 #include "model/chain.h"
 #include "model/walk.h"
 
-struct replay {
+struct memory_sweep {
 	const struct run *run;
 	memory_observer *observe;
 	void *context;
@@ -15,40 +15,41 @@ struct replay {
 	uint32_t *running_children; /* by process; only for an estimate */
 	struct heap ends;
 	size_t next_sample;
-	/* Held back until it is known whether its moment has another. */
+	/* Reported once we know whether another change has the same time. */
 	struct memory_change last;
 };
 
-static void show_last(struct replay *replay, bool settled)
+static void report_last(struct memory_sweep *sweep, bool settled)
 {
-	if (replay->last.process == NONE)
+	if (sweep->last.process == NONE)
 		return;
-	replay->last.settled = settled;
-	replay->observe(&replay->last, replay->context);
-	replay->last.process = NONE;
+	sweep->last.settled = settled;
+	sweep->observe(&sweep->last, sweep->context);
+	sweep->last.process = NONE;
 }
 
-static void hold(struct replay *replay, int64_t time_ns, uint32_t process,
-                 int64_t bytes)
+static void set_bytes(struct memory_sweep *sweep, int64_t time_ns,
+                      uint32_t process, int64_t bytes)
 {
-	struct memory_change *last = &replay->last;
-	int64_t growth = bytes - replay->bytes[process];
+	struct memory_change *last = &sweep->last;
+	int64_t growth = bytes - sweep->bytes[process];
 
 	if (growth == 0)
 		return;
-	show_last(replay, time_ns > last->time_ns);
+	report_last(sweep, time_ns > last->time_ns);
 	*last = (struct memory_change){
 		.time_ns = time_ns,
 		.process = process,
 		.bytes = bytes,
-		.bytes_before = replay->bytes[process],
+		.bytes_before = sweep->bytes[process],
 		.total_bytes = measure_add(last->total_bytes, growth),
 	};
-	replay->bytes[process] = bytes;
+	sweep->bytes[process] = bytes;
 }
 
-/* Leaves out of a resident size what files back and what a fork inherited. */
-static int64_t own_part(const struct process *process, int64_t anonymous_bytes)
+/* A fork shares the pages that it inherited, so they are not counted again. */
+static int64_t without_inherited(const struct process *process,
+                                 int64_t anonymous_bytes)
 {
 	if (process->forked && known(process->parent_anonymous_bytes))
 		anonymous_bytes -= process->parent_anonymous_bytes;
@@ -66,23 +67,27 @@ static int64_t estimated_peak(const struct process *process)
 	if (process->rss_is_bound &&
 	    process->max_rss_bytes <= process->parent_rss_bytes)
 		return 0;
-	return own_part(process,
-	                MAX(known_or(process->anonymous_bytes, 0),
-	                    without_files(process, process->max_rss_bytes)));
+	return without_inherited(
+		process, MAX(known_or(process->anonymous_bytes, 0),
+	                     without_files(process, process->max_rss_bytes)));
 }
 
-/* A parent's size is on record for the start and the end of its wait. */
-static void start_estimate(struct replay *replay, const struct process *process)
+/*
+ * Without samples, we assume that a process is at its peak, except while it
+ * waits for a child. We know its size at the start and end of that wait.
+ */
+static void start_estimate(struct memory_sweep *sweep,
+                           const struct process *process)
 {
-	const struct run *run = replay->run;
+	const struct run *run = sweep->run;
 	const struct process *parent = run_process(run, process->parent);
 
-	hold(replay, process->start_ns, process_id(run, process),
-	     estimated_peak(process));
+	set_bytes(sweep, process->start_ns, process_id(run, process),
+	          estimated_peak(process));
 	if (!parent || process->in_place)
 		return;
 
-	replay->running_children[process->parent]++;
+	sweep->running_children[process->parent]++;
 	if (!known(process->parent_anonymous_bytes) ||
 	    parent->start_ns > process->start_ns ||
 	    parent->end_ns <= process->start_ns)
@@ -93,23 +98,23 @@ static void start_estimate(struct replay *replay, const struct process *process)
 		waiting = MAX(
 			waiting,
 			without_files(parent, process->parent_rss_end_bytes));
-	hold(replay, process->start_ns, process->parent,
-	     own_part(parent, waiting));
+	set_bytes(sweep, process->start_ns, process->parent,
+	          without_inherited(parent, waiting));
 }
 
-static void end_estimate(struct replay *replay, const struct process *process,
-                         int64_t now)
+static void end_estimate(struct memory_sweep *sweep,
+                         const struct process *process, int64_t now)
 {
-	const struct run *run = replay->run;
+	const struct run *run = sweep->run;
 
 	if (process->successor != NONE)
 		return;
 
 	uint32_t id = chain_head(run, process)->parent;
 	const struct process *parent = run_process(run, id);
-	if (parent && --replay->running_children[id] == 0 &&
+	if (parent && --sweep->running_children[id] == 0 &&
 	    parent->start_ns <= now && parent->end_ns > now)
-		hold(replay, now, id, estimated_peak(parent));
+		set_bytes(sweep, now, id, estimated_peak(parent));
 }
 
 static bool shares_pages(const struct run *run, const struct process *process)
@@ -121,55 +126,58 @@ static bool shares_pages(const struct run *run, const struct process *process)
 	return process->forked;
 }
 
-/* Compilers grow to the last, and short processes are never sampled at all. */
-static void add_last_reading(struct replay *replay, uint32_t id, int64_t now)
+/*
+ * Samples miss short processes, and the last growth of a compiler, so we also
+ * use the size recorded at exit.
+ */
+static void add_size_at_exit(struct memory_sweep *sweep, uint32_t id,
+                             int64_t now)
 {
-	const struct process *process = run_process(replay->run, id);
+	const struct process *process = run_process(sweep->run, id);
 
-	if (process->anonymous_bytes > replay->bytes[id] &&
-	    !shares_pages(replay->run, process)) {
-		hold(replay, now, id, process->anonymous_bytes);
-		show_last(replay, true);
+	if (process->anonymous_bytes > sweep->bytes[id] &&
+	    !shares_pages(sweep->run, process)) {
+		set_bytes(sweep, now, id, process->anonymous_bytes);
+		report_last(sweep, true);
 	}
 }
 
-static void end(struct replay *replay, struct keyed end)
+static void end(struct memory_sweep *sweep, struct keyed end)
 {
-	if (replay->running_children)
-		end_estimate(replay, run_process(replay->run, end.index),
+	if (sweep->running_children)
+		end_estimate(sweep, run_process(sweep->run, end.index),
 		             end.key);
 	else
-		add_last_reading(replay, end.index, end.key);
-	hold(replay, end.key, end.index, 0);
+		add_size_at_exit(sweep, end.index, end.key);
+	set_bytes(sweep, end.key, end.index, 0);
 }
 
-static void end_until(struct replay *replay, int64_t now)
+static void end_until(struct memory_sweep *sweep, int64_t now)
 {
-	while (heap_due(&replay->ends, now))
-		end(replay, heap_pop(&replay->ends));
+	while (heap_due(&sweep->ends, now))
+		end(sweep, heap_pop(&sweep->ends));
 }
 
-static void advance(struct replay *replay, int64_t now)
+static void advance(struct memory_sweep *sweep, int64_t now)
 {
-	const struct run *run = replay->run;
+	const struct run *run = sweep->run;
 
-	for (; replay->next_sample < run->samples.count;
-	     replay->next_sample++) {
+	for (; sweep->next_sample < run->samples.count; sweep->next_sample++) {
 		const struct memory_sample *sample =
-			&run->samples.items[replay->next_sample];
+			&run->samples.items[sweep->next_sample];
 		const struct process *process =
 			run_process(run, sample->process);
 
 		if (sample->time_ns >= now)
 			break;
-		end_until(replay, sample->time_ns);
+		end_until(sweep, sample->time_ns);
 		if (process && known(sample->bytes) &&
 		    sample->time_ns >= process->start_ns &&
 		    sample->time_ns < process->end_ns)
-			hold(replay, sample->time_ns, sample->process,
-			     sample->bytes);
+			set_bytes(sweep, sample->time_ns, sample->process,
+			          sample->bytes);
 	}
-	end_until(replay, now);
+	end_until(sweep, now);
 }
 
 void memory_replay(const struct run *run, memory_observer *observe,
@@ -177,7 +185,7 @@ void memory_replay(const struct run *run, memory_observer *observe,
 {
 	size_t count = run->processes.count;
 	struct start_order order = start_order_of(run);
-	struct replay replay = {
+	struct memory_sweep sweep = {
 		.run = run,
 		.observe = observe,
 		.context = context,
@@ -191,17 +199,17 @@ void memory_replay(const struct run *run, memory_observer *observe,
 		uint32_t id = start_order_at(order, rank);
 		const struct process *process = run_process(run, id);
 
-		advance(&replay, process->start_ns);
-		if (replay.running_children)
-			start_estimate(&replay, process);
-		heap_push(&replay.ends, MAX(process->end_ns, process->start_ns),
+		advance(&sweep, process->start_ns);
+		if (sweep.running_children)
+			start_estimate(&sweep, process);
+		heap_push(&sweep.ends, MAX(process->end_ns, process->start_ns),
 		          id);
 	}
-	advance(&replay, INT64_MAX);
-	show_last(&replay, true);
+	advance(&sweep, INT64_MAX);
+	report_last(&sweep, true);
 
-	VECTOR_RELEASE(&replay.ends);
-	free(replay.running_children);
-	free(replay.bytes);
+	VECTOR_RELEASE(&sweep.ends);
+	free(sweep.running_children);
+	free(sweep.bytes);
 	free(order.sorted);
 }

@@ -12,31 +12,27 @@ static int by_size(const void *left, const void *right)
 }
 
 /*
- * All that a process holds is given up in the end, so what it held at a moment
- * is what its first change after that moment starts from.
+ * Finds what each process held at the peak, without copying every size at each
+ * new peak. Every process ends by dropping to zero, so its size at the peak is
+ * the `bytes_before` of its first change after the peak.
  */
-struct recollection {
-	struct holders holders;
-	uint32_t *heard; /* by process: the last moment that it told of */
-	uint32_t moment;
-};
-
-static void recall(struct recollection *recollection,
-                   const struct memory_change *change)
-{
-	uint32_t *heard = &recollection->heard[change->process];
-
-	if (*heard != recollection->moment && change->bytes_before > 0)
-		VECTOR_PUSH(&recollection->holders.list,
-		            (struct holder){ change->process,
-		                             change->bytes_before });
-	*heard = recollection->moment;
-}
-
 struct peak_search {
 	struct memory_use use;
-	struct recollection peak;
+	uint32_t peak;   /* counts the peaks so far */
+	uint32_t *noted; /* by process: the last peak that it was noted for */
 };
+
+static void note_holder(struct peak_search *search,
+                        const struct memory_change *change)
+{
+	uint32_t *noted = &search->noted[change->process];
+
+	if (*noted != search->peak && change->bytes_before > 0)
+		VECTOR_PUSH(&search->use.holders.list,
+		            (struct holder){ change->process,
+		                             change->bytes_before });
+	*noted = search->peak;
+}
 
 static void seek_peak(const struct memory_change *change, void *context)
 {
@@ -46,10 +42,10 @@ static void seek_peak(const struct memory_change *change, void *context)
 	    change->total_bytes > MAX(search->use.peak_bytes, 0)) {
 		search->use.peak_bytes = change->total_bytes;
 		search->use.at_ns = change->time_ns;
-		search->peak.holders.list.count = 0;
-		search->peak.moment++;
+		search->use.holders.list.count = 0;
+		search->peak++;
 	} else {
-		recall(&search->peak, change);
+		note_holder(search, change);
 	}
 }
 
@@ -58,12 +54,11 @@ struct memory_use memory_use_of(const struct run *run)
 	struct peak_search search = {
 		.use = { UNKNOWN, UNKNOWN,
 		         .estimated = run->samples.count == 0 },
-		.peak.heard = ALLOCATE(uint32_t, run->processes.count),
+		.noted = ALLOCATE(uint32_t, run->processes.count),
 	};
 
 	memory_replay(run, seek_peak, &search);
-	free(search.peak.heard);
-	search.use.holders = search.peak.holders;
+	free(search.noted);
 	VECTOR_SORT(&search.use.holders.list, by_size);
 	return search.use;
 }
@@ -73,7 +68,7 @@ struct snapshot {
 	int64_t *bytes; /* by process */
 };
 
-static void take_in(const struct memory_change *change, void *context)
+static void update_snapshot(const struct memory_change *change, void *context)
 {
 	struct snapshot *snapshot = context;
 
@@ -87,7 +82,7 @@ struct holders holders_before(const struct run *run, int64_t time_ns)
 		                     ALLOCATE(int64_t, run->processes.count) };
 	struct holders holders = { 0 };
 
-	memory_replay(run, take_in, &snapshot);
+	memory_replay(run, update_snapshot, &snapshot);
 	for (uint32_t id = 0; id < run->processes.count; id++) {
 		const struct process *process = run_process(run, id);
 
@@ -119,14 +114,15 @@ static void extend_curve(struct curve *curve, size_t slice)
 		curve->bytes[++curve->reached] = curve->total_bytes;
 }
 
-static void draw(const struct memory_change *change, void *context)
+static void update_curve(const struct memory_change *change, void *context)
 {
 	struct curve *curve = context;
-	double place = (double)MAX(change->time_ns, 0) * curve->slices_per_ns;
+	double position =
+		(double)MAX(change->time_ns, 0) * curve->slices_per_ns;
 
 	if (!change->settled)
 		return;
-	extend_curve(curve, (size_t)MIN(place, (double)(curve->count - 1)));
+	extend_curve(curve, (size_t)MIN(position, (double)(curve->count - 1)));
 	curve->total_bytes = change->total_bytes;
 	curve->bytes[curve->reached] =
 		MAX(curve->bytes[curve->reached], curve->total_bytes);
@@ -143,6 +139,6 @@ void memory_over_time(const struct run *run, int64_t *bytes, size_t count)
 	if (count == 0)
 		return;
 	bytes[0] = 0;
-	memory_replay(run, draw, &curve);
+	memory_replay(run, update_curve, &curve);
 	extend_curve(&curve, count - 1);
 }

@@ -5,6 +5,7 @@
 
 #include "model/run.h"
 
+/* A process, and the memory that it holds. */
 struct holder {
 	uint32_t process;
 	int64_t bytes;
@@ -16,24 +17,24 @@ struct holders {
 };
 
 struct memory_use {
-	int64_t peak_bytes; /* UNKNOWN if nothing tells, as is at_ns then */
+	int64_t peak_bytes; /* UNKNOWN without data, and so is at_ns */
 	int64_t at_ns;
 	struct holders holders; /* at the peak */
-	bool estimated;         /* from events, for want of samples */
+	bool estimated;         /* because the run has no samples */
 };
 
 struct memory_change {
 	int64_t time_ns;
 	uint32_t process;
-	int64_t bytes; /* that it holds from now on */
+	int64_t bytes; /* the process's new size */
 	int64_t bytes_before;
 	int64_t total_bytes;
-	bool settled; /* the last change at this moment, so the total is real */
+	bool settled; /* no other change follows at the same time */
 };
 
 typedef void memory_observer(const struct memory_change *change, void *context);
 
-/* Shows `observe` every change, in order of time. */
+/* Calls `observe` for every change, in time order. */
 void memory_replay(const struct run *run, memory_observer *observe,
                    void *context);
 
@@ -46,8 +47,8 @@ void memory_use_release(struct memory_use *use);
 void memory_over_time(const struct run *run, int64_t *bytes, size_t count);
 
 /*
- * Every process that ran just before `time_ns`, also those that held nothing.
- * Release the list.
+ * Every process that was running just before `time_ns`, even with no memory on
+ * record. Release the list.
  */
 struct holders holders_before(const struct run *run, int64_t time_ns);
 

@@ -2,8 +2,8 @@
 #define PT_ANALYSIS_TOTALS_PHASE_TOTALS_H
 
 /*
- * Sums over nested phases. Strings are borrowed from the run, and a value that
- * no phase of a group has is UNKNOWN.
+ * Sums over nested phases. Strings are borrowed from the run. A sum is UNKNOWN
+ * if no phase in its group has that value.
  */
 
 #include "model/run.h"
@@ -23,12 +23,13 @@ struct phase_total {
 	int64_t rss_growth_bytes; /* signed */
 	int64_t max_rss_bytes;    /* at any start or end */
 	int64_t counted;          /* by the run's counter */
-	bool has_sums;            /* whose CPU time and RSS nobody measured */
+	bool has_sums; /* includes summed calls, which lack CPU and RSS */
 };
 
-/* No name, no calls and no values. */
+/* The initial value of a total. */
 extern const struct phase_total blank_phase_total;
 
+/* `counted_already` means that an enclosing phase is in the same total. */
 void phase_total_add(struct phase_total *row, const struct phase *phase,
                      bool counted_already);
 
@@ -65,12 +66,13 @@ struct thread_totals {
 struct thread_totals thread_totals(const struct run *run);
 
 /*
- * All phases, over all threads, with nothing counted twice: so without those
- * that overlap in unknown ways. It has no count, self time or RSS growth.
+ * The total of all phases on all threads. To count nothing twice, it leaves out
+ * phases whose nesting is unknown. Its count, self time and RSS growth are
+ * UNKNOWN.
  */
 struct phase_total phases_overall(const struct run *run);
 
-/* Of all collections; UNKNOWN if there is none on record. */
+/* The total of all GC pauses, or UNKNOWN if there are none. */
 int64_t gc_total_ns(const struct run *run);
 
 #endif

@@ -3,11 +3,14 @@
 #include "base/heap.h"
 
 enum {
-	/* A side job counts from this fraction of the longest piece on. */
-	NOTABLE = 10
+	/*
+	 * Other programs are listed only if they took a tenth of the longest
+	 * time.
+	 */
+	MINOR_WORK_RATIO = 10
 };
 
-static bool is_production(const struct process *process)
+static bool is_toolchain_step(const struct process *process)
 {
 	switch (process->role) {
 	case ROLE_PREPROCESS:
@@ -26,15 +29,18 @@ static bool is_work(const struct run *run, const struct process *process,
 {
 	const struct process *parent = run_process(run, process->parent);
 
-	/* A check is one piece, whatever it runs. */
+	/* A configure check counts once, however many processes it runs. */
 	if (process->role == ROLE_PROBE)
 		return !parent || parent->role != ROLE_PROBE;
-	/* A make or a shell counts only where it spent the time itself. */
-	return is_production(process) ||
+	/* A make or a shell counts only if it spent most of the time itself. */
+	return is_toolchain_step(process) ||
 	       time.self_ns > process_wall_ns(process) / 2;
 }
 
-/* The longest image of a chain that did work outside a link, or NULL. */
+/*
+ * Returns the longest image in an exec chain that did work and is not part of a
+ * link, or NULL.
+ */
 static const struct process *working_image(const struct run *run,
                                            const struct times *times,
                                            const struct links *links,
@@ -54,18 +60,6 @@ static const struct process *working_image(const struct run *run,
 	return longest;
 }
 
-/* Keeps the `top` longest in a heap, by the id of a chain's head or a link. */
-static void enter(struct heap *longest, size_t top, int64_t wall_ns,
-                  uint32_t id)
-{
-	if (longest->count == top) {
-		if (!heap_due(longest, wall_ns - 1))
-			return;
-		heap_pop(longest);
-	}
-	heap_push(longest, wall_ns, id);
-}
-
 static struct piece_of_work piece_of_link(const struct link *link)
 {
 	return (struct piece_of_work){
@@ -78,6 +72,7 @@ static struct piece_of_work piece_of_link(const struct link *link)
 	};
 }
 
+/* `id` is a link's outermost process, or the first image of an exec chain. */
 static struct piece_of_work piece_at(const struct run *run,
                                      const struct times *times,
                                      const struct links *links, uint32_t id)
@@ -105,7 +100,7 @@ struct slowest slowest_of(const struct run *run, const struct times *times,
 	struct heap longest = { 0 };
 
 	FOR_EACH (link, &links->list) {
-		enter(&longest, top, link->wait_ns, link->process);
+		top_push(&longest, top, link->wait_ns, link->process);
 		if (link->wait_ns >= slowest.link.wall_ns)
 			slowest.link = piece_of_link(link);
 	}
@@ -115,15 +110,14 @@ struct slowest slowest_of(const struct run *run, const struct times *times,
 				       : working_image(run, times, links, head);
 
 		if (image)
-			enter(&longest, top, process_wall_ns(image),
-			      process_id(run, head));
+			top_push(&longest, top, process_wall_ns(image),
+			         process_id(run, head));
 	}
 
-	VECTOR_RESERVE(&slowest.list, longest.count);
-	slowest.list.count = longest.count;
-	for (size_t rank = longest.count; rank-- > 0;)
-		slowest.list.items[rank] =
-			piece_at(run, times, links, heap_pop(&longest).index);
+	top_sort(&longest);
+	FOR_EACH (item, &longest)
+		VECTOR_PUSH(&slowest.list,
+		            piece_at(run, times, links, item->index));
 	VECTOR_RELEASE(&longest);
 	return slowest;
 }
@@ -147,13 +141,14 @@ void slowest_prune(struct slowest *slowest, const struct run *run)
 	FOR_EACH (piece, &slowest->list) {
 		const struct process *process =
 			run_process(run, piece->process);
-		bool tells = is_production(process) ||
-		             piece->wall_ns >= kept[0].wall_ns / NOTABLE;
+		bool keep =
+			is_toolchain_step(process) ||
+			piece->wall_ns >= kept[0].wall_ns / MINOR_WORK_RATIO;
 
-		for (size_t i = 0; tells && i < count; i++)
-			tells = !look_alike(process,
-			                    run_process(run, kept[i].process));
-		if (tells)
+		for (size_t i = 0; keep && i < count; i++)
+			keep = !look_alike(process,
+			                   run_process(run, kept[i].process));
+		if (keep)
 			kept[count++] = *piece;
 	}
 	slowest->list.count = count;

@@ -8,10 +8,10 @@
 
 struct piece_of_work {
 	uint32_t process; /* for a link, its linker */
-	uint32_t waiter;  /* or NONE */
+	uint32_t waiter;  /* the process that spawned it, or NONE */
 	int64_t wall_ns;
 	int64_t max_rss_bytes;
-	int64_t waiter_rss_bytes;
+	int64_t waiter_rss_bytes; /* at the spawn, or UNKNOWN */
 	bool rss_is_bound;
 };
 
@@ -25,7 +25,11 @@ struct slowest {
 struct slowest slowest_of(const struct run *run, const struct times *times,
                           const struct links *links, size_t top);
 
-/* Drops from a short list the repeats, and side jobs that took little time. */
+/*
+ * Removes repeats of one command, and short programs that are not compilers,
+ * assemblers, linkers or archivers. Takes quadratic time, so use it on short
+ * lists.
+ */
 void slowest_prune(struct slowest *slowest, const struct run *run);
 
 #endif

@@ -4,28 +4,29 @@
 #include "base/memory.h"
 #include "model/walk.h"
 
-struct presence {
-	uint32_t spawner; /* of its chain */
+struct work_state {
+	uint32_t spawner; /* the parent of its exec chain */
 	int32_t running_children;
 	bool running;
 };
 
 /*
- * Passes over all starts and ends in order. `clock` holds the times of one who
- * has worked from the beginning, so a process's are differences of its
- * readings.
+ * Visits all starts and ends in time order. `clock` holds the three times of an
+ * imaginary process that has worked since the beginning. A real process
+ * subtracts the clock when it starts working and adds it when it stops, so each
+ * event takes constant time.
  */
-struct sweep {
+struct time_sweep {
 	const struct run *run;
 	struct times times;
-	struct presence *presence;
-	struct heap ends; /* of those running */
+	struct work_state *states; /* by process */
+	struct heap ends;          /* of the running processes */
 	int64_t workers;
 	struct process_time clock;
 	double weighted_ns;
 };
 
-static inline void advance(struct sweep *sweep, int64_t now)
+static inline void advance(struct time_sweep *sweep, int64_t now)
 {
 	int64_t elapsed = now - sweep->clock.self_ns;
 
@@ -39,21 +40,21 @@ static inline void advance(struct sweep *sweep, int64_t now)
 		sweep->clock.alone_ns += elapsed;
 }
 
-static bool works(const struct presence *presence)
+static bool works(const struct work_state *state)
 {
-	return presence->running && presence->running_children <= 0;
+	return state->running && state->running_children <= 0;
 }
 
-static inline void update(struct sweep *sweep, uint32_t id, bool running,
+static inline void update(struct time_sweep *sweep, uint32_t id, bool running,
                           int more_children)
 {
-	struct presence *presence = &sweep->presence[id];
+	struct work_state *state = &sweep->states[id];
 	struct process_time *time = &sweep->times.of[id];
-	int64_t change = -(int64_t)works(presence);
+	int64_t change = -(int64_t)works(state);
 
-	presence->running = running;
-	presence->running_children += more_children;
-	change += works(presence);
+	state->running = running;
+	state->running_children += more_children;
+	change += works(state);
 	if (change == 0)
 		return;
 
@@ -63,17 +64,17 @@ static inline void update(struct sweep *sweep, uint32_t id, bool running,
 	time->alone_ns -= change * sweep->clock.alone_ns;
 }
 
-static inline void tell_spawner(struct sweep *sweep, uint32_t id,
-                                int more_children)
+static inline void update_spawner(struct time_sweep *sweep, uint32_t id,
+                                  int more_children)
 {
-	uint32_t spawner = sweep->presence[id].spawner;
+	uint32_t spawner = sweep->states[id].spawner;
 
 	if (spawner != NONE)
-		update(sweep, spawner, sweep->presence[spawner].running,
+		update(sweep, spawner, sweep->states[spawner].running,
 		       more_children);
 }
 
-static void end_until(struct sweep *sweep, int64_t ns)
+static void end_until(struct time_sweep *sweep, int64_t ns)
 {
 	while (heap_due(&sweep->ends, ns)) {
 		struct keyed end = heap_pop(&sweep->ends);
@@ -82,13 +83,13 @@ static void end_until(struct sweep *sweep, int64_t ns)
 		advance(sweep, end.key);
 		update(sweep, end.index, false, 0);
 		if (sweep->run->processes.items[end.index].successor == NONE)
-			tell_spawner(sweep, end.index, -1);
+			update_spawner(sweep, end.index, -1);
 		/* Rounding may have added a nanosecond or two. */
 		time->weighted_ns = MIN(time->weighted_ns, time->self_ns);
 	}
 }
 
-static void start(struct sweep *sweep, uint32_t id)
+static void start(struct time_sweep *sweep, uint32_t id)
 {
 	const struct process *process = &sweep->run->processes.items[id];
 	int64_t end_ns = MAX(process->end_ns, process->start_ns);
@@ -97,28 +98,28 @@ static void start(struct sweep *sweep, uint32_t id)
 	advance(sweep, process->start_ns);
 	update(sweep, id, true, 0);
 	if (!process->in_place)
-		tell_spawner(sweep, id, 1);
+		update_spawner(sweep, id, 1);
 	heap_push(&sweep->ends, end_ns, id);
 }
 
-static void find_spawners(struct sweep *sweep)
+static void find_spawners(struct time_sweep *sweep)
 {
 	FOR_EACH (process, &sweep->run->processes) {
 		uint32_t spawner = process->parent;
 
 		if (process->in_place && spawner != NONE)
-			spawner = sweep->presence[spawner].spawner;
-		sweep->presence[process_id(sweep->run, process)].spawner =
+			spawner = sweep->states[spawner].spawner;
+		sweep->states[process_id(sweep->run, process)].spawner =
 			spawner;
 	}
 }
 
 struct times times_measure(const struct run *run)
 {
-	struct sweep sweep = {
+	struct time_sweep sweep = {
 		.run = run,
 		.times.of = ALLOCATE(struct process_time, run->processes.count),
-		.presence = ALLOCATE(struct presence, run->processes.count),
+		.states = ALLOCATE(struct work_state, run->processes.count),
 	};
 	struct start_order order = start_order_of(run);
 
@@ -128,7 +129,7 @@ struct times times_measure(const struct run *run)
 	end_until(&sweep, INT64_MAX);
 
 	VECTOR_RELEASE(&sweep.ends);
-	free(sweep.presence);
+	free(sweep.states);
 	free(order.sorted);
 	return sweep.times;
 }

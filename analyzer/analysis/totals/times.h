@@ -2,21 +2,21 @@
 #define PT_ANALYSIS_TOTALS_TIMES_H
 
 /*
- * How wall time falls to processes. A process works while it has no running
- * child, where a chain is one child of whoever spawned it.
+ * Attributes wall time to processes. A process "works" while it has no running
+ * child. A chain of execs counts as one child of the process that spawned it.
  */
 
 #include "model/run.h"
 
 struct process_time {
-	int64_t self_ns;     /* it worked */
-	int64_t weighted_ns; /* the same, shared with all others that did */
-	int64_t alone_ns;    /* no other did */
+	int64_t self_ns;     /* while it worked */
+	int64_t weighted_ns; /* the same, divided among all that worked */
+	int64_t alone_ns;    /* while no other process worked */
 };
 
 struct times {
 	struct process_time *of; /* by process id */
-	int64_t busy_ns;         /* anything ran: the sum of weighted times */
+	int64_t busy_ns;         /* while anything ran */
 };
 
 struct times times_measure(const struct run *run);

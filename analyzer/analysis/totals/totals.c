@@ -15,7 +15,10 @@ struct summation {
 	struct totals totals;
 	struct map groups; /* by the name's address */
 	uint32_t latest;   /* the group that was looked up last */
-	/* For each group, the latest end among its members on the path. */
+	/*
+	 * For each group, the latest end of its members on `path`. Wall time
+	 * before that has been counted already.
+	 */
 	VECTOR(int64_t) covered;
 	VECTOR(struct visit) path;
 };

@@ -12,9 +12,9 @@ enum grouping {
 };
 
 struct total {
-	const char *name; /* lives with the run */
-	int64_t count;    /* of programs run: a fork is none */
-	int64_t wall_ns;  /* counts a process inside another of these once */
+	const char *name; /* borrowed from the run */
+	int64_t count;    /* programs run; forks do not count */
+	int64_t wall_ns;  /* time in nested members counts once */
 	int64_t self_ns;
 	int64_t weighted_ns;
 	int64_t alone_ns;

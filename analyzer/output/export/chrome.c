@@ -108,7 +108,7 @@ static bool is_listed(const struct chrome *chrome, uint32_t id)
 	return export_lists(chrome->job, slice->end_ns - slice->start_ns);
 }
 
-/* One end of the arrow to the process `child`, on the track of `process`. */
+/* Writes one end of the arrow to `child`, on the track of `process`. */
 static void write_arrow_end(struct chrome *chrome, uint32_t child,
                             uint32_t process, int64_t time_ns)
 {
@@ -125,7 +125,11 @@ static void write_arrow_end(struct chrome *chrome, uint32_t child,
 	json_end_object(&chrome->json);
 }
 
-/* An end binds to the innermost slice at its time, so the tail is earlier. */
+/*
+ * A viewer attaches an arrow's end to the innermost slice at that time. The
+ * tail is one tick early, so that it attaches to the parent and not to the
+ * child.
+ */
 static void write_arrow(struct chrome *chrome, uint32_t id)
 {
 	const struct process *child = run_process(chrome->run, id);

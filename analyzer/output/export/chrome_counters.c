@@ -12,9 +12,8 @@ enum {
 	CORE_POINTS = 500,
 };
 
-/* The changes in a host's memory over a short time are written as their peak.
- */
-struct window {
+/* Changes to a host's memory within one window are written as their peak. */
+struct memory_window {
 	int64_t start_ns;
 	int64_t changed_ns;
 	int64_t peak_bytes;
@@ -24,8 +23,8 @@ struct window {
 
 struct memory_curves {
 	struct chrome *chrome;
-	struct window *windows; /* by host */
-	int64_t *held;          /* by process */
+	struct memory_window *windows; /* by host */
+	int64_t *held;                 /* by process */
 	int64_t window_ns;
 };
 
@@ -41,7 +40,7 @@ static void write_counter(struct chrome *chrome, const char *name,
 }
 
 static void close_window(struct chrome *chrome, uint32_t host,
-                         struct window *window)
+                         struct memory_window *window)
 {
 	const char *name = chrome->run->samples.count > 0
 	                           ? "Anonymous RSS"
@@ -61,14 +60,14 @@ static void observe_memory(const struct memory_change *change, void *context)
 {
 	struct memory_curves *curves = context;
 	uint32_t host = lane_of(&curves->chrome->tracks, change->process)->host;
-	struct window *window = &curves->windows[host];
+	struct memory_window *window = &curves->windows[host];
 
 	if (change->time_ns - window->start_ns > curves->window_ns)
 		close_window(curves->chrome, host, window);
 	if (!window->open)
-		*window = (struct window){ .start_ns = change->time_ns,
-			                   .bytes = window->bytes,
-			                   .open = true };
+		*window = (struct memory_window){ .start_ns = change->time_ns,
+			                          .bytes = window->bytes,
+			                          .open = true };
 	else if (change->time_ns > window->changed_ns)
 		window->peak_bytes = MAX(window->peak_bytes, window->bytes);
 
@@ -89,7 +88,7 @@ static void write_memory(struct chrome *chrome)
 	size_t hosts = chrome->tracks.hosts.count;
 	struct memory_curves curves = {
 		.chrome = chrome,
-		.windows = ALLOCATE(struct window, hosts),
+		.windows = ALLOCATE(struct memory_window, hosts),
 		.held = ALLOCATE(int64_t, chrome->run->processes.count),
 		.window_ns = interval_for(chrome, MEMORY_POINTS),
 	};

@@ -1,7 +1,7 @@
 #ifndef PT_OUTPUT_EXPORT_CHROME_EVENTS_H
 #define PT_OUTPUT_EXPORT_CHROME_EVENTS_H
 
-/* The Trace Event Format. Its "process" is a host, and its "thread" a track. */
+/* Chrome's Trace Event Format. Its pid is our host, and its tid our track. */
 
 #include "base/buffer.h"
 #include "io/json_writer.h"

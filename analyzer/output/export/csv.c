@@ -45,13 +45,13 @@ enum number_column {
 	NUMBER_COLUMNS,
 };
 
-struct column {
+struct csv_column {
 	const char *title;
 	bool is_text;
 	int index;
 };
 
-static const struct column columns[] = {
+static const struct csv_column columns[] = {
 	{ "host", true, HOST },
 	{ "run", false, RUN },
 	{ "kind", true, KIND },
@@ -80,23 +80,23 @@ static const struct column columns[] = {
 	{ "args", true, ARGS },
 };
 
-struct row {
+struct csv_row {
 	const char *texts[TEXT_COLUMNS];
 	int64_t values[NUMBER_COLUMNS];
 };
 
-struct sheet {
+struct csv_writer {
 	const struct export_job *job;
 	struct buffer cell;
 	struct buffer args;
 };
 
-static void write_text(struct sheet *sheet, const char *text)
+static void write_text(struct csv_writer *writer, const char *text)
 {
-	FILE *out = sheet->job->out;
-	struct buffer *cell = &sheet->cell;
+	FILE *out = writer->job->out;
+	struct buffer *cell = &writer->cell;
 
-	/* A spreadsheet takes what follows an apostrophe for text. */
+	/* An apostrophe stops a spreadsheet from running a formula. */
 	buffer_truncate(cell, 0);
 	if (strspn(text + strspn(text, " "), "=+-@") > 0)
 		buffer_add_char(cell, '\'');
@@ -121,42 +121,43 @@ static void end_cell(FILE *out, size_t column)
 	putc(column + 1 < COUNT_OF(columns) ? ',' : '\n', out);
 }
 
-static void write_row(struct sheet *sheet, const struct row *row)
+static void write_row(struct csv_writer *writer, const struct csv_row *row)
 {
-	FILE *out = sheet->job->out;
+	FILE *out = writer->job->out;
 
-	if (!export_lists(sheet->job, row->values[WALL]))
+	if (!export_lists(writer->job, row->values[WALL]))
 		return;
 	for (size_t i = 0; i < COUNT_OF(columns); i++) {
 		int index = columns[i].index;
 
 		if (columns[i].is_text && row->texts[index])
-			write_text(sheet, row->texts[index]);
+			write_text(writer, row->texts[index]);
 		else if (!columns[i].is_text && known(row->values[index]))
 			fprintf(out, "%" PRId64, row->values[index]);
 		end_cell(out, i);
 	}
 }
 
-static const char *join(struct sheet *sheet, const char *const *words)
+static const char *join(struct csv_writer *writer, const char *const *words)
 {
-	buffer_truncate(&sheet->args, 0);
-	shell_words_add(&sheet->args, words);
-	return buffer_text(&sheet->args);
+	buffer_truncate(&writer->args, 0);
+	shell_words_add(&writer->args, words);
+	return buffer_text(&writer->args);
 }
 
-/* A row that says which process it belongs to, if any. */
-static struct row row_of(const struct sheet *sheet, const char *kind,
-                         uint32_t id)
+/* Starts a row with the columns that identify its process, if any. */
+static struct csv_row row_of(const struct csv_writer *writer, const char *kind,
+                             uint32_t id)
 {
-	const struct run *run = sheet->job->run;
+	const struct run *run = writer->job->run;
 	const struct process *process = run_process(run, id);
-	struct row row = { .texts = {
-				   [KIND] = kind, [HOST] = host_of(run, id) } };
+	struct csv_row row = {
+		.texts = { [KIND] = kind, [HOST] = host_of(run, id) }
+	};
 
 	for (size_t i = 0; i < NUMBER_COLUMNS; i++)
 		row.values[i] = UNKNOWN;
-	row.values[RUN] = (int64_t)sheet->job->run_number;
+	row.values[RUN] = (int64_t)writer->job->run_number;
 	if (!process)
 		return row;
 
@@ -168,15 +169,15 @@ static struct row row_of(const struct sheet *sheet, const char *kind,
 	return row;
 }
 
-static void write_process(struct sheet *sheet, uint32_t id, uint32_t parent,
-                          int64_t self_ns)
+static void write_process(struct csv_writer *writer, uint32_t id,
+                          uint32_t parent, int64_t self_ns)
 {
-	const struct process *process = run_process(sheet->job->run, id);
-	struct row row = row_of(sheet, "process", id);
+	const struct process *process = run_process(writer->job->run, id);
+	struct csv_row row = row_of(writer, "process", id);
 
 	row.texts[NAME] = process->tool;
 	row.texts[CWD] = process->cwd;
-	row.texts[ARGS] = join(sheet, process->argv);
+	row.texts[ARGS] = join(writer, process->argv);
 	row.values[PARENT] = parent == NONE ? UNKNOWN : (int64_t)parent;
 	row.values[COUNT] = !process->forked;
 	row.values[START] = process->start_ns;
@@ -188,19 +189,19 @@ static void write_process(struct sheet *sheet, uint32_t id, uint32_t parent,
 	row.values[EXIT_CODE] =
 		process->exit_code >= 0 ? process->exit_code : UNKNOWN;
 	row.values[SIGNAL] = process->signal ? process->signal : UNKNOWN;
-	write_row(sheet, &row);
+	write_row(writer, &row);
 }
 
-static void write_phase(struct sheet *sheet, const struct phase *phase,
+static void write_phase(struct csv_writer *writer, const struct phase *phase,
                         const char *thread)
 {
-	struct row row = row_of(sheet, "phase", phase->process);
+	struct csv_row row = row_of(writer, "phase", phase->process);
 
 	if (phase->unit)
 		row.texts[UNIT] = phase->unit;
 	row.texts[THREAD] = thread;
 	row.texts[NAME] = phase->name;
-	row.texts[ARGS] = join(sheet, phase->args);
+	row.texts[ARGS] = join(writer, phase->args);
 	row.values[COUNT] = phase->count;
 	row.values[START] = phase->start_ns;
 	row.values[WALL] = phase->wall_ns;
@@ -210,13 +211,13 @@ static void write_phase(struct sheet *sheet, const struct phase *phase,
 	row.values[RSS_START] = phase->detail->rss_start_bytes;
 	row.values[RSS_END] = phase->detail->rss_end_bytes;
 	row.values[ALLOCATED] = phase->detail->allocated_bytes;
-	write_row(sheet, &row);
+	write_row(writer, &row);
 }
 
 void export_csv(const struct export_job *job)
 {
 	const struct run *run = job->run;
-	struct sheet sheet = { .job = job };
+	struct csv_writer writer = { .job = job };
 	struct times times = times_measure(run);
 	struct thread_labels threads = thread_labels_of(run);
 	uint32_t *parents = export_parents(job);
@@ -226,14 +227,14 @@ void export_csv(const struct export_job *job)
 		end_cell(job->out, i);
 	}
 	for (uint32_t id = 0; id < run->processes.count; id++)
-		write_process(&sheet, id, parents[id], times.of[id].self_ns);
+		write_process(&writer, id, parents[id], times.of[id].self_ns);
 	FOR_EACH (phase, &run->phases)
-		write_phase(&sheet, phase,
+		write_phase(&writer, phase,
 		            thread_label(&threads, phase->thread));
 
 	free(parents);
 	thread_labels_release(&threads);
 	times_release(&times);
-	buffer_release(&sheet.cell);
-	buffer_release(&sheet.args);
+	buffer_release(&writer.cell);
+	buffer_release(&writer.args);
 }

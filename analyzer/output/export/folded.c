@@ -11,7 +11,10 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-/* Every line repeats its stack, so deeper frames count for the last one. */
+/*
+ * Every line repeats its whole stack, so the depth is limited. The time of
+ * deeper frames goes to the deepest frame shown.
+ */
 enum {
 	MAX_FRAMES = 256
 };
@@ -23,125 +26,126 @@ struct frame {
 	uint32_t depth;
 };
 
-struct folder {
+struct call_tree {
 	const struct export_job *job;
 	const struct run *run;
 	VECTOR(struct frame) frames;
 	struct map callees; /* by caller and name */
 	struct slices slices;
-	struct times times; /* less what phases account for */
+	struct times times; /* minus the time in phases */
 
-	/* The frames of each process, and of each phase once it is found. */
+	/* Frame indices, by process or phase. 0 means not yet assigned. */
 	uint32_t *tool_frames;
 	uint32_t *unit_frames;
 	uint32_t *phase_frames;
-	int64_t *waits_ns; /* by phase: for the children that ran in it */
+	int64_t *waits_ns; /* by phase: time spent waiting for children */
 	bool many_hosts;
 };
 
-static uint32_t call(struct folder *folder, uint32_t caller, const char *name)
+/* Finds or adds the frame called `name` under `caller`. */
+static uint32_t callee(struct call_tree *tree, uint32_t caller,
+                       const char *name)
 {
-	uint32_t depth = folder->frames.items[caller].depth;
-	uint32_t fresh = (uint32_t)folder->frames.count;
+	uint32_t depth = tree->frames.items[caller].depth;
+	uint32_t fresh = (uint32_t)tree->frames.count;
 
 	if (!name || depth == MAX_FRAMES)
 		return caller;
 
-	uint32_t frame = map_get_or_put(&folder->callees,
+	uint32_t frame = map_get_or_put(&tree->callees,
 	                                hash_string(caller, name), fresh);
 	if (frame == fresh)
-		VECTOR_PUSH(&folder->frames,
+		VECTOR_PUSH(&tree->frames,
 		            (struct frame){ name, 0, caller, depth + 1 });
 	return frame;
 }
 
-static void charge(struct folder *folder, uint32_t frame, int64_t ns)
+static void charge(struct call_tree *tree, uint32_t frame, int64_t ns)
 {
-	int64_t *self_ns = &folder->frames.items[frame].self_ns;
+	int64_t *self_ns = &tree->frames.items[frame].self_ns;
 
 	if (ns > 0)
 		*self_ns = measure_add(*self_ns, ns);
 }
 
-static uint32_t phase_callee(struct folder *folder, const struct phase *phase)
+static uint32_t phase_callee(struct call_tree *tree, const struct phase *phase)
 {
 	uint32_t caller = 0;
 
 	if (phase->parent != NONE)
-		caller = folder->phase_frames[phase->parent];
+		caller = tree->phase_frames[phase->parent];
 	else if (phase->process != NONE)
-		caller = folder->unit_frames[phase->process];
+		caller = tree->unit_frames[phase->process];
 
 	if (phase->overlaps)
-		caller = call(folder, caller, "(overlapping)");
-	if (caller != 0 && !export_lists(folder->job, phase->wall_ns))
+		caller = callee(tree, caller, "(overlapping)");
+	if (caller != 0 && !export_lists(tree->job, phase->wall_ns))
 		return caller;
-	return call(folder, caller, phase->name);
+	return callee(tree, caller, phase->name);
 }
 
-/* The frame of the phase's process must be known. */
-static uint32_t phase_frame(struct folder *folder, uint32_t id)
+/* Call fold_process() for the phase's process first. */
+static uint32_t phase_frame(struct call_tree *tree, uint32_t id)
 {
-	const struct phase *phases = folder->run->phases.items;
+	const struct phase *phases = tree->run->phases.items;
 	VECTOR(uint32_t) missing = { 0 };
 
-	for (uint32_t at = id; at != NONE && !folder->phase_frames[at];
+	for (uint32_t at = id; at != NONE && !tree->phase_frames[at];
 	     at = phases[at].parent)
 		VECTOR_PUSH(&missing, at);
 	while (missing.count > 0) {
 		uint32_t at = missing.items[--missing.count];
-		folder->phase_frames[at] = phase_callee(folder, &phases[at]);
+		tree->phase_frames[at] = phase_callee(tree, &phases[at]);
 	}
 	VECTOR_RELEASE(&missing);
-	return folder->phase_frames[id];
+	return tree->phase_frames[id];
 }
 
-static uint32_t process_caller(struct folder *folder, uint32_t id)
+static uint32_t process_caller(struct call_tree *tree, uint32_t id)
 {
-	const struct process *process = run_process(folder->run, id);
-	const struct slice *slices = folder->slices.list.items;
+	const struct process *process = run_process(tree->run, id);
+	const struct slice *slices = tree->slices.list.items;
 	uint32_t outer = slices[id].outer;
 
 	if (outer != NONE && slices[outer].kind == SLICE_PHASE) {
 		uint32_t phase = slices[outer].subject;
 
-		folder->waits_ns[phase] += process_wall_ns(process);
+		tree->waits_ns[phase] += process_wall_ns(process);
 		if (!process->in_place)
-			return phase_frame(folder, phase);
+			return phase_frame(tree, phase);
 	}
 	if (process->parent != NONE)
-		return folder->tool_frames[process->parent];
-	return folder->many_hosts ? call(folder, 0, host_of(folder->run, id))
-	                          : 0;
+		return tree->tool_frames[process->parent];
+	return tree->many_hosts ? callee(tree, 0, host_of(tree->run, id)) : 0;
 }
 
-static void fold_process(struct folder *folder, uint32_t id)
+static void fold_process(struct call_tree *tree, uint32_t id)
 {
-	const struct process *process = run_process(folder->run, id);
-	uint32_t frame = process_caller(folder, id);
+	const struct process *process = run_process(tree->run, id);
+	uint32_t frame = process_caller(tree, id);
 	bool listed = process->parent == NONE ||
-	              export_lists(folder->job, process_wall_ns(process));
+	              export_lists(tree->job, process_wall_ns(process));
 	bool delegates = process->role == ROLE_BUILD ||
 	                 process->role == ROLE_SHELL ||
 	                 process->role == ROLE_DRIVER;
 
 	if (listed)
-		frame = call(folder, frame, process->tool);
-	folder->tool_frames[id] = frame;
-	folder->unit_frames[id] = listed && !delegates
-	                                  ? call(folder, frame, process->unit)
-	                                  : frame;
+		frame = callee(tree, frame, process->tool);
+	tree->tool_frames[id] = frame;
+	tree->unit_frames[id] = listed && !delegates
+	                                ? callee(tree, frame, process->unit)
+	                                : frame;
 }
 
-/* By phase: whether it ran beside its process's main thread. Use free(). */
-static bool *find_parallel_phases(const struct folder *folder)
+/* For each phase, whether it ran off the main thread. Release with free(). */
+static bool *find_parallel_phases(const struct call_tree *tree)
 {
-	bool *parallel = ALLOCATE(bool, folder->run->phases.count);
+	bool *parallel = ALLOCATE(bool, tree->run->phases.count);
 	bool beside = false;
 
-	for (size_t i = 0; i < folder->slices.list.count; i++) {
+	for (size_t i = 0; i < tree->slices.list.count; i++) {
 		const struct slice *slice =
-			&folder->slices.list.items[folder->slices.order[i]];
+			&tree->slices.list.items[tree->slices.order[i]];
 
 		if (slice->outer == NONE)
 			beside = slice->kind != SLICE_PROCESS;
@@ -159,25 +163,28 @@ static int64_t own_time_ns(const struct phase *phase)
 	return known_or(phase->self_ns, known_or(total_ns, 0));
 }
 
-static void fold_phases(struct folder *folder)
+static void fold_phases(struct call_tree *tree)
 {
-	bool *parallel = find_parallel_phases(folder);
+	bool *parallel = find_parallel_phases(tree);
 
-	for (uint32_t id = 0; id < folder->run->phases.count; id++) {
-		const struct phase *phase = &folder->run->phases.items[id];
-		int64_t ns = MAX(own_time_ns(phase) - folder->waits_ns[id], 0);
+	for (uint32_t id = 0; id < tree->run->phases.count; id++) {
+		const struct phase *phase = &tree->run->phases.items[id];
+		int64_t ns = MAX(own_time_ns(phase) - tree->waits_ns[id], 0);
 
-		charge(folder, phase_frame(folder, id), ns);
+		charge(tree, phase_frame(tree, id), ns);
 		if (phase->process == NONE || parallel[id])
 			continue;
 
-		int64_t *left_ns = &folder->times.of[phase->process].self_ns;
+		int64_t *left_ns = &tree->times.of[phase->process].self_ns;
 		*left_ns -= MIN(ns, *left_ns);
 	}
 	free(parallel);
 }
 
-/* A semicolon would end the frame, and a last word of digits be its count. */
+/*
+ * Readers split frames at semicolons, and take a final number for the count, so
+ * we replace ";" by ":" and the space before a final number by "_".
+ */
 static void add_name(struct buffer *line, const char *name)
 {
 	size_t start = line->size;
@@ -210,39 +217,38 @@ static void add_stack(struct buffer *line, const struct frame *frames,
 	}
 }
 
-static void write_stacks(const struct folder *folder)
+static void write_stacks(const struct call_tree *tree)
 {
 	struct buffer line = { 0 };
 
-	for (uint32_t id = 1; id < folder->frames.count; id++) {
-		int64_t self_ns = folder->frames.items[id].self_ns;
+	for (uint32_t id = 1; id < tree->frames.count; id++) {
+		int64_t self_ns = tree->frames.items[id].self_ns;
 
 		if (self_ns == 0)
 			continue;
 		buffer_truncate(&line, 0);
-		add_stack(&line, folder->frames.items, id);
-		fprintf(folder->job->out, "%s%" PRId64 "\n", line.data,
-		        self_ns);
+		add_stack(&line, tree->frames.items, id);
+		fprintf(tree->job->out, "%s%" PRId64 "\n", line.data, self_ns);
 	}
 	buffer_release(&line);
 }
 
-static void release_folder(struct folder *folder)
+static void release_tree(struct call_tree *tree)
 {
-	VECTOR_RELEASE(&folder->frames);
-	map_release(&folder->callees);
-	slices_release(&folder->slices);
-	times_release(&folder->times);
-	free(folder->tool_frames);
-	free(folder->unit_frames);
-	free(folder->phase_frames);
-	free(folder->waits_ns);
+	VECTOR_RELEASE(&tree->frames);
+	map_release(&tree->callees);
+	slices_release(&tree->slices);
+	times_release(&tree->times);
+	free(tree->tool_frames);
+	free(tree->unit_frames);
+	free(tree->phase_frames);
+	free(tree->waits_ns);
 }
 
 void export_folded(const struct export_job *job)
 {
 	const struct run *run = job->run;
-	struct folder folder = {
+	struct call_tree tree = {
 		.job = job,
 		.run = run,
 		.slices = slices_of(run),
@@ -253,16 +259,15 @@ void export_folded(const struct export_job *job)
 		.waits_ns = ALLOCATE(int64_t, run->phases.count),
 	};
 
-	VECTOR_PUSH(&folder.frames, (struct frame){ .caller = NONE });
+	VECTOR_PUSH(&tree.frames, (struct frame){ .caller = NONE });
 	for (uint32_t id = 0; id < run->processes.count; id++)
-		folder.many_hosts |= host_of(run, id) != host_of(run, 0);
+		tree.many_hosts |= host_of(run, id) != host_of(run, 0);
 	for (uint32_t id = 0; id < run->processes.count; id++)
-		fold_process(&folder, id);
-	fold_phases(&folder);
+		fold_process(&tree, id);
+	fold_phases(&tree);
 	for (uint32_t id = 0; id < run->processes.count; id++)
-		charge(&folder, folder.unit_frames[id],
-		       folder.times.of[id].self_ns);
+		charge(&tree, tree.unit_frames[id], tree.times.of[id].self_ns);
 
-	write_stacks(&folder);
-	release_folder(&folder);
+	write_stacks(&tree);
+	release_tree(&tree);
 }

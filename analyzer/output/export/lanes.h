@@ -5,7 +5,7 @@
 
 #include "base/heap.h"
 
-/* A zeroed one has no lanes. */
+/* A zeroed struct has no lanes. */
 struct lanes {
 	struct heap busy; /* by the time at which they come free */
 	struct heap free;

@@ -3,23 +3,101 @@
 #include "base/memory.h"
 #include "model/nesting.h"
 
-/* A stretch of the slices, or of the sorted phases. */
-struct range {
+/* Indices from `first` up to, but not including, `end`. */
+struct index_range {
 	uint32_t first;
 	uint32_t end;
 };
 
-struct builder {
+/* A phase as it is drawn: clipped to its parent. */
+struct clipped_phase {
+	int64_t start_ns;
+	int64_t end_ns;
+	int64_t busy_until; /* the end of the last child placed in it */
+	struct clipped_phase *parent; /* NULL unless drawn on the same thread */
+	uint32_t process;
+	uint32_t thread;
+	uint32_t depth; /* from 1; 0 until it is clipped */
+	uint32_t slice;
+	bool detached; /* it or an ancestor overlaps a sibling */
+};
+
+struct slice_builder {
 	const struct run *run;
 	struct slices slices;
-	VECTOR(const struct phase *) phases; /* by process, thread and start */
-	struct range *main_phases;           /* the slices of each process */
+	struct clipped_phase *clipped; /* by phase */
+	VECTOR(struct clipped_phase *)
+	phases;                          /* by process, thread and start */
+	struct index_range *main_phases; /* by process: a range of `phases` */
 };
+
+static bool is_drawn(const struct phase *phase)
+{
+	return phase_is_timed(phase) && phase->wall_ns >= 0;
+}
+
+static void list_phases(struct slice_builder *builder)
+{
+	const struct run *run = builder->run;
+	uint32_t *threads = threads_identify(run);
+
+	for (uint32_t id = 0; id < run->phases.count; id++) {
+		const struct phase *phase = &run->phases.items[id];
+
+		if (!is_drawn(phase))
+			continue;
+		builder->clipped[id] = (struct clipped_phase){
+			.start_ns = phase->start_ns,
+			.end_ns = phase_end_ns(phase),
+			.busy_until = INT64_MIN,
+			.process = phase->process,
+			.thread = phase->thread == NONE
+			                  ? NONE
+			                  : threads[phase->thread],
+		};
+		VECTOR_PUSH(&builder->phases, &builder->clipped[id]);
+	}
+	FOR_EACH (each, &builder->phases) {
+		uint32_t id =
+			run->phases.items[*each - builder->clipped].parent;
+
+		if (id != NONE && is_drawn(&run->phases.items[id]) &&
+		    builder->clipped[id].process == (*each)->process &&
+		    builder->clipped[id].thread == (*each)->thread)
+			(*each)->parent = &builder->clipped[id];
+	}
+	free(threads);
+}
+
+/* Rounding and clock skew can make a phase stick out of its parent. */
+static void clip_phases(struct slice_builder *builder)
+{
+	VECTOR(struct clipped_phase *) path = { 0 };
+
+	FOR_EACH (each, &builder->phases) {
+		for (struct clipped_phase *at = *each; at && !at->depth;
+		     at = at->parent)
+			VECTOR_PUSH(&path, at);
+		while (path.count > 0) {
+			struct clipped_phase *phase = path.items[--path.count];
+			const struct clipped_phase *parent =
+				phase->parent ?: phase;
+
+			phase->start_ns =
+				MIN(MAX(phase->start_ns, parent->start_ns),
+			            parent->end_ns);
+			phase->end_ns = MAX(MIN(phase->end_ns, parent->end_ns),
+			                    phase->start_ns);
+			phase->depth = parent->depth + 1;
+		}
+	}
+	VECTOR_RELEASE(&path);
+}
 
 static int compare_phases(const void *left, const void *right)
 {
-	const struct phase *a = *(const struct phase *const *)left;
-	const struct phase *b = *(const struct phase *const *)right;
+	const struct clipped_phase *a = *(struct clipped_phase *const *)left;
+	const struct clipped_phase *b = *(struct clipped_phase *const *)right;
 
 	if (a->process != b->process)
 		return COMPARE(a->process, b->process);
@@ -27,38 +105,36 @@ static int compare_phases(const void *left, const void *right)
 		return COMPARE(a->thread, b->thread);
 	if (a->start_ns != b->start_ns)
 		return COMPARE(a->start_ns, b->start_ns);
-	if (a->wall_ns != b->wall_ns)
-		return COMPARE(b->wall_ns, a->wall_ns);
-	/* Of two that coincide, the inner one has all the self time. */
-	if (a->self_ns != b->self_ns)
-		return COMPARE(a->self_ns, b->self_ns);
-	return COMPARE(a, b);
+	if (a->depth != b->depth)
+		return COMPARE(a->depth, b->depth);
+	return COMPARE(a->end_ns, b->end_ns) ?: COMPARE(a, b);
 }
 
-static uint32_t add_slice(struct builder *builder, struct slice slice)
+static uint32_t add_slice(struct slice_builder *builder, struct slice slice)
 {
 	VECTOR_PUSH(&builder->slices.list, slice);
 	return (uint32_t)builder->slices.list.count - 1;
 }
 
 /* The sorted phases from `first` on that share its thread. */
-static struct range thread_at(const struct builder *builder, uint32_t first)
+static struct index_range thread_at(const struct slice_builder *builder,
+                                    uint32_t first)
 {
-	const struct phase **phases = builder->phases.items;
+	struct clipped_phase **phases = builder->phases.items;
 	uint32_t end = first + 1;
 
 	while (end < builder->phases.count &&
 	       phases[end]->process == phases[first]->process &&
 	       phases[end]->thread == phases[first]->thread)
 		end++;
-	return (struct range){ first, end };
+	return (struct index_range){ first, end };
 }
 
-static struct slice thread_slice(const struct builder *builder,
-                                 struct range thread)
+static struct slice thread_slice(const struct slice_builder *builder,
+                                 struct index_range thread)
 {
-	const struct phase **phases = builder->phases.items;
-	const struct phase *first = phases[thread.first];
+	struct clipped_phase **phases = builder->phases.items;
+	const struct clipped_phase *first = phases[thread.first];
 	struct slice slice = {
 		first->start_ns,
 		first->start_ns,
@@ -69,12 +145,15 @@ static struct slice thread_slice(const struct builder *builder,
 	};
 
 	for (uint32_t i = thread.first; i < thread.end; i++)
-		slice.end_ns = MAX(slice.end_ns, phase_end_ns(phases[i]));
+		slice.end_ns = MAX(slice.end_ns, phases[i]->end_ns);
 	return slice;
 }
 
-/* How good a thread's claim is to be drawn in its process: -1 for none. */
-static int64_t claim_to_be_main(const struct run *run, struct slice thread)
+/*
+ * The thread with the highest score is drawn inside its process: the real main
+ * thread, or else the longest. -1 means that it does not fit there.
+ */
+static int64_t main_thread_score(const struct run *run, struct slice thread)
 {
 	const struct process *process = run_process(run, thread.process);
 
@@ -97,57 +176,60 @@ static uint32_t open_at(const struct slices *slices, uint32_t slice,
 }
 
 /* Adds one thread's phases inside the slice `top`, which spans them all. */
-static void add_phases(struct builder *builder, struct range thread,
+static void add_phases(struct slice_builder *builder, struct index_range thread,
                        uint32_t top)
 {
-	uint32_t open = top;
+	int64_t top_busy_until = INT64_MIN;
 
 	for (uint32_t i = thread.first; i < thread.end; i++) {
-		const struct phase *phase = builder->phases.items[i];
-		open = open_at(&builder->slices, open, top, phase->start_ns);
-
-		bool fits = phase_end_ns(phase) <=
-		            builder->slices.list.items[open].end_ns;
+		struct clipped_phase *phase = builder->phases.items[i];
+		struct clipped_phase *parent = phase->parent;
+		int64_t *busy_until =
+			parent ? &parent->busy_until : &top_busy_until;
+		bool fits = phase->start_ns >= *busy_until;
+		uint32_t outer = parent ? parent->slice : top;
 		struct slice slice = {
 			.start_ns = phase->start_ns,
-			.end_ns = phase_end_ns(phase),
-			.subject =
-				(uint32_t)(phase - builder->run->phases.items),
+			.end_ns = phase->end_ns,
+			.subject = (uint32_t)(phase - builder->clipped),
 			.process = phase->process,
-			.outer = fits ? open : NONE,
+			.outer = fits ? outer : NONE,
 			.kind = SLICE_PHASE,
 		};
-		uint32_t added = add_slice(builder, slice);
+
+		phase->slice = add_slice(builder, slice);
+		phase->detached = !fits || (parent && parent->detached);
 		if (fits)
-			open = added;
+			*busy_until = phase->end_ns;
 	}
 }
 
-/* Adds the threads of the process at `first`, and returns where they end. */
-static uint32_t add_threads(struct builder *builder, uint32_t first)
+/*
+ * Adds the threads of one process, whose sorted phases start at `first`.
+ * Returns the index after its last phase.
+ */
+static uint32_t add_threads(struct slice_builder *builder, uint32_t first)
 {
 	uint32_t process = builder->phases.items[first]->process;
 	uint32_t end = first, main = NONE;
-	int64_t best_claim = -1;
+	int64_t best_score = -1;
 
 	while (end < builder->phases.count &&
 	       builder->phases.items[end]->process == process) {
-		struct range thread = thread_at(builder, end);
-		int64_t claim = claim_to_be_main(builder->run,
-		                                 thread_slice(builder, thread));
-		if (claim > best_claim)
-			best_claim = claim, main = end;
+		struct index_range thread = thread_at(builder, end);
+		int64_t score = main_thread_score(
+			builder->run, thread_slice(builder, thread));
+		if (score > best_score)
+			best_score = score, main = end;
 		end = thread.end;
 	}
 
 	while (first < end) {
-		struct range thread = thread_at(builder, first);
+		struct index_range thread = thread_at(builder, first);
 		uint32_t next = (uint32_t)builder->slices.list.count;
 
 		if (first == main)
-			builder->main_phases[process] =
-				(struct range){ next, next + thread.end -
-				                              thread.first };
+			builder->main_phases[process] = thread;
 		else
 			add_slice(builder, thread_slice(builder, thread));
 		add_phases(builder, thread, first == main ? process : next);
@@ -156,7 +238,7 @@ static uint32_t add_threads(struct builder *builder, uint32_t first)
 	return end;
 }
 
-static bool runs_one_at_a_time(const struct builder *builder,
+static bool runs_one_at_a_time(const struct slice_builder *builder,
                                const struct process *parent)
 {
 	int64_t busy_until = INT64_MIN;
@@ -174,11 +256,12 @@ static bool runs_one_at_a_time(const struct builder *builder,
 }
 
 /* Puts each child in the innermost phase around it, unless it crosses one. */
-static void nest_children(struct builder *builder, uint32_t parent)
+static void nest_children(struct slice_builder *builder, uint32_t parent)
 {
 	const struct run *run = builder->run;
 	struct slice *slices = builder->slices.list.items;
-	struct range phases = builder->main_phases[parent];
+	struct index_range phases = builder->main_phases[parent];
+	struct clipped_phase **sorted = builder->phases.items;
 	uint32_t open = parent;
 
 	FOR_EACH_CHILD (child, run, run_process(run, parent)) {
@@ -188,17 +271,21 @@ static void nest_children(struct builder *builder, uint32_t parent)
 		if (child->in_place)
 			continue;
 		for (; phases.first < phases.end; phases.first++) {
-			if (slices[phases.first].outer == NONE)
+			const struct clipped_phase *phase =
+				sorted[phases.first];
+
+			if (phase->detached)
 				continue;
-			if (slices[phases.first].start_ns > child->start_ns)
+			if (phase->start_ns > child->start_ns)
 				break;
-			open = phases.first;
+			if (phase->end_ns > phase->start_ns)
+				open = phase->slice;
 		}
 		open = open_at(&builder->slices, open, parent, child->start_ns);
 		if (child->start_ns >= slices[open].start_ns &&
 		    end_ns <= slices[open].end_ns &&
 		    (phases.first == phases.end ||
-		     end_ns <= slices[phases.first].start_ns))
+		     end_ns <= sorted[phases.first]->start_ns))
 			slices[id].outer = open;
 	}
 }
@@ -212,7 +299,7 @@ bool slices_continues(const struct run *run, uint32_t id)
 	       image->start_ns >= before->end_ns;
 }
 
-static void nest_processes(struct builder *builder)
+static void nest_processes(struct slice_builder *builder)
 {
 	struct slice *slices = builder->slices.list.items;
 
@@ -226,7 +313,7 @@ static void nest_processes(struct builder *builder)
 	}
 }
 
-static void add_processes(struct builder *builder)
+static void add_processes(struct slice_builder *builder)
 {
 	FOR_EACH (process, &builder->run->processes) {
 		uint32_t id = process_id(builder->run, process);
@@ -236,7 +323,7 @@ static void add_processes(struct builder *builder)
 	}
 }
 
-static void add_pauses(struct builder *builder)
+static void add_pauses(struct slice_builder *builder)
 {
 	const struct run *run = builder->run;
 
@@ -281,7 +368,7 @@ static int compare_slices(const void *left, const void *right, void *list)
 	return COMPARE(a, b);
 }
 
-static uint32_t *walking_order(struct slice *list, size_t count)
+static uint32_t *depth_first_order(struct slice *list, size_t count)
 {
 	uint32_t *order = ALLOCATE(uint32_t, count);
 	uint32_t *inner = ALLOCATE(uint32_t, count);
@@ -315,26 +402,27 @@ static uint32_t *walking_order(struct slice *list, size_t count)
 
 struct slices slices_of(const struct run *run)
 {
-	struct builder builder = {
+	struct slice_builder builder = {
 		.run = run,
-		.main_phases = ALLOCATE(struct range, run->processes.count),
+		.clipped = ALLOCATE(struct clipped_phase, run->phases.count),
+		.main_phases =
+			ALLOCATE(struct index_range, run->processes.count),
 		.slices.chain_ends = chain_ends(run),
 	};
 
 	add_processes(&builder);
-	FOR_EACH (phase, &run->phases) {
-		if (phase_is_timed(phase) && phase->wall_ns >= 0)
-			VECTOR_PUSH(&builder.phases, phase);
-	}
+	list_phases(&builder);
+	clip_phases(&builder);
 	VECTOR_SORT(&builder.phases, compare_phases);
 	for (uint32_t next = 0; next < builder.phases.count;)
 		next = add_threads(&builder, next);
 	nest_processes(&builder);
 	add_pauses(&builder);
-	builder.slices.order = walking_order(builder.slices.list.items,
-	                                     builder.slices.list.count);
+	builder.slices.order = depth_first_order(builder.slices.list.items,
+	                                         builder.slices.list.count);
 
 	VECTOR_RELEASE(&builder.phases);
+	free(builder.clipped);
 	free(builder.main_phases);
 	return builder.slices;
 }

@@ -2,18 +2,19 @@
 #define PT_OUTPUT_EXPORT_SLICES_H
 
 /*
- * A run as a forest of intervals that nest strictly: each lies within its
- * `outer`, and those with the same `outer` do not overlap.
+ * A run as trees of time intervals, for timelines. Slices nest strictly: each
+ * lies within its `outer`, and slices with the same `outer` do not overlap.
  *
- * A process holds the phases of its main thread, and its children if they ran
- * one at a time. Whatever does not fit is the root of a tree of its own.
+ * A phase lies in its parent phase, and is clipped to it. A process contains
+ * the phases of its main thread, and its children if they ran one at a time. A
+ * slice that would overlap a sibling becomes the root of its own tree.
  */
 
 #include "model/run.h"
 
 enum slice_kind {
 	SLICE_PROCESS,
-	SLICE_THREAD, /* spans the phases of a further thread */
+	SLICE_THREAD, /* spans the phases of any thread but the main one */
 	SLICE_PHASE,
 	SLICE_PAUSE,
 };
@@ -29,7 +30,7 @@ struct slice {
 
 struct slices {
 	VECTOR(struct slice) list; /* starts with the processes, by id */
-	/* Tree after tree in order of start, each slice before those in it. */
+	/* Slice indices in depth-first order, with siblings by start time. */
 	uint32_t *order;
 	/* By process: when it, or the last image that replaced it, ended. */
 	int64_t *chain_ends;
@@ -38,7 +39,7 @@ struct slices {
 /* Leaves out what has no start time. */
 struct slices slices_of(const struct run *run);
 
-/* Whether `id` goes on in the place of the image that it replaced. */
+/* Whether image `id` is drawn on the track of the image that exec'd it. */
 bool slices_continues(const struct run *run, uint32_t id);
 
 void slices_release(struct slices *slices);

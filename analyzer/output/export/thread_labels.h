@@ -1,7 +1,7 @@
 #ifndef PT_OUTPUT_EXPORT_THREAD_LABELS_H
 #define PT_OUTPUT_EXPORT_THREAD_LABELS_H
 
-/* Threads' names, with the id added where two of one process share a name. */
+/* Thread names. If two threads of a process share a name, each gets its id. */
 
 #include "model/run.h"
 

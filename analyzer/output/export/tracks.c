@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "output/export/export.h"
 
-struct planner {
+struct track_planner {
 	const struct run *run;
 	const struct slices *slices;
 	struct tracks tracks;
@@ -11,7 +11,7 @@ struct planner {
 	struct map lanes; /* by host and number */
 };
 
-static uint32_t find_host(struct planner *planner, uint32_t process)
+static uint32_t find_host(struct track_planner *planner, uint32_t process)
 {
 	const char *name = host_of(planner->run, process);
 	uint32_t fresh = (uint32_t)planner->tracks.hosts.count;
@@ -23,7 +23,7 @@ static uint32_t find_host(struct planner *planner, uint32_t process)
 	return host;
 }
 
-static uint32_t find_lane(struct planner *planner, uint32_t host,
+static uint32_t find_lane(struct track_planner *planner, uint32_t host,
                           uint32_t number)
 {
 	uint32_t fresh = (uint32_t)planner->tracks.lanes.count;
@@ -36,7 +36,8 @@ static uint32_t find_lane(struct planner *planner, uint32_t host,
 	return lane;
 }
 
-static struct track_place place_process(struct planner *planner, uint32_t id)
+static struct track_place place_process(struct track_planner *planner,
+                                        uint32_t id)
 {
 	const struct process *process = run_process(planner->run, id);
 
@@ -50,7 +51,7 @@ static struct track_place place_process(struct planner *planner, uint32_t id)
 	return (struct track_place){ find_lane(planner, host, number), 0 };
 }
 
-static struct track_place place_aside(struct planner *planner,
+static struct track_place place_aside(struct track_planner *planner,
                                       const struct slice *slice)
 {
 	uint32_t lane =
@@ -64,8 +65,8 @@ static struct track_place place_aside(struct planner *planner,
 	};
 }
 
-/* Places the trees that have a process for a root, or else all the others. */
-static void place_trees(struct planner *planner, bool processes)
+/* Places the trees whose root is a process, or if not `processes`, the rest. */
+static void place_trees(struct track_planner *planner, bool processes)
 {
 	const struct slices *slices = planner->slices;
 	struct track_place place = { 0 };
@@ -88,7 +89,7 @@ static void place_trees(struct planner *planner, bool processes)
 
 struct tracks tracks_of(const struct run *run, const struct slices *slices)
 {
-	struct planner planner = {
+	struct track_planner planner = {
 		.run = run,
 		.slices = slices,
 		.tracks.places =

@@ -2,8 +2,9 @@
 #define PT_OUTPUT_EXPORT_TRACKS_H
 
 /*
- * Gives each tree of slices a track on which it overlaps no other. Every host
- * has lanes of processes, and every lane has side tracks for the threads and
+ * Assigns each tree of slices to a track (a row of the timeline), so that no
+ * two trees on a track overlap. Each host has lanes, which are tracks for
+ * processes. Below each lane are side tracks for the other threads and the GC
  * pauses of its processes.
  */
 
@@ -18,7 +19,7 @@ struct track_host {
 struct lane {
 	uint32_t host;
 	uint32_t number; /* on its host; NONE for phases without a process */
-	uint32_t track;  /* its side tracks follow */
+	uint32_t track;  /* its side tracks have the next numbers */
 	struct lanes sides;
 };
 

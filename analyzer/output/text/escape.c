@@ -3,37 +3,10 @@
 #include "base/utf8.h"
 #include "io/disruptive.h"
 
+#include <locale.h>
 #include <stdbool.h>
 #include <string.h>
-
-struct code_range {
-	uint32_t first;
-	uint32_t last;
-};
-
-/* wcwidth() would need a locale, which costs more than the whole report. */
-static const struct code_range combining[] = {
-	{ 0x300, 0x36f },   { 0x200b, 0x200d }, { 0x20d0, 0x20ff },
-	{ 0x3099, 0x309a }, { 0xfe00, 0xfe0f }, { 0 },
-};
-
-static const struct code_range wide[] = {
-	{ 0x1100, 0x115f },   { 0x231a, 0x231b },   { 0x23e9, 0x23f3 },
-	{ 0x2614, 0x2615 },   { 0x26a1, 0x26a1 },   { 0x2705, 0x2705 },
-	{ 0x2728, 0x2728 },   { 0x274c, 0x274c },   { 0x2b50, 0x2b50 },
-	{ 0x2e80, 0xa4cf },   { 0xac00, 0xd7a3 },   { 0xf900, 0xfaff },
-	{ 0xfe30, 0xfe6f },   { 0xff00, 0xff60 },   { 0xffe0, 0xffe6 },
-	{ 0x1f300, 0x1faff }, { 0x20000, 0x3fffd }, { 0 },
-};
-
-static bool is_among(uint32_t code, const struct code_range *ranges)
-{
-	for (; ranges->first && code >= ranges->first; ranges++) {
-		if (code <= ranges->last)
-			return true;
-	}
-	return false;
-}
+#include <wchar.h>
 
 /* Appends one character that is not printable ASCII, and returns its length. */
 static size_t add_special(struct buffer *into, const char *text)
@@ -67,6 +40,20 @@ void add_escaped(struct buffer *into, const char *text)
 	}
 }
 
+/* Our output is UTF-8 whatever the user's locale, so we ask a UTF-8 locale. */
+static int character_width(uint32_t code)
+{
+	static locale_t utf8;
+
+	if (!utf8)
+		utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+
+	locale_t previous = uselocale(utf8);
+	int width = wcwidth((wchar_t)code);
+	uselocale(previous);
+	return width < 0 ? 1 : width;
+}
+
 /* Steps over one character, and returns its width. */
 static int advance(const char **text)
 {
@@ -74,11 +61,7 @@ static int advance(const char **text)
 	size_t length = utf8_decode(*text, &code);
 
 	*text += MAX(length, 1);
-	if (length <= 1)
-		return 1;
-	if (is_among(code, combining))
-		return 0;
-	return is_among(code, wide) ? 2 : 1;
+	return length <= 1 ? 1 : character_width(code);
 }
 
 int escaped_width(const char *escaped)
@@ -102,7 +85,7 @@ size_t escaped_head(const char *escaped, int columns)
 	return (size_t)(end - escaped);
 }
 
-/* The longest end that fits `columns`. */
+/* Returns the longest suffix that fits in `columns`. */
 static const char *tail_of(const char *escaped, int columns)
 {
 	for (int width = escaped_width(escaped); width > columns && *escaped;)
@@ -110,12 +93,12 @@ static const char *tail_of(const char *escaped, int columns)
 	return escaped;
 }
 
-/* Of `kept` columns, those that go to the start. */
+/* How many of the `kept` columns go before the "...". */
 static int head_columns(const char *escaped, int kept)
 {
 	const char *name = strrchr(escaped, '/');
 
-	/* A command is known by its start, and a path by its end. */
+	/* Keep the start of a command, and the file name of a path. */
 	if (escaped[strcspn(escaped, " /")] == ' ')
 		return kept;
 	if (!name)
@@ -137,4 +120,13 @@ void add_shortened(struct buffer *into, const char *escaped, int columns)
 	buffer_add(into, escaped, escaped_head(escaped, head));
 	buffer_add_text(into, gap);
 	buffer_add_text(into, tail_of(escaped, kept - head));
+}
+
+void add_fitted(struct buffer *into, const char *text, int columns)
+{
+	struct buffer escaped = { 0 };
+
+	add_escaped(&escaped, text);
+	add_shortened(into, buffer_text(&escaped), columns);
+	buffer_release(&escaped);
 }

@@ -8,15 +8,18 @@
 
 #include "base/buffer.h"
 
-/* Appends `text` with controls and invalid bytes as escapes, such as `\x1b`. */
+/* Appends `text`, writing control characters and invalid bytes like `\x1b`. */
 void add_escaped(struct buffer *into, const char *text);
 
 int escaped_width(const char *escaped);
 
-/* The length in bytes of the longest start that fits `columns`. */
+/* The length in bytes of the longest prefix that fits in `columns`. */
 size_t escaped_head(const char *escaped, int columns);
 
-/* Appends escaped text, with "..." for what exceeds `columns`. */
+/* Appends escaped text, replacing part of it by "..." to fit in `columns`. */
 void add_shortened(struct buffer *into, const char *escaped, int columns);
+
+/* Escapes `text`, then shortens it. */
+void add_fitted(struct buffer *into, const char *text, int columns);
 
 #endif

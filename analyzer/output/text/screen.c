@@ -1,8 +1,8 @@
 #include "output/text/screen.h"
 
+#include "base/numbers.h"
 #include "base/text.h"
 #include "output/text/escape.h"
-#include "output/text/numbers.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -11,7 +11,7 @@
 
 enum {
 	DEFAULT_COLUMNS = 80,
-	FEWEST_COLUMNS = 40,
+	MIN_COLUMNS = 40,
 };
 
 static const char *const escapes[] = {
@@ -49,7 +49,7 @@ struct screen screen_open(FILE *out)
 		!setting("NO_COLOR") && !text_equal(setting("TERM"), "dumb");
 	screen.unicode = locale_is_utf8();
 	if (ioctl(fileno(out), TIOCGWINSZ, &size) == 0 && size.ws_col > 0)
-		screen.columns = MAX(size.ws_col, FEWEST_COLUMNS);
+		screen.columns = MAX(size.ws_col, MIN_COLUMNS);
 	return screen;
 }
 
@@ -129,7 +129,7 @@ void screen_line(const struct screen *screen, enum style style,
 	buffer_release(&text);
 }
 
-/* The bytes that go on one line. A word wider than a line is broken. */
+/* How many bytes fit on the first line. A word wider than a line is split. */
 static size_t line_length(const char *escaped, int columns)
 {
 	size_t fitting = escaped_head(escaped, columns);
@@ -149,7 +149,7 @@ static const char *next_line(const char *escaped, int columns)
 	return escaped + strspn(escaped, " ");
 }
 
-/* `lead` starts the first line, and as many spaces the others. */
+/* Prints `lead` before the first line, and indents the other lines to match. */
 static int put_wrapped(const struct screen *screen, enum style style,
                        const char *lead, const char *escaped)
 {

@@ -1,7 +1,10 @@
 #ifndef PT_OUTPUT_TEXT_SCREEN_H
 #define PT_OUTPUT_TEXT_SCREEN_H
 
-/* Text for people. Whatever is printed through a screen stays escaped. */
+/*
+ * Prints text for people to read. Every function escapes what it prints, except
+ * screen_put().
+ */
 
 #include "base/macros.h"
 
@@ -29,7 +32,7 @@ struct screen {
 
 struct screen screen_open(FILE *out);
 
-/* The same, but off a terminal nothing is shortened: for whole lists. */
+/* A copy of `screen` that shortens nothing, unless it is a terminal. */
 struct screen screen_unbounded(const struct screen *screen);
 
 /* Controls (newlines too) and invalid UTF-8 are printed as escapes. */
@@ -39,27 +42,27 @@ void screen_print(const struct screen *screen, enum style style,
 
 void screen_newline(const struct screen *screen);
 
-/* Like screen_print(), but cut to the screen's width and ended. */
+/* Like screen_print(), but cuts to the screen's width and adds a newline. */
 PRINTF_LIKE(3)
 void screen_line(const struct screen *screen, enum style style,
                  const char *format, ...);
 
-/* Prints text that is escaped already (see escaped.h). */
+/* Prints text that is escaped already (see escape.h). */
 void screen_put(const struct screen *screen, enum style style,
                 const char *escaped);
 
-/* Like screen_print(), but wrapped at spaces and ended. Returns its lines. */
+/* Like screen_line(), but wraps at spaces. Returns the number of lines. */
 PRINTF_LIKE(3)
 int screen_paragraph(const struct screen *screen, enum style style,
                      const char *format, ...);
 
-/* An item of a list: a paragraph that hangs from a dash. */
+/* Prints a list item: "- " and wrapped text. */
 void screen_item(const struct screen *screen, const char *text);
 
-/* The lines that `text` would take as a paragraph. */
+/* The number of lines that screen_paragraph() would print. */
 int screen_paragraph_lines(const struct screen *screen, const char *text);
 
-/* Says how many of `count` rows a list of `top` left out, if any. */
+/* Prints "and N more" if a list showed only `top` of its `count` rows. */
 void print_left_out(const struct screen *screen, size_t count, size_t top);
 
 #endif

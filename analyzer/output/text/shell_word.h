@@ -1,7 +1,10 @@
 #ifndef PT_OUTPUT_TEXT_SHELL_WORD_H
 #define PT_OUTPUT_TEXT_SHELL_WORD_H
 
-/* Arguments as escaped text that bash, ksh and zsh read back unchanged. */
+/*
+ * Quotes arguments so that bash, ksh and zsh read them back unchanged. The
+ * result is also safe to print on a terminal.
+ */
 
 #include "base/buffer.h"
 

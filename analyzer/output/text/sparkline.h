@@ -10,7 +10,7 @@ enum {
 	SPARKLINE_COLUMNS = 32,
 };
 
-/* Adds a character for each column, whose `shares` are from 0 to 1. */
+/* Adds one character for each share, which is from 0 to 1. */
 void add_sparkline(struct buffer *line, const struct screen *screen,
                    const double shares[SPARKLINE_COLUMNS]);
 

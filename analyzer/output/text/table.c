@@ -9,14 +9,14 @@
 
 enum {
 	GAP = 2,
-	WIDEST_BAR = 20,
-	NARROWEST_BAR = 8,
-	/* A bar gives way before names get shorter than this. */
-	COMFORTABLE_NAME = 28,
-	/* And the last columns do before they get shorter than this. */
-	NARROWEST_NAME = 12,
-	/* Where nothing is shortened, longer text pushes only its own row. */
-	WIDEST_PADDED = 64,
+	MAX_BAR_WIDTH = 20,
+	MIN_BAR_WIDTH = 8,
+	/* Bars are narrowed before names get shorter than this. */
+	PREFERRED_NAME_WIDTH = 28,
+	/* The last columns are hidden before names get shorter than this. */
+	MIN_NAME_WIDTH = 12,
+	/* On an unbounded screen, a longer cell does not widen its column. */
+	MAX_PADDED_WIDTH = 64,
 };
 
 struct cell {
@@ -68,7 +68,7 @@ void table_cell(struct table *table, const char *text)
 
 void table_bar(struct table *table, double share)
 {
-	*next_width(table) = WIDEST_BAR;
+	*next_width(table) = MAX_BAR_WIDTH;
 	table_styled_cell(table, STYLE_ACCENT, NULL);
 	VECTOR_LAST(&table->cells)->share =
 		share > 0 ? (float)MIN(share, 1) : 0;
@@ -83,7 +83,10 @@ static int table_width(const struct table *table)
 	return width;
 }
 
-/* Narrows the widest columns of a kind, to no less than `least`, to fit. */
+/*
+ * Narrows the widest columns of one kind until the table fits in `columns`, but
+ * not below `least`.
+ */
 static void narrow(struct table *table, enum column_kind kind, int least,
                    int columns)
 {
@@ -109,7 +112,7 @@ static void hide_bars(struct table *table)
 	}
 }
 
-/* Hides the columns that no narrowing could bring onto the screen. */
+/* Hides the columns that would not fit even if all were narrowed. */
 static void hide_overflow(struct table *table, int columns)
 {
 	int width = -GAP;
@@ -122,7 +125,7 @@ static void hide_overflow(struct table *table, int columns)
 			continue;
 		width += GAP + (kind == COLUMN_NUMBER
 		                        ? *own
-		                        : MIN(*own, NARROWEST_NAME));
+		                        : MIN(*own, MIN_NAME_WIDTH));
 		if (width > columns && i > 0)
 			*own = 0;
 	}
@@ -136,17 +139,18 @@ static void fit(struct table *table, const struct screen *screen)
 		if (table->widths[i] > 0)
 			table->widths[i] = MAX(table->widths[i], title);
 		if (screen->unbounded)
-			table->widths[i] = MIN(table->widths[i], WIDEST_PADDED);
+			table->widths[i] =
+				MIN(table->widths[i], MAX_PADDED_WIDTH);
 	}
 	if (!screen->terminal)
 		hide_bars(table);
 	hide_overflow(table, screen->columns);
-	narrow(table, COLUMN_BAR, NARROWEST_BAR, screen->columns);
-	narrow(table, COLUMN_NAME, COMFORTABLE_NAME, screen->columns);
+	narrow(table, COLUMN_BAR, MIN_BAR_WIDTH, screen->columns);
+	narrow(table, COLUMN_NAME, PREFERRED_NAME_WIDTH, screen->columns);
 	if (table_width(table) > screen->columns)
 		hide_bars(table);
-	narrow(table, COLUMN_NAME, NARROWEST_NAME, screen->columns);
-	narrow(table, COLUMN_TEXT, NARROWEST_NAME, screen->columns);
+	narrow(table, COLUMN_NAME, MIN_NAME_WIDTH, screen->columns);
+	narrow(table, COLUMN_TEXT, MIN_NAME_WIDTH, screen->columns);
 }
 
 static void draw_bar(struct buffer *into, double columns, bool unicode)
@@ -161,14 +165,14 @@ static void draw_bar(struct buffer *into, double columns, bool unicode)
 		buffer_add_text(into, eighths[length]);
 }
 
-/* Spaces are owed until text follows them, so that no line ends in one. */
-struct cursor {
+/* Spaces are printed only when text follows, so no line ends in a space. */
+struct table_printer {
 	const struct screen *screen;
 	struct buffer text;
-	int owed;
+	int pending_spaces;
 };
 
-static void print_cell(struct cursor *cursor, const struct table *table,
+static void print_cell(struct table_printer *printer, const struct table *table,
                        size_t column, const char *text, struct cell cell)
 {
 	enum column_kind kind = table->columns[column].kind;
@@ -177,31 +181,32 @@ static void print_cell(struct cursor *cursor, const struct table *table,
 	if (width == 0)
 		return;
 
-	buffer_truncate(&cursor->text, 0);
-	add_shortened(&cursor->text, text,
-	              cursor->screen->unbounded ? INT_MAX : width);
-	draw_bar(&cursor->text, (double)cell.share * width,
-	         cursor->screen->unicode);
+	buffer_truncate(&printer->text, 0);
+	add_shortened(&printer->text, text,
+	              printer->screen->unbounded ? INT_MAX : width);
+	draw_bar(&printer->text, (double)cell.share * width,
+	         printer->screen->unicode);
 
-	int used = escaped_width(buffer_text(&cursor->text));
+	int used = escaped_width(buffer_text(&printer->text));
 	int slack = MAX(width - used, 0);
 	if (kind == COLUMN_NUMBER)
-		cursor->owed += slack;
-	if (cursor->text.size > 0) {
-		for (; cursor->owed > 0; cursor->owed--)
-			putc_unlocked(' ', cursor->screen->out);
-		screen_put(cursor->screen, cell.style, cursor->text.data);
+		printer->pending_spaces += slack;
+	if (printer->text.size > 0) {
+		for (; printer->pending_spaces > 0; printer->pending_spaces--)
+			putc_unlocked(' ', printer->screen->out);
+		screen_put(printer->screen, cell.style, printer->text.data);
 	}
-	cursor->owed += GAP + (kind == COLUMN_NUMBER ? 0 : slack);
+	printer->pending_spaces += GAP + (kind == COLUMN_NUMBER ? 0 : slack);
 }
 
-static void end_row(struct cursor *cursor)
+static void end_row(struct table_printer *printer)
 {
-	screen_newline(cursor->screen);
-	cursor->owed = 0;
+	screen_newline(printer->screen);
+	printer->pending_spaces = 0;
 }
 
-static void print_titles(struct cursor *cursor, const struct table *table)
+static void print_titles(struct table_printer *printer,
+                         const struct table *table)
 {
 	bool titled = false;
 
@@ -210,41 +215,41 @@ static void print_titles(struct cursor *cursor, const struct table *table)
 
 		for (char *at = title; *at; at++)
 			*at = (char)toupper((unsigned char)*at);
-		print_cell(cursor, table, i, title,
+		print_cell(printer, table, i, title,
 		           (struct cell){ .style = STYLE_FAINT });
 		titled |= *title != '\0';
 		free(title);
 	}
 	if (titled)
-		screen_newline(cursor->screen);
-	cursor->owed = 0;
+		screen_newline(printer->screen);
+	printer->pending_spaces = 0;
 }
 
-static void print_rows(struct cursor *cursor, const struct table *table)
+static void print_rows(struct table_printer *printer, const struct table *table)
 {
 	size_t column = 0;
 
 	FOR_EACH (cell, &table->cells) {
-		print_cell(cursor, table, column,
+		print_cell(printer, table, column,
 		           table->texts.data + cell->offset, *cell);
 		column = (column + 1) % table->column_count;
 		if (column == 0)
-			end_row(cursor);
+			end_row(printer);
 	}
 	if (column > 0)
-		end_row(cursor);
+		end_row(printer);
 }
 
 void table_finish(struct table *table, const struct screen *screen)
 {
-	struct cursor cursor = { .screen = screen };
+	struct table_printer printer = { .screen = screen };
 
 	if (table->cells.count > 0) {
 		fit(table, screen);
-		print_titles(&cursor, table);
-		print_rows(&cursor, table);
+		print_titles(&printer, table);
+		print_rows(&printer, table);
 	}
-	buffer_release(&cursor.text);
+	buffer_release(&printer.text);
 	buffer_release(&table->texts);
 	VECTOR_RELEASE(&table->cells);
 	free(table->widths);

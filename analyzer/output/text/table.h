@@ -22,8 +22,9 @@ struct column {
 struct table;
 
 /*
- * Borrows `columns`. One whose cells are all empty is not printed, nor is a
- * table without rows. On a screen too narrow for all, the last ones give way.
+ * Borrows `columns`. A column whose cells are all empty is not printed, nor is
+ * a table without rows. If the screen is too narrow, the last columns are
+ * hidden.
  */
 struct table *table_new(const struct column *columns, size_t count);
 
@@ -34,7 +35,7 @@ void table_styled_cell(struct table *table, enum style style, const char *text);
 /* `share` is from 0 to 1. */
 void table_bar(struct table *table, double share);
 
-/* Prints the titles, if it has any, and the rows, and frees the table. */
+/* Prints the table, and frees it. */
 void table_finish(struct table *table, const struct screen *screen);
 
 #endif

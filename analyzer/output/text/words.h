@@ -6,9 +6,7 @@
 #include "base/buffer.h"
 #include "base/numbers.h"
 #include "model/run.h"
-
-/* Any text, made escaped and shortened to `columns`. */
-void add_fitted(struct buffer *text, const char *raw, int columns);
+#include "output/text/escape.h"
 
 const char *marker_status_name(enum marker_status status);
 
