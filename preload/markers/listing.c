@@ -1,3 +1,5 @@
+/* Tells `phasetrace markers` which functions of a file can be hooked. */
+
 #include "format/listing.h"
 
 #include "markers/hook/hookable.h"
@@ -10,24 +12,24 @@ struct lister {
 	const struct pt_listing *listing;
 };
 
-static bool judge(const struct elf_function *function, size_t pattern,
-                  void *data)
+static bool check_function(const struct elf_function *function, size_t pattern,
+                           void *data)
 {
 	const struct lister *lister = data;
 	const struct pt_listing *listing = lister->listing;
-	struct pt_function verdict = { .symbol = function->name };
+	struct pt_function result = { .symbol = function->name };
 	struct entry_patch patch;
 
 	(void)pattern;
 	if (!listing->wants(function->name, listing->context))
 		return true;
-	verdict.obstacle = refuse_call(lister->file, function);
-	if (!verdict.obstacle) {
-		verdict.obstacle =
-			refuse_patch(lister->file, function, 0, 0, &patch);
-		verdict.by_plt = function->exported && !lister->is_program;
+	result.obstacle = why_unhookable(lister->file, function);
+	if (!result.obstacle) {
+		result.obstacle =
+			why_unpatchable(lister->file, function, 0, 0, &patch);
+		result.by_plt = function->exported && !lister->is_program;
 	}
-	listing->visit(&verdict, listing->context);
+	listing->visit(&result, listing->context);
 	return true;
 }
 
@@ -48,7 +50,7 @@ static bool is_program(const struct elf_file *file)
 	return file->header->e_type == ET_EXEC;
 }
 
-static const char *refuse_program(const struct elf_file *file)
+static const char *why_untraceable(const struct elf_file *file)
 {
 	static const char musl[] = "ld-musl";
 	const Elf64_Phdr *segment = elf_segment(file, PT_INTERP);
@@ -79,9 +81,10 @@ const char *phasetrace_list_functions(const char *path,
 
 	struct lister lister = { &file, is_program(&file), listing };
 	if (lister.is_program)
-		problem = refuse_program(&file);
+		problem = why_untraceable(&file);
 	if (!problem)
-		elf_functions_each(&file, &everything, 1, judge, &lister);
+		elf_functions_each(&file, &everything, 1, check_function,
+		                   &lister);
 	elf_file_close(&file);
 	return problem;
 }

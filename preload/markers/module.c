@@ -1,10 +1,10 @@
-/* The module's entry points. Each mutes hooks, since its calls are not the
- * program's. */
+/* The module's entry points. They mute hooks, so our own calls do not count. */
 
 #include "format/variables.h"
 #include "markers/base/host.h"
 #include "markers/base/machine.h"
 #include "markers/base/output.h"
+#include "markers/fastpath/guard.h"
 #include "markers/fastpath/program_phases.h"
 #include "markers/phases/checkpoint.h"
 #include "markers/phases/readings.h"
@@ -15,12 +15,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "markers/fastpath/guard.h"
-
 enum {
 	DEFAULT_GRANULARITY_NS = 500 * 1000,
-	/* More hooks than fire between the notice of a spawn and its system
-	 * call. */
+	/* More than the hooks that fire between before_spawn() and vfork. */
 	VFORK_CHECKS = 64,
 };
 
@@ -34,7 +31,7 @@ static bool wants_stacks;
 
 static void before_spawn(uint64_t spawn_ns)
 {
-	if (stood_down)
+	if (hooks_disabled)
 		return;
 
 	bool was_muted = mute();
@@ -42,14 +39,14 @@ static void before_spawn(uint64_t spawn_ns)
 		stacks_capture(spawn_ns);
 	/* A vfork child counts its calls in this thread's state. */
 	if (marker_count > 0)
-		thread_serving();
+		thread_current();
 	this_thread.vfork_checks = VFORK_CHECKS;
 	unmute(was_muted);
 }
 
 static void after_fork(void)
 {
-	if (stood_down)
+	if (hooks_disabled)
 		return;
 
 	bool was_muted = mute();
@@ -61,7 +58,7 @@ static void after_fork(void)
 
 static void before_end(bool exiting)
 {
-	if (stood_down)
+	if (hooks_disabled)
 		return;
 
 	bool was_muted = mute();
@@ -72,10 +69,10 @@ static void before_end(bool exiting)
 	unmute(was_muted);
 }
 
-static void stand_down(void)
+static void disable(void)
 {
 	before_end(false);
-	stood_down = true;
+	hooks_disabled = true;
 }
 
 /* NULL if it is unset or empty. */
@@ -105,8 +102,9 @@ static void read_granularity(void)
 	if (!*end && microseconds >= 0 && microseconds <= MAX_GRANULARITY_US)
 		granularity_ns = (uint64_t)(microseconds * 1000);
 	else
-		note(PT_GRANULARITY_VARIABLE " is no number of microseconds, "
-		                             "and was ignored.");
+		note(PT_GRANULARITY_VARIABLE
+		     " is not a number of microseconds, "
+		     "and was ignored.");
 }
 
 __attribute__((visibility("default"))) pt_module_start phasetrace_module_start;
@@ -117,7 +115,7 @@ const struct pt_module *phasetrace_module_start(const struct pt_host *library)
 		.before_spawn = before_spawn,
 		.after_fork = after_fork,
 		.before_end = before_end,
-		.stand_down = stand_down,
+		.disable = disable,
 		.begin = program_begin,
 		.end = program_end,
 		.gc_begin = program_gc_begin,

@@ -4,9 +4,7 @@
 #include "markers/base/host.h"
 #include "markers/base/output.h"
 #include "markers/base/record_buffer.h"
-#include "markers/hook/dlopen_watch.h"
 #include "markers/hook/hooks.h"
-#include "markers/hook/nonlocal_exits.h"
 #include "markers/hook/patch.h"
 #include "markers/phases/thread.h"
 
@@ -24,20 +22,20 @@ struct marker {
 	char reason[REASON_SIZE];
 };
 
-static struct store store;
+static struct arena arena;
 static struct marker *markers;
 static bool misses_later_libraries;
 
 static bool parse(const char *list)
 {
 	size_t capacity = 1;
-	char *rest = store_text(&store, list, strlen(list));
+	char *rest = arena_copy(&arena, list, strlen(list));
 
 	for (const char *at = list; *at; at++)
 		capacity += *at == ',';
 	marker_patterns =
-		store_take(&store, capacity * sizeof *marker_patterns);
-	markers = store_take(&store, capacity * sizeof *markers);
+		arena_alloc(&arena, capacity * sizeof *marker_patterns);
+	markers = arena_alloc(&arena, capacity * sizeof *markers);
 	if (!rest || !marker_patterns || !markers)
 		return false;
 	while (rest) {
@@ -60,9 +58,8 @@ static void raise_outcome(struct marker *marker, enum pt_marker_outcome outcome)
 	}
 }
 
-/* Tells of the first function with a fault, by name unless that is the pattern.
- */
-static void keep_reason(size_t index, const char *symbol, const char *fault,
+/* Keeps the first problem only. Names the function if the pattern does not. */
+static void keep_reason(size_t index, const char *symbol, const char *prefix,
                         const char *cause)
 {
 	struct marker *marker = &markers[index];
@@ -71,27 +68,27 @@ static void keep_reason(size_t index, const char *symbol, const char *fault,
 		return;
 	marker->is_written = false;
 	if (strcmp(symbol, marker_patterns[index]) == 0)
-		snprintf(marker->reason, REASON_SIZE, "%s%s", fault, cause);
+		snprintf(marker->reason, REASON_SIZE, "%s%s", prefix, cause);
 	else
 		snprintf(marker->reason, REASON_SIZE, "%s %.250s: %s%s",
-		         *fault ? "for" : "left out", symbol, fault, cause);
+		         *prefix ? "for" : "left out", symbol, prefix, cause);
 }
 
 static bool hook_match(const struct symbol *symbol, size_t index, void *any)
 {
 	struct marker *marker = &markers[index];
 	const char *unpatched = NULL;
-	const char *refusal =
+	const char *failure =
 		hook_marker(symbol, index, marker->label, &unpatched);
 
-	raise_outcome(marker, refusal ? PT_REFUSED : PT_HOOKED);
-	if (refusal)
-		keep_reason(index, symbol->name, "", refusal);
+	raise_outcome(marker, failure ? PT_REFUSED : PT_HOOKED);
+	if (failure)
+		keep_reason(index, symbol->name, "", failure);
 	else if (unpatched)
 		keep_reason(index, symbol->name,
 		            "only calls through the PLT are seen, as ",
 		            unpatched);
-	*(bool *)any |= !refusal;
+	*(bool *)any |= !failure;
 	return true;
 }
 
@@ -104,8 +101,8 @@ static const char *reason_of(const struct marker *marker)
 
 static void write_outcomes(void)
 {
-	static char space[OUTBOX_SIZE];
-	struct outbox outbox = OUTBOX_IN(space);
+	static char space[RECORD_BUFFER_SIZE];
+	struct record_buffer buffer = BUFFER_IN(space);
 
 	for (size_t i = 0; i < marker_count; i++) {
 		struct pt_marker record = { .outcome = markers[i].outcome };
@@ -113,12 +110,12 @@ static void write_outcomes(void)
 		if (markers[i].is_written)
 			continue;
 		markers[i].is_written = true;
-		outbox_begin(&outbox, PT_MARKER, host->now_ns(), &record,
+		buffer_begin(&buffer, PT_MARKER, host->now_ns(), &record,
 		             sizeof record);
-		outbox_string(&outbox, marker_patterns[i]);
-		outbox_string(&outbox, reason_of(&markers[i]));
+		buffer_string(&buffer, marker_patterns[i]);
+		buffer_string(&buffer, reason_of(&markers[i]));
 	}
-	outbox_flush(&outbox);
+	buffer_flush(&buffer);
 }
 
 static void hook_matches(void)
@@ -127,7 +124,7 @@ static void hook_matches(void)
 
 	hooks_search(NULL, marker_patterns, marker_count, hook_match, &any);
 	if (any)
-		escapes_watch();
+		nonlocal_exits_watch();
 }
 
 static void hook_new_matches(void)
@@ -142,7 +139,7 @@ void markers_start(const char *list)
 		note("Markers were not set: there was no memory for them.");
 		return;
 	}
-	/* Not later, in the middle of the program's dlopen. */
+	/* Load Zydis now, not later inside the program's dlopen. */
 	patching_prepare();
 	hook_matches();
 	misses_later_libraries = !dlopen_watch(hook_new_matches);

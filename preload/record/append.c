@@ -29,7 +29,7 @@ static bool dir_is_shared(const char *path)
 
 static int open_trace(const char *path)
 {
-	/* Being a reader too, we get no SIGPIPE if it is a FIFO. */
+	/* O_RDWR, so that a FIFO cannot raise SIGPIPE. */
 	int flags = O_RDWR | O_APPEND | O_CREAT;
 	int fd = sys_open(AT_FDCWD, path, flags | O_NOFOLLOW);
 
@@ -47,7 +47,7 @@ static bool file_size_is_limited(void)
 	return limits[0] != UINT64_MAX;
 }
 
-/* Takes the SIGXFSZ that the write may raise, but not one of the program's. */
+/* Consumes the SIGXFSZ that our write raises, unless one was pending before. */
 static void write_within_limit(int fd, const void *records, size_t size)
 {
 	const uint64_t too_large = UINT64_C(1) << (SIGXFSZ - 1);
@@ -114,7 +114,7 @@ void trace_record(enum pt_kind kind, const void *body, size_t size,
 
 void trace_hold(const void *records, size_t size)
 {
-	void *copy = lasting_memory(size);
+	void *copy = permanent_alloc(size);
 
 	if (copy) {
 		held_size = size;

@@ -14,7 +14,7 @@ void append_to(const char *path, const void *records, size_t size);
 /* Appends to `path` the CANCEL of the record with this stamp. */
 void cancel_record(const char *path, struct pt_stamp stamp);
 
-/* Names this process's trace, for the functions below. Borrows `path`. */
+/* Sets the trace file for the functions below. `path` is not copied. */
 void trace_select(const char *path);
 
 void trace_append(const void *records, size_t size);
@@ -24,9 +24,8 @@ void trace_record(enum pt_kind kind, const void *body, size_t size,
                   const char *text);
 
 /*
- * Keeps records in memory until the next append or trace_flush(), so that a
- * root with nothing to tell leaves no file, even if it is killed. Start-up
- * only.
+ * Keeps records in memory until the next append or trace_flush(). So a root
+ * process that starts nothing leaves no file, even if killed. Start-up only.
  */
 void trace_hold(const void *records, size_t size);
 void trace_flush(void);

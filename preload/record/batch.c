@@ -3,7 +3,7 @@
 #include "sys/bytes.h"
 
 enum {
-	SMALLEST_MAPPING = 64 << 10
+	MIN_MAPPING = 64 << 10
 };
 
 void batch_start(struct batch *batch)
@@ -16,7 +16,7 @@ void batch_start(struct batch *batch)
 
 static bool grow(struct batch *batch, size_t needed)
 {
-	struct pages larger = pages_map(2 * needed + SMALLEST_MAPPING);
+	struct pages larger = pages_map(2 * needed + MIN_MAPPING);
 	if (!larger.data)
 		return false;
 

@@ -5,9 +5,9 @@
 #include "sys/kernel.h"
 
 enum {
-	MOST_FILES = 64,
-	MOST_BYTES = 12 << 20,
-	LONGEST_NESTED_NAME = 511,
+	MAX_FILES = 64,
+	MAX_BYTES = 12 << 20,
+	MAX_NESTED_NAME = 511,
 };
 
 #define WORD_ENDS " \t\r\n\"'"
@@ -38,11 +38,11 @@ static bool add_contents(struct batch *batch, const char *name, size_t size)
 static void add_file(struct collector *collector, const char *name)
 {
 	struct batch *batch = collector->batch;
-	off_t allowance = MOST_BYTES - (off_t)(batch->size - collector->first);
+	off_t allowance = MAX_BYTES - (off_t)(batch->size - collector->first);
 	struct stat status;
 
 	/* Reading a pipe would take its text away from the program. */
-	if (collector->files == MOST_FILES || after_prefix(name, "/dev/") ||
+	if (collector->files == MAX_FILES || after_prefix(name, "/dev/") ||
 	    sys_stat(AT_FDCWD, name, &status, 0) < 0 ||
 	    !S_ISREG(status.st_mode) || status.st_size > allowance ||
 	    !batch_open(batch, &collector->fixed, sizeof collector->fixed))
@@ -59,7 +59,7 @@ static void add_file(struct collector *collector, const char *name)
 /* Works with offsets, since adding a file can move the batch. */
 static void add_files_named_in(struct collector *collector, size_t text)
 {
-	char name[LONGEST_NESTED_NAME + 1];
+	char name[MAX_NESTED_NAME + 1];
 
 	while (collector->batch->data[text]) {
 		const char *word = collector->batch->data + text;

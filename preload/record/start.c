@@ -22,7 +22,7 @@ static size_t read_path(const char *link, char *to, size_t size)
 	return length > 0 && (size_t)length < size ? (size_t)length : 0;
 }
 
-/* Adds the target of `link`, or for NULL the working directory. */
+/* Adds the target of `link`, or the working directory if `link` is NULL. */
 static bool add_path(struct batch *batch, const char *link,
                      const char *fallback)
 {

@@ -8,14 +8,14 @@
 
 struct program {
 	const char *link;    /* in /proc, to its resolved file */
-	const char *file;    /* stands in if that cannot be read */
+	const char *file;    /* used if the link cannot be read */
 	const char *invoked; /* the path given to exec */
 	char *const *argv;   /* readable */
 };
 
 /*
- * Adds its START, which takes the directory from this process, and the response
- * files that its arguments name: they are often deleted a moment later.
+ * Adds the program's START, with this process's working directory. Also adds
+ * the response files that its arguments name, which are often deleted soon.
  */
 void batch_add_start(struct batch *batch, const struct pt_start *start,
                      const struct program *program);

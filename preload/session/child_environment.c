@@ -2,12 +2,12 @@
 
 #include "session/elf.h"
 #include "session/library.h"
-#include "sys/probe.h"
+#include "sys/pointer_check.h"
 
 struct builder {
 	struct child_environment *child;
 	char *const *original;
-	struct survey survey;
+	struct env_scan scan;
 	const char *list; /* the value of LD_PRELOAD */
 	struct preload_item ours;
 
@@ -21,7 +21,7 @@ struct builder {
 static bool start_copy(struct builder *builder, size_t string_size)
 {
 	struct child_environment *child = builder->child;
-	size_t slots = builder->survey.count + COUNT_OF(child->changes) + 1;
+	size_t slots = builder->scan.count + COUNT_OF(child->changes) + 1;
 	size_t size = slots * sizeof(char *) + string_size;
 
 	builder->entries = child->stack;
@@ -37,15 +37,13 @@ static bool start_copy(struct builder *builder, size_t string_size)
 	return true;
 }
 
-/* Keeps the order, with `preload` (or nothing, for NULL) in the old one's
- * place. */
+/* Copies the entries, with `preload` in place of LD_PRELOAD. NULL drops it. */
 static void copy_entries(struct builder *builder, char *preload)
 {
-	/* By the survey's count, which sized the copy, whatever threads do. */
-	for (size_t i = 0; builder->original && i < builder->survey.count;
-	     i++) {
+	/* Copy no more than we counted: other threads may add entries. */
+	for (size_t i = 0; builder->original && i < builder->scan.count; i++) {
 		char *const *slot = &builder->original[i];
-		char *entry = slot == builder->survey.preload ? preload : *slot;
+		char *entry = slot == builder->scan.preload ? preload : *slot;
 
 		if (entry && !after_prefix(entry, HANDOFF_PREFIX) &&
 		    !after_prefix(entry, SAVED_PREFIX))
@@ -76,7 +74,7 @@ static char *take_string(struct builder *builder)
 	return string;
 }
 
-/* Spares a loader that cannot use the library its complaint. */
+/* Removes us from LD_PRELOAD, so that the child's loader does not warn. */
 static void remove_library(struct builder *builder)
 {
 	if (!builder->ours.start ||
@@ -85,7 +83,7 @@ static void remove_library(struct builder *builder)
 
 	preload_rewrite(builder->strings, builder->list, NULL);
 	copy_entries(builder,
-	             builder->ours.has_company ? take_string(builder) : NULL);
+	             builder->ours.has_others ? take_string(builder) : NULL);
 }
 
 /* Returns the handoff's flags for the settings that were added. */
@@ -94,13 +92,12 @@ static uint32_t add_settings(struct builder *builder,
 {
 	uint32_t added = 0;
 
-	/* Whoever kept our output but not an option meant to. */
-	if (builder->survey.settings[SETTING_OUTPUT])
+	/* If the caller kept the output, it removed any others on purpose. */
+	if (builder->scan.settings[SETTING_OUTPUT])
 		return 0;
 
 	for (enum setting each = 0; each < SETTING_COUNT; each++) {
-		if (settings->entries[each] &&
-		    !builder->survey.settings[each]) {
+		if (settings->entries[each] && !builder->scan.settings[each]) {
 			add_entry(builder, settings->entries[each]);
 			added |= 1U << each;
 		}
@@ -108,7 +105,7 @@ static uint32_t add_settings(struct builder *builder,
 	return added;
 }
 
-/* Returns the handoff's flag if LD_PRELOAD was not there. */
+/* Returns ADDED_PRELOAD if there was no LD_PRELOAD, or else 0. */
 static uint32_t change_preload(struct builder *builder, const char *list,
                                const char *library)
 {
@@ -116,13 +113,13 @@ static uint32_t change_preload(struct builder *builder, const char *list,
 	char *entry = take_string(builder);
 
 	copy_entries(builder, entry);
-	if (!builder->survey.preload) {
+	if (!builder->scan.preload) {
 		add_entry(builder, entry);
 		return ADDED_PRELOAD;
 	}
 	note_change(builder, entry);
 	put_text(put_text(builder->strings, SAVED_PREFIX),
-	         *builder->survey.preload);
+	         *builder->scan.preload);
 	add_entry(builder, take_string(builder));
 	return 0;
 }
@@ -144,16 +141,16 @@ static void add_handoff(struct builder *builder, const struct handoff *handoff,
 static void add_library(struct builder *builder, const struct target *target,
                         const struct settings *settings, struct handoff handoff)
 {
-	const char *library = library_path(target->narrow);
+	const char *library = library_path(target->elf32);
 	const struct preload_item *ours = &builder->ours;
 	const char *list = builder->list;
 
-	/* An untraced sanitizer would have come first, so put it first. */
-	if (target->sanitizer[0] && !ours->has_company)
+	/* The ASan runtime must be loaded first, as it is without us. */
+	if (target->sanitizer[0] && !ours->has_others)
 		list = target->sanitizer;
 
 	size_t strings = HANDOFF_SIZE;
-	bool keeps_preload = builder->survey.preload && list == builder->list &&
+	bool keeps_preload = builder->scan.preload && list == builder->list &&
 	                     ours->start &&
 	                     same_bytes(ours->start, ours->length, library);
 	if (!keeps_preload)
@@ -163,7 +160,7 @@ static void add_library(struct builder *builder, const struct target *target,
 		return;
 
 	if (keeps_preload)
-		copy_entries(builder, *builder->survey.preload);
+		copy_entries(builder, *builder->scan.preload);
 	else
 		handoff.flags |= change_preload(builder, list, library);
 
@@ -176,22 +173,22 @@ static enum pt_barrier find_barrier(const struct builder *builder,
                                     const struct target *target,
                                     const struct settings *settings)
 {
-	char **output = builder->survey.settings[SETTING_OUTPUT];
+	char **output = builder->scan.settings[SETTING_OUTPUT];
 
 	if (target->barrier)
 		return target->barrier;
 	if (output && !same_text(*output, settings->entries[SETTING_OUTPUT]))
 		return PT_ELSEWHERE;
-	if (library_is_reachable(library_path(target->narrow)))
+	if (library_is_reachable(library_path(target->elf32)))
 		return PT_NO_BARRIER;
-	return target->narrow == NARROW_SYSTEM ? PT_UNREACHABLE : PT_FOREIGN;
+	return target->elf32 == SYSTEM_IS_ELF32 ? PT_UNREACHABLE : PT_FOREIGN;
 }
 
-/* A static program's children load the library, if they can reach it. */
-static bool must_lose_library(enum pt_barrier barrier)
+/* A static program keeps LD_PRELOAD, so that its children are traced. */
+static bool must_remove_library(enum pt_barrier barrier)
 {
 	if (barrier == PT_STATIC)
-		return !library_is_reachable(library_path(NARROW_SYSTEM));
+		return !library_is_reachable(library_path(SYSTEM_IS_ELF32));
 	return barrier != PT_ELSEWHERE;
 }
 
@@ -204,26 +201,26 @@ void child_environment_build(struct child_environment *child, char *const *envp,
 
 	child->envp = envp;
 	child->barrier = PT_NO_BARRIER;
-	child->was_intact = false;
+	child->was_complete = false;
 	child->changes[0] = NULL;
 	child->pages = (struct pages){ 0 };
 	if (envp && !list_is_readable(envp))
 		return;
 
-	builder.survey = survey_environment(envp);
-	builder.list = entry_value(
-		builder.survey.preload ? *builder.survey.preload : NULL);
+	builder.scan = scan_environment(envp);
+	builder.list = entry_value(builder.scan.preload ? *builder.scan.preload
+	                                                : NULL);
 	builder.ours = preload_find(builder.list);
 
 	child->barrier = find_barrier(&builder, target, settings);
 	if (child->barrier) {
-		if (must_lose_library(child->barrier))
+		if (must_remove_library(child->barrier))
 			remove_library(&builder);
 		return;
 	}
-	child->was_intact =
-		builder.ours.start && builder.survey.settings[SETTING_OUTPUT] &&
-		target->narrow == NARROW_SYSTEM && !target->sanitizer[0];
+	child->was_complete =
+		builder.ours.start && builder.scan.settings[SETTING_OUTPUT] &&
+		target->elf32 == SYSTEM_IS_ELF32 && !target->sanitizer[0];
 	add_library(&builder, target, settings, handoff);
 }
 

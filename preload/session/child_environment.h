@@ -2,9 +2,9 @@
 #define PT_SESSION_CHILD_ENVIRONMENT_H
 
 /*
- * The environment that gets the library into a new program: the caller's, in a
- * copy, with our variables put back and a handoff that has them hidden again.
- * A program that we cannot enter could hide nothing, so it gets nothing added.
+ * Builds the environment that preloads us into a new program: a copy of the
+ * caller's, plus any of our variables that it lacks, plus a handoff that tells
+ * the child to hide them. A program that cannot load us gets nothing added.
  */
 
 #include "session/handoff.h"
@@ -15,8 +15,8 @@ struct child_environment {
 	char *const *envp; /* the caller's own, if nothing was changed */
 	enum pt_barrier barrier;
 
-	/* The caller's alone would have got the library in, with no warning. */
-	bool was_intact;
+	/* The caller's environment would have preloaded us without our help. */
+	bool was_complete;
 
 	/* The entries that were changed or added, then NULL. */
 	const char *changes[SETTING_COUNT + 4];
@@ -25,7 +25,7 @@ struct child_environment {
 	char *stack[192];
 };
 
-/* `envp` may be NULL or bad. */
+/* `envp` may be NULL or an invalid pointer. */
 void child_environment_build(struct child_environment *child, char *const *envp,
                              const struct target *target,
                              const struct settings *settings,

@@ -3,10 +3,10 @@
 #include "record/append.h"
 #include "record/start.h"
 #include "session/identity.h"
-#include "session/optional.h"
+#include "session/module_loader.h"
 #include "sys/clock.h"
 #include "sys/kernel.h"
-#include "sys/probe.h"
+#include "sys/pointer_check.h"
 #include "sys/real.h"
 
 #include <stdatomic.h>
@@ -29,7 +29,7 @@ struct pt_stamp spawn_begin(void)
 	real_find_all();
 	trace_flush();
 
-	struct pt_stamp spawn = { .process = identity_announce() };
+	struct pt_stamp spawn = { .process = identity_ensure_start() };
 	spawn.time_ns = unique_spawn_time();
 	module_before_spawn(spawn.time_ns);
 	return spawn;
@@ -114,7 +114,7 @@ void reap_record(const struct wait_call *call, int child, int status,
 {
 	uint64_t now = monotonic_ns();
 	struct pt_reap reap = {
-		.stamp = { identity_announce(), now },
+		.stamp = { identity_ensure_start(), now },
 		.blocked_ns = call->began_ns ? now - call->began_ns : 0,
 		.child = (uint32_t)child,
 		.status = (uint32_t)status,

@@ -16,8 +16,8 @@ void spawn_record(struct pt_stamp spawn, enum pt_spawn_method method, int child,
                   const char *command);
 
 /*
- * Writes to `output` the START that a program would have made of `handoff`, had
- * there been no barrier. Returns the stamp that would cancel it.
+ * Writes the START of a program that cannot load the library and so cannot
+ * write its own. Returns the stamp for cancel_record().
  */
 struct pt_stamp opaque_record(const char *output, const struct handoff *handoff,
                               enum pt_barrier barrier,
@@ -27,7 +27,7 @@ struct pt_stamp opaque_record(const char *output, const struct handoff *handoff,
 struct wait_call {
 	uint64_t began_ns; /* 0 if it does not block */
 
-	/* For a call that gives no usage, which is then had by subtraction. */
+	/* If the call returns no rusage, we subtract RUSAGE_CHILDREN values. */
 	struct cpu_time children_before;
 	unsigned reaps_before;
 };

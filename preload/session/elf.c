@@ -7,39 +7,38 @@
 
 extern const ElfW(Ehdr) __ehdr_start __attribute__((visibility("hidden")));
 
-/* What we need of the program headers, whatever their width. */
+/* What we need from the program headers, ELF32 or ELF64. */
 struct layout {
 	bool has_interpreter;
 	uint64_t dynamic_offset;
-	uint64_t load_bias; /* from an address in the first segment to the file
-	                     */
+	uint64_t load_bias; /* file offset minus address */
 };
 
 /* What we need of the dynamic section. Offsets are 0 where there is none. */
 struct dynamic {
 	uint64_t strings;
 	uint64_t first_needed;
-	bool has_name;
+	bool has_soname;
 	bool has_preinit;
 };
 
-static bool is_supported(unsigned machine, bool narrow)
+static bool is_supported(unsigned machine, bool elf32)
 {
 	unsigned own = __ehdr_start.e_machine;
 
-	if (own == EM_X86_64 || (own == EM_386 && !NARROW_SYSTEM))
-		return machine == (narrow ? EM_386 : EM_X86_64);
-	return machine == own && narrow == NARROW_SYSTEM;
+	if (own == EM_X86_64 || (own == EM_386 && !SYSTEM_IS_ELF32))
+		return machine == (elf32 ? EM_386 : EM_X86_64);
+	return machine == own && elf32 == SYSTEM_IS_ELF32;
 }
 
-static Elf64_Phdr segment_at(const char *bytes, bool narrow)
+static Elf64_Phdr segment_at(const char *bytes, bool elf32)
 {
-	Elf64_Phdr wide;
+	Elf64_Phdr elf64;
 	Elf32_Phdr segment;
 
-	if (!narrow) {
-		__builtin_memcpy(&wide, bytes, sizeof wide);
-		return wide;
+	if (!elf32) {
+		__builtin_memcpy(&elf64, bytes, sizeof elf64);
+		return elf64;
 	}
 	__builtin_memcpy(&segment, bytes, sizeof segment);
 	return (Elf64_Phdr){ .p_type = segment.p_type,
@@ -49,18 +48,18 @@ static Elf64_Phdr segment_at(const char *bytes, bool narrow)
 
 /* Returns false if the headers reach beyond what was read. */
 static bool read_layout(struct layout *layout, const union file_head *head,
-                        size_t size, bool narrow)
+                        size_t size, bool elf32)
 {
-	uint64_t offset = narrow ? head->narrow.e_phoff : head->wide.e_phoff;
-	unsigned count = narrow ? head->narrow.e_phnum : head->wide.e_phnum;
-	size_t stride = narrow ? sizeof(Elf32_Phdr) : sizeof(Elf64_Phdr);
+	uint64_t offset = elf32 ? head->elf32.e_phoff : head->elf64.e_phoff;
+	unsigned count = elf32 ? head->elf32.e_phnum : head->elf64.e_phnum;
+	size_t stride = elf32 ? sizeof(Elf32_Phdr) : sizeof(Elf64_Phdr);
 	bool loaded = false;
 
 	for (; count > 0; count--, offset += stride) {
 		if (offset > size - stride)
 			return false;
 
-		Elf64_Phdr segment = segment_at(head->text + offset, narrow);
+		Elf64_Phdr segment = segment_at(head->text + offset, elf32);
 		if (segment.p_type == PT_INTERP)
 			layout->has_interpreter = true;
 		if (segment.p_type == PT_DYNAMIC)
@@ -73,23 +72,23 @@ static bool read_layout(struct layout *layout, const union file_head *head,
 	return true;
 }
 
-static Elf64_Dyn dynamic_entry_at(const char *bytes, bool narrow)
+static Elf64_Dyn dynamic_entry_at(const char *bytes, bool elf32)
 {
-	Elf64_Dyn wide;
+	Elf64_Dyn elf64;
 	Elf32_Dyn entry;
 
-	if (!narrow) {
-		__builtin_memcpy(&wide, bytes, sizeof wide);
-		return wide;
+	if (!elf32) {
+		__builtin_memcpy(&elf64, bytes, sizeof elf64);
+		return elf64;
 	}
 	__builtin_memcpy(&entry, bytes, sizeof entry);
 	return (Elf64_Dyn){ entry.d_tag, { entry.d_un.d_val } };
 }
 
 static struct dynamic read_dynamic(int fd, const struct layout *layout,
-                                   union file_head *space, bool narrow)
+                                   union file_head *space, bool elf32)
 {
-	long stride = narrow ? sizeof(Elf32_Dyn) : sizeof(Elf64_Dyn);
+	long stride = elf32 ? sizeof(Elf32_Dyn) : sizeof(Elf64_Dyn);
 	struct dynamic dynamic = { 0 };
 
 	if (!layout->dynamic_offset)
@@ -98,14 +97,14 @@ static struct dynamic read_dynamic(int fd, const struct layout *layout,
 	long size = sys_read_at(fd, space->text, sizeof space->text,
 	                        (long)layout->dynamic_offset);
 	for (long at = 0; at + stride <= size; at += stride) {
-		Elf64_Dyn entry = dynamic_entry_at(space->text + at, narrow);
+		Elf64_Dyn entry = dynamic_entry_at(space->text + at, elf32);
 		if (entry.d_tag == DT_NULL)
 			break;
 		if (entry.d_tag == DT_STRTAB)
 			dynamic.strings = entry.d_un.d_ptr + layout->load_bias;
 		if (entry.d_tag == DT_NEEDED && !dynamic.first_needed)
 			dynamic.first_needed = entry.d_un.d_val;
-		dynamic.has_name |= entry.d_tag == DT_SONAME;
+		dynamic.has_soname |= entry.d_tag == DT_SONAME;
 		dynamic.has_preinit |= entry.d_tag == DT_PREINIT_ARRAY;
 	}
 	return dynamic;
@@ -129,21 +128,21 @@ void elf_inspect(struct target *target, int fd, union file_head *head,
 {
 	struct layout layout = { 0 };
 
-	if (size < sizeof head->wide || !after_prefix(head->text, ELFMAG))
+	if (size < sizeof head->elf64 || !after_prefix(head->text, ELFMAG))
 		return;
 
-	bool narrow = head->text[EI_CLASS] == ELFCLASS32;
-	target->narrow = narrow;
-	if (!is_supported(head->wide.e_machine, narrow)) {
+	bool elf32 = head->text[EI_CLASS] == ELFCLASS32;
+	target->elf32 = elf32;
+	if (!is_supported(head->elf64.e_machine, elf32)) {
 		target->barrier = PT_FOREIGN;
 		return;
 	}
 
-	bool complete = read_layout(&layout, head, size, narrow);
-	struct dynamic dynamic = read_dynamic(fd, &layout, head, narrow);
+	bool complete = read_layout(&layout, head, size, elf32);
+	struct dynamic dynamic = read_dynamic(fd, &layout, head, elf32);
 
-	/* The loader itself has no interpreter either, but it has a name. */
-	if (complete && !layout.has_interpreter && !dynamic.has_name)
+	/* ld.so has no interpreter either, but it has a DT_SONAME. */
+	if (complete && !layout.has_interpreter && !dynamic.has_soname)
 		target->barrier = PT_STATIC;
 	else if (dynamic.has_preinit && dynamic.first_needed)
 		find_sanitizer(target, fd, &dynamic);

@@ -1,27 +1,29 @@
 #ifndef PT_SESSION_ELF_H
 #define PT_SESSION_ELF_H
 
+/* Reads from an ELF program's headers whether it can load the library. */
+
 #include "session/target.h"
 
 #include <elf.h>
 
-/* False in a 32-bit library that was built to accompany a 64-bit one. */
+/* Whether native programs are ELF32. False in libphasetrace32.so. */
 #ifdef PT_COMPANION
-#define NARROW_SYSTEM false
+#define SYSTEM_IS_ELF32 false
 #else
-#define NARROW_SYSTEM (sizeof(long) == 4)
+#define SYSTEM_IS_ELF32 (sizeof(long) == 4)
 #endif
 
 /* The start of a file: enough for the usual program headers. */
 union file_head {
 	char text[1024];
-	Elf32_Ehdr narrow;
-	Elf64_Ehdr wide;
+	Elf32_Ehdr elf32;
+	Elf64_Ehdr elf64;
 };
 
 /*
- * Sets the target's `narrow`, `barrier` and `sanitizer` if `head`, the first
- * `size` bytes of `fd`, is an ELF program's. Overwrites `head`.
+ * Sets the target's `elf32`, `barrier` and `sanitizer` if `head`, the first
+ * `size` bytes of `fd`, belongs to an ELF program. Overwrites `head`.
  */
 void elf_inspect(struct target *target, int fd, union file_head *head,
                  size_t size);

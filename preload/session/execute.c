@@ -5,7 +5,7 @@
 #include "session/child_environment.h"
 #include "session/children.h"
 #include "session/identity.h"
-#include "session/optional.h"
+#include "session/module_loader.h"
 #include "session/session.h"
 #include "session/summary.h"
 #include "sys/kernel.h"
@@ -58,9 +58,9 @@ static int exec_opaque(const struct attempt *attempt, char *const *envp,
 }
 
 /*
- * Another preloaded library may wrap execv but not execve, or the reverse. It
- * sees the call that was made if we do without the handoff, and the reader
- * then goes by pids.
+ * To pass a handoff we turn execv into execve, which would bypass another
+ * preloaded library's wrapper of execv. In that case we drop the handoff, and
+ * the reader matches the two images by pid.
  */
 static bool must_keep_call(const struct attempt *attempt,
                            const struct child_environment *child)
@@ -68,8 +68,8 @@ static bool must_keep_call(const struct attempt *attempt,
 	enum real_function function = attempt->call->function;
 
 	return (function == REAL_execv || function == REAL_execvp) &&
-	       session.has_other_preloads && child->was_intact &&
-	       !(attempt->handoff.flags & OWES_SUMMARY);
+	       session.has_other_preloads && child->was_complete &&
+	       !(attempt->handoff.flags & SUMMARY_PENDING);
 }
 
 static int exec_with_library(const struct attempt *attempt)
@@ -81,7 +81,7 @@ static int exec_with_library(const struct attempt *attempt)
 	child_environment_build(&child, call->envp, &attempt->target,
 	                        attempt->settings, attempt->handoff);
 	if (vfork_state.spawn_ns)
-		vfork_state.leftover = child.pages;
+		vfork_state.exec_pages = child.pages;
 
 	if (child.barrier) {
 		result = exec_opaque(attempt, child.envp, child.barrier);
@@ -89,24 +89,24 @@ static int exec_with_library(const struct attempt *attempt)
 		result = attempt->execute(call, call->envp);
 	} else {
 		result = attempt->execute(call, child.envp);
-		/* What we added may have been the last straw. */
-		if (errno == E2BIG && child.was_intact)
+		/* Our variables may have exceeded the size limit. */
+		if (errno == E2BIG && child.was_complete)
 			result = attempt->execute(call, call->envp);
 		else if (errno == E2BIG)
 			result = exec_opaque(attempt, call->envp, PT_NO_ROOM);
 	}
-	vfork_state.leftover = (struct pages){ 0 };
+	vfork_state.exec_pages = (struct pages){ 0 };
 	child_environment_release(&child);
 	return result;
 }
 
-/* An exec ends this image, unless it is a fork that has yet to do anything. */
+/* Records this image's END, unless it is a fork that has no START yet. */
 static int exec_as_caller(struct attempt *attempt)
 {
 	module_before_end(false);
 
 	struct identity caller = identity_of_caller();
-	if (!caller.announced) {
+	if (!caller.has_start) {
 		attempt->handoff =
 			(struct handoff){ caller.parent, caller.spawn_ns, 0,
 			                  (uint32_t)caller.pid };
@@ -116,7 +116,7 @@ static int exec_as_caller(struct attempt *attempt)
 	struct pt_stamp end = identity_end(&caller, PT_EXECUTING, PT_UNKNOWN);
 	attempt->handoff =
 		(struct handoff){ caller.id, end.time_ns,
-		                  REPLACES_PARENT | summary_duty(caller.pid),
+		                  REPLACES_PARENT | summary_pending(caller.pid),
 		                  (uint32_t)caller.pid };
 	int result = exec_with_library(attempt);
 	cancel_record(session_output(), end);
@@ -125,8 +125,8 @@ static int exec_as_caller(struct attempt *attempt)
 
 int traced_exec(const struct exec_call *call)
 {
-	/* A filter that allows an exec allows what loading a program takes. */
-	if (!session_is_recording() && session.state != SESSION_CONFINED)
+	/* A seccomp filter that allows exec also allows the calls made here. */
+	if (!session_is_recording() && session.state != SESSION_SECCOMP)
 		return call_real(call, call->envp);
 
 	struct attempt attempt;
@@ -154,8 +154,8 @@ pt_launch_function phasetrace_launch;
 PT_EXPORT int phasetrace_launch(char *const argv[], char *const envp[],
                                 uint64_t parent, uint64_t spawn_ns)
 {
-	struct survey survey = survey_environment(envp);
-	struct settings settings = settings_of(&survey);
+	struct env_scan scan = scan_environment(envp);
+	struct settings settings = settings_of(&scan);
 	struct exec_call call = {
 		REAL_execvpe, { AT_FDCWD, argv[0], 0, true }, argv, envp
 	};

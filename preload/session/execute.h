@@ -18,7 +18,7 @@ struct exec_call {
 	char *const *envp;
 };
 
-/* Makes the call so that the new program is traced, or known to be opaque. */
+/* Makes the call, and traces the new program or records why it cannot. */
 int traced_exec(const struct exec_call *call);
 
 #endif

@@ -51,8 +51,8 @@ static bool was_added(const struct handoff *handoff, const char *entry)
 }
 
 /*
- * Runtimes such as Go's find the auxiliary vector after the environment's NULL.
- * The parent adds an even number of entries, which become pairs to be ignored.
+ * Runtimes such as Go's look for auxv after the environment's NULL. The parent
+ * added an even number of entries, so the gap can be filled by AT_IGNORE pairs.
  */
 static void fill_gap(char **gap, size_t size)
 {
@@ -62,19 +62,18 @@ static void fill_gap(char **gap, size_t size)
 
 void handoff_hide(const struct handoff *handoff)
 {
-	struct survey survey = survey_environment(environ);
+	struct env_scan scan = scan_environment(environ);
 	size_t kept = 0;
 
-	if (!survey.handoff)
+	if (!scan.handoff)
 		return;
-	if (survey.saved_preload && survey.preload)
-		*survey.preload =
-			*survey.saved_preload + sizeof SAVED_PREFIX - 1;
+	if (scan.saved_preload && scan.preload)
+		*scan.preload = *scan.saved_preload + sizeof SAVED_PREFIX - 1;
 
-	for (size_t i = 0; i < survey.count; i++) {
+	for (size_t i = 0; i < scan.count; i++) {
 		if (!was_added(handoff, environ[i]))
 			environ[kept++] = environ[i];
 	}
 	environ[kept] = NULL;
-	fill_gap(&environ[kept + 1], survey.count - kept);
+	fill_gap(&environ[kept + 1], scan.count - kept);
 }

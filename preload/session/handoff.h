@@ -2,8 +2,8 @@
 #define PT_SESSION_HANDOFF_H
 
 /*
- * What a parent tells a new image through one more variable. The image removes
- * it, with all else that was added, before the program can see it.
+ * The handoff is an environment variable that tells a new image who started it.
+ * The image removes it, and all else that we added, before main runs.
  */
 
 #include "format/process_records.h"
@@ -15,11 +15,11 @@
 /* Put before the entry of an LD_PRELOAD that we had to change. */
 #define SAVED_PREFIX "PHASETRACE_SAVED_"
 
-/* The bits below these say which settings were added. */
+/* Bits 0 to SETTING_COUNT - 1 say which settings were added. */
 enum handoff_flag {
 	ADDED_PRELOAD = 1 << SETTING_COUNT,
 	REPLACES_PARENT = ADDED_PRELOAD << 1,
-	OWES_SUMMARY = ADDED_PRELOAD << 2,
+	SUMMARY_PENDING = ADDED_PRELOAD << 2,
 	OUTPUT_IS_TEMPORARY = ADDED_PRELOAD << 3,
 };
 
@@ -27,7 +27,7 @@ struct handoff {
 	uint64_t parent;
 	uint64_t spawn_ns;
 	uint32_t flags;
-	uint32_t pid; /* of the image meant, where that is known; or 0 */
+	uint32_t pid; /* of the receiving process, or 0 if unknown */
 };
 
 enum {
@@ -39,7 +39,7 @@ void handoff_format(char entry[HANDOFF_SIZE], const struct handoff *handoff);
 
 bool handoff_parse(const char *entry, struct handoff *handoff);
 
-/* The START of the image that it is meant for, with an id made from `seed`. */
+/* The START of the receiving image, with an id made from `seed`. */
 struct pt_start handoff_start(const struct handoff *handoff, uint64_t seed,
                               uint64_t now_ns);
 

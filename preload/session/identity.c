@@ -10,14 +10,14 @@ _Thread_local struct vfork_state vfork_state;
 
 static struct identity self;
 
-void identity_assume(const struct pt_start *start)
+void identity_set(const struct pt_start *start)
 {
 	self = (struct identity){
 		.id = start->stamp.process,
 		.parent = start->parent,
 		.spawn_ns = start->spawn_ns,
 		.pid = (pid_t)start->pid,
-		.announced = true,
+		.has_start = true,
 	};
 }
 
@@ -42,15 +42,15 @@ struct identity identity_of_caller(void)
 	if (pid == self.pid)
 		return self;
 
-	/* Nobody noted when a raw clone was made; now is the best guess. */
+	/* We did not see a raw clone happen, so its spawn time is now. */
 	struct identity child = child_of_self(
 		vfork_state.spawn_ns ? vfork_state.spawn_ns : monotonic_ns(),
 		pid);
-	child.borrowed = true;
+	child.shares_memory = true;
 	return child;
 }
 
-static void announce(const struct identity *forked)
+static void record_fork_start(const struct identity *forked)
 {
 	struct pt_start start = {
 		.stamp = { forked->id, monotonic_ns() },
@@ -70,11 +70,11 @@ static void announce(const struct identity *forked)
 	batch_release(&batch);
 }
 
-uint64_t identity_announce(void)
+uint64_t identity_ensure_start(void)
 {
-	if (!self.announced && sys_getpid() == self.pid) {
-		self.announced = true;
-		announce(&self);
+	if (!self.has_start && sys_getpid() == self.pid) {
+		self.has_start = true;
+		record_fork_start(&self);
 	}
 	return self.id;
 }
@@ -82,10 +82,10 @@ uint64_t identity_announce(void)
 struct pt_stamp identity_end(const struct identity *caller,
                              enum pt_ending ending, uint32_t exit_code)
 {
-	if (caller->borrowed)
-		announce(caller);
+	if (caller->shares_memory)
+		record_fork_start(caller);
 	else
-		identity_announce();
+		identity_ensure_start();
 
 	struct memory_status memory = memory_status();
 	struct cpu_time own = own_cpu_time(), children = children_cpu_time();

@@ -10,14 +10,14 @@
 #include <linux/limits.h>
 #include <unistd.h>
 
-#define OWN_IS_NARROW (sizeof(long) == 4)
+#define SELF_IS_ELF32 (sizeof(long) == 4)
 
 static const char *dir = "";
 static const char *own_path, *sibling_path;
 
-static char *lasting_join(const char *head, size_t length, const char *tail)
+static char *permanent_join(const char *head, size_t length, const char *tail)
 {
-	char *joined = lasting_memory(length + length_of(tail) + 1);
+	char *joined = permanent_alloc(length + length_of(tail) + 1);
 
 	if (joined)
 		put_text(put_bytes(joined, head, length), tail);
@@ -34,19 +34,20 @@ static __attribute__((noinline)) char *join_to_cwd(const char *prefix,
 
 	if (after_prefix(path, "./"))
 		path += 2;
-	char *joined = lasting_memory(length_of(prefix) + (size_t)size +
-	                              length_of(path) + 1);
+	char *joined = permanent_alloc(length_of(prefix) + (size_t)size +
+	                               length_of(path) + 1);
 	if (joined)
 		put_text(put_text(put_text(put_text(joined, prefix), cwd), "/"),
 		         path);
 	return joined;
 }
 
-char *lasting_absolute_path(const char *prefix, const char *path)
+char *permanent_path(const char *prefix, const char *path)
 {
 	char *joined = path[0] == '/' ? NULL : join_to_cwd(prefix, path);
 
-	return joined ? joined : lasting_join(prefix, length_of(prefix), path);
+	return joined ? joined
+	              : permanent_join(prefix, length_of(prefix), path);
 }
 
 static bool fits_preload(const char *path)
@@ -58,18 +59,18 @@ void library_locate(void)
 {
 	own_path = loaded_path();
 	if (own_path[0] != '/') {
-		const char *absolute = lasting_absolute_path("", own_path);
+		const char *absolute = permanent_path("", own_path);
 		if (fits_preload(absolute))
 			own_path = absolute;
 	}
 
 	size_t length = dir_length(own_path, length_of(own_path));
-	const char *own_dir = lasting_join(own_path, length, "");
+	const char *own_dir = permanent_join(own_path, length, "");
 	if (own_dir)
 		dir = own_dir;
-	sibling_path = lasting_join(own_path, length,
-	                            OWN_IS_NARROW ? PT_LIBRARY_FILE
-	                                          : PT_LIBRARY32_FILE);
+	sibling_path = permanent_join(own_path, length,
+	                              SELF_IS_ELF32 ? PT_LIBRARY_FILE
+	                                            : PT_LIBRARY32_FILE);
 }
 
 const char *library_dir(void)
@@ -77,9 +78,9 @@ const char *library_dir(void)
 	return dir;
 }
 
-const char *library_path(bool narrow)
+const char *library_path(bool elf32)
 {
-	return narrow == OWN_IS_NARROW ? own_path : sibling_path;
+	return elf32 == SELF_IS_ELF32 ? own_path : sibling_path;
 }
 
 bool library_is_reachable(const char *path)
@@ -108,7 +109,7 @@ struct preload_item preload_find(const char *list)
 			item.start = list;
 			item.length = length;
 		} else if (length) {
-			item.has_company = true;
+			item.has_others = true;
 		}
 		list += length ? length : 1;
 	}

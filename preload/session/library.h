@@ -1,7 +1,7 @@
 #ifndef PT_SESSION_LIBRARY_H
 #define PT_SESSION_LIBRARY_H
 
-/* Where phasetrace's files are, and our place in LD_PRELOAD. */
+/* Finds phasetrace's files, and edits our item in LD_PRELOAD. */
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -15,8 +15,8 @@ void library_locate(void);
 /* With its last slash. Absolute, unless LD_PRELOAD could not hold that. */
 const char *library_dir(void);
 
-/* The library for programs of 32 bits or for the others, or NULL. */
-const char *library_path(bool narrow);
+/* The path of the library for ELF32 or for ELF64 programs, or NULL. */
+const char *library_path(bool elf32);
 
 /* Whether a child's loader would be able to open `path`, which may be NULL. */
 bool library_is_reachable(const char *path);
@@ -25,7 +25,7 @@ bool library_is_reachable(const char *path);
 struct preload_item {
 	const char *start; /* NULL if there is none */
 	size_t length;
-	bool has_company; /* there are other items */
+	bool has_others; /* there are other items */
 };
 
 struct preload_item preload_find(const char *list);
@@ -37,7 +37,7 @@ struct preload_item preload_find(const char *list);
 void preload_rewrite(char *entry, const char *list, const char *path);
 size_t preload_size(const char *list, const char *path);
 
-/* `path`, made absolute if it can be, after `prefix`. Start-up only. */
-char *lasting_absolute_path(const char *prefix, const char *path);
+/* `prefix` followed by `path` made absolute. Never freed. Start-up only. */
+char *permanent_path(const char *prefix, const char *path);
 
 #endif

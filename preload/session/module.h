@@ -13,7 +13,7 @@
 
 /* What the library does for the module. All of it preserves errno. */
 struct pt_host {
-	/* Announces a forked process in the trace, if it has not been yet. */
+	/* Returns the process's id, after writing its START if it has none. */
 	uint64_t (*process_id)(void);
 	/* Appends sealed records in one write. Safe in a signal handler. */
 	void (*append)(const void *records, size_t size);
@@ -21,7 +21,7 @@ struct pt_host {
 	uint64_t (*now_ns)(void);
 	/* Resident memory, or PT_UNKNOWN. */
 	uint32_t (*rss_kib)(void);
-	/* One of our variables, also if hidden from the program; or NULL. */
+	/* One of our variables, even if hidden from the program; or NULL. */
 	const char *(*setting)(const char *name);
 	/* The process's arguments, as its main will get them. */
 	char **argv;
@@ -40,7 +40,7 @@ struct pt_module {
 	void (*before_end)(bool exiting);
 
 	/* A seccomp filter is coming, which may forbid any system call. */
-	void (*stand_down)(void);
+	void (*disable)(void);
 
 	/* The functions of phasetrace.h. */
 	void (*begin)(const char *name, size_t count, const char *const *args);
@@ -49,7 +49,7 @@ struct pt_module {
 	void (*gc_end)(void);
 };
 
-/* The module's entry point, called once. It returns NULL to stand aside. */
+/* The module's entry point, called once. It returns NULL if it cannot work. */
 #define PT_MODULE_SYMBOL "phasetrace_module_start"
 typedef const struct pt_module *pt_module_start(const struct pt_host *host);
 

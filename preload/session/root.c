@@ -27,8 +27,8 @@ static const char *temporary_dir(void)
 static char *temporary_output(void)
 {
 	const char *dir = temporary_dir();
-	char *entry = lasting_memory(sizeof OUTPUT_PREFIX "/phasetrace-.data" +
-	                             length_of(dir) + HEX_DIGITS);
+	char *entry = permanent_alloc(sizeof OUTPUT_PREFIX "/phasetrace-.data" +
+	                              length_of(dir) + HEX_DIGITS);
 	if (!entry)
 		return NULL;
 
@@ -41,7 +41,7 @@ static char *temporary_output(void)
 
 static void add_to_environment(char *entry, size_t count)
 {
-	char **grown = lasting_memory((count + 2) * sizeof *grown);
+	char **grown = permanent_alloc((count + 2) * sizeof *grown);
 	if (!grown)
 		return;
 
@@ -52,7 +52,7 @@ static void add_to_environment(char *entry, size_t count)
 }
 
 /* A relative path would be lost at the first `cd`. */
-static void anchor_preload(char **slot)
+static void make_preload_absolute(char **slot)
 {
 	const char *list = entry_value(*slot);
 	const char *path = library_path(sizeof(long) == 4);
@@ -62,7 +62,7 @@ static void anchor_preload(char **slot)
 	    !dir_length(ours.start, ours.length))
 		return;
 
-	char *entry = lasting_memory(preload_size(list, path));
+	char *entry = permanent_alloc(preload_size(list, path));
 	if (entry) {
 		preload_rewrite(entry, list, path);
 		*slot = entry;
@@ -71,27 +71,26 @@ static void anchor_preload(char **slot)
 
 uint32_t root_start(struct settings *settings)
 {
-	struct survey survey = survey_environment(environ);
+	struct env_scan scan = scan_environment(environ);
 	const char *given = entry_value(settings->entries[SETTING_OUTPUT]);
 	bool temporary = !*given, summarizes = temporary;
 
-	if (survey.preload)
-		anchor_preload(survey.preload);
-	if (survey.summary && *entry_value(*survey.summary)) {
-		summarizes = entry_is_on(*survey.summary);
-		*survey.summary = PT_SUMMARY_VARIABLE "=0";
+	if (scan.preload)
+		make_preload_absolute(scan.preload);
+	if (scan.summary && *entry_value(*scan.summary)) {
+		summarizes = entry_is_on(*scan.summary);
+		*scan.summary = PT_SUMMARY_VARIABLE "=0";
 	}
 
 	if (*given != '/') {
-		char *output =
-			temporary ? temporary_output()
-				  : lasting_absolute_path(OUTPUT_PREFIX, given);
+		char *output = temporary ? temporary_output()
+		                         : permanent_path(OUTPUT_PREFIX, given);
 		settings->entries[SETTING_OUTPUT] = output;
-		if (output && survey.settings[SETTING_OUTPUT])
-			*survey.settings[SETTING_OUTPUT] = output;
+		if (output && scan.settings[SETTING_OUTPUT])
+			*scan.settings[SETTING_OUTPUT] = output;
 		else if (output)
-			add_to_environment(output, survey.count);
+			add_to_environment(output, scan.count);
 	}
-	return (summarizes ? OWES_SUMMARY : 0) |
+	return (summarizes ? SUMMARY_PENDING : 0) |
 	       (temporary ? OUTPUT_IS_TEMPORARY : 0);
 }

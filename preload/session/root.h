@@ -6,10 +6,9 @@
 #include <stdint.h>
 
 /*
- * For an image that no parent spoke to. Chooses an output if there is none, and
- * makes our variables in `environ` fit for descendants, who may run anywhere
- * and must not print summaries. Returns OWES_SUMMARY and OUTPUT_IS_TEMPORARY,
- * as they apply.
+ * Sets up a root process, which is one that got no handoff. Chooses an output
+ * if there is none. Edits `environ` so that descendants get absolute paths and
+ * print no summary. Returns the flags SUMMARY_PENDING and OUTPUT_IS_TEMPORARY.
  */
 uint32_t root_start(struct settings *settings);
 

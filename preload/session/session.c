@@ -5,7 +5,7 @@
 #include "session/handoff.h"
 #include "session/identity.h"
 #include "session/library.h"
-#include "session/optional.h"
+#include "session/module_loader.h"
 #include "session/root.h"
 #include "session/summary.h"
 #include "sys/clock.h"
@@ -43,34 +43,34 @@ static void watch_exit(void)
 }
 
 /* Copies them, since programs overwrite their environment to set a title. */
-static void keep_settings(const struct survey *survey)
+static void keep_settings(const struct env_scan *scan)
 {
-	session.settings = settings_of(survey);
+	session.settings = settings_of(scan);
 	for (enum setting each = 0; each < SETTING_COUNT; each++) {
 		const char **entry = &session.settings.entries[each];
 		char *copy =
-			*entry ? lasting_memory(length_of(*entry) + 1) : NULL;
+			*entry ? permanent_alloc(length_of(*entry) + 1) : NULL;
 		if (copy) {
 			put_text(copy, *entry);
 			*entry = copy;
 		}
 	}
 	session.has_other_preloads =
-		survey->preload &&
-		preload_find(entry_value(*survey->preload)).has_company;
+		scan->preload &&
+		preload_find(entry_value(*scan->preload)).has_others;
 }
 
-/* Returns a handoff with no parent if there is none. */
-static struct handoff take_handoff(const struct survey *survey, pid_t pid)
+/* Reads and hides the handoff. Its `parent` is 0 if there is none. */
+static struct handoff take_handoff(const struct env_scan *scan, pid_t pid)
 {
 	struct handoff handoff;
 
-	if (!survey->handoff || !handoff_parse(*survey->handoff, &handoff) ||
+	if (!scan->handoff || !handoff_parse(*scan->handoff, &handoff) ||
 	    !session.settings.entries[SETTING_OUTPUT])
 		return (struct handoff){ 0 };
 
 	handoff_hide(&handoff);
-	/* It reached us through a program that we failed to enter. */
+	/* It was meant for an ancestor that did not load the library. */
 	if (handoff.pid && handoff.pid != (uint32_t)pid)
 		return (struct handoff){ 0 };
 	return handoff;
@@ -94,10 +94,10 @@ static bool start_recording(void)
 {
 	uint64_t now = monotonic_ns();
 	pid_t pid = sys_getpid();
-	struct survey survey = survey_environment(startup.envp);
+	struct env_scan scan = scan_environment(startup.envp);
 
-	keep_settings(&survey);
-	struct handoff handoff = take_handoff(&survey, pid);
+	keep_settings(&scan);
+	struct handoff handoff = take_handoff(&scan, pid);
 	if (!handoff.parent)
 		handoff.flags = root_start(&session.settings);
 	if (!session.settings.entries[SETTING_OUTPUT])
@@ -106,10 +106,10 @@ static bool start_recording(void)
 
 	handoff.pid = (uint32_t)pid;
 	struct pt_start start = handoff_start(&handoff, startup.random, now);
-	identity_assume(&start);
+	identity_set(&start);
 	record_start(&start,
 	             !handoff.parent && handoff.flags & OUTPUT_IS_TEMPORARY);
-	summary_assume(handoff.flags, pid);
+	summary_inherit(handoff.flags, pid);
 	watch_exit();
 	return true;
 }

@@ -11,7 +11,7 @@ enum session_state {
 	SESSION_UNSTARTED,
 	SESSION_OFF, /* still starting, or not preloaded */
 	SESSION_ON,
-	SESSION_CONFINED, /* a seccomp filter may forbid our system calls */
+	SESSION_SECCOMP, /* a seccomp filter may forbid our system calls */
 };
 
 struct session {
@@ -41,7 +41,7 @@ static inline const char *session_output(void)
 	return entry_value(session.settings.entries[SETTING_OUTPUT]);
 }
 
-/* Records that the caller exits, and prints the summary that a root owes. */
+/* Records the caller's exit, and prints the summary if one is pending. */
 void session_exit(uint32_t exit_code);
 
 #endif

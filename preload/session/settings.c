@@ -23,40 +23,40 @@ enum setting setting_in(const char *entry)
 	return setting;
 }
 
-static void survey_our_entry(struct survey *survey, char **slot)
+static void scan_our_entry(struct env_scan *scan, char **slot)
 {
 	enum setting setting = setting_in(*slot);
 
 	if (setting != SETTING_COUNT)
-		survey->settings[setting] = slot;
+		scan->settings[setting] = slot;
 	else if (after_prefix(*slot, PT_SUMMARY_VARIABLE "="))
-		survey->summary = slot;
+		scan->summary = slot;
 	else if (after_prefix(*slot, HANDOFF_PREFIX))
-		survey->handoff = slot;
+		scan->handoff = slot;
 	else if (after_prefix(*slot, SAVED_PREFIX PRELOAD_PREFIX))
-		survey->saved_preload = slot;
+		scan->saved_preload = slot;
 }
 
-struct survey survey_environment(char *const *envp)
+struct env_scan scan_environment(char *const *envp)
 {
-	struct survey survey = { 0 };
+	struct env_scan scan = { 0 };
 
 	for (char **slot = (char **)envp; slot && *slot; slot++) {
-		survey.count++;
+		scan.count++;
 		if (after_prefix(*slot, "PHASETRACE_"))
-			survey_our_entry(&survey, slot);
+			scan_our_entry(&scan, slot);
 		else if (after_prefix(*slot, PRELOAD_PREFIX))
-			survey.preload = slot;
+			scan.preload = slot;
 	}
-	return survey;
+	return scan;
 }
 
-struct settings settings_of(const struct survey *survey)
+struct settings settings_of(const struct env_scan *scan)
 {
 	struct settings settings;
 
 	for (enum setting each = 0; each < SETTING_COUNT; each++) {
-		char **slot = survey->settings[each];
+		char **slot = scan->settings[each];
 		settings.entries[each] = slot ? *slot : NULL;
 	}
 	return settings;

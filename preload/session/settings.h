@@ -22,7 +22,7 @@ enum setting {
 };
 
 /* Where the entries that concern us are in an environment, or NULL. */
-struct survey {
+struct env_scan {
 	char **settings[SETTING_COUNT];
 	char **preload; /* the last, which is the one that the loader obeys */
 	char **summary;
@@ -36,10 +36,10 @@ struct settings {
 };
 
 /* `envp` may be NULL. */
-struct survey survey_environment(char *const *envp);
+struct env_scan scan_environment(char *const *envp);
 
 /* Borrows the entries. */
-struct settings settings_of(const struct survey *survey);
+struct settings settings_of(const struct env_scan *scan);
 
 /* The setting that `entry` sets, or SETTING_COUNT. */
 enum setting setting_in(const char *entry);

@@ -31,10 +31,10 @@ static struct {
 	int stderr_fd;
 	dev_t stderr_device;
 	ino_t stderr_inode;
-} duty;
+} pending;
 
-/* Shared with the two helpers, which borrow our memory. */
-struct job {
+/* Shared with the two helper processes, which run in our address space. */
+struct helper_job {
 	_Alignas(16) char stacks[2][HELPER_STACK_SIZE];
 	typeof(clone) *clone;
 	const char *argv[5];
@@ -42,43 +42,43 @@ struct job {
 	char *envp[];
 };
 
-void summary_assume(uint32_t flags, pid_t pid)
+void summary_inherit(uint32_t flags, pid_t pid)
 {
 	struct stat status;
 
-	if (!(flags & OWES_SUMMARY))
+	if (!(flags & SUMMARY_PENDING))
 		return;
 
 	sys_stat(STDERR_FILENO, "", &status, AT_EMPTY_PATH);
-	duty.flags = flags & (OWES_SUMMARY | OUTPUT_IS_TEMPORARY);
-	duty.pid = pid;
-	duty.stderr_fd = STDERR_FILENO;
-	duty.stderr_device = status.st_dev;
-	duty.stderr_inode = status.st_ino;
+	pending.flags = flags & (SUMMARY_PENDING | OUTPUT_IS_TEMPORARY);
+	pending.pid = pid;
+	pending.stderr_fd = STDERR_FILENO;
+	pending.stderr_device = status.st_dev;
+	pending.stderr_inode = status.st_ino;
 }
 
-uint32_t summary_duty(pid_t pid)
+uint32_t summary_pending(pid_t pid)
 {
-	return pid == duty.pid ? duty.flags : 0;
+	return pid == pending.pid ? pending.flags : 0;
 }
 
 static void keep_stderr(void *unused)
 {
 	(void)unused;
-	if (!session_is_recording() || !summary_duty(sys_getpid()))
+	if (!session_is_recording() || !summary_pending(sys_getpid()))
 		return;
 
 	long fd = SYSCALL(SYS_fcntl, STDERR_FILENO, F_DUPFD_CLOEXEC,
 	                  FIRST_SPARE_DESCRIPTOR);
 	if (fd >= 0)
-		duty.stderr_fd = (int)fd;
+		pending.stderr_fd = (int)fd;
 }
 
 /* exit runs a thread's destructors before any other handler. */
 void summary_watch_stderr(void)
 {
-	if (duty.flags && LIBC(__cxa_thread_atexit_impl))
-		LIBC(__cxa_thread_atexit_impl)(keep_stderr, NULL, &duty);
+	if (pending.flags && LIBC(__cxa_thread_atexit_impl))
+		LIBC(__cxa_thread_atexit_impl)(keep_stderr, NULL, &pending);
 }
 
 /* By now descriptor 2 could be a file that the program is writing. */
@@ -86,15 +86,15 @@ static bool stderr_is_the_same(void)
 {
 	struct stat status;
 
-	return sys_stat(duty.stderr_fd, "", &status, AT_EMPTY_PATH) == 0 &&
-	       status.st_dev == duty.stderr_device &&
-	       status.st_ino == duty.stderr_inode;
+	return sys_stat(pending.stderr_fd, "", &status, AT_EMPTY_PATH) == 0 &&
+	       status.st_dev == pending.stderr_device &&
+	       status.st_ino == pending.stderr_inode;
 }
 
-/* With nowhere to print, the command may still have a file to remove. */
+/* Even without stderr the command runs, to remove a temporary trace. */
 static void redirect_output(void)
 {
-	long fd = duty.stderr_fd;
+	long fd = pending.stderr_fd;
 
 	if (!stderr_is_the_same())
 		fd = SYSCALL(SYS_openat, AT_FDCWD, "/dev/null", O_WRONLY);
@@ -104,7 +104,7 @@ static void redirect_output(void)
 
 static int execute_command(void *shared)
 {
-	struct job *job = shared;
+	struct helper_job *job = shared;
 	char *name = put_text(job->command, library_dir());
 
 	redirect_output();
@@ -115,7 +115,8 @@ static int execute_command(void *shared)
 	return 1;
 }
 
-static void run_helper(struct job *job, int (*helper)(void *), char *stack)
+static void run_helper(struct helper_job *job, int (*helper)(void *),
+                       char *stack)
 {
 	int pid = job->clone(helper, stack + HELPER_STACK_SIZE,
 	                     CLONE_VM | CLONE_VFORK, job);
@@ -124,18 +125,18 @@ static void run_helper(struct job *job, int (*helper)(void *), char *stack)
 }
 
 /*
- * A child with no exit signal is hidden from the program's waits and handlers,
- * but an exec would give it SIGCHLD. So this one only waits for another.
+ * A child with no exit signal is invisible to the program's wait calls, but
+ * exec would reset that signal to SIGCHLD. So this child runs a grandchild.
  */
-static int hide_command(void *shared)
+static int run_intermediate(void *shared)
 {
-	struct job *job = shared;
+	struct helper_job *job = shared;
 
 	run_helper(job, execute_command, job->stacks[1]);
 	return 0;
 }
 
-static void prepare(struct job *job, size_t entries, const char *trace,
+static void prepare(struct helper_job *job, size_t entries, const char *trace,
                     bool temporary)
 {
 	const char **arg = job->argv;
@@ -158,15 +159,15 @@ static void prepare(struct job *job, size_t entries, const char *trace,
 void summary_print(pid_t pid, const char *trace)
 {
 	uint32_t flags =
-		summary_duty(pid) ? atomic_exchange(&duty.flags, 0) : 0;
+		summary_pending(pid) ? atomic_exchange(&pending.flags, 0) : 0;
 	if (!flags)
 		return;
 
-	size_t entries = survey_environment(environ).count;
-	struct pages pages =
-		pages_map(sizeof(struct job) + (entries + 1) * sizeof(char *) +
-	                  length_of(library_dir()) + sizeof INSTALLED_COMMAND);
-	struct job *job = (struct job *)pages.data;
+	size_t entries = scan_environment(environ).count;
+	struct pages pages = pages_map(
+		sizeof(struct helper_job) + (entries + 1) * sizeof(char *) +
+		length_of(library_dir()) + sizeof INSTALLED_COMMAND);
+	struct helper_job *job = (struct helper_job *)pages.data;
 	if (!job)
 		return;
 	prepare(job, entries, trace, flags & OUTPUT_IS_TEMPORARY);
@@ -174,7 +175,7 @@ void summary_print(pid_t pid, const char *trace)
 	/* The program's handlers must not run in a helper. */
 	uint64_t all = UINT64_MAX, mask = 0;
 	SYSCALL(SYS_rt_sigprocmask, SIG_SETMASK, &all, &mask, sizeof mask);
-	run_helper(job, hide_command, job->stacks[0]);
+	run_helper(job, run_intermediate, job->stacks[0]);
 	SYSCALL(SYS_rt_sigprocmask, SIG_SETMASK, &mask, NULL, sizeof mask);
 	pages_unmap(&pages);
 }

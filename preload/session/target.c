@@ -3,18 +3,18 @@
 #include "session/elf.h"
 #include "sys/bytes.h"
 #include "sys/kernel.h"
-#include "sys/probe.h"
+#include "sys/pointer_check.h"
 
 #include <unistd.h>
 
 enum {
-	/* The kernel follows as many scripts that interpret each other. */
-	MOST_INTERPRETERS = 5,
-	REMEMBERED_PROGRAMS = 16,
+	/* The kernel's limit on nested #! interpreters. */
+	MAX_INTERPRETERS = 5,
+	CACHED_PROGRAMS = 16,
 };
 
 /* A build runs the same few ordinary programs over and over. */
-static _Atomic uint64_t ordinary_programs[REMEMBERED_PROGRAMS];
+static _Atomic uint64_t ordinary_programs[CACHED_PROGRAMS];
 
 void descriptor_link(char link[DESCRIPTOR_LINK_SIZE], int fd)
 {
@@ -72,7 +72,7 @@ static bool locate(struct target *target, const struct target_name *name,
 	    !path[span_until(path, "/")])
 		return search(target, path, status);
 
-	/* The kernel checks the pointer, and nothing but a file is opened. */
+	/* stat has the kernel check the pointer, and rules out devices. */
 	if (!path || !is_program(target, name->flags, status)) {
 		target->missing = true;
 		return false;
@@ -128,7 +128,7 @@ static uint64_t fingerprint_of(const struct stat *status)
 
 static bool is_ordinary(const struct target *target)
 {
-	return target->narrow == NARROW_SYSTEM && !target->barrier &&
+	return target->elf32 == SYSTEM_IS_ELF32 && !target->barrier &&
 	       !target->sanitizer[0];
 }
 
@@ -136,11 +136,11 @@ static bool is_ordinary(const struct target *target)
 static bool inspect_file(struct target *target, struct stat *status)
 {
 	uint64_t fingerprint = fingerprint_of(status);
-	_Atomic uint64_t *remembered =
-		&ordinary_programs[fingerprint % REMEMBERED_PROGRAMS];
+	_Atomic uint64_t *cached =
+		&ordinary_programs[fingerprint % CACHED_PROGRAMS];
 	union file_head head;
 
-	if (*remembered == fingerprint)
+	if (*cached == fingerprint)
 		return false;
 
 	int fd = sys_open(target->dir, target->path, O_RDONLY);
@@ -153,7 +153,7 @@ static bool inspect_file(struct target *target, struct stat *status)
 	if (!interpreter && size > 0) {
 		elf_inspect(target, fd, &head, (size_t)size);
 		if (is_ordinary(target))
-			*remembered = fingerprint;
+			*cached = fingerprint;
 	}
 	sys_close(fd);
 	return interpreter && follow_interpreter(target, interpreter, status);
@@ -163,8 +163,8 @@ void target_inspect(struct target *target, const struct target_name *name)
 {
 	struct stat status;
 
-	/* Unless the file says otherwise, it is like the system's shell. */
-	target->narrow = NARROW_SYSTEM;
+	/* Assume a native, dynamically linked program. */
+	target->elf32 = SYSTEM_IS_ELF32;
 	target->missing = false;
 	target->barrier = PT_NO_BARRIER;
 	target->sanitizer[0] = '\0';
@@ -173,7 +173,7 @@ void target_inspect(struct target *target, const struct target_name *name)
 	if (!locate(target, name, &status))
 		return;
 
-	for (int depth = 0; depth < MOST_INTERPRETERS; depth++) {
+	for (int depth = 0; depth < MAX_INTERPRETERS; depth++) {
 		if (!inspect_file(target, &status))
 			break;
 	}

@@ -2,15 +2,15 @@
 #define PT_SESSION_TARGET_H
 
 /*
- * Looks at a program before it is executed, to learn whether the library can
- * enter it. What cannot be read is taken for an ordinary program.
+ * Inspects a program before it is executed, to learn whether it can load the
+ * library. A file that cannot be read is assumed to be an ordinary program.
  */
 
 #include "format/process_records.h"
 
 #include <stdbool.h>
 
-/* A program, named as for execveat. Its pointer may be bad. */
+/* A program, named as for execveat. `path` may be an invalid pointer. */
 struct target_name {
 	int dir;
 	const char *path;
@@ -20,7 +20,7 @@ struct target_name {
 
 struct target {
 	bool missing; /* the exec is bound to fail */
-	bool narrow;  /* a program of 32 bits */
+	bool elf32;
 	enum pt_barrier barrier;
 	char sanitizer[48]; /* a runtime that insists on being loaded first */
 

@@ -25,7 +25,7 @@ long raw_syscall(long number, long a, long b, long c, long d, long e, long f);
 #define SYS_newfstatat SYS_fstatat64
 #endif
 
-/* Opening never blocks, takes a terminal or leaks into another's exec. */
+/* Never blocks, acquires a controlling terminal, or leaks across an exec. */
 static inline int sys_open(int dir, const char *path, int flags)
 {
 	flags |= O_CLOEXEC | O_NOCTTY | O_NONBLOCK | O_LARGEFILE;

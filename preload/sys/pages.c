@@ -31,7 +31,7 @@ void pages_unmap(struct pages *pages)
 	*pages = (struct pages){ 0 };
 }
 
-void *lasting_memory(size_t size)
+void *permanent_alloc(size_t size)
 {
 	/* Small enough to share the one page that our other data dirties. */
 	static void *reserve[1536 / sizeof(void *)];

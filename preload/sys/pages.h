@@ -1,8 +1,7 @@
 #ifndef PT_SYS_PAGES_H
 #define PT_SYS_PAGES_H
 
-/* Memory for what is too large for a small stack, without the program's heap.
- */
+/* Anonymous mappings, for data too large for a small stack. No heap is used. */
 
 #include <stddef.h>
 
@@ -11,13 +10,13 @@ struct pages {
 	size_t size;
 };
 
-/* Zeroed. Fails by returning none. */
+/* Returns zeroed pages, or a NULL `data` on failure. */
 struct pages pages_map(size_t size);
 
-/* Accepts none, and leaves none. */
+/* Accepts a NULL `data`, and sets it to NULL. */
 void pages_unmap(struct pages *pages);
 
-/* Zeroed memory that lasts as long as the image, or NULL. For start-up only. */
-void *lasting_memory(size_t size);
+/* Zeroed memory that is never freed, or NULL. For start-up only. */
+void *permanent_alloc(size_t size);
 
 #endif

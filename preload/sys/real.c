@@ -13,7 +13,7 @@ void *real_address(enum real_function function)
 {
 	if (!addresses[function])
 		addresses[function] =
-			symbol_after_us(names[function], CURRENT_VERSION);
+			symbol_after_us(names[function], DEFAULT_VERSION);
 	return addresses[function];
 }
 

@@ -25,13 +25,13 @@ enum real_function {
 
 void *real_address(enum real_function function);
 
-/* Finds them all, which spares each forked child the page faults. */
+/* Looks them all up now, so that each forked child does not have to. */
 void real_find_all(void);
 
 #define REAL(name) ((typeof(name) *)real_address(REAL_##name))
 
 /* Another function of libc, looked up anew each time. */
-#define LIBC(name) ((typeof(name) *)symbol_after_us(#name, CURRENT_VERSION))
+#define LIBC(name) ((typeof(name) *)symbol_after_us(#name, DEFAULT_VERSION))
 
 /* Marks what the library exports. tests/fixtures/symbols lists it. */
 #define PT_EXPORT __attribute__((visibility("default")))

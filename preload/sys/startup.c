@@ -8,7 +8,7 @@
 
 /* The kernel allows less than this for the strings and their pointers. */
 enum {
-	LARGEST_STARTUP_STACK = 8 << 20
+	MAX_STARTUP_STACK = 8 << 20
 };
 
 struct startup startup;
@@ -16,7 +16,7 @@ struct startup startup;
 /* The stack holds argc, argv, NULL, envp, NULL; higher up, the random bytes. */
 static char **find_argv(uintptr_t random_bytes)
 {
-	if (random_bytes - (uintptr_t)environ < LARGEST_STARTUP_STACK &&
+	if (random_bytes - (uintptr_t)environ < MAX_STARTUP_STACK &&
 	    !environ[-1]) {
 		char **argv = environ - 1;
 		for (uintptr_t count = 0; (uintptr_t)argv[-1] != count; count++)
@@ -29,7 +29,7 @@ static char **find_argv(uintptr_t random_bytes)
 	return stack_end && *stack_end ? *stack_end + 1 : NULL;
 }
 
-/* The bytes also seed the stack protector, so neither half may show. */
+/* AT_RANDOM also seeds the stack protector, so it is hashed before use. */
 static uint64_t random_number(uintptr_t random_bytes)
 {
 	uint64_t halves[2] = { random_bytes, 0 };

@@ -14,11 +14,11 @@ extern struct r_debug *_dl_debug_addr __attribute__((weak));
 
 extern ElfW(Dyn) _DYNAMIC[] __attribute__((visibility("hidden")));
 
-/* Objects after `last` came by dlopen, and may go at any moment. */
+/* Objects after `last` came from dlopen, and may be unloaded at any time. */
 static const struct link_map *first, *ours, *last;
 static bool preloaded;
 
-struct tables {
+struct dynamic_tables {
 	const ElfW(Sym) * symbols;
 	const char *names;
 	const ElfW(Half) * versions;
@@ -26,15 +26,15 @@ struct tables {
 	const uint32_t *sysv_hash;
 };
 
-struct search {
+struct lookup {
 	const char *name;
 	enum symbol_version version;
 	const ElfW(Sym) * found;
 };
 
-static struct tables tables_of(const struct link_map *object)
+static struct dynamic_tables tables_of(const struct link_map *object)
 {
-	struct tables tables = { 0 };
+	struct dynamic_tables tables = { 0 };
 
 	for (const ElfW(Dyn) *entry = object->l_ld; entry && entry->d_tag;
 	     entry++) {
@@ -57,22 +57,23 @@ static struct tables tables_of(const struct link_map *object)
 	return tables;
 }
 
-static void consider(struct search *search, const struct tables *tables,
-                     uint32_t index)
+static void check_symbol(struct lookup *lookup,
+                         const struct dynamic_tables *tables, uint32_t index)
 {
 	const ElfW(Sym) *symbol = &tables->symbols[index];
 	if (symbol->st_shndx == SHN_UNDEF ||
 	    ELF32_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC ||
-	    !same_text(tables->names + symbol->st_name, search->name))
+	    !same_text(tables->names + symbol->st_name, lookup->name))
 		return;
 
-	bool outdated =
+	bool compat =
 		tables->versions && tables->versions[index] & HIDDEN_VERSION;
-	if (!search->found || outdated == (search->version == OUTDATED_VERSION))
-		search->found = symbol;
+	if (!lookup->found || compat == (lookup->version == COMPAT_VERSION))
+		lookup->found = symbol;
 }
 
-static void search_gnu_hash(struct search *search, const struct tables *tables)
+static void search_gnu_hash(struct lookup *lookup,
+                            const struct dynamic_tables *tables)
 {
 	const uint32_t *header = tables->gnu_hash;
 	uint32_t bucket_count = header[0], first_hashed = header[1];
@@ -81,7 +82,7 @@ static void search_gnu_hash(struct search *search, const struct tables *tables)
 	const uint32_t *hashes = &buckets[bucket_count];
 
 	uint32_t hash = 5381;
-	for (const char *next = search->name; *next; next++)
+	for (const char *next = lookup->name; *next; next++)
 		hash = hash * 33 + (unsigned char)*next;
 
 	uint32_t index = bucket_count ? buckets[hash % bucket_count] : 0;
@@ -89,7 +90,7 @@ static void search_gnu_hash(struct search *search, const struct tables *tables)
 		/* The low bit marks the end of the bucket. */
 		uint32_t entry = hashes[index - first_hashed];
 		if ((entry | 1) == (hash | 1))
-			consider(search, tables, index);
+			check_symbol(lookup, tables, index);
 		if (entry & 1)
 			break;
 	}
@@ -98,19 +99,19 @@ static void search_gnu_hash(struct search *search, const struct tables *tables)
 static void *symbol_in(const struct link_map *object, const char *name,
                        enum symbol_version version)
 {
-	struct search search = { name, version, NULL };
-	struct tables tables = tables_of(object);
+	struct lookup lookup = { name, version, NULL };
+	struct dynamic_tables tables = tables_of(object);
 
 	if (!tables.symbols || !tables.names)
 		return NULL;
 	if (tables.gnu_hash) {
-		search_gnu_hash(&search, &tables);
+		search_gnu_hash(&lookup, &tables);
 	} else if (tables.sysv_hash) {
 		/* Rare enough to be searched the slow way. */
 		for (uint32_t index = 1; index < tables.sysv_hash[1]; index++)
-			consider(&search, &tables, index);
+			check_symbol(&lookup, &tables, index);
 	}
-	return search.found ? (void *)(object->l_addr + search.found->st_value)
+	return lookup.found ? (void *)(object->l_addr + lookup.found->st_value)
 	                    : NULL;
 }
 
@@ -144,7 +145,7 @@ bool symbols_start(void)
 		if (!object->l_next)
 			last = object;
 	}
-	preloaded = symbol_from(ours, "_exit", CURRENT_VERSION) != NULL;
+	preloaded = symbol_from(ours, "_exit", DEFAULT_VERSION) != NULL;
 	return preloaded;
 }
 
@@ -155,7 +156,7 @@ void *symbol_after_us(const char *name, enum symbol_version version)
 
 void *symbol_anywhere(const char *name)
 {
-	return symbol_from(first, name, CURRENT_VERSION);
+	return symbol_from(first, name, DEFAULT_VERSION);
 }
 
 const char *loaded_path(void)

@@ -10,11 +10,11 @@
 #include <stdbool.h>
 
 enum symbol_version {
-	CURRENT_VERSION,
-	OUTDATED_VERSION, /* the current one, where there is no other */
+	DEFAULT_VERSION,
+	COMPAT_VERSION, /* falls back on the default version */
 };
 
-/* Call first. Returns false unless the library precedes libc: is preloaded. */
+/* Call this first. Returns false unless we were preloaded, ahead of libc. */
 bool symbols_start(void);
 
 /* The definition that ours hides, or NULL. */

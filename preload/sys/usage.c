@@ -58,11 +58,11 @@ struct memory_use current_memory(void)
 	};
 }
 
-static void read_figure(const char *line, const char *label, uint32_t *figure)
+static void read_field(const char *line, const char *label, uint32_t *kib)
 {
 	const char *value = after_prefix(line, label);
 	if (value)
-		*figure = (uint32_t)take_decimal(&value);
+		*kib = (uint32_t)take_decimal(&value);
 }
 
 /* A list of groups comes first and can be long, so the file is streamed. */
@@ -81,9 +81,9 @@ static void read_status(int fd, struct memory_status *memory)
 			}
 			line[length] = '\0';
 			length = 0;
-			read_figure(line, "VmHWM:", &memory->peak_rss_kib);
-			read_figure(line, "VmRSS:", &memory->rss_kib);
-			read_figure(line, "RssAnon:", &memory->anonymous_kib);
+			read_field(line, "VmHWM:", &memory->peak_rss_kib);
+			read_field(line, "VmRSS:", &memory->rss_kib);
+			read_field(line, "RssAnon:", &memory->anonymous_kib);
 			if (memory->anonymous_kib != UINT32_MAX)
 				return;
 		}

@@ -1,6 +1,6 @@
 /* The functions of phasetrace.h, which load the module at their first call. */
 
-#include "session/optional.h"
+#include "session/module_loader.h"
 #include "sys/real.h"
 
 #include <errno.h>

@@ -1,4 +1,4 @@
-/* The exec family, none of which goes through another's exported symbol. */
+/* The exec family. libc calls execve internally, so each needs a wrapper. */
 
 #include "session/execute.h"
 #include "session/session.h"

@@ -1,4 +1,4 @@
-/* The ways out that run no exit handler. */
+/* The exit functions that run no atexit handler. */
 
 #include "session/session.h"
 #include "sys/real.h"

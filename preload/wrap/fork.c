@@ -3,7 +3,7 @@
 #include "record/append.h"
 #include "session/children.h"
 #include "session/identity.h"
-#include "session/optional.h"
+#include "session/module_loader.h"
 #include "session/session.h"
 #include "sys/real.h"
 
@@ -87,7 +87,7 @@ PT_EXPORT int daemon(int keep_dir, int keep_streams)
 		cancel_record(session_output(), end);
 	} else {
 		become_child(spawn);
-		identity_announce();
+		identity_ensure_start();
 	}
 	return result;
 }

@@ -1,4 +1,4 @@
-/* system and popen, which take no environment and tell no pid. */
+/* system and popen, which take no environment and return no pid. */
 
 #include "session/child_environment.h"
 #include "session/children.h"
@@ -14,7 +14,7 @@
 
 /* The kernel's limit on one argument. */
 enum {
-	LONGEST_COMMAND = 128 << 10
+	MAX_COMMAND_SIZE = 128 << 10
 };
 
 #define QUOTED_QUOTE "'\\''"
@@ -38,8 +38,8 @@ static char *put_quoted(char *to, const char *text)
 }
 
 /*
- * Swapping `environ` would race with other threads. Instead the shell exports
- * our variables and starts anew, now traced and able to hide them.
+ * Swapping `environ` would race with other threads. So we wrap the command as
+ * `export OUR_VARIABLES; exec sh -c COMMAND`, and the second shell is traced.
  */
 static struct pages restarting_command(const char *const *entries,
                                        const char *command)
@@ -49,7 +49,7 @@ static struct pages restarting_command(const char *const *entries,
 		size += quoted_size(*entry);
 
 	/* libcs differ in whether such a command is taken for an option. */
-	if (size >= LONGEST_COMMAND || *command == '-' || *command == '+')
+	if (size >= MAX_COMMAND_SIZE || *command == '-' || *command == '+')
 		return (struct pages){ 0 };
 
 	struct pages pages = pages_map(size);
@@ -63,12 +63,12 @@ static struct pages restarting_command(const char *const *entries,
 }
 
 /*
- * After a chroot or a change of user, only the process's own LD_PRELOAD can
- * spare the shell's loader its complaint. Other threads see a whole entry.
+ * After a chroot or setuid, the shell's loader would warn that it cannot open
+ * the library, so remove it from our own LD_PRELOAD, in one pointer store.
  */
 static void drop_unreachable_library(void)
 {
-	char **slot = survey_environment(environ).preload;
+	char **slot = scan_environment(environ).preload;
 	const char *list = entry_value(slot ? *slot : NULL);
 	if (!slot || !preload_find(list).start)
 		return;
@@ -79,7 +79,7 @@ static void drop_unreachable_library(void)
 	*slot = entry ? entry : PRELOAD_PREFIX;
 }
 
-/* Returns the command to run instead, if there is need of one. */
+/* Returns a replacement for the command, if it needs one. */
 static __attribute__((noinline)) struct pages
 prepare_shell(struct pt_stamp spawn, const char *command)
 {
@@ -94,7 +94,7 @@ prepare_shell(struct pt_stamp spawn, const char *command)
 	                        handoff);
 	if (child.barrier && child.envp != environ)
 		drop_unreachable_library();
-	else if (command && child.changes[0] && !child.was_intact)
+	else if (command && child.changes[0] && !child.was_complete)
 		replacement = restarting_command(child.changes, command);
 	child_environment_release(&child);
 	return replacement;

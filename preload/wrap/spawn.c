@@ -27,15 +27,15 @@ static int call_real(const struct spawn_call *call, char *const *envp)
 	spawn_function *real =
 		call->search ? REAL(posix_spawnp) : REAL(posix_spawn);
 
-	if (call->version == OUTDATED_VERSION)
+	if (call->version == COMPAT_VERSION)
 		real = symbol_after_us(call->search ? "posix_spawnp"
 		                                    : "posix_spawn",
-		                       OUTDATED_VERSION);
+		                       COMPAT_VERSION);
 	return real(call->pid, call->path, call->actions, call->attributes,
 	            call->argv, envp);
 }
 
-/* Sets `barrier` if the library could not be got into the child. */
+/* Sets `barrier` if the child cannot load the library. */
 static int spawn_with_library(const struct spawn_call *call,
                               const struct target *target,
                               struct pt_stamp spawn, enum pt_barrier *barrier)
@@ -49,11 +49,11 @@ static int spawn_with_library(const struct spawn_call *call,
 	*barrier = child.barrier;
 
 	int error = call_real(call, child.envp);
-	/* What we added may have been the last straw. */
+	/* Our variables may have exceeded the size limit. */
 	if (error == E2BIG && !child.barrier) {
 		errno = saved_errno;
 		error = call_real(call, call->envp);
-		if (!child.was_intact)
+		if (!child.was_complete)
 			*barrier = PT_NO_ROOM;
 	}
 	child_environment_release(&child);
@@ -109,15 +109,15 @@ static int traced_spawn(struct spawn_call call)
 
 #ifdef FIRST_VERSION
 /* Programs linked before glibc 2.15 expect a script with no #! to be run. */
-DEFINE_SPAWN(spawn_current, false, CURRENT_VERSION)
-DEFINE_SPAWN(spawnp_current, true, CURRENT_VERSION)
-DEFINE_SPAWN(spawn_outdated, false, OUTDATED_VERSION)
-DEFINE_SPAWN(spawnp_outdated, true, OUTDATED_VERSION)
-__asm__(".symver spawn_current, posix_spawn@@GLIBC_2.15\n"
-        ".symver spawnp_current, posix_spawnp@@GLIBC_2.15\n"
-        ".symver spawn_outdated, posix_spawn@" FIRST_VERSION "\n"
-        ".symver spawnp_outdated, posix_spawnp@" FIRST_VERSION);
+DEFINE_SPAWN(spawn_default, false, DEFAULT_VERSION)
+DEFINE_SPAWN(spawnp_default, true, DEFAULT_VERSION)
+DEFINE_SPAWN(spawn_compat, false, COMPAT_VERSION)
+DEFINE_SPAWN(spawnp_compat, true, COMPAT_VERSION)
+__asm__(".symver spawn_default, posix_spawn@@GLIBC_2.15\n"
+        ".symver spawnp_default, posix_spawnp@@GLIBC_2.15\n"
+        ".symver spawn_compat, posix_spawn@" FIRST_VERSION "\n"
+        ".symver spawnp_compat, posix_spawnp@" FIRST_VERSION);
 #else
-DEFINE_SPAWN(posix_spawn, false, CURRENT_VERSION)
-DEFINE_SPAWN(posix_spawnp, true, CURRENT_VERSION)
+DEFINE_SPAWN(posix_spawn, false, DEFAULT_VERSION)
+DEFINE_SPAWN(posix_spawnp, true, DEFAULT_VERSION)
 #endif

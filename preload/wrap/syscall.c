@@ -1,12 +1,11 @@
 /*
- * syscall and prctl. A program may leave or exec through the first, and install
- * a seccomp filter through either, which might kill it for our next system
- * call.
+ * syscall and prctl. A program can exit or exec through syscall. Either can
+ * install a seccomp filter, which might kill it for our next system call.
  */
 
 #include "session/execute.h"
 #include "session/identity.h"
-#include "session/optional.h"
+#include "session/module_loader.h"
 #include "session/session.h"
 #include "sys/kernel.h"
 
@@ -15,7 +14,7 @@
 #include <sys/prctl.h>
 
 enum {
-	MOST_ARGUMENTS = 6
+	MAX_ARGUMENTS = 6
 };
 
 /* Reading more than were passed is harmless; libc does the same. */
@@ -30,7 +29,7 @@ enum {
 
 static bool installs_filter(long number, const long *args)
 {
-	/* Libraries probe for support with a NULL filter, which fails. */
+	/* Libraries test for support with a NULL filter, which fails. */
 	if (number == SYS_prctl)
 		return args[0] == PR_SET_SECCOMP &&
 		       (args[1] == SECCOMP_MODE_STRICT || args[2]);
@@ -39,7 +38,7 @@ static bool installs_filter(long number, const long *args)
 	        (args[0] == SECCOMP_SET_MODE_FILTER && args[2]));
 }
 
-/* A vfork child's filter is not its parent's, though its memory is. */
+/* A vfork child shares its parent's memory, but its filter is its own. */
 static void before_syscall(long number, const long *args)
 {
 	if (!session_is_recording())
@@ -48,14 +47,14 @@ static void before_syscall(long number, const long *args)
 	if (number == SYS_exit_group) {
 		session_exit(args[0] & 0xff);
 	} else if (installs_filter(number, args) && !vfork_state.spawn_ns) {
-		module_stand_down();
-		session.state = SESSION_CONFINED;
+		module_disable();
+		session.state = SESSION_SECCOMP;
 	}
 }
 
 PT_EXPORT int prctl(int option, ...)
 {
-	long args[MOST_ARGUMENTS] = { option };
+	long args[MAX_ARGUMENTS] = { option };
 
 	TAKE_ARGUMENTS(args + 1, option, 4);
 	before_syscall(SYS_prctl, args);
@@ -64,9 +63,9 @@ PT_EXPORT int prctl(int option, ...)
 
 PT_EXPORT long syscall(long number, ...)
 {
-	long args[MOST_ARGUMENTS];
+	long args[MAX_ARGUMENTS];
 
-	TAKE_ARGUMENTS(args, number, MOST_ARGUMENTS);
+	TAKE_ARGUMENTS(args, number, MAX_ARGUMENTS);
 	before_syscall(number, args);
 	if (number == SYS_execve)
 		return traced_exec(&(struct exec_call){

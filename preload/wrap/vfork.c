@@ -12,7 +12,7 @@ void *vfork_address(void)
 
 void *vfork_enter(void *return_address)
 {
-	/* There is room for one: not for a vfork child's or a handler's too. */
+	/* A nested vfork, from the child or a handler, is not traced. */
 	if (!session_is_recording() || vfork_state.return_address)
 		return NULL;
 
@@ -29,9 +29,9 @@ void *vfork_leave(pid_t result)
 		return state.return_address;
 
 	vfork_state = (struct vfork_state){ 0 };
-	pages_unmap(&state.leftover);
+	pages_unmap(&state.exec_pages);
 	if (result > 0)
-		spawn_record((struct pt_stamp){ identity_announce(),
+		spawn_record((struct pt_stamp){ identity_ensure_start(),
 		                                state.spawn_ns },
 		             PT_BY_VFORK, result, NULL);
 	return state.return_address;

@@ -9,8 +9,8 @@
 #include <sys/types.h>
 
 /*
- * Keeps the hook's return address and gives the real vfork, for the hook to
- * call before vfork_leave(). On NULL the hook jumps to vfork_address() instead.
+ * Saves the hook's return address and returns the real vfork, which the hook
+ * calls before vfork_leave(). On NULL the hook jumps to vfork_address().
  */
 void *vfork_enter(void *return_address);
 void *vfork_address(void);

@@ -1,4 +1,4 @@
-/* The wait calls. The real ones remain the points of cancellation. */
+/* The wait calls. We call libc's own, so they stay cancellation points. */
 
 #include "session/children.h"
 #include "session/session.h"

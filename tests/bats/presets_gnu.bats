@@ -76,14 +76,14 @@ load ../lib/presets
 	ccache --print-stats | grep -xP 'direct_cache_hit\t2'
 }
 
-@test "each preset stands aside for a program that only has the name" {
+@test "each preset skips a program that only has the name" {
 	cc -rdynamic -o impostor "$ROOT/tests/programs/impostor.c"
 	local name
 	for name in cc1 ld.bfd clang lld rustc zig ghc; do
 		cp impostor "$name"
 		run -7 phasetrace run -q --phases "./$name" build-exe
 		[[ $output == "" ]]
-		notes "stood aside for $name"
+		notes "phases skipped $name"
 		report_holds '.phases == []'
 	done
 }
@@ -92,5 +92,5 @@ load ../lib/presets
 	phasetrace run -q --phases cat /proc/self/maps >maps
 	grep -q libphasetrace maps
 	run -1 grep -iE 'zydis|unwind' maps
-	run -1 notes "stood aside"
+	run -1 notes "phases skipped"
 }

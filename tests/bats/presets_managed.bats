@@ -69,7 +69,7 @@ build_mock_scalac() {
 
 	run -0 "${traced[@]}" -cp old/scala-compiler.jar "$main" A.scala
 	[[ $output == A.scala ]]
-	notes "stood aside for scalac"
+	notes "phases skipped scalac"
 
 	echo -Yprofile-enabled >options
 	run -0 "${traced[@]}" -cp new/scala-compiler.jar "$main" A.scala @options

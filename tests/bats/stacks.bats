@@ -87,5 +87,5 @@ stacks_hold() {
 	build_spawner
 	phasetrace run -q --stacks ./spawner deep
 	stacks_hold 'map(length) == [0]'
-	phasetrace report | grep -e '--stacks stood aside'
+	phasetrace report | grep -e '--stacks was skipped'
 }

@@ -8,26 +8,26 @@ enum {
 	CHUNK_SIZE = 64 << 10
 };
 
-void *store_take(struct store *store, size_t size)
+void *arena_alloc(struct arena *arena, size_t size)
 {
 	size = (size + 7) & ~(size_t)7;
 	if (size > CHUNK_SIZE / 4)
 		return pages_map(size).data;
-	if (size > store->left) {
+	if (size > arena->left) {
 		struct pages chunk = pages_map(CHUNK_SIZE);
 
 		if (!chunk.data)
 			return NULL;
-		*store = (struct store){ chunk.data, chunk.size };
+		*arena = (struct arena){ chunk.data, chunk.size };
 	}
-	store->next += size;
-	store->left -= size;
-	return store->next - size;
+	arena->next += size;
+	arena->left -= size;
+	return arena->next - size;
 }
 
-char *store_text(struct store *store, const char *text, size_t length)
+char *arena_copy(struct arena *arena, const char *text, size_t length)
 {
-	char *copy = store_take(store, length + 1);
+	char *copy = arena_alloc(arena, length + 1);
 
 	return copy ? memcpy(copy, text, length) : NULL;
 }

@@ -1,18 +1,18 @@
 #ifndef PT_MARKERS_BASE_ARENA_H
 #define PT_MARKERS_BASE_ARENA_H
 
-/* Zeroed blocks that are never freed, and not from the program's malloc. */
+/* Allocates zeroed blocks that are never freed, without calling malloc. */
 
 #include <stddef.h>
 
-/* A zeroed store is empty. */
-struct store {
+/* A zeroed arena is empty. */
+struct arena {
 	char *next;
 	size_t left;
 };
 
 /* Both return NULL on failure. */
-void *store_take(struct store *store, size_t size);
-char *store_text(struct store *store, const char *text, size_t length);
+void *arena_alloc(struct arena *arena, size_t size);
+char *arena_copy(struct arena *arena, const char *text, size_t length);
 
 #endif

@@ -1,14 +1,14 @@
 #ifndef PT_MARKERS_BASE_HOST_H
 #define PT_MARKERS_BASE_HOST_H
 
-/* The library that loaded the module, and the settings that it passed on. */
+/* State that every part of the module shares. `host` is libphasetrace.so. */
 
 #include "session/module.h"
 #include "sys/kernel.h"
 
 extern const struct pt_host *host;
 
-/* Shorter phases are summed. */
+/* A shorter phase is added to a sum, and gets no record of its own. */
 extern uint64_t granularity_ns;
 
 /* The process that the module's state belongs to. */

@@ -2,13 +2,13 @@
 #define PT_MARKERS_BASE_MACHINE_H
 
 /*
- * What differs between architectures: arch/ARCH/hook.S, and the directory of
- * each.
+ * What differs between architectures. arch/ARCH/hook.S and hook/ARCH/ define
+ * it.
  *
- * A hooked function's entry or PLT slot leads to its stub, which hands its site
- * to hook_thunk. The thunk saves the registers and asks hook_enter() for a
- * route. It then jumps to the function, or calls it from a frame of its own
- * with a copy of the stack arguments, and calls hook_leave().
+ * A hooked function's entry or PLT slot jumps to a stub, which passes its
+ * struct site to hook_thunk. The thunk saves the registers and calls
+ * hook_enter(). Then it either jumps to the function, or calls it with a copy
+ * of the stack arguments and afterwards calls hook_leave().
  */
 
 #include <stdbool.h>
@@ -19,7 +19,7 @@
 #define MACHINE EM_X86_64
 #define PLT_RELOCATION R_X86_64_JUMP_SLOT
 enum {
-	/* Places among the registers that the thunk saves. */
+	/* Indexes into the registers that the thunk saves. */
 	RESULT_REGISTER = 6,
 	FRAME_POINTER = 9,
 	RETURN_ADDRESS = 11,
@@ -44,7 +44,7 @@ struct site;
 
 struct route {
 	void *function;
-	intptr_t window; /* bytes of stack arguments, or ROUTE_BY_JUMP */
+	intptr_t window; /* stack bytes to copy, or ROUTE_BY_JUMP */
 };
 
 void hook_thunk(void);
@@ -64,20 +64,20 @@ void machine_start(void);
 
 enum {
 	FRAME_UNKNOWN = 1,
-	FRAME_BY_POINTER, /* it reaches up to the frame pointer */
-	SMALLEST_FRAME = 8,
+	FRAME_BY_POINTER, /* the frame ends at the frame pointer */
+	MIN_FRAME_SIZE = 8,
 };
 
 /*
- * The size of the frame that a call returns to, by its unwind table, or one of
- * the above. Safe in a signal handler.
+ * The size of the frame that a call returns to, read from its unwind table; or
+ * FRAME_UNKNOWN or FRAME_BY_POINTER. Safe in a signal handler.
  */
 size_t caller_frame_size(uintptr_t return_address);
 
 /* The stack pointer that a jmp_buf would restore, or 0 if unknown. */
 uintptr_t jump_buffer_stack(const void *buffer);
 
-/* Reads a hardware counter, by its index less one. False if none can be. */
+/* Reads a hardware counter with rdpmc. Returns false on other architectures. */
 bool hardware_counter_read(uint32_t index, uint64_t *value);
 
 #endif

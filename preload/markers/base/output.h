@@ -1,7 +1,7 @@
 #ifndef PT_MARKERS_BASE_OUTPUT_H
 #define PT_MARKERS_BASE_OUTPUT_H
 
-/* What the module writes beside phases. None of it allocates. */
+/* Writes GC pauses, notes and attachments to the trace, without malloc. */
 
 #include <stddef.h>
 #include <stdint.h>
@@ -13,10 +13,10 @@ extern uint64_t gc_total_ns;
 void gc_record(uint64_t start_ns, uint64_t wall_ns, const char *name,
                const char *cause);
 
-/* A sentence for the report, which shows equal ones once. */
+/* Records a sentence for the report, which prints duplicates only once. */
 __attribute__((format(printf, 1, 2))) void note(const char *format, ...);
 
-/* The same on little stack, and safe in a signal handler. */
+/* Like note(), but uses little stack and is safe in a signal handler. */
 void note_text(const char *sentence);
 
 /* Stores a compiler's own profile, of any size, for the analyzer to import. */

@@ -6,7 +6,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* The kernel reads a new signal mask before it rejects what to do with it. */
+/* rt_sigprocmask reads the mask (EFAULT) before it checks `how` (EINVAL). */
 static bool page_readable(uintptr_t page)
 {
 	const int no_such_action = -1;
@@ -23,8 +23,8 @@ bool readable(const void *start, size_t size)
 
 	if (__builtin_add_overflow(first, size, &end))
 		return false;
-	for (uintptr_t page = first - first % SMALLEST_PAGE; page < end;
-	     page += SMALLEST_PAGE) {
+	for (uintptr_t page = first - first % MIN_PAGE_SIZE; page < end;
+	     page += MIN_PAGE_SIZE) {
 		if (!page_readable(page))
 			return false;
 	}

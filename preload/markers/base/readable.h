@@ -4,9 +4,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* No page is smaller. */
 enum {
-	SMALLEST_PAGE = 4096
+	MIN_PAGE_SIZE = 4096
 };
 
 /*

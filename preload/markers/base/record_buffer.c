@@ -5,76 +5,76 @@
 
 #include <string.h>
 
-void outbox_seal(struct outbox *outbox)
+void buffer_seal(struct record_buffer *buffer)
 {
-	struct pt_header *header = (void *)(outbox->data + outbox->sealed);
+	struct pt_header *header = (void *)(buffer->data + buffer->sealed);
 
-	if (outbox->size > outbox->sealed)
-		pt_seal(header, outbox->kind,
-		        outbox->size - outbox->sealed - sizeof *header);
-	outbox->sealed = outbox->size;
+	if (buffer->size > buffer->sealed)
+		pt_seal(header, buffer->kind,
+		        buffer->size - buffer->sealed - sizeof *header);
+	buffer->sealed = buffer->size;
 }
 
-static void write_sealed(struct outbox *outbox)
+static void write_sealed(struct record_buffer *buffer)
 {
-	if (outbox->sealed == 0)
+	if (buffer->sealed == 0)
 		return;
 	if (in_own_process())
-		host->append(outbox->data, outbox->sealed);
-	outbox->size -= outbox->sealed;
-	memmove(outbox->data, outbox->data + outbox->sealed, outbox->size);
-	outbox->sealed = 0;
+		host->append(buffer->data, buffer->sealed);
+	buffer->size -= buffer->sealed;
+	memmove(buffer->data, buffer->data + buffer->sealed, buffer->size);
+	buffer->sealed = 0;
 }
 
 /* Returns how much of `size` fits. */
-static size_t make_room(struct outbox *outbox, size_t size)
+static size_t make_room(struct record_buffer *buffer, size_t size)
 {
-	if (outbox->capacity - outbox->size < size)
-		write_sealed(outbox);
+	if (buffer->capacity - buffer->size < size)
+		write_sealed(buffer);
 
-	size_t room = outbox->capacity - outbox->size;
+	size_t room = buffer->capacity - buffer->size;
 	return size < room ? size : room;
 }
 
-void outbox_bytes(struct outbox *outbox, const void *data, size_t size)
+void buffer_bytes(struct record_buffer *buffer, const void *data, size_t size)
 {
-	size = make_room(outbox, size);
-	memcpy(outbox->data + outbox->size, data, size);
-	outbox->size += size;
+	size = make_room(buffer, size);
+	memcpy(buffer->data + buffer->size, data, size);
+	buffer->size += size;
 }
 
-void outbox_begin(struct outbox *outbox, unsigned kind, uint64_t time_ns,
+void buffer_begin(struct record_buffer *buffer, unsigned kind, uint64_t time_ns,
                   const void *fixed, size_t size)
 {
 	struct pt_header header = { 0 };
 	struct pt_stamp stamp = { in_own_process() ? host->process_id() : 0,
 		                  time_ns };
 
-	outbox_seal(outbox);
-	outbox->kind = kind;
-	outbox_bytes(outbox, &header, sizeof header);
-	outbox_bytes(outbox, &stamp, sizeof stamp);
-	outbox_bytes(outbox, (const char *)fixed + sizeof stamp,
+	buffer_seal(buffer);
+	buffer->kind = kind;
+	buffer_bytes(buffer, &header, sizeof header);
+	buffer_bytes(buffer, &stamp, sizeof stamp);
+	buffer_bytes(buffer, (const char *)fixed + sizeof stamp,
 	             size - sizeof stamp);
 }
 
-void outbox_text(struct outbox *outbox, const char *text, size_t length)
+void buffer_text(struct record_buffer *buffer, const char *text, size_t length)
 {
-	size_t room = make_room(outbox, length + 1);
+	size_t room = make_room(buffer, length + 1);
 
 	if (room == 0)
 		return;
-	outbox_bytes(outbox, text, strnlen(text, room - 1));
-	outbox->data[outbox->size++] = '\0';
+	buffer_bytes(buffer, text, strnlen(text, room - 1));
+	buffer->data[buffer->size++] = '\0';
 }
 
-void outbox_string(struct outbox *outbox, const char *text)
+void buffer_string(struct record_buffer *buffer, const char *text)
 {
-	outbox_text(outbox, text ? text : "", text ? strlen(text) : 0);
+	buffer_text(buffer, text ? text : "", text ? strlen(text) : 0);
 }
 
-void outbox_flush(struct outbox *outbox)
+void buffer_flush(struct record_buffer *buffer)
 {
-	outbox_seal(outbox);
-	write_sealed(outbox);
+	buffer_seal(buffer);
+	write_sealed(buffer);
 }

@@ -1,38 +1,38 @@
 #ifndef PT_MARKERS_BASE_RECORD_BUFFER_H
 #define PT_MARKERS_BASE_RECORD_BUFFER_H
 
-/* Records gathered in the caller's memory, to be appended in few writes. */
+/* Collects records in the caller's memory, to append them in few writes. */
 
 #include <stddef.h>
 #include <stdint.h>
 
-struct outbox {
+struct record_buffer {
 	char *data;
 	size_t capacity;
-	size_t size;   /* with the record that is being built */
-	size_t sealed; /* without it */
+	size_t size;   /* including the unfinished record */
+	size_t sealed; /* the size of the finished records */
 	unsigned kind;
 };
 
-#define OUTBOX_IN(array)                                                       \
+#define BUFFER_IN(array)                                                       \
 	{                                                                      \
 		.data = (array), .capacity = sizeof(array)                     \
 	}
 
 /* Starts a record with its fixed part, whose stamp it fills in. */
-void outbox_begin(struct outbox *outbox, unsigned kind, uint64_t time_ns,
+void buffer_begin(struct record_buffer *buffer, unsigned kind, uint64_t time_ns,
                   const void *fixed, size_t size);
 
-/* Both cut what does not fit in an outbox of its own. Text gains a NUL. */
-void outbox_bytes(struct outbox *outbox, const void *data, size_t size);
-void outbox_text(struct outbox *outbox, const char *text, size_t length);
+/* Both truncate data that is too large for the buffer. Text gets a NUL. */
+void buffer_bytes(struct record_buffer *buffer, const void *data, size_t size);
+void buffer_text(struct record_buffer *buffer, const char *text, size_t length);
 
 /* Accepts NULL for the empty string. */
-void outbox_string(struct outbox *outbox, const char *text);
+void buffer_string(struct record_buffer *buffer, const char *text);
 
-/* Ends the last record, and leaves all in the outbox. */
-void outbox_seal(struct outbox *outbox);
+/* Finishes the last record without writing anything. */
+void buffer_seal(struct record_buffer *buffer);
 
-void outbox_flush(struct outbox *outbox);
+void buffer_flush(struct record_buffer *buffer);
 
 #endif

@@ -1,7 +1,7 @@
 #ifndef PT_MARKERS_ELF_ELF_FILE_H
 #define PT_MARKERS_ELF_ELF_FILE_H
 
-/* The functions of an ELF file, which may be damaged. Allocates nothing. */
+/* Reads an ELF file's functions. Tolerates damaged files, and uses no heap. */
 
 #include <elf.h>
 #include <stdbool.h>
@@ -19,14 +19,14 @@ struct elf_file {
 	size_t section_count;
 };
 
-/* Both return NULL, or why it is no program or library for this machine. */
+/* Both return NULL, or why the file is not a native program or library. */
 const char *elf_file_view(struct elf_file *file, const void *data, size_t size);
 const char *elf_file_open(struct elf_file *file, const char *path);
 
-/* For an opened file. */
+/* Only for a file from elf_file_open(). */
 void elf_file_close(struct elf_file *file);
 
-/* NULL unless the file has that many bytes there. */
+/* The bytes at `offset`, or NULL if they reach past the end of the file. */
 const void *elf_bytes(const struct elf_file *file, uint64_t offset,
                       uint64_t size);
 
@@ -47,7 +47,7 @@ struct elf_function {
 	bool exported;
 };
 
-/* Returns whether to go on. */
+/* Returns false to stop the search. */
 typedef bool elf_visitor(const struct elf_function *function, size_t pattern,
                          void *context);
 

@@ -1,4 +1,4 @@
-/* elf_functions_each(): by the hash table where it can, else in one pass. */
+/* Finds functions by name in the GNU hash table, or by glob in one scan. */
 
 #include "markers/elf/elf_file.h"
 
@@ -7,18 +7,17 @@
 #include <sys/param.h>
 
 enum {
-	PATTERNS_A_PASS = 16,
-	/* Names lie scattered over megabytes, so they are fetched this early.
-	 */
+	PATTERNS_PER_PASS = 16,
+	/* Names are scattered over megabytes: prefetch this far ahead. */
 	LOOK_AHEAD = 16,
 };
 
-/* A pattern, with what rules out most names sooner than fnmatch would. */
-struct sieve {
+/* A pattern, with cheap tests that reject most names before fnmatch runs. */
+struct filter {
 	const char *pattern;
 	size_t prefix_length;
 	uint64_t head, head_mask; /* the first bytes of that prefix */
-	char needle[32]; /* of its longest literal part after the prefix */
+	char needle[32]; /* the longest literal part after the prefix */
 };
 
 struct symbol_table {
@@ -29,50 +28,50 @@ struct symbol_table {
 	bool exported;
 };
 
-struct search {
+struct elf_search {
 	const struct elf_file *file;
-	struct sieve sieves[PATTERNS_A_PASS];
-	size_t first; /* the index of the first among all patterns */
+	struct filter filters[PATTERNS_PER_PASS];
+	size_t first; /* the index of filters[0] among all patterns */
 	size_t count;
 	bool has_globs;
 	elf_visitor *visit;
 	void *context;
 };
 
-static struct sieve sieve_of(const char *pattern)
+static struct filter filter_of(const char *pattern)
 {
-	struct sieve sieve = { .pattern = pattern,
-		               .prefix_length = strcspn(pattern, WILDCARDS) };
-	const char *part = pattern + sieve.prefix_length;
-	size_t head_size = MIN(sieve.prefix_length, sizeof sieve.head);
+	struct filter filter = { .pattern = pattern,
+		                 .prefix_length = strcspn(pattern, WILDCARDS) };
+	const char *part = pattern + filter.prefix_length;
+	size_t head_size = MIN(filter.prefix_length, sizeof filter.head);
 
-	memcpy(&sieve.head, pattern, head_size);
-	memset(&sieve.head_mask, UINT8_MAX, head_size);
+	memcpy(&filter.head, pattern, head_size);
+	memset(&filter.head_mask, UINT8_MAX, head_size);
 	while (*part && *part++ != '[') {
 		size_t length = strcspn(part, WILDCARDS);
-		size_t kept = strnlen(part, sizeof sieve.needle - 1);
+		size_t kept = strnlen(part, sizeof filter.needle - 1);
 
 		kept = MIN(kept, length);
-		if (kept > strlen(sieve.needle))
-			*(char *)mempcpy(sieve.needle, part, kept) = '\0';
+		if (kept > strlen(filter.needle))
+			*(char *)mempcpy(filter.needle, part, kept) = '\0';
 		part += length;
 	}
-	return sieve;
+	return filter;
 }
 
-static bool passes(const struct sieve *sieve, const char *name)
+static bool passes(const struct filter *filter, const char *name)
 {
-	size_t prefix = sieve->prefix_length;
+	size_t prefix = filter->prefix_length;
 
-	if (strncmp(name, sieve->pattern, prefix) != 0)
+	if (strncmp(name, filter->pattern, prefix) != 0)
 		return false;
-	if (!sieve->pattern[prefix])
+	if (!filter->pattern[prefix])
 		return !name[prefix];
-	return strstr(name + prefix, sieve->needle) &&
-	       fnmatch(sieve->pattern, name, FNM_NOESCAPE) == 0;
+	return strstr(name + prefix, filter->needle) &&
+	       fnmatch(filter->pattern, name, FNM_NOESCAPE) == 0;
 }
 
-/* Such a part is jumped to, in the middle of its function's frame. */
+/* A .cold or .warm part is entered by a jump, and is not a function. */
 static bool is_split_part(const char *name)
 {
 	return strstr(name, ".cold") || strstr(name, ".warm");
@@ -88,13 +87,14 @@ static bool is_function(const struct symbol_table *table,
 	       symbol->st_name < table->names_size;
 }
 
-/* Returns whether to go on. */
-static bool offer(const struct search *search, const struct symbol_table *table,
-                  const Elf64_Sym *symbol, size_t pattern)
+/* Returns false if the visitor stops the search. */
+static bool try_symbol(const struct elf_search *search,
+                       const struct symbol_table *table,
+                       const Elf64_Sym *symbol, size_t pattern)
 {
 	const char *name = table->names + symbol->st_name;
 
-	if (!passes(&search->sieves[pattern], name) || is_split_part(name))
+	if (!passes(&search->filters[pattern], name) || is_split_part(name))
 		return true;
 
 	struct elf_function function = {
@@ -108,7 +108,7 @@ static bool offer(const struct search *search, const struct symbol_table *table,
 	                     search->context);
 }
 
-/* A name's first bytes, and what follows a short one. */
+/* The first 8 bytes at a name. They may run past the end of a short name. */
 static uint64_t head_of(const struct symbol_table *table,
                         const Elf64_Sym *symbol)
 {
@@ -123,7 +123,8 @@ static uint64_t head_of(const struct symbol_table *table,
 	return head;
 }
 
-static bool scan(const struct search *search, const struct symbol_table *table)
+static bool scan(const struct elf_search *search,
+                 const struct symbol_table *table)
 {
 	for (size_t i = 0; i < table->count; i++) {
 		const Elf64_Sym *symbol = &table->symbols[i];
@@ -137,10 +138,10 @@ static bool scan(const struct search *search, const struct symbol_table *table)
 
 		uint64_t head = head_of(table, symbol);
 		for (size_t pattern = 0; pattern < search->count; pattern++) {
-			const struct sieve *sieve = &search->sieves[pattern];
+			const struct filter *filter = &search->filters[pattern];
 
-			if ((head & sieve->head_mask) == sieve->head &&
-			    !offer(search, table, symbol, pattern))
+			if ((head & filter->head_mask) == filter->head &&
+			    !try_symbol(search, table, symbol, pattern))
 				return false;
 		}
 	}
@@ -191,7 +192,7 @@ struct gnu_hash {
 	uint32_t first_symbol;
 };
 
-/* Its header is four words, and its Bloom filter is of no use to us. */
+/* The section is a four-word header, a Bloom filter, buckets and chains. */
 static bool find_hash(const struct elf_file *file, struct gnu_hash *hash)
 {
 	const Elf64_Shdr *section = section_of_type(file, SHT_GNU_HASH);
@@ -209,19 +210,19 @@ static bool find_hash(const struct elf_file *file, struct gnu_hash *hash)
 	return true;
 }
 
-static bool look_up(const struct search *search,
+static bool look_up(const struct elf_search *search,
                     const struct symbol_table *table,
                     const struct gnu_hash *hash, size_t pattern)
 {
 	uint32_t key = 5381;
 
-	for (const char *at = search->sieves[pattern].pattern; *at; at++)
+	for (const char *at = search->filters[pattern].pattern; *at; at++)
 		key = key * 33 + (unsigned char)*at;
 	for (size_t i = hash->buckets[key % hash->bucket_count];
 	     i < table->count && i - hash->first_symbol < hash->chain_count;
 	     i++) {
 		if (is_function(table, &table->symbols[i]) &&
-		    !offer(search, table, &table->symbols[i], pattern))
+		    !try_symbol(search, table, &table->symbols[i], pattern))
 			return false;
 		if (hash->chains[i - hash->first_symbol] & 1)
 			break;
@@ -229,7 +230,7 @@ static bool look_up(const struct search *search,
 	return true;
 }
 
-static bool search_exports(const struct search *search)
+static bool search_exports(const struct elf_search *search)
 {
 	struct symbol_table table = table_of_type(search->file, SHT_DYNSYM);
 	struct gnu_hash hash;
@@ -247,20 +248,20 @@ bool elf_functions_each(const struct elf_file *file,
                         const char *const *patterns, size_t count,
                         elf_visitor *visit, void *context)
 {
-	struct search search = { .file = file,
-		                 .visit = visit,
-		                 .context = context };
+	struct elf_search search = { .file = file,
+		                     .visit = visit,
+		                     .context = context };
 	struct symbol_table all = table_of_type(file, SHT_SYMTAB);
 
 	for (; search.first < count; search.first += search.count) {
 		search.count = 0;
 		search.has_globs = false;
-		while (search.count < PATTERNS_A_PASS &&
+		while (search.count < PATTERNS_PER_PASS &&
 		       search.first + search.count < count) {
 			const char *pattern =
 				patterns[search.first + search.count];
 
-			search.sieves[search.count++] = sieve_of(pattern);
+			search.filters[search.count++] = filter_of(pattern);
 			search.has_globs |= strpbrk(pattern, WILDCARDS) != NULL;
 		}
 		if (!search_exports(&search) || !scan(&search, &all))

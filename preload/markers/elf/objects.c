@@ -17,7 +17,7 @@ struct object *loaded_objects;
 bool objects_loading;
 uint64_t objects_unloaded;
 
-static struct store store;
+static struct arena arena;
 
 static const char *started_as(void)
 {
@@ -54,9 +54,9 @@ static struct object *new_object(const struct dl_phdr_info *info)
 {
 	bool is_program = !loaded_objects;
 	const char *path = is_program ? program_path() : info->dlpi_name;
-	struct object *object = store_take(&store, sizeof *object);
+	struct object *object = arena_alloc(&arena, sizeof *object);
 
-	if (!object || !(path = store_text(&store, path, strlen(path))))
+	if (!object || !(path = arena_copy(&arena, path, strlen(path))))
 		return NULL;
 	*object = (struct object){
 		.path = path,
@@ -67,8 +67,8 @@ static struct object *new_object(const struct dl_phdr_info *info)
 		.is_program = is_program,
 		.is_new = true,
 	};
-	object->is_library = object_holds(object, (uintptr_t)host->append);
-	object->is_ours = object->is_library || is_ours(object);
+	object->is_preload = object_holds(object, (uintptr_t)host->append);
+	object->is_ours = object->is_preload || is_ours(object);
 	return object;
 }
 
@@ -81,9 +81,8 @@ static bool is_same(const struct object *object,
 	        strcmp(object->path, info->dlpi_name) == 0);
 }
 
-/* The loader keeps its order, so the search goes on where the last one ended.
- */
-static int see_object(struct dl_phdr_info *info, size_t size, void *data)
+/* The loader's order is stable, so each search resumes after the last match. */
+static int mark_loaded(struct dl_phdr_info *info, size_t size, void *data)
 {
 	struct object ***next = data, **link = *next;
 
@@ -103,7 +102,7 @@ void objects_refresh(void)
 {
 	struct object **link = &loaded_objects;
 
-	dl_iterate_phdr(see_object, &link);
+	dl_iterate_phdr(mark_loaded, &link);
 	for (link = &loaded_objects; *link;) {
 		struct object *object = *link;
 
@@ -120,7 +119,7 @@ void objects_refresh(void)
 bool object_matches(const struct object *object, const char *glob)
 {
 	if (!glob)
-		return !object->is_ours || object->is_library;
+		return !object->is_ours || object->is_preload;
 	if (object->is_ours)
 		return false;
 	if (strcmp(glob, PROGRAM_OBJECT) == 0)
@@ -128,8 +127,7 @@ bool object_matches(const struct object *object, const char *glob)
 	return fnmatch(glob, object->name, 0) == 0;
 }
 
-/* Notes hold the build id. A build may well replace a library that is in use.
- */
+/* A build may replace a loaded library, so compare headers and build ids. */
 static bool was_loaded_from(const struct object *object,
                             const struct elf_file *file)
 {
@@ -162,7 +160,7 @@ static const char *open_as(const struct object *object, struct elf_file *file,
 	return "it has changed since it was loaded";
 }
 
-/* The process's file is the loader, if that was run to start the program. */
+/* For a program started as `ld.so PROGRAM`, /proc/self/exe is the loader. */
 const char *object_open(const struct object *object, struct elf_file *file)
 {
 	if (!object->is_program)

@@ -16,23 +16,23 @@ struct object {
 	const struct elf_file *file; /* during a search */
 
 	bool is_program;
-	bool is_ours;    /* or the loader's, or the kernel's: never searched */
-	bool is_library; /* ours, the one that wraps functions of libc */
-	bool is_new;     /* the watchers have yet to finish with it */
+	bool is_ours;    /* ours, ld.so or the vDSO: not searched */
+	bool is_preload; /* libphasetrace.so itself */
+	bool is_new;     /* loaded by the current dlopen */
 	bool is_gone;
 	bool is_seen;
 };
 
-/* Those that were loaded at the last search, in the loader's order. */
+/* The objects that were loaded at the last refresh, in the loader's order. */
 extern struct object *loaded_objects;
 
-/* Whether watchers are running, in the middle of a dlopen. */
+/* True while the callback of dlopen_watch() runs, in the middle of a dlopen. */
 extern bool objects_loading;
 
-/* How many have been seen to go. */
+/* How many objects have been unloaded so far. */
 extern uint64_t objects_unloaded;
 
-/* Catches up with the loader. */
+/* Updates loaded_objects from the loader's list. */
 void objects_refresh(void);
 
 /* See markers/elf/symbols.h for `glob`. */

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-struct search {
+struct symbol_search {
 	struct object *object;
 	symbol_visitor *visit;
 	void *context;
@@ -21,7 +21,7 @@ static bool is_wrapper(const struct elf_function *function)
 static bool take_function(const struct elf_function *function, size_t pattern,
                           void *data)
 {
-	struct search *search = data;
+	struct symbol_search *search = data;
 	struct symbol symbol = {
 		.name = function->name,
 		.address = (void *)(search->object->bias + function->address),
@@ -29,15 +29,15 @@ static bool take_function(const struct elf_function *function, size_t pattern,
 		.object = search->object,
 	};
 
-	if (search->object->is_library && !is_wrapper(function))
+	if (search->object->is_preload && !is_wrapper(function))
 		return true;
 	search->stopped = !search->visit(&symbol, pattern, search->context);
 	return !search->stopped;
 }
 
 /* A visitor may start another search, of the same object too. */
-static void search_object(struct search *search, const char *const *patterns,
-                          size_t count)
+static void search_object(struct symbol_search *search,
+                          const char *const *patterns, size_t count)
 {
 	struct object *object = search->object;
 	const struct elf_file *outer_file = object->file;
@@ -57,7 +57,7 @@ static void search_object(struct search *search, const char *const *patterns,
 void symbols_each(const char *objects, const char *const *patterns,
                   size_t count, symbol_visitor *visit, void *context)
 {
-	struct search search = { .visit = visit, .context = context };
+	struct symbol_search search = { .visit = visit, .context = context };
 
 	objects_refresh();
 	for (struct object *object = loaded_objects; object && !search.stopped;

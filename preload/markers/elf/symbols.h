@@ -2,10 +2,9 @@
 #define PT_MARKERS_ELF_SYMBOLS_H
 
 /*
- * The functions of the program and its libraries, from .dynsym and .symtab.
- * `objects` is a glob for a file's name without its directory, or NULL for all;
- * the program itself is also called PROGRAM_OBJECT. Of ours, only the library
- * is searched, among all and for its wrappers of libc's functions.
+ * Searches .dynsym and .symtab of the program and its libraries. `objects` is a
+ * glob for a file's base name, PROGRAM_OBJECT for the program, or NULL for all.
+ * NULL also covers libphasetrace.so's wrappers of libc functions.
  */
 
 #include <stdbool.h>
@@ -24,10 +23,7 @@ struct symbol {
 	struct object *object;
 };
 
-/*
- * `pattern` is the index of one that matched. Returns
- * whether to go on.
- */
+/* `pattern` is the index of the matching pattern. Returns false to stop. */
 typedef bool symbol_visitor(const struct symbol *symbol, size_t pattern,
                             void *context);
 

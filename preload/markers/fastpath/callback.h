@@ -22,7 +22,7 @@ struct call {
 	uintptr_t scratch; /* starts as 0, and is kept from enter to leave */
 };
 
-/* A row of a table, which must outlive the process. */
+/* Describes one hook. It must stay valid until the process exits. */
 struct hook {
 	const char *pattern; /* a symbol's name, or a glob */
 	const char *phase; /* if not NULL, each call is a phase of this name */
@@ -31,14 +31,15 @@ struct hook {
 	void (*leave)(struct call *call);
 	/*
 	 * Jump to the function after `enter`, so that it sees its true caller.
-	 * Such a row has no phase and no leave.
+	 * Such a hook cannot have `phase` or `leave`.
 	 */
 	bool entry_only;
 	bool frequent; /* see PHASE_FREQUENT */
 	/*
-	 * For a function that is called too often for callbacks, and runs the
-	 * lasting object that is its one argument. Each call that returns true
-	 * is a phase by that object's name, which is asked for once.
+	 * For a function too hot for callbacks, such as GCC's
+	 * execute_one_pass(pass). Each call that returns true is a phase, named
+	 * after the first argument. The name is cached by address, so that
+	 * object must never be freed.
 	 */
 	const char *(*name_of_argument)(const void *object);
 };

@@ -1,4 +1,4 @@
-/* What the thunk calls, at each entry and return. This file is lean. */
+/* The functions that hook_thunk calls at each entry, return and unwind. */
 
 #include "markers/fastpath/dispatch.h"
 #include "markers/base/machine.h"
@@ -8,20 +8,19 @@
 #include <unwind.h>
 
 enum {
-	/* What a thunk takes beside its window, and what all may take together.
-	 */
+	/* A thunk uses this much stack, plus its window. */
 	THUNK_FRAME_SIZE = 160,
-	STACK_SHARE = 8,
-	/* Deeper calls are only counted, which leaves totals as they are. */
+	STACK_SHARE = 8, /* all thunks together may use 1/8 of the stack */
+	/* Deeper recursion is only counted: outer calls include its time. */
 	MAX_RECURSION = 256,
-	/* A coroutine's or a signal handler's stack is of unknown size. */
+	/* Limits for a coroutine's or signal stack, whose size is unknown. */
 	MAX_FOREIGN_RECURSION = 8,
 	MAX_FOREIGN_WINDOW = 4 << 10,
 	MAX_FOREIGN_STACK = 256 << 10,
 };
 
 /* A call that is being entered. */
-struct entry {
+struct call_entry {
 	uintptr_t *registers;
 	uintptr_t stack;
 	size_t window;
@@ -57,7 +56,7 @@ static void close_call(struct thread *thread, struct frame *frame,
 	else
 		frame_close(thread, frame);
 	if (hook && hook->leave)
-		outside_interruptibly(thread, call_leave, &call);
+		slow_path_unblocked(thread, call_leave, &call);
 }
 
 /* Only on the thread's own stack does a lower address mean a later call. */
@@ -68,7 +67,7 @@ static bool is_deeper(const struct thread *thread, uintptr_t stack,
 	       stack_holds(&thread->stack, other);
 }
 
-/* Closes the calls on top that were left by a jump which we did not see. */
+/* Closes the top calls if a longjmp that we did not see has left them. */
 static void close_skipped(struct thread *thread, uintptr_t stack)
 {
 	while (thread->depth > 0) {
@@ -93,10 +92,9 @@ static bool is_skipped(const struct thread *thread, uintptr_t stack,
 
 void calls_abandon(struct thread *thread, uintptr_t from, uintptr_t target)
 {
-	/* A handler that jumps away never returns to the hook it interrupted.
-	 */
+	/* A handler that longjmps abandons the hook that it interrupted. */
 	for (struct thread *level = this_thread.first; level;
-	     level = level->interrupter) {
+	     level = level->nested) {
 		if (level != thread &&
 		    is_skipped(level, level->busy, from, target))
 			frames_recover(level);
@@ -113,12 +111,12 @@ void calls_abandon(struct thread *thread, uintptr_t from, uintptr_t target)
 }
 
 static bool has_room(const struct thread *thread, const struct tally *tally,
-                     const struct entry *entry)
+                     const struct call_entry *entry)
 {
 	const struct stack_bounds *bounds = &thread->stack;
 	uint32_t depth = thread->depth, recursion = tally ? tally->open : 0;
 	size_t needed = entry->window + THUNK_FRAME_SIZE;
-	size_t taken = depth ? thread->frames[depth - 1].stack_taken : 0;
+	size_t taken = depth ? thread->frames[depth - 1].stack_used : 0;
 
 	if (depth == MAX_DEPTH)
 		return false;
@@ -142,19 +140,19 @@ static void name_argument(struct thread *thread, void *data)
 		table_put(&thread->tallies_by_argument, object, tally);
 }
 
-/* NULL if the call is no phase. */
+/* NULL if the call is not a phase. */
 static struct tally *tally_for(struct thread *thread, const struct use *use,
                                struct call *call)
 {
 	if (!use->hook || !use->hook->name_of_argument)
 		return use->name.text ? tally_of(thread, &use->name) : NULL;
 	if (!table_get(&thread->tallies_by_argument, call->arguments[0]))
-		outside(thread, name_argument, call);
+		slow_path(thread, name_argument, call);
 	return table_get(&thread->tallies_by_argument, call->arguments[0]);
 }
 
 static void enter_use(struct thread *thread, const struct use *use,
-                      struct entry *entry)
+                      struct call_entry *entry)
 {
 	const struct hook *hook = use->hook;
 	struct call call = { hook, entry->registers, (void *)entry->stack, NULL,
@@ -166,20 +164,20 @@ static void enter_use(struct thread *thread, const struct use *use,
 	if (needs_frame && !entry->framed && needs_window)
 		entry->window =
 			window_size(thread, entry->registers, entry->stack,
-		                    hook ? USUAL_WINDOW : MAX_WINDOW);
+		                    hook ? DEFAULT_WINDOW : MAX_WINDOW);
 	if (needs_frame && !has_room(thread, tally, entry)) {
 		if (tally)
 			tally_count_untimed(thread, tally);
 		return;
 	}
 	if (hook && hook->enter)
-		outside_interruptibly(thread, call_enter, &call);
+		slow_path_unblocked(thread, call_enter, &call);
 
 	struct frame *frame = needs_frame ? frame_push(thread, tally) : NULL;
 	if (!frame)
 		return;
 	frame->stack = entry->stack;
-	frame->stack_taken += entry->window + THUNK_FRAME_SIZE;
+	frame->stack_used += entry->window + THUNK_FRAME_SIZE;
 	frame->hook = hook;
 	frame->scratch = call.scratch;
 	frame->frequent = hook && hook->frequent;
@@ -188,7 +186,7 @@ static void enter_use(struct thread *thread, const struct use *use,
 		frame_start(thread, frame);
 }
 
-/* Returns false where a wrapper passes on the call that it was counted for. */
+/* Returns false if our libc wrapper has already counted this call. */
 static bool count_use(struct thread *thread, const struct site *site,
                       const struct use *use, uintptr_t stack)
 {
@@ -207,25 +205,25 @@ static bool count_use(struct thread *thread, const struct site *site,
 
 static void count_in_vfork_child(const struct site *site, uintptr_t stack)
 {
-	struct thread *parent = thread_borrowed();
+	struct thread *parent = thread_of_vfork_parent();
 
 	for (const struct use *use = site->uses; parent && use; use = use->next)
 		count_use(parent, site, use, stack);
 }
 
 /* libc still calls functions after the last exit handler: it flushes stdio. */
-static void finish_with(struct thread *thread)
+static void finish_hook(struct thread *thread)
 {
 	if (this_thread.exiting)
-		outside(thread, write_totals, NULL);
+		slow_path(thread, write_totals, NULL);
 	thread_release(thread);
 }
 
 struct route hook_enter(const struct site *site, uintptr_t *registers,
                         char *stack_arguments)
 {
-	struct entry entry = { registers, (uintptr_t)stack_arguments, 0,
-		               false };
+	struct call_entry entry = { registers, (uintptr_t)stack_arguments, 0,
+		                    false };
 	struct thread *thread = thread_claim();
 
 	if (!thread) {
@@ -237,13 +235,13 @@ struct route hook_enter(const struct site *site, uintptr_t *registers,
 		if (count_use(thread, site, use, entry.stack))
 			enter_use(thread, use, &entry);
 	}
-	finish_with(thread);
+	finish_hook(thread);
 	return (struct route){ site->original, entry.framed
 		                                       ? (intptr_t)entry.window
 		                                       : ROUTE_BY_JUMP };
 }
 
-/* Frames above the call's are open phases, coroutines' calls, or skipped. */
+/* Frames above the call's own are open phases, coroutines or skipped calls. */
 static void leave(struct thread *thread, uintptr_t stack, uintptr_t *registers)
 {
 	if (stack == thread->wrapper_stack)
@@ -271,12 +269,12 @@ void hook_leave(uintptr_t *registers, char *stack_arguments)
 	if (!thread)
 		return;
 	leave(thread, (uintptr_t)stack_arguments, registers);
-	finish_with(thread);
+	finish_hook(thread);
 }
 
 /*
- * Takes the frame being unwound to be the innermost call's. Asking the unwinder
- * would mean knowing which it is: programs bring their own.
+ * Assumes that the innermost hooked call is being unwound. We cannot ask the
+ * unwinder, because programs bring their own and we do not know which it is.
  */
 int hook_unwind(int version, int actions)
 {

@@ -1,7 +1,7 @@
 #ifndef PT_MARKERS_FASTPATH_DISPATCH_H
 #define PT_MARKERS_FASTPATH_DISPATCH_H
 
-/* A hooked function, and all who have hooked it. */
+/* A site is a hooked function. It has one use for each hook or marker on it. */
 
 #include "markers/fastpath/callback.h"
 #include "markers/fastpath/phase_stack.h"
@@ -15,17 +15,17 @@ struct use {
 	const struct hook *hook; /* NULL for a marker */
 	size_t marker;           /* its index, or NO_MARKER */
 	struct name name;        /* of its phase */
-	uint64_t symbol;         /* a marker's: the hash of what it matched */
+	uint64_t symbol;         /* hash of the name that a marker matched */
 };
 
 struct site {
-	void *original; /* does what the function did */
+	void *original; /* call this to run the function */
 	struct use *uses;
 	const struct object *object;
-	const char *unpatched; /* why its entry is as it was, or NULL */
-	uint8_t *stub;         /* that PLT slots lead to instead */
+	const char *unpatched; /* why its entry is not patched, or NULL */
+	uint8_t *stub;         /* the PLT slots' target, if unpatched */
 	bool is_hooked;
-	bool is_wrapper; /* the library's, for a function of libc */
+	bool is_wrapper; /* one of libphasetrace.so's libc wrappers */
 };
 
 /* Closes the calls that a longjmp to `target` is about to skip. */

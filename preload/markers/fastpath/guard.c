@@ -1,6 +1,5 @@
-/* The ways into a thread's state, and out of lean code. This file is lean. */
-
 #include "markers/fastpath/guard.h"
+#include "markers/base/host.h"
 #include "markers/base/machine.h"
 #include "markers/base/output.h"
 #include "sys/kernel.h"
@@ -8,8 +7,6 @@
 #include <errno.h>
 #include <signal.h>
 #include <sys/mman.h>
-
-#include "markers/base/host.h"
 
 enum {
 	MAX_NESTED_HANDLERS = 4
@@ -24,7 +21,7 @@ static uint64_t set_signal_mask(uint64_t mask)
 }
 
 static void run_muted(char *vector_state, struct thread *thread,
-                      outside_work *work, void *data)
+                      slow_work *work, void *data)
 {
 	if (this_thread.muted) {
 		work(thread, data);
@@ -33,23 +30,22 @@ static void run_muted(char *vector_state, struct thread *thread,
 	mute();
 	int saved_errno = errno;
 
-	this_thread.serving = thread;
+	this_thread.current = thread;
 	vectors_save(vector_state);
 	work(thread, data);
 	vectors_restore(vector_state);
-	this_thread.serving = NULL;
+	this_thread.current = NULL;
 	errno = saved_errno;
 	unmute(false);
 }
 
-void outside_interruptibly(struct thread *thread, outside_work *work,
-                           void *data)
+void slow_path_unblocked(struct thread *thread, slow_work *work, void *data)
 {
 	run_muted(thread->vector_state, thread, work, data);
 }
 
-/* A handler that ran while we are muted would have its calls go uncounted. */
-void outside(struct thread *thread, outside_work *work, void *data)
+/* Blocks signals: a handler that ran while muted would not be counted. */
+void slow_path(struct thread *thread, slow_work *work, void *data)
 {
 	if (this_thread.muted) {
 		work(thread, data);
@@ -66,8 +62,9 @@ static struct thread *reuse_state(void)
 	struct thread *thread = __atomic_load_n(&all_threads, __ATOMIC_ACQUIRE);
 
 	for (; thread; thread = thread->next) {
-		if (!thread->taken && !__atomic_exchange_n(&thread->taken, true,
-		                                           __ATOMIC_ACQUIRE))
+		if (!thread->in_use &&
+		    !__atomic_exchange_n(&thread->in_use, true,
+		                         __ATOMIC_ACQUIRE))
 			break;
 	}
 	return thread;
@@ -83,7 +80,7 @@ static struct thread *map_state(void)
 	if (!thread)
 		return NULL;
 
-	thread->taken = true;
+	thread->in_use = true;
 	while (!__atomic_compare_exchange_n(&all_threads, &thread->next, thread,
 	                                    true, __ATOMIC_RELEASE,
 	                                    __ATOMIC_RELAXED))
@@ -91,20 +88,20 @@ static struct thread *map_state(void)
 	return thread;
 }
 
-static void note_exhaustion(struct thread *none, void *unused)
+static void note_no_memory(struct thread *none, void *unused)
 {
 	(void)none, (void)unused;
 	note_text("Some threads' phases are missing: their process had no "
 	          "memory or address space to spare.");
 }
 
-static void report_exhaustion(void)
+static void report_no_memory(void)
 {
 	static _Alignas(64) char vector_state[VECTOR_STATE_SIZE];
 	static bool reported;
 
 	if (!__atomic_exchange_n(&reported, true, __ATOMIC_RELAXED))
-		run_muted(vector_state, NULL, note_exhaustion, NULL);
+		run_muted(vector_state, NULL, note_no_memory, NULL);
 }
 
 void thread_create(struct thread **link)
@@ -116,18 +113,18 @@ void thread_create(struct thread **link)
 
 		*link = thread ? thread : map_state();
 		if (*link)
-			outside_interruptibly(*link, thread_adopt, NULL);
+			slow_path_unblocked(*link, thread_init, NULL);
 		else
-			report_exhaustion();
-		this_thread.retired = !this_thread.first;
+			report_no_memory();
+		this_thread.ended = !this_thread.first;
 	}
 	set_signal_mask(mask);
 }
 
-struct thread *thread_serving(void)
+struct thread *thread_current(void)
 {
-	if (this_thread.serving || this_thread.retired)
-		return this_thread.serving;
+	if (this_thread.current || this_thread.ended)
+		return this_thread.current;
 	if (!this_thread.first)
 		thread_create(&this_thread.first);
 
@@ -146,9 +143,9 @@ static bool is_vfork_child(void)
 	return false;
 }
 
-struct thread *thread_borrowed(void)
+struct thread *thread_of_vfork_parent(void)
 {
-	return !this_thread.muted && !stood_down && is_vfork_child()
+	return !this_thread.muted && !hooks_disabled && is_vfork_child()
 	               ? this_thread.first
 	               : NULL;
 }
@@ -157,14 +154,14 @@ struct thread *thread_find_idle(void)
 {
 	struct thread **link = &this_thread.first;
 
-	if (this_thread.retired || is_vfork_child())
+	if (this_thread.ended || is_vfork_child())
 		return NULL;
 	for (int level = 0; level < MAX_NESTED_HANDLERS; level++) {
 		if (!*link)
 			thread_create(link);
 		if (!*link || !(*link)->busy)
 			return *link;
-		link = &(*link)->interrupter;
+		link = &(*link)->nested;
 	}
 	return NULL;
 }

@@ -7,23 +7,23 @@
  * A hook must leave every register as it was. The files in fastpath/ are
  * compiled to use no vector register, and call only each other and the vDSO, so
  * an ordinary hooked call need not save those registers. They reach all other
- * code through outside().
+ * code through slow_path().
  */
 
 #include "markers/phases/thread.h"
 
-/* Puts a state in `*link`, unless there is no memory. Lean. */
+/* Puts a state in `*link`, unless there is no memory. */
 void thread_create(struct thread **link);
 
-/* What thread_claim() does in all but the usual case. Lean. */
+/* The rare cases of thread_claim(): first call, signal handler, vfork child. */
 struct thread *thread_find_idle(void);
 
-/* A state that is not busy, or NULL if this call must go unrecorded. */
+/* Marks a state as busy and returns it, or NULL if the call must be ignored. */
 static inline struct thread *thread_claim(void)
 {
 	struct thread *thread = this_thread.first;
 
-	if (this_thread.muted || stood_down)
+	if (this_thread.muted || hooks_disabled)
 		return NULL;
 	if (!thread || thread->busy || this_thread.vfork_checks > 0)
 		thread = thread_find_idle();
@@ -33,8 +33,8 @@ static inline struct thread *thread_claim(void)
 	return thread;
 }
 
-/* In the child of a vfork, the state of its suspended parent; or NULL. Lean. */
-struct thread *thread_borrowed(void);
+/* In a vfork child, the state of its suspended parent. Otherwise NULL. */
+struct thread *thread_of_vfork_parent(void);
 
 static inline void thread_release(struct thread *thread)
 {
@@ -43,13 +43,12 @@ static inline void thread_release(struct thread *thread)
 }
 
 /* The state that a callback or an entry point of the module works on. */
-struct thread *thread_serving(void);
+struct thread *thread_current(void);
 
-/* Runs `work` muted, with signals blocked, and keeps errno and registers. */
-void outside(struct thread *thread, outside_work *work, void *data);
+/* Runs `work` with hooks muted and signals blocked. Saves errno and vectors. */
+void slow_path(struct thread *thread, slow_work *work, void *data);
 
-/* The same with signals as they are, for callbacks that may take long. */
-void outside_interruptibly(struct thread *thread, outside_work *work,
-                           void *data);
+/* The same without blocking signals, for callbacks that may take long. */
+void slow_path_unblocked(struct thread *thread, slow_work *work, void *data);
 
 #endif

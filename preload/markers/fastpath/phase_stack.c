@@ -5,7 +5,7 @@
 #include "markers/phases/checkpoint.h"
 #include "markers/phases/readings.h"
 
-/* A compiler is seldom idle, and runs hundreds of thousands of passes. */
+/* A compiler runs 100,000s of passes, and is seldom idle between readings. */
 enum {
 	FREQUENT_READING_LIFETIME_NS = 4 * 1000 * 1000
 };
@@ -33,10 +33,10 @@ static void add_tally(struct thread *thread, void *data)
 {
 	const struct name *name = data;
 	struct tally *tally =
-		store_take(&thread->store, sizeof *tally + name->length + 1);
+		arena_alloc(&thread->arena, sizeof *tally + name->length + 1);
 
 	if (!tally || !table_put(&thread->tallies_by_name, name->hash, tally)) {
-		note_loss(LOSS_OF_MEMORY);
+		note_loss(LOSS_NO_MEMORY);
 		return;
 	}
 	copy_down(tally->name, name->text, name->length);
@@ -47,14 +47,14 @@ static void add_tally(struct thread *thread, void *data)
 
 struct tally *tally_new(struct thread *thread, const struct name *name)
 {
-	outside(thread, add_tally, (void *)name);
+	slow_path(thread, add_tally, (void *)name);
 	return table_get(&thread->tallies_by_name, name->hash);
 }
 
 static void note_depth(struct thread *thread, void *unused)
 {
 	(void)thread, (void)unused;
-	note_loss(LOSS_OF_DEPTH);
+	note_loss(LOSS_TOO_DEEP);
 }
 
 void tally_count_untimed(struct thread *thread, struct tally *tally)
@@ -64,7 +64,7 @@ void tally_count_untimed(struct thread *thread, struct tally *tally)
 	tally->sums[tally->open > 0].count++;
 	if (tally->open == 0 && !noted) {
 		noted = true;
-		outside(thread, note_depth, NULL);
+		slow_path(thread, note_depth, NULL);
 	}
 }
 
@@ -77,20 +77,20 @@ struct frame *frame_push(struct thread *thread, struct tally *tally)
 	frame->tally = tally;
 	frame->stack = 0;
 	frame->hook = NULL;
-	frame->stack_taken = thread->depth ? frame[-1].stack_taken : 0;
+	frame->stack_used = thread->depth ? frame[-1].stack_used : 0;
 	frame->id = ++thread->last_id;
 	frame->start_ns = frame->stop_ns = 0;
 	frame->children_ns = frame->summed_ns = 0;
 	frame->text_size = 0;
 	frame->recursive = tally && tally->open++ > 0;
 	frame->listed = frame->frequent = false;
-	frame->announced = frame->by_program = false;
+	frame->written = frame->by_program = false;
 	__atomic_store_n(&thread->depth, thread->depth + 1, __ATOMIC_RELEASE);
 	return frame;
 }
 
-/* Text can only grow at the top. Returns false if there is no room there. */
-static bool raise_text(struct thread *thread, struct frame *frame)
+/* Only the last text in thread->text can grow. Returns false if it is full. */
+static bool move_text_to_top(struct thread *thread, struct frame *frame)
 {
 	if (frame->text_size > 0 &&
 	    frame->text_start + frame->text_size == thread->text_size)
@@ -107,7 +107,7 @@ static bool raise_text(struct thread *thread, struct frame *frame)
 void frame_add_text(struct thread *thread, struct frame *frame,
                     enum text_tag tag, const char *text, size_t limit)
 {
-	if (!raise_text(thread, frame))
+	if (!move_text_to_top(thread, frame))
 		return;
 
 	size_t room = THREAD_TEXT_SIZE - thread->text_size;
@@ -164,20 +164,20 @@ void frame_start(struct thread *thread, struct frame *frame)
 	uint64_t now_ns = stopwatch_read(&thread->watch);
 
 	if (!is_fresh(&thread->reading, frame, now_ns)) {
-		outside(thread, refresh_reading,
-		        frame->frequent ? &thread->reading : NULL);
+		slow_path(thread, refresh_reading,
+		          frame->frequent ? &thread->reading : NULL);
 		now_ns = stopwatch_read(&thread->watch);
 	}
 	take_start(thread, frame, now_ns);
 	if (thread->wants_checkpoint) {
 		thread->wants_checkpoint = false;
 		if (now_ns >= thread->next_checkpoint_ns) {
-			outside(thread, checkpoint, NULL);
+			slow_path(thread, checkpoint, NULL);
 			frame->start_ns = stopwatch_read(&thread->watch);
 		}
 	}
 	if (counting)
-		outside(thread, read_counter, &frame->counter_start);
+		slow_path(thread, read_counter, &frame->counter_start);
 }
 
 static void release_text(struct thread *thread, uint32_t start, uint32_t size)
@@ -230,13 +230,14 @@ static void credit_parent(struct thread *thread, struct frame *frame,
 
 void frame_discard(struct thread *thread, struct frame *frame)
 {
-	if (frame->announced)
-		outside(thread, write_withdrawal, frame);
+	if (frame->written)
+		slow_path(thread, write_withdrawal, frame);
 	credit_parent(thread, frame, frame->children_ns, frame->summed_ns);
 	remove_frame(thread, frame);
 }
 
-static void add_to_sum(const struct frame *frame, const struct ending *ending)
+static void add_to_sum(const struct frame *frame,
+                       const struct phase_end *ending)
 {
 	struct sum *sum = &frame->tally->sums[frame->recursive];
 	uint64_t wall_ns = ending->time_ns - frame->start_ns;
@@ -258,26 +259,26 @@ static void add_to_sum(const struct frame *frame, const struct ending *ending)
 
 void frame_close(struct thread *thread, struct frame *frame)
 {
-	struct ending ending = { frame, PT_UNMEASURED, 0 };
+	struct phase_end ending = { frame, PT_UNMEASURED, 0 };
 
 	if (!frame->tally || !frame->start_ns) {
 		frame_discard(thread, frame);
 		return;
 	}
 	if (counting)
-		outside(thread, read_counter, &ending.count);
+		slow_path(thread, read_counter, &ending.count);
 	ending.time_ns = frame->stop_ns ? frame->stop_ns
 	                                : stopwatch_read(&thread->watch);
 
 	uint64_t wall_ns = ending.time_ns - frame->start_ns;
 	if (frame->listed || wall_ns >= granularity_ns) {
-		outside(thread, write_closed, &ending);
+		slow_path(thread, write_closed, &ending);
 		credit_parent(thread, frame, wall_ns, 0);
 	} else {
 		add_to_sum(frame, &ending);
-		if (frame->announced)
-			outside(thread, write_withdrawal, frame);
-		/* Listed phases inside it are its parent's, to the reader. */
+		if (frame->written)
+			slow_path(thread, write_withdrawal, frame);
+		/* The reader counts listed children under the parent. */
 		uint64_t listed_ns = frame->children_ns - frame->summed_ns;
 		credit_parent(thread, frame, wall_ns,
 		              wall_ns > listed_ns ? wall_ns - listed_ns : 0);

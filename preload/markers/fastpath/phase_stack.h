@@ -1,7 +1,7 @@
 #ifndef PT_MARKERS_FASTPATH_PHASE_STACK_H
 #define PT_MARKERS_FASTPATH_PHASE_STACK_H
 
-/* The frames of a claimed thread. All of this is lean: see thread.h. */
+/* A thread's stack of open phases and hooked calls. Claim the thread first. */
 
 #include "markers/fastpath/guard.h"
 #include "markers/fastpath/stopwatch.h"
@@ -29,7 +29,7 @@ static inline struct tally *tally_of(struct thread *thread,
 /* Counts a call that cannot be timed. Its time stays with its caller's. */
 void tally_count_untimed(struct thread *thread, struct tally *tally);
 
-/* A new top frame, or NULL past MAX_DEPTH. Without a tally it is no phase. */
+/* Pushes a frame, or returns NULL at MAX_DEPTH. `tally` may be NULL. */
 struct frame *frame_push(struct thread *thread, struct tally *tally);
 
 /* Reads up to `limit` bytes, or to a NUL. */
@@ -39,13 +39,13 @@ void frame_add_text(struct thread *thread, struct frame *frame,
 /* Starts the clock of a frame that is a phase. */
 void frame_start(struct thread *thread, struct frame *frame);
 
-/* Lists or sums its phase, and removes it. Frames above it move down. */
+/* Records the phase or adds it to a sum, and removes its frame at any depth. */
 void frame_close(struct thread *thread, struct frame *frame);
 
-/* Takes over a thread whose claim was dropped at any instruction. */
+/* Repairs and releases a state after a handler longjmps out of its hook. */
 void frames_recover(struct thread *thread);
 
-/* Only removes it. */
+/* Removes the frame without recording its phase. */
 void frame_discard(struct thread *thread, struct frame *frame);
 
 #endif

@@ -10,10 +10,10 @@ static void begin(struct thread *thread, const char *text, size_t count,
 	struct name name = name_of(text ? text : "(unnamed)", SIZE_MAX);
 	struct tally *tally = tally_of(thread, &name);
 	struct frame *frame =
-		thread->unopened ? NULL : frame_push(thread, tally);
+		thread->overflow ? NULL : frame_push(thread, tally);
 
 	if (!frame) {
-		thread->unopened++;
+		thread->overflow++;
 		if (tally)
 			tally_count_untimed(thread, tally);
 		return;
@@ -38,8 +38,8 @@ void program_begin(const char *name, size_t count, const char *const *args)
 
 static void end(struct thread *thread)
 {
-	if (thread->unopened > 0) {
-		thread->unopened--;
+	if (thread->overflow > 0) {
+		thread->overflow--;
 		return;
 	}
 	for (uint32_t i = thread->depth; i-- > 0;) {
@@ -85,6 +85,6 @@ void program_gc_end(void)
 	if (!thread)
 		return;
 	if (thread->gc_depth > 0 && --thread->gc_depth == 0)
-		outside(thread, write_pause, NULL);
+		slow_path(thread, write_pause, NULL);
 	thread_release(thread);
 }

@@ -1,7 +1,7 @@
 #ifndef PT_MARKERS_FASTPATH_PROGRAM_PHASES_H
 #define PT_MARKERS_FASTPATH_PROGRAM_PHASES_H
 
-/* The functions of phasetrace.h, to which the library forwards. Lean. */
+/* Implements phasetrace.h. libphasetrace.so forwards the calls to here. */
 
 #include <stddef.h>
 

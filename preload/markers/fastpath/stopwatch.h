@@ -2,9 +2,9 @@
 #define PT_MARKERS_FASTPATH_STOPWATCH_H
 
 /*
- * CLOCK_MONOTONIC for one thread's hooks. Even the vDSO's is half the cost of a
- * short call, so for some microseconds after each reading of it the processor's
- * ticks stand in. Ticks that jump or drift can do no more harm than that. Lean.
+ * A cheaper CLOCK_MONOTONIC for one thread's hooks. Even the vDSO costs half of
+ * a short hooked call, so for some microseconds after each real reading we
+ * extrapolate from the TSC. That interval bounds the error if the TSC drifts.
  */
 
 #include <stdint.h>
@@ -15,7 +15,7 @@ enum {
 	STOPWATCH_SCALE_BITS = 32
 };
 
-/* Elsewhere the timer may be too coarse, and every reading is the true time. */
+/* Other architectures' timers may be too coarse, so they never extrapolate. */
 static inline uint64_t processor_ticks(void)
 {
 #ifdef __x86_64__
@@ -25,10 +25,10 @@ static inline uint64_t processor_ticks(void)
 #endif
 }
 
-/* Returns the true time. */
+/* Reads the real clock, recalibrates, and returns the time. */
 uint64_t stopwatch_set(struct stopwatch *watch);
 
-/* Never goes back. */
+/* The result never decreases. */
 static inline uint64_t stopwatch_read(struct stopwatch *watch)
 {
 	uint64_t ticks = processor_ticks() - watch->set.ticks;

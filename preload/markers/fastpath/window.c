@@ -14,7 +14,7 @@ struct caller {
 	size_t frame_size;
 };
 
-static void study_caller(struct thread *thread, void *data)
+static void measure_caller(struct thread *thread, void *data)
 {
 	struct caller *caller = data;
 
@@ -32,7 +32,7 @@ static size_t frame_size_at(struct thread *thread, uintptr_t return_address)
 
 	caller.frame_size = (size_t)table_get(&thread->callers, caller.key);
 	if (!caller.frame_size)
-		outside(thread, study_caller, &caller);
+		slow_path(thread, measure_caller, &caller);
 	return caller.frame_size;
 }
 
@@ -43,16 +43,15 @@ static size_t wanted_size(struct thread *thread, const uintptr_t *registers,
 	uintptr_t frame_pointer = registers[FRAME_POINTER];
 
 	if (size == FRAME_UNKNOWN)
-		return USUAL_WINDOW;
+		return DEFAULT_WINDOW;
 	if (size == FRAME_BY_POINTER) {
 		size = frame_pointer - stack;
-		/* The caller has switched stacks, as one that starts coroutines
-		 * does. */
+		/* The caller has switched stacks, as coroutines do. */
 		if (frame_pointer < stack ||
 		    (size > MAX_WINDOW &&
 		     !(stack_holds(&thread->stack, stack) &&
 		       stack_holds(&thread->stack, frame_pointer))))
-			return USUAL_WINDOW;
+			return DEFAULT_WINDOW;
 	}
 	return size;
 }
@@ -66,8 +65,8 @@ static void cut_to_readable(struct thread *thread, void *data)
 	struct span *span = data;
 
 	(void)thread;
-	for (uintptr_t page = (span->start | (SMALLEST_PAGE - 1)) + 1;
-	     page < span->end; page += SMALLEST_PAGE) {
+	for (uintptr_t page = (span->start | (MIN_PAGE_SIZE - 1)) + 1;
+	     page < span->end; page += MIN_PAGE_SIZE) {
 		if (!readable((void *)page, 1))
 			span->end = page;
 	}
@@ -80,9 +79,9 @@ size_t window_size(struct thread *thread, const uintptr_t *registers,
 	struct span span = { stack - 1, stack + (size < limit ? size : limit) };
 
 	/* A coroutine's stack can end right above its first frame. */
-	if (span.start / SMALLEST_PAGE != (span.end - 1) / SMALLEST_PAGE &&
+	if (span.start / MIN_PAGE_SIZE != (span.end - 1) / MIN_PAGE_SIZE &&
 	    !(stack_holds(&thread->stack, stack) &&
 	      stack_holds(&thread->stack, span.end)))
-		outside(thread, cut_to_readable, &span);
+		slow_path(thread, cut_to_readable, &span);
 	return span.end - stack;
 }

@@ -2,16 +2,15 @@
 #define PT_MARKERS_FASTPATH_WINDOW_H
 
 /*
- * Nothing tells how many arguments a call has on the stack, but all lie in its
- * caller's frame. The window is what the thunk copies of that frame. Lean.
+ * We cannot know how many stack arguments a call has, but they all lie in the
+ * caller's frame. The window is the part of that frame which the thunk copies.
  */
 
 #include "markers/fastpath/guard.h"
 
 enum {
-	/* For a caller of unknown size, and enough for any function of a
-	 * preset. */
-	USUAL_WINDOW = 1 << 10,
+	/* For presets' hooks, and for callers whose frame size is unknown. */
+	DEFAULT_WINDOW = 1 << 10,
 	MAX_WINDOW = 64 << 10,
 };
 

@@ -5,7 +5,7 @@
 
 phase_id phase_open(const char *text, size_t length, enum phase_listing listing)
 {
-	struct thread *thread = thread_serving();
+	struct thread *thread = thread_current();
 	struct name name = name_of(text, length);
 	struct tally *tally = thread ? tally_of(thread, &name) : NULL;
 
@@ -35,7 +35,7 @@ static struct frame *find_frame(struct thread *thread, phase_id phase)
 static void add_text(phase_id phase, enum text_tag tag, const char *text,
                      size_t length)
 {
-	struct thread *thread = thread_serving();
+	struct thread *thread = thread_current();
 	struct frame *frame = find_frame(thread, phase);
 
 	if (frame)
@@ -54,7 +54,7 @@ void phase_set_unit(phase_id phase, const char *text, size_t length)
 
 void phase_stop(phase_id phase)
 {
-	struct thread *thread = thread_serving();
+	struct thread *thread = thread_current();
 	struct frame *frame = find_frame(thread, phase);
 
 	if (frame)
@@ -63,7 +63,7 @@ void phase_stop(phase_id phase)
 
 void phase_close(phase_id phase)
 {
-	struct thread *thread = thread_serving();
+	struct thread *thread = thread_current();
 	struct frame *frame = find_frame(thread, phase);
 
 	if (frame)
@@ -73,7 +73,7 @@ void phase_close(phase_id phase)
 void phase_record(const char *name, size_t length, uint64_t start_ns,
                   uint32_t rss_start_kib)
 {
-	struct thread *thread = thread_serving();
+	struct thread *thread = thread_current();
 
 	if (thread)
 		write_interval(thread, name, length, start_ns, rss_start_kib);

@@ -1,24 +1,20 @@
 #ifndef PT_MARKERS_HOOK_CALLBACK_PHASES_H
 #define PT_MARKERS_HOOK_CALLBACK_PHASES_H
 
-/*
- * Each thread's stack of open phases. For hooks' callbacks and the other entry
- * points of the module. Strings are copied; overlong ones are cut.
- */
+/* Lets callbacks open and close phases. Strings are copied, and may be cut. */
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-/* Names an open phase within its process. Zero names none, and is accepted. */
+/* Identifies an open phase. Every function accepts 0, which means none. */
 typedef uint64_t phase_id;
 
 enum phase_listing {
-	PHASE_USUAL,
-	/* However short, and with CPU and RSS read at its very start and end.
-	 */
+	PHASE_NORMAL,
+	/* Recorded even if short, with fresh CPU and RSS readings. */
 	PHASE_LISTED,
-	/* One of thousands: older readings will do, and its record can wait. */
+	/* One of thousands: uses older readings, and its record is buffered. */
 	PHASE_FREQUENT,
 };
 
@@ -40,8 +36,8 @@ void phase_stop(phase_id phase);
 void phase_close(phase_id phase);
 
 /*
- * Lists an interval on this thread that ends now and was never open on it. It
- * has wall time and the RSS after; `rss_start_kib` may be PT_UNKNOWN.
+ * Records a phase that began at `start_ns`, ends now, and was never opened. It
+ * has wall time and RSS but no CPU time. `rss_start_kib` may be PT_UNKNOWN.
  */
 void phase_record(const char *name, size_t length, uint64_t start_ns,
                   uint32_t rss_start_kib);

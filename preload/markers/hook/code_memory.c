@@ -8,8 +8,7 @@
 
 enum {
 	CHUNK_SIZE = 64 << 10,
-	/* Half of a jump's reach, which leaves the rest for the function's
-	 * data. */
+	/* Half the range of a rel32, so moved code can still reach its data. */
 	NEAR = 1 << 30,
 	FINE_STEPS = 64,
 	COARSE_STEP = 16 << 20,
@@ -21,49 +20,48 @@ struct chunk {
 	size_t used;
 };
 
-struct unlocked {
+struct writable {
 	uintptr_t start;
 	size_t size;
-	int usual_protection;
+	int protection;
 };
 
-static struct store store;
+static struct arena arena;
 static struct chunk *chunks;
-static struct unlocked unlocked_chunk, unlocked_code;
+static struct writable writable_chunk, writable_code;
 
-static void lock(struct unlocked *range)
+static void protect(struct writable *range)
 {
 	if (range->size)
 		SYSCALL(SYS_mprotect, range->start, range->size,
-		        range->usual_protection);
+		        range->protection);
 	range->size = 0;
 }
 
-static bool unlock(struct unlocked *range, uintptr_t start, size_t size,
-                   int usual_protection)
+static bool unprotect(struct writable *range, uintptr_t start, size_t size,
+                      int protection)
 {
 	size_t offset = start % (size_t)getpagesize();
 
 	if (range->start == start - offset && range->size == size + offset)
 		return true;
-	lock(range);
+	protect(range);
 	if (SYSCALL(SYS_mprotect, start - offset, size + offset,
 	            PROT_READ | PROT_WRITE | PROT_EXEC) < 0)
 		return false;
-	*range = (struct unlocked){ start - offset, size + offset,
-		                    usual_protection };
+	*range = (struct writable){ start - offset, size + offset, protection };
 	return true;
 }
 
-bool code_unlock(uintptr_t start, size_t size, int usual_protection)
+bool code_unprotect(uintptr_t start, size_t size, int protection)
 {
-	return unlock(&unlocked_code, start, size, usual_protection);
+	return unprotect(&writable_code, start, size, protection);
 }
 
-void code_seal(void)
+void code_protect(void)
 {
-	lock(&unlocked_code);
-	lock(&unlocked_chunk);
+	protect(&writable_code);
+	protect(&writable_chunk);
 }
 
 static bool is_near(uintptr_t a, uintptr_t b)
@@ -71,7 +69,7 @@ static bool is_near(uintptr_t a, uintptr_t b)
 	return (a > b ? a - b : b - a) < NEAR;
 }
 
-/* The kernel picks a place of its own if the hinted one is taken. */
+/* If the hinted address is taken, the kernel picks another, maybe too far. */
 static uintptr_t map_at(uintptr_t hint, uintptr_t address)
 {
 	long start = SYSCALL(SYS_mmap, hint, CHUNK_SIZE, PROT_READ | PROT_EXEC,
@@ -114,7 +112,7 @@ static struct chunk *chunk_near(uintptr_t address)
 		    is_near(chunk->start, address))
 			return chunk;
 	}
-	chunk = store_take(&store, sizeof *chunk);
+	chunk = arena_alloc(&arena, sizeof *chunk);
 	if (!chunk || !(chunk->start = map_near(address)))
 		return NULL;
 	chunk->next = chunks;
@@ -125,8 +123,8 @@ uint8_t *code_slot_near(uintptr_t address)
 {
 	struct chunk *chunk = chunk_near(address);
 
-	if (!chunk || !unlock(&unlocked_chunk, chunk->start, CHUNK_SIZE,
-	                      PROT_READ | PROT_EXEC))
+	if (!chunk || !unprotect(&writable_chunk, chunk->start, CHUNK_SIZE,
+	                         PROT_READ | PROT_EXEC))
 		return NULL;
 	return (uint8_t *)(chunk->start + chunk->used);
 }

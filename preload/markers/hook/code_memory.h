@@ -1,8 +1,7 @@
 #ifndef PT_MARKERS_HOOK_CODE_MEMORY_H
 #define PT_MARKERS_HOOK_CODE_MEMORY_H
 
-/* Writing to code. It stays executable throughout: other threads may be in it.
- */
+/* Makes code writable. It stays executable, since other threads may run it. */
 
 #include "markers/hook/patch.h"
 
@@ -16,10 +15,10 @@ uint8_t *code_slot_near(uintptr_t address);
 /* Marks that slot, now filled, as used. */
 void code_slot_keep(uint8_t *slot);
 
-/* Makes a stretch of an object's code writable. Returns false if it may not. */
-bool code_unlock(uintptr_t start, size_t size, int usual_protection);
+/* Makes a range of an object's code writable. Returns false if not allowed. */
+bool code_unprotect(uintptr_t start, size_t size, int protection);
 
-/* Takes back the right to write, which lasts over many patches for speed. */
-void code_seal(void);
+/* Write-protects it all again. For speed, call it once after many patches. */
+void code_protect(void);
 
 #endif

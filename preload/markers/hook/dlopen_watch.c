@@ -1,4 +1,4 @@
-#include "markers/hook/dlopen_watch.h"
+/* Notices the libraries that the program loads after start-up. */
 
 #include <link.h>
 

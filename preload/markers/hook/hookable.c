@@ -3,62 +3,43 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#define RETURNS_TWICE "it can return twice"
-#define SEES_CALLER "what it does depends on who calls it"
-#define NOT_CALLED "it is not called as a function is"
-
 /* Globs for names without their leading underscores. */
-static const struct {
-	const char *name;
-	const char *reason;
-} unhookable[] = {
-	{ "setjmp", RETURNS_TWICE },
-	{ "sigsetjmp", RETURNS_TWICE },
-	{ "savectx", RETURNS_TWICE },
-	{ "getcontext", RETURNS_TWICE },
-	{ "swapcontext", RETURNS_TWICE },
-	{ "vfork", RETURNS_TWICE },
-	{ "libc_vfork", RETURNS_TWICE },
-	{ "syscall", RETURNS_TWICE },
-	{ "interceptor_*setjmp", RETURNS_TWICE },
-	{ "interceptor_vfork", RETURNS_TWICE },
-	{ "ITM_beginTransaction", RETURNS_TWICE },
-	{ "U*_getcontext*", RETURNS_TWICE },
-	{ "dlopen", SEES_CALLER },
-	{ "dlmopen", SEES_CALLER },
-	{ "dlsym", SEES_CALLER },
-	{ "dlvsym", SEES_CALLER },
-	{ "dl_iterate_phdr", SEES_CALLER },
-	{ "backtrace", SEES_CALLER },
-	{ "mcount", SEES_CALLER },
-	{ "fentry__", SEES_CALLER },
-	{ "Unwind_*", SEES_CALLER },
-	{ "uw_*", SEES_CALLER },
-	{ "unw_*", SEES_CALLER },
-	{ "restore_rt", NOT_CALLED },
-	{ "start_context", NOT_CALLED },
-	{ "morestack*", NOT_CALLED },
-	{ "rust_probestack", NOT_CALLED },
-	{ "zig_probe_stack", NOT_CALLED },
-	{ "x86_*_thunk*", NOT_CALLED },
-	{ "llvm_retpoline_*", NOT_CALLED },
-	{ "OUTLINED_FUNCTION_*", NOT_CALLED },
-	/* GHC's and OCaml's code has conventions of its own. */
-	{ "stg_*", NOT_CALLED },
-	{ "StgReturn", NOT_CALLED },
-	{ "caml[A-Z]*", NOT_CALLED },
+/* clang-format off */
+static const char *const return_twice[] = {
+	"setjmp", "sigsetjmp", "savectx", "getcontext", "swapcontext", "vfork",
+	"libc_vfork", "syscall", "interceptor_*setjmp", "interceptor_vfork",
+	"ITM_beginTransaction", "U*_getcontext*", NULL
 };
+static const char *const inspect_caller[] = {
+	"dlopen", "dlmopen", "dlsym", "dlvsym", "dl_iterate_phdr", "backtrace",
+	"mcount", "fentry__", "Unwind_*", "uw_*", "unw_*", NULL
+};
+/* The last three are code of GHC and OCaml. */
+static const char *const special_convention[] = {
+	"restore_rt", "start_context", "morestack*", "rust_probestack",
+	"zig_probe_stack", "x86_*_thunk*", "llvm_retpoline_*",
+	"OUTLINED_FUNCTION_*", "stg_*", "StgReturn", "caml[A-Z]*", NULL
+};
+/* clang-format on */
 
-/* It names parts of GHC's runtime. One file is asked about many times over. */
+static bool is_listed(const char *name, const char *const *globs)
+{
+	while (*globs && (*name != **globs || fnmatch(*globs, name, 0) != 0))
+		globs++;
+	return *globs != NULL;
+}
+
+/* Looks for a symbol of GHC's runtime, and caches the last file's answer. */
 static bool is_haskell(const struct elf_file *file)
 {
-	static const char sign[] = "\0stg_";
-	static Elf64_Ehdr asked;
+	static const char prefix[] = "\0stg_";
+	static Elf64_Ehdr cached;
 	static bool answer;
 
-	if (memcmp(&asked, file->header, sizeof asked) != 0) {
-		asked = *file->header;
-		answer = memmem(file->data, file->size, sign, sizeof sign - 1);
+	if (memcmp(&cached, file->header, sizeof cached) != 0) {
+		cached = *file->header;
+		answer = memmem(file->data, file->size, prefix,
+		                sizeof prefix - 1);
 	}
 	return answer;
 }
@@ -70,36 +51,37 @@ static bool ends_with(const char *name, const char *end)
 	return last && strcmp(last, end) == 0;
 }
 
-const char *refuse_call(const struct elf_file *file,
-                        const struct elf_function *function)
+const char *why_unhookable(const struct elf_file *file,
+                           const struct elf_function *function)
 {
 	const char *name = function->name + strspn(function->name, "_");
 
-	for (size_t i = 0; i < sizeof unhookable / sizeof *unhookable; i++) {
-		if (*name == *unhookable[i].name &&
-		    fnmatch(unhookable[i].name, name, 0) == 0)
-			return unhookable[i].reason;
-	}
-	if (function->address == file->header->e_entry)
-		return NOT_CALLED;
+	if (is_listed(name, return_twice))
+		return "it can return twice";
+	if (is_listed(name, inspect_caller))
+		return "what it does depends on who calls it";
+	if (is_listed(name, special_convention) ||
+	    function->address == file->header->e_entry)
+		return "it does not follow the C calling convention";
 	if ((ends_with(name, "_info") || ends_with(name, "_slow")) &&
 	    is_haskell(file))
-		return "it is Haskell code, which never returns as C does";
+		return "it is Haskell code, which does not return like C code";
 	if (strchr(name, '.') && elf_has_section(file, ".go.buildinfo"))
 		return "it is Go code, whose stack moves";
 	return NULL;
 }
 
-const char *refuse_patch(const struct elf_file *file,
-                         const struct elf_function *function, uintptr_t loaded,
-                         uintptr_t stub, struct entry_patch *patch)
+const char *why_unpatchable(const struct elf_file *file,
+                            const struct elf_function *function,
+                            uintptr_t loaded, uintptr_t stub,
+                            struct entry_patch *patch)
 {
 	const Elf64_Phdr *segment = elf_code_segment(file, function->address);
 
 	if (function->indirect)
 		return "it is an IFUNC, chosen at load time";
 	if (!segment)
-		return "it is not among the file's code";
+		return "it is not in an executable segment";
 
 	uint64_t offset = function->address - segment->p_vaddr;
 	struct code code = {

@@ -1,24 +1,22 @@
 #ifndef PT_MARKERS_HOOK_HOOKABLE_H
 #define PT_MARKERS_HOOK_HOOKABLE_H
 
-/*
- * What can be hooked, for the module and for `phasetrace markers` alike. Each
- * function returns NULL, or the reason against.
- */
+/* Decides what can be hooked, for the module and for `phasetrace markers`. */
 
 #include "markers/elf/elf_file.h"
 #include "markers/hook/patch.h"
 
-/* Against calling it from a frame of ours, by any means. */
-const char *refuse_call(const struct elf_file *file,
-                        const struct elf_function *function);
+/* Returns NULL, or why the thunk must not call this function at all. */
+const char *why_unhookable(const struct elf_file *file,
+                           const struct elf_function *function);
 
 /*
- * Against patching its entry. `loaded` is where the function is in this process
- * and `stub` where its stub will be, or both are 0 to judge it from the file.
+ * Returns NULL, or why its entry cannot be patched. `loaded` and `stub` are the
+ * addresses of the function and its stub, or both 0 to check only the file.
  */
-const char *refuse_patch(const struct elf_file *file,
-                         const struct elf_function *function, uintptr_t loaded,
-                         uintptr_t stub, struct entry_patch *patch);
+const char *why_unpatchable(const struct elf_file *file,
+                            const struct elf_function *function,
+                            uintptr_t loaded, uintptr_t stub,
+                            struct entry_patch *patch);
 
 #endif

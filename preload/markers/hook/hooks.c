@@ -16,7 +16,7 @@ enum {
 	MAX_ROWS = 64
 };
 
-static struct store store;
+static struct arena arena;
 static struct table sites; /* by the function's address */
 
 static int protection_of(const Elf64_Phdr *segment)
@@ -25,7 +25,7 @@ static int protection_of(const Elf64_Phdr *segment)
 	       (segment->p_flags & PF_W ? PROT_WRITE : 0);
 }
 
-/* In one store, for the sake of any thread that is about to run it. */
+/* Uses one atomic store if it can, since another thread may run the code. */
 static void write_jump(uintptr_t entry, const struct entry_patch *patch)
 {
 	uintptr_t offset = entry % sizeof(uint64_t);
@@ -39,8 +39,8 @@ static void write_jump(uintptr_t entry, const struct entry_patch *patch)
 	__atomic_store_n(word, value, __ATOMIC_RELEASE);
 }
 
-static void divert(struct site *site, uintptr_t entry, uint8_t *slot,
-                   const struct entry_patch *patch)
+static void apply_patch(struct site *site, uintptr_t entry, uint8_t *slot,
+                        const struct entry_patch *patch)
 {
 	stub_write(slot, site);
 	memcpy(slot + STUB_SIZE, patch->trampoline, sizeof patch->trampoline);
@@ -59,17 +59,17 @@ static const char *patch_entry(struct site *site, const struct symbol *symbol)
 	if (!slot)
 		return "no memory near it can hold a hook";
 
-	const char *reason = refuse_patch(object->file, symbol->function, entry,
-	                                  (uintptr_t)slot, &patch);
+	const char *reason = why_unpatchable(object->file, symbol->function,
+	                                     entry, (uintptr_t)slot, &patch);
 	if (reason)
 		return reason;
 
 	const Elf64_Phdr *segment =
 		elf_code_segment(object->file, symbol->function->address);
-	if (!code_unlock(object->bias + segment->p_vaddr, segment->p_filesz,
-	                 protection_of(segment)))
+	if (!code_unprotect(object->bias + segment->p_vaddr, segment->p_filesz,
+	                    protection_of(segment)))
 		return NOT_WRITABLE;
-	divert(site, entry, slot, &patch);
+	apply_patch(site, entry, slot, &patch);
 	return NULL;
 }
 
@@ -91,18 +91,18 @@ static void redirect_slots(struct site *site, const struct symbol *symbol)
 	site->is_hooked |= plt_redirect(symbol->name, target, site->stub);
 }
 
-/* Tries the entry once, and then the PLT under each of the function's names. */
+/* Patches the entry once. If that fails, redirects the PLT for each alias. */
 static struct site *site_of(const struct symbol *symbol)
 {
 	struct site *site = table_get(&sites, (uintptr_t)symbol->address);
 
 	if (!site || site->object->is_gone) {
-		site = store_take(&store, sizeof *site);
+		site = arena_alloc(&arena, sizeof *site);
 		if (!site ||
 		    !table_put(&sites, (uintptr_t)symbol->address, site))
 			return NULL;
 		site->object = symbol->object;
-		site->is_wrapper = symbol->object->is_library;
+		site->is_wrapper = symbol->object->is_preload;
 		site->unpatched = patch_entry(site, symbol);
 		site->is_hooked = !site->unpatched;
 	}
@@ -111,7 +111,7 @@ static struct site *site_of(const struct symbol *symbol)
 	return site;
 }
 
-/* Markers that give a function the same name make one phase of each call. */
+/* If two uses have the same phase name, only the first records the phase. */
 static bool add_use(struct site *site, struct use wanted)
 {
 	struct use **link = &site->uses;
@@ -125,7 +125,7 @@ static bool add_use(struct site *site, struct use wanted)
 			wanted.name.text = NULL;
 	}
 
-	struct use *use = store_take(&store, sizeof *use);
+	struct use *use = arena_alloc(&arena, sizeof *use);
 	if (!use)
 		return false;
 	*use = wanted;
@@ -136,10 +136,10 @@ static bool add_use(struct site *site, struct use wanted)
 static const char *use_symbol(const struct symbol *symbol, struct use use,
                               const char **unpatched)
 {
-	const char *reason =
-		use.hook && use.hook->entry_only
-			? NULL
-			: refuse_call(symbol->object->file, symbol->function);
+	const char *reason = use.hook && use.hook->entry_only
+	                             ? NULL
+	                             : why_unhookable(symbol->object->file,
+	                                              symbol->function);
 	if (reason)
 		return reason;
 
@@ -169,7 +169,7 @@ const char *hook_marker(const struct symbol *symbol, size_t marker,
 		           .symbol = name_of(symbol->name, SIZE_MAX).hash };
 
 	if (!label)
-		label = store_text(&store, symbol->name, strlen(symbol->name));
+		label = arena_copy(&arena, symbol->name, strlen(symbol->name));
 	if (!label)
 		return NO_MEMORY;
 	use.name = name_of(label, SIZE_MAX);
@@ -178,18 +178,18 @@ const char *hook_marker(const struct symbol *symbol, size_t marker,
 
 bool hook_empty_function(uintptr_t entry, const struct hook *row)
 {
-	struct site *site = store_take(&store, sizeof *site);
+	struct site *site = arena_alloc(&arena, sizeof *site);
 	uint8_t *slot = code_slot_near(entry);
 	struct entry_patch patch;
 	bool hooked = site && slot &&
 	              empty_patch_plan(entry, (uintptr_t)slot, &patch) &&
 	              add_use(site, (struct use){ .hook = row,
 	                                          .marker = NO_MARKER }) &&
-	              code_unlock(entry, JUMP_SIZE, PROT_READ | PROT_EXEC);
+	              code_unprotect(entry, JUMP_SIZE, PROT_READ | PROT_EXEC);
 
 	if (hooked)
-		divert(site, entry, slot, &patch);
-	code_seal();
+		apply_patch(site, entry, slot, &patch);
+	code_protect();
 	return hooked;
 }
 
@@ -197,7 +197,7 @@ void hooks_search(const char *objects, const char *const *patterns,
                   size_t count, symbol_visitor *visit, void *context)
 {
 	symbols_each(objects, patterns, count, visit, context);
-	code_seal();
+	code_protect();
 }
 
 struct installation {
@@ -206,7 +206,7 @@ struct installation {
 	bool hooked[MAX_ROWS];
 };
 
-/* A name that is exported is found without reading the megabytes of .symtab. */
+/* Stops at an exported match of a single name, to avoid scanning .symtab. */
 static bool install_row(const struct symbol *symbol, size_t row, void *data)
 {
 	struct installation *installation = data;

@@ -4,11 +4,10 @@
 /* Installs hooks. fastpath/callback.h describes struct hook. */
 
 #include "markers/elf/symbols.h"
+#include "markers/fastpath/callback.h"
 
 #include <stdbool.h>
 #include <stdint.h>
-
-#include "markers/fastpath/callback.h"
 
 /*
  * Hooks every function that a row matches, in one pass over the loaded objects
@@ -29,13 +28,27 @@ void hooks_search(const char *objects, const char *const *patterns,
 const char *hook_symbol(const struct symbol *symbol, const struct hook *row);
 
 /*
- * Makes each call count for a marker, and be a phase called `label` or else by
- * its symbol. Returns NULL, or why not; sets `*unpatched` as in the site.
+ * Hooks a function for a --marker. Its phase is `label`, or else the symbol.
+ * Returns NULL, or why it cannot. Sets `*unpatched` to site->unpatched.
  */
 const char *hook_marker(const struct symbol *symbol, size_t marker,
                         const char *label, const char **unpatched);
 
-/* Hooks a function that has no symbol and only returns, if it can. */
+/* Hooks a function that has no symbol and whose body is only `ret`. */
 bool hook_empty_function(uintptr_t entry, const struct hook *row);
+
+/*
+ * Hooks longjmp and abort, once, so that the phases which they cut short end at
+ * that moment and not at the thread's next hook.
+ */
+void nonlocal_exits_watch(void);
+
+/*
+ * Calls `loaded` each time a dlopen has mapped new objects. They may not be
+ * relocated yet: `loaded` may search and hook them, but must not call into
+ * them. A search of all objects then sees only the new ones. Call this once.
+ * Returns false if the loader cannot be hooked.
+ */
+bool dlopen_watch(void (*loaded)(void));
 
 #endif

@@ -1,4 +1,4 @@
-#include "markers/hook/nonlocal_exits.h"
+/* Ends the phases that a longjmp or an abort cuts short. */
 
 #include "markers/base/machine.h"
 #include "markers/fastpath/dispatch.h"
@@ -9,10 +9,9 @@ static void jump_entered(struct call *call)
 {
 	uintptr_t target = jump_buffer_stack((void *)call->arguments[0]);
 
-	/* A call from the frame that is jumped to has its arguments right
-	 * there. */
+	/* + 1 includes a call made by the target frame itself. */
 	if (target)
-		calls_abandon(thread_serving(),
+		calls_abandon(thread_current(),
 		              (uintptr_t)call->stack_arguments, target + 1);
 }
 
@@ -22,7 +21,7 @@ static void abort_entered(struct call *call)
 	checkpoint_all();
 }
 
-void escapes_watch(void)
+void nonlocal_exits_watch(void)
 {
 	static const struct hook rows[] = {
 		{ "longjmp", .enter = jump_entered, .entry_only = true },

@@ -11,7 +11,7 @@ enum {
 	JUMP_SIZE = 5,
 };
 
-/* Loads what entry_patch_plan() needs, which would otherwise do so itself. */
+/* Loads the disassembler now, rather than in the first entry_patch_plan(). */
 void patching_prepare(void);
 
 void stub_write(uint8_t stub[STUB_SIZE], const struct site *site);
@@ -21,15 +21,14 @@ struct code {
 	const uint8_t *bytes;
 	uintptr_t address;
 	size_t size;
-	size_t readable; /* with what follows the function */
+	size_t readable; /* `size` plus the bytes after the function */
 };
 
 /* How to take over a function's entry. */
 struct entry_patch {
 	uint8_t jump[JUMP_SIZE];
-	size_t displaced; /* the size of the instructions that it damages */
-	/* Does what the overwritten instructions did, and goes on after them.
-	 */
+	size_t displaced; /* the size of the overwritten instructions */
+	/* Runs the overwritten instructions, then jumps back after them. */
 	uint8_t trampoline[MAX_TRAMPOLINE_SIZE];
 };
 
@@ -40,7 +39,7 @@ struct entry_patch {
 const char *entry_patch_plan(const struct code *code, uintptr_t stub,
                              struct entry_patch *patch);
 
-/* The same for a loaded function that only returns. False if it does more. */
+/* The same for a loaded function that is only `ret`. False for any other. */
 bool empty_patch_plan(uintptr_t entry, uintptr_t stub,
                       struct entry_patch *patch);
 

@@ -10,8 +10,7 @@
 #include <sys/prctl.h>
 
 enum {
-	/* A thread's first checkpoints come at once, the rest rarer as it ages.
-	 */
+	/* After this many, checkpoints get rarer as the thread gets older. */
 	EAGER_CHECKPOINTS = 8,
 	SHORTEST_INTERVAL_NS = 20 * 1000 * 1000,
 	AGE_PER_INTERVAL = 32,
@@ -22,7 +21,7 @@ static bool is_calling_thread(const struct thread *thread)
 	return SYSCALL(SYS_gettid) == thread->tid;
 }
 
-static void add_thread(struct outbox *outbox, struct thread *thread)
+static void add_thread(struct record_buffer *buffer, struct thread *thread)
 {
 	struct pt_thread record = { .thread = thread->number,
 		                    .tid = thread->tid };
@@ -30,24 +29,24 @@ static void add_thread(struct outbox *outbox, struct thread *thread)
 
 	if (is_calling_thread(thread))
 		SYSCALL(SYS_prctl, PR_GET_NAME, name);
-	outbox_begin(outbox, PT_THREAD, clock_now(), &record, sizeof record);
-	outbox_string(outbox, name);
-	thread->introduced = true;
+	buffer_begin(buffer, PT_THREAD, clock_now(), &record, sizeof record);
+	buffer_string(buffer, name);
+	thread->has_record = true;
 }
 
-static struct outbox open_outbox(struct thread *thread)
+static struct record_buffer open_buffer(struct thread *thread)
 {
-	struct outbox outbox = OUTBOX_IN(thread->outbox);
+	struct record_buffer buffer = BUFFER_IN(thread->buffer);
 
-	outbox.size = outbox.sealed = thread->waiting;
-	thread->waiting = 0;
-	if (!thread->introduced)
-		add_thread(&outbox, thread);
-	return outbox;
+	buffer.size = buffer.sealed = thread->buffered;
+	thread->buffered = 0;
+	if (!thread->has_record)
+		add_thread(&buffer, thread);
+	return buffer;
 }
 
-static void add_tagged(struct outbox *outbox, const char *text, size_t size,
-                       enum text_tag tag)
+static void add_tagged(struct record_buffer *buffer, const char *text,
+                       size_t size, enum text_tag tag)
 {
 	const char *unit = NULL;
 	size_t unit_length = 0;
@@ -60,12 +59,12 @@ static void add_tagged(struct outbox *outbox, const char *text, size_t size,
 			unit = string;
 			unit_length = length;
 		} else if (tag == TEXT_ARGUMENT) {
-			outbox_text(outbox, string, length);
+			buffer_text(buffer, string, length);
 		}
 		at += length + 2;
 	}
 	if (tag == TEXT_UNIT)
-		outbox_text(outbox, unit ? unit : "", unit_length);
+		buffer_text(buffer, unit ? unit : "", unit_length);
 }
 
 static struct pt_phase unmeasured_phase(const struct thread *thread,
@@ -82,7 +81,7 @@ static struct pt_phase unmeasured_phase(const struct thread *thread,
 		                  .state = state };
 }
 
-static void add_phase(struct outbox *outbox, const struct thread *thread,
+static void add_phase(struct record_buffer *buffer, const struct thread *thread,
                       const struct frame *frame, struct pt_phase *record)
 {
 	const char *text = thread->text + frame->text_start;
@@ -93,10 +92,10 @@ static void add_phase(struct outbox *outbox, const struct thread *thread,
 		size = 0;
 	record->summed_ns = frame->summed_ns;
 	record->rss_start_kib = frame->start.rss_kib;
-	outbox_begin(outbox, PT_PHASE, frame->start_ns, record, sizeof *record);
-	outbox_string(outbox, frame->tally->name);
-	add_tagged(outbox, text, size, TEXT_UNIT);
-	add_tagged(outbox, text, size, TEXT_ARGUMENT);
+	buffer_begin(buffer, PT_PHASE, frame->start_ns, record, sizeof *record);
+	buffer_string(buffer, frame->tally->name);
+	add_tagged(buffer, text, size, TEXT_UNIT);
+	add_tagged(buffer, text, size, TEXT_ARGUMENT);
 }
 
 /* The growth of a CPU time, less `outside_ns`, and at most `limit_ns`. */
@@ -112,9 +111,9 @@ static uint64_t cpu_between(uint64_t start_ns, uint64_t end_ns,
 	return used_ns < limit_ns ? used_ns : limit_ns;
 }
 
-/* The thread is taken to have run between each reading and the phase. */
-static void add_ended(struct outbox *outbox, const struct thread *thread,
-                      const struct ending *ending, const struct reading *end,
+/* Assumes that the thread was on a CPU between the reading and the start. */
+static void add_ended(struct record_buffer *buffer, const struct thread *thread,
+                      const struct phase_end *ending, const struct reading *end,
                       enum pt_phase_state state)
 {
 	const struct frame *frame = ending->frame;
@@ -132,10 +131,10 @@ static void add_ended(struct outbox *outbox, const struct thread *thread,
 		record.counter_start = frame->counter_start;
 		record.counter_end = ending->count;
 	}
-	add_phase(outbox, thread, frame, &record);
+	add_phase(buffer, thread, frame, &record);
 }
 
-static void add_calls(struct outbox *outbox, struct thread *thread)
+static void add_calls(struct record_buffer *buffer, struct thread *thread)
 {
 	for (size_t i = 0; thread->calls && i < marker_count; i++) {
 		struct marker_calls *calls = &thread->calls[i];
@@ -145,13 +144,13 @@ static void add_calls(struct outbox *outbox, struct thread *thread)
 		if (record.calls == calls->written_count)
 			continue;
 		calls->written_count = record.calls;
-		outbox_begin(outbox, PT_MARKER_CALLS, clock_now(), &record,
+		buffer_begin(buffer, PT_MARKER_CALLS, clock_now(), &record,
 		             sizeof record);
-		outbox_string(outbox, marker_patterns[i]);
+		buffer_string(buffer, marker_patterns[i]);
 	}
 }
 
-static void add_sum(struct outbox *outbox, const struct thread *thread,
+static void add_sum(struct record_buffer *buffer, const struct thread *thread,
                     struct tally *tally, bool recursive)
 {
 	struct sum *sum = &tally->sums[recursive];
@@ -168,22 +167,22 @@ static void add_sum(struct outbox *outbox, const struct thread *thread,
 	if (record.count == sum->written_count)
 		return;
 	sum->written_count = record.count;
-	outbox_begin(outbox, PT_PHASE_SUM, clock_now(), &record, sizeof record);
-	outbox_string(outbox, tally->name);
+	buffer_begin(buffer, PT_PHASE_SUM, clock_now(), &record, sizeof record);
+	buffer_string(buffer, tally->name);
 }
 
-static void add_sums(struct outbox *outbox, struct thread *thread)
+static void add_sums(struct record_buffer *buffer, struct thread *thread)
 {
 	struct tally *tally =
 		__atomic_load_n(&thread->tallies, __ATOMIC_ACQUIRE);
 
 	for (; tally; tally = tally->next) {
-		add_sum(outbox, thread, tally, false);
-		add_sum(outbox, thread, tally, true);
+		add_sum(buffer, thread, tally, false);
+		add_sum(buffer, thread, tally, true);
 	}
 }
 
-static void add_open_phases(struct outbox *outbox, struct thread *thread,
+static void add_open_phases(struct record_buffer *buffer, struct thread *thread,
                             uint64_t now_ns)
 {
 	for (uint32_t i = 0; i < thread->depth; i++) {
@@ -191,29 +190,29 @@ static void add_open_phases(struct outbox *outbox, struct thread *thread,
 		struct pt_phase record =
 			unmeasured_phase(thread, frame->id, PT_OPEN);
 
-		if (!frame->tally || !frame->start_ns || frame->announced ||
+		if (!frame->tally || !frame->start_ns || frame->written ||
 		    (frame->frequent &&
 		     now_ns < frame->start_ns + SHORTEST_INTERVAL_NS))
 			continue;
-		frame->announced = true;
-		add_phase(outbox, thread, frame, &record);
+		frame->written = true;
+		add_phase(buffer, thread, frame, &record);
 	}
 }
 
-/* Sums can be many, so they are written each time the thread's age doubles. */
+/* There can be many sums, so they are flushed only at doubling intervals. */
 void checkpoint(struct thread *thread, void *unused)
 {
-	struct outbox outbox = open_outbox(thread);
-	uint64_t now_ns = clock_now(), age_ns = now_ns - thread->born_ns;
+	struct record_buffer buffer = open_buffer(thread);
+	uint64_t now_ns = clock_now(), age_ns = now_ns - thread->created_ns;
 
 	(void)unused;
-	add_open_phases(&outbox, thread, now_ns);
-	add_calls(&outbox, thread);
+	add_open_phases(&buffer, thread, now_ns);
+	add_calls(&buffer, thread);
 	if (now_ns >= thread->next_sums_ns) {
-		add_sums(&outbox, thread);
+		add_sums(&buffer, thread);
 		thread->next_sums_ns = now_ns + age_ns;
 	}
-	outbox_flush(&outbox);
+	buffer_flush(&buffer);
 	if (++thread->checkpoints >= EAGER_CHECKPOINTS)
 		thread->next_checkpoint_ns = now_ns + SHORTEST_INTERVAL_NS +
 		                             age_ns / AGE_PER_INTERVAL;
@@ -227,35 +226,35 @@ void write_totals(struct thread *thread, void *unused)
 
 void write_closed(struct thread *thread, void *data)
 {
-	const struct ending *ending = data;
+	const struct phase_end *ending = data;
 
 	thread->reading =
 		reading_take(ending->frame->frequent ? &thread->reading : NULL);
 	thread->wants_checkpoint = true;
 
-	struct outbox outbox = open_outbox(thread);
-	add_ended(&outbox, thread, ending, &thread->reading, PT_CLOSED);
-	add_calls(&outbox, thread);
-	if (ending->frame->frequent && !ending->frame->announced) {
-		outbox_seal(&outbox);
-		thread->waiting = outbox.size;
+	struct record_buffer buffer = open_buffer(thread);
+	add_ended(&buffer, thread, ending, &thread->reading, PT_CLOSED);
+	add_calls(&buffer, thread);
+	if (ending->frame->frequent && !ending->frame->written) {
+		buffer_seal(&buffer);
+		thread->buffered = buffer.size;
 	} else {
-		outbox_flush(&outbox);
+		buffer_flush(&buffer);
 	}
 }
 
 void write_withdrawal(struct thread *thread, void *data)
 {
 	const struct frame *frame = data;
-	struct outbox outbox = open_outbox(thread);
+	struct record_buffer buffer = open_buffer(thread);
 	struct pt_phase record =
 		unmeasured_phase(thread, frame->id, PT_WITHDRAWN);
 
-	outbox_begin(&outbox, PT_PHASE, frame->start_ns, &record,
+	buffer_begin(&buffer, PT_PHASE, frame->start_ns, &record,
 	             sizeof record);
-	add_sum(&outbox, thread, frame->tally, frame->recursive);
-	add_calls(&outbox, thread);
-	outbox_flush(&outbox);
+	add_sum(&buffer, thread, frame->tally, frame->recursive);
+	add_calls(&buffer, thread);
+	buffer_flush(&buffer);
 }
 
 void write_interval(struct thread *thread, const char *name, size_t length,
@@ -268,13 +267,13 @@ void write_interval(struct thread *thread, const char *name, size_t length,
 	record.rss_start_kib = rss_start_kib;
 	record.rss_end_kib = host->rss_kib();
 
-	struct outbox outbox = open_outbox(thread);
-	outbox_begin(&outbox, PT_PHASE, start_ns, &record, sizeof record);
-	outbox_text(&outbox, name, length);
-	outbox_flush(&outbox);
+	struct record_buffer buffer = open_buffer(thread);
+	buffer_begin(&buffer, PT_PHASE, start_ns, &record, sizeof record);
+	buffer_text(&buffer, name, length);
+	buffer_flush(&buffer);
 }
 
-static void add_cut_off(struct outbox *outbox, struct thread *thread)
+static void add_cut_off(struct record_buffer *buffer, struct thread *thread)
 {
 	uint32_t depth = __atomic_load_n(&thread->depth, __ATOMIC_ACQUIRE);
 
@@ -288,63 +287,63 @@ static void add_cut_off(struct outbox *outbox, struct thread *thread)
 
 	while (depth-- > 0) {
 		struct frame frame = thread->frames[depth];
-		struct ending ending = { &frame, count, end.time_ns };
+		struct phase_end ending = { &frame, count, end.time_ns };
 
 		if (!frame.tally || !frame.start_ns ||
 		    frame.start_ns > end.time_ns)
 			continue;
-		thread->frames[depth].announced = true;
-		add_ended(outbox, thread, &ending, &end, PT_CUT_OFF);
+		thread->frames[depth].written = true;
+		add_ended(buffer, thread, &ending, &end, PT_CUT_OFF);
 	}
 }
 
-static void add_everything(struct outbox *outbox, struct thread *thread)
+static void add_everything(struct record_buffer *buffer, struct thread *thread)
 {
-	size_t waiting =
-		__atomic_exchange_n(&thread->waiting, 0, __ATOMIC_ACQUIRE);
+	size_t buffered =
+		__atomic_exchange_n(&thread->buffered, 0, __ATOMIC_ACQUIRE);
 
-	if (waiting > 0 && in_own_process())
-		host->append(thread->outbox, waiting);
-	add_calls(outbox, thread);
-	if (!thread->introduced && !thread->tallies)
+	if (buffered > 0 && in_own_process())
+		host->append(thread->buffer, buffered);
+	add_calls(buffer, thread);
+	if (!thread->has_record && !thread->tallies)
 		return;
-	add_thread(outbox, thread);
-	add_sums(outbox, thread);
-	add_cut_off(outbox, thread);
+	add_thread(buffer, thread);
+	add_sums(buffer, thread);
+	add_cut_off(buffer, thread);
 }
 
 void checkpoint_last(struct thread *thread)
 {
-	struct outbox outbox = OUTBOX_IN(thread->outbox);
+	struct record_buffer buffer = BUFFER_IN(thread->buffer);
 
-	add_everything(&outbox, thread);
-	outbox_flush(&outbox);
+	add_everything(&buffer, thread);
+	buffer_flush(&buffer);
 }
 
 void checkpoint_all(void)
 {
-	static char space[OUTBOX_SIZE];
+	static char space[RECORD_BUFFER_SIZE];
 	static pid_t writer;
-	struct outbox outbox = OUTBOX_IN(space);
+	struct record_buffer buffer = BUFFER_IN(space);
 	struct thread *thread = __atomic_load_n(&all_threads, __ATOMIC_ACQUIRE);
 
 	if (!thread ||
 	    __atomic_exchange_n(&writer, own_pid, __ATOMIC_ACQUIRE) == own_pid)
 		return;
 	for (; thread; thread = thread->next) {
-		if (thread->taken && thread->number)
-			add_everything(&outbox, thread);
+		if (thread->in_use && thread->number)
+			add_everything(&buffer, thread);
 	}
-	outbox_flush(&outbox);
+	buffer_flush(&buffer);
 	__atomic_store_n(&writer, 0, __ATOMIC_RELEASE);
 }
 
 void note_loss(enum loss loss)
 {
 	static const char *const sentences[] = {
-		[LOSS_OF_MEMORY] = "Some phases are missing: their process had "
+		[LOSS_NO_MEMORY] = "Some phases are missing: their process had "
 				   "no memory or address space to spare.",
-		[LOSS_OF_DEPTH] =
+		[LOSS_TOO_DEEP] =
 			"Some phases were counted but not timed: they "
 			"were nested too deeply for their stack.",
 	};

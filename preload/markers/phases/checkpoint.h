@@ -2,42 +2,42 @@
 #define PT_MARKERS_PHASES_CHECKPOINT_H
 
 /*
- * Writes a thread's state to the trace. A listed phase is written as it ends,
- * or if it is frequent with the next checkpoint. Open phases and totals are
- * written now and then, to be replaced later, so that a crash loses little.
- * None of this is lean: see outside().
+ * Writes a thread's phases to the trace. A listed phase is written when it
+ * ends, or with the next checkpoint if it is frequent. A checkpoint also writes
+ * the open phases and the sums so far, so that a crash loses little. Later
+ * records replace those. fastpath/ calls these functions through slow_path().
  */
 
 #include "format/phase_records.h"
 #include "markers/phases/thread.h"
 
-struct ending {
+struct phase_end {
 	const struct frame *frame;
-	uint64_t count; /* the counter's */
+	uint64_t count; /* the value of --counter */
 	uint64_t time_ns;
 };
 
-outside_work write_closed;     /* takes a struct ending */
-outside_work write_withdrawal; /* takes a struct frame */
-outside_work checkpoint;
-outside_work write_totals;
+slow_work write_closed;     /* takes a struct phase_end */
+slow_work write_withdrawal; /* takes a struct frame */
+slow_work checkpoint;
+slow_work write_totals;
 
-/* A phase that had no frame, and ends now. */
+/* Writes a phase that ends now and was never on the thread's stack. */
 void write_interval(struct thread *thread, const char *name, size_t length,
                     uint64_t start_ns, uint32_t rss_start_kib);
 
-/* The calling thread is ending. */
+/* The final checkpoint of the calling thread. */
 void checkpoint_last(struct thread *thread);
 
-/* The image is ending, unless an exec fails. Other threads may still run. */
+/* Checkpoints all threads before an exit or exec. They may still be running. */
 void checkpoint_all(void);
 
 enum loss {
-	LOSS_OF_MEMORY,
-	LOSS_OF_DEPTH,
+	LOSS_NO_MEMORY,
+	LOSS_TOO_DEEP,
 };
 
-/* Tells the report, once. */
+/* Records a note that phases were lost, once for each kind of loss. */
 void note_loss(enum loss loss);
 
 #endif

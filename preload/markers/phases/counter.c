@@ -2,6 +2,7 @@
 
 #include "format/counters.h"
 #include "format/phase_records.h"
+#include "markers/base/host.h"
 #include "markers/base/machine.h"
 #include "markers/base/output.h"
 #include "markers/base/record_buffer.h"
@@ -15,10 +16,8 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 
-#include "markers/base/host.h"
-
 enum {
-	/* Our descriptors keep above this, or above half the limit. */
+	/* Our descriptors start here, or at half the limit if that is lower. */
 	HIGH_DESCRIPTOR = 512
 };
 
@@ -136,7 +135,7 @@ void counter_thread_start(struct perf_counter *perf)
 	if (!counting || counter->source != PT_FROM_PERF)
 		return;
 
-	/* The main thread's counts must fall between those of its image. */
+	/* The main thread's count continues from the image's count. */
 	uint64_t so_far = SYSCALL(SYS_gettid) == own_pid ? read_image() : 0;
 	if (!perf_open(perf, false)) {
 		note_text("Some threads' phases lack the counter: their "
@@ -194,17 +193,16 @@ void counter_after_fork(void)
 
 void counter_before_end(bool exiting)
 {
-	/* A fork and the exec after it are one process, counted by the latter.
-	 */
+	/* A fork that execs is one process, which the new image counts. */
 	if (!counting || (forked && !exiting))
 		return;
 
 	char space[128];
-	struct outbox outbox = OUTBOX_IN(space);
+	struct record_buffer buffer = BUFFER_IN(space);
 	struct pt_counter_span span = { .start = image_start,
 		                        .end = read_image() };
 
-	outbox_begin(&outbox, PT_COUNTER, clock_now(), &span, sizeof span);
-	outbox_string(&outbox, counter->name);
-	outbox_flush(&outbox);
+	buffer_begin(&buffer, PT_COUNTER, clock_now(), &span, sizeof span);
+	buffer_string(&buffer, counter->name);
+	buffer_flush(&buffer);
 }

@@ -6,17 +6,17 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* An open perf event. A zeroed one is none. */
+/* An open perf event. A zeroed struct means none. */
 struct perf_counter {
 	int descriptor;
-	uint64_t id; /* tells it from what the program may put there instead */
-	uint64_t origin; /* what its thread had counted before */
+	uint64_t id;     /* detects that the program reused the descriptor */
+	uint64_t origin; /* the thread's count before it was opened */
 	const volatile struct perf_event_mmap_page *page; /* or NULL */
 };
 
 extern bool counting;
 
-/* Stands aside, with a note, if `name` cannot be counted. */
+/* If `name` cannot be counted, records a note and leaves `counting` false. */
 void counter_start(const char *name);
 void counter_after_fork(void);
 void counter_before_end(bool exiting);
@@ -24,7 +24,7 @@ void counter_before_end(bool exiting);
 void counter_thread_start(struct perf_counter *perf);
 void counter_thread_stop(struct perf_counter *perf);
 
-/* Stops it in the child of a fork, which has not inherited the page. */
+/* counter_thread_stop() for a forked child, which does not inherit `page`. */
 void counter_thread_forget(struct perf_counter *perf);
 
 /* The calling thread's count, or PT_UNMEASURED. */

@@ -10,7 +10,7 @@
 
 enum {
 	MAX_READING_LIFETIME_NS = 1000 * 1000,
-	LENT_RSS_LIFETIME_NS = 20 * 1000 * 1000,
+	RSS_LIFETIME_NS = 20 * 1000 * 1000,
 };
 
 static int clock_by_system_call(clockid_t clock, struct timespec *time)
@@ -58,15 +58,14 @@ struct reading reading_take(const struct reading *earlier)
 	struct reading reading = { .user_ns = PT_UNMEASURED };
 	struct rusage usage;
 
-	if (earlier &&
-	    clock_now() - earlier->rss_time_ns < LENT_RSS_LIFETIME_NS) {
+	if (earlier && clock_now() - earlier->rss_time_ns < RSS_LIFETIME_NS) {
 		reading.rss_kib = earlier->rss_kib;
 		reading.rss_time_ns = earlier->rss_time_ns;
 	} else {
 		reading.rss_kib = host->rss_kib();
 		reading.rss_time_ns = clock_now();
 	}
-	/* This clock brings the kernel's accounts up to date for getrusage. */
+	/* Reading this clock also updates the times that getrusage reports. */
 	reading.cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
 	reading.time_ns = clock_now();
 	if (SYSCALL(SYS_getrusage, RUSAGE_THREAD, &usage) == 0)
@@ -77,7 +76,7 @@ struct reading reading_take(const struct reading *earlier)
 
 struct reading reading_take_of(uint32_t tid)
 {
-	/* As pthread_getcpuclockid() forms it. */
+	/* The clock id that pthread_getcpuclockid() would return. */
 	clockid_t clock = (clockid_t)(~tid << 3 | 6);
 
 	return (struct reading){ .time_ns = clock_now(),

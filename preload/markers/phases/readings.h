@@ -1,13 +1,13 @@
 #ifndef PT_MARKERS_PHASES_READINGS_H
 #define PT_MARKERS_PHASES_READINGS_H
 
-/* The clock, and the values that cost more. */
+/* Reads the clock, and the more expensive CPU time and RSS. */
 
 #include "markers/phases/thread.h"
 
 #include <time.h>
 
-/* The vDSO's, which nobody can hook or fake; or a system call. Lean. */
+/* The vDSO's clock_gettime, which nobody can hook, or else the system call. */
 extern int (*read_clock)(clockid_t clock, struct timespec *time);
 
 static inline uint64_t clock_ns(clockid_t clock)
@@ -29,10 +29,10 @@ extern uint64_t reading_lifetime_ns;
 
 void readings_start(void);
 
-/* Of the calling thread. `earlier`, unless NULL, lends its RSS for a while. */
+/* Reads the calling thread. Reuses the RSS of a recent `earlier`, if given. */
 struct reading reading_take(const struct reading *earlier);
 
-/* Of another thread of this process, whose user time is PT_UNMEASURED. */
+/* Reads another thread of this process. Its user time is PT_UNMEASURED. */
 struct reading reading_take_of(uint32_t tid);
 
 #endif

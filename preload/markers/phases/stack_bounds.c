@@ -10,11 +10,10 @@ enum {
 	DESCRIPTOR_WORDS = 224, /* fewer than glibc's struct pthread has */
 	MAX_TLS_SIZE = 1 << 20,
 	MIN_STACK_SIZE = 16 << 10,
-	MAX_MAIN_STACK_SIZE = 64
-	                      << 20, /* the kernel keeps more than this free */
+	MAX_MAIN_STACK_SIZE = 64 << 20, /* the kernel reserves more */
 };
 
-/* Other neighbours in a descriptor are a thread id, pointers and offsets. */
+/* Whether two words of struct pthread are the stack's address and size. */
 static bool is_block_of(const struct stack_bounds *block, uintptr_t self)
 {
 	return block->size >= MIN_STACK_SIZE && block->size < self &&
@@ -23,9 +22,9 @@ static bool is_block_of(const struct stack_bounds *block, uintptr_t self)
 }
 
 /*
- * pthread_getattr_np() calls malloc, which may be what is hooked. A thread's
- * descriptor lies at the top of its stack, and holds that block's address and
- * size side by side.
+ * pthread_getattr_np() calls malloc, which may be hooked. So we scan glibc's
+ * struct pthread, which lies at the top of the thread's stack and holds the
+ * stack's address and size in adjacent words.
  */
 static struct stack_bounds from_descriptor(void)
 {

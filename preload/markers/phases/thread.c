@@ -1,7 +1,8 @@
-/* The beginning and the end of a thread's state. */
+/* Initializes a thread's state, and flushes it when the thread ends. */
 
 #include "markers/phases/thread.h"
 
+#include "markers/base/host.h"
 #include "markers/phases/checkpoint.h"
 #include "markers/phases/readings.h"
 #include "sys/kernel.h"
@@ -10,15 +11,13 @@
 #include <pthread.h>
 #include <string.h>
 
-#include "markers/base/host.h"
-
 enum {
 	FIRST_SUMS_NS = 100 * 1000 * 1000,
 };
 
 __thread struct thread_slot this_thread;
 struct thread *all_threads;
-bool stood_down;
+bool hooks_disabled;
 size_t marker_count;
 const char **marker_patterns;
 
@@ -35,42 +34,42 @@ static void forget_totals(struct thread *thread)
 	}
 	if (thread->calls)
 		memset(thread->calls, 0, marker_count * sizeof *thread->calls);
-	thread->depth = thread->unopened = thread->text_size = 0;
+	thread->depth = thread->overflow = thread->text_size = 0;
 	thread->gc_depth = thread->checkpoints = 0;
 }
 
-static void retire(struct thread *thread)
+static void finish_states(struct thread *thread)
 {
 	while (thread) {
-		struct thread *interrupter = thread->interrupter;
+		struct thread *nested = thread->nested;
 
 		checkpoint_last(thread);
 		counter_thread_stop(&thread->perf);
 		forget_totals(thread);
-		thread->interrupter = NULL;
-		__atomic_store_n(&thread->taken, false, __ATOMIC_RELEASE);
-		thread = interrupter;
+		thread->nested = NULL;
+		__atomic_store_n(&thread->in_use, false, __ATOMIC_RELEASE);
+		thread = nested;
 	}
 }
 
-/* Waits for the last round, since the program's destructors may be hooked. */
+/* Re-arms itself, to run after the program's own (maybe hooked) destructors. */
 static void end_thread(void *round)
 {
-	if (stood_down)
+	if (hooks_disabled)
 		return;
 
 	bool was_muted = mute();
 	if ((uintptr_t)round < PTHREAD_DESTRUCTOR_ITERATIONS - 1) {
 		pthread_setspecific(ending_key, (char *)round + 1);
 	} else {
-		this_thread.retired = true;
-		retire(this_thread.first);
+		this_thread.ended = true;
+		finish_states(this_thread.first);
 		this_thread.first = NULL;
 	}
 	unmute(was_muted);
 }
 
-void thread_adopt(struct thread *thread, void *unused)
+void thread_init(struct thread *thread, void *unused)
 {
 	(void)unused;
 	thread->number = __atomic_add_fetch(&last_number, 1, __ATOMIC_RELAXED);
@@ -78,16 +77,16 @@ void thread_adopt(struct thread *thread, void *unused)
 	thread->last_id = (uint64_t)thread->number << PT_CALL_BITS;
 	thread->busy = 0;
 	thread->wrapper_symbol = 0;
-	thread->introduced = false;
+	thread->has_record = false;
 	thread->wants_checkpoint = true;
 	thread->reading = (struct reading){ 0 };
 	thread->stack = stack_bounds_find();
-	thread->born_ns = clock_now();
+	thread->created_ns = clock_now();
 	thread->next_checkpoint_ns = 0;
-	thread->next_sums_ns = thread->born_ns + FIRST_SUMS_NS;
+	thread->next_sums_ns = thread->created_ns + FIRST_SUMS_NS;
 	if (!thread->calls && marker_count > 0)
-		thread->calls = store_take(
-			&thread->store, marker_count * sizeof *thread->calls);
+		thread->calls = arena_alloc(
+			&thread->arena, marker_count * sizeof *thread->calls);
 	counter_thread_start(&thread->perf);
 	if (has_ending_key && thread == this_thread.first)
 		pthread_setspecific(ending_key, (void *)1);

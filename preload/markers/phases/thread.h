@@ -15,28 +15,29 @@ enum {
 	MAX_NAME_LENGTH = 4095,
 	MAX_PHASE_TEXT = 16 << 10, /* its arguments and unit */
 	THREAD_TEXT_SIZE = 64 << 10,
-	OUTBOX_SIZE = 24 << 10,
+	RECORD_BUFFER_SIZE = 24 << 10,
 	VECTOR_STATE_SIZE = 4 << 10,
 };
 
+/* A long phase is listed: it gets a record. Short ones are only summed here. */
 struct sum {
 	uint64_t count;
 	uint64_t wall_ns;
 	uint64_t self_ns;
 	uint64_t gc_ns;
-	uint64_t counted;
-	uint64_t written_count;
+	uint64_t counted;       /* by --counter */
+	uint64_t written_count; /* `count` at the last checkpoint */
 };
 
-/* All that a thread knows of one name. */
+/* One thread's totals for one phase name. */
 struct tally {
 	struct tally *next;
-	uint32_t open;      /* how many phases of this name are */
-	struct sum sums[2]; /* the second is of those inside another */
+	uint32_t open;      /* how many such phases are open */
+	struct sum sums[2]; /* [1] is for recursive phases */
 	char name[];
 };
 
-/* What costs too much to read at every call. */
+/* Values that cost too much to read at every call, and so are cached. */
 struct reading {
 	uint64_t time_ns;
 	uint64_t cpu_ns;
@@ -52,7 +53,7 @@ struct moment {
 /* See fastpath/stopwatch.h. A zeroed struct is ready for use. */
 struct stopwatch {
 	struct moment set, calibrated;
-	uint64_t valid_ticks; /* for how long after it was set */
+	uint64_t valid_ticks; /* how long after `set` to extrapolate */
 	uint64_t scale;       /* nanoseconds per tick, or 0 if unknown */
 	uint64_t latest_ns;
 };
@@ -65,11 +66,11 @@ enum text_tag {
 
 /* An open phase, a running call of a hooked function, or both. */
 struct frame {
-	struct tally *tally; /* NULL if it is no phase */
-	uintptr_t stack;     /* where its call's arguments are; 0 if no call */
+	struct tally *tally;     /* NULL if it is not a phase */
+	uintptr_t stack;         /* address of the stack arguments, or 0 */
 	const struct hook *hook; /* of its call, or NULL */
 	uintptr_t scratch;
-	size_t stack_taken; /* by the thunks of this call and those around it */
+	size_t stack_used; /* by this call's thunk and the outer ones */
 
 	uint64_t id;
 	uint64_t start_ns;
@@ -83,9 +84,9 @@ struct frame {
 	uint32_t text_size;
 
 	bool recursive;
-	bool listed;     /* however short */
+	bool listed;     /* gets a record even if it is short */
 	bool frequent;   /* see PHASE_FREQUENT */
-	bool announced;  /* the trace holds it as open */
+	bool written;    /* the trace has it as PT_OPEN */
 	bool by_program; /* begun through phasetrace.h */
 };
 
@@ -94,21 +95,21 @@ struct marker_calls {
 	uint64_t written_count;
 };
 
-/* Never freed, so that an exiting thread may read all the others'. */
+/* Never freed, so that an exiting thread can read the other threads' states. */
 struct thread {
 	_Alignas(64) char vector_state[VECTOR_STATE_SIZE];
 
-	struct thread *next;        /* among all */
-	struct thread *interrupter; /* for signal handlers, while it is busy */
-	uintptr_t busy;             /* where on the stack it was claimed */
-	bool taken;
-	bool introduced;
+	struct thread *next;   /* in all_threads */
+	struct thread *nested; /* used by a handler while we are busy */
+	uintptr_t busy;        /* stack address of the claim, or 0 */
+	bool in_use;
+	bool has_record;
 	bool wants_checkpoint;
 	uint32_t number;
 	uint32_t tid;
 
 	uint32_t depth;
-	uint32_t unopened; /* phasetrace_begin calls past MAX_DEPTH */
+	uint32_t overflow; /* phasetrace_begin calls past MAX_DEPTH */
 	uint32_t text_size;
 	uint64_t last_id;
 	struct stopwatch watch;
@@ -119,44 +120,45 @@ struct thread {
 	uint32_t checkpoints;
 	uint64_t next_checkpoint_ns;
 	uint64_t next_sums_ns;
-	uint64_t born_ns;
+	uint64_t created_ns;
 
 	uint32_t gc_depth;
 	uint64_t gc_start_ns;
 
-	/* The last of the library's wrappers to be called, while it runs. */
+	/* The innermost running wrapper of libphasetrace.so. */
 	uint64_t wrapper_symbol;
 	uintptr_t wrapper_stack;
 
-	struct table callers; /* the sizes of their frames */
+	struct table callers; /* return address to frame size */
 	struct table tallies_by_name, tallies_by_argument;
 	struct tally *tallies;
-	struct store store;
+	struct arena arena;
 	struct marker_calls *calls; /* one for each marker */
 
 	struct frame frames[MAX_DEPTH];
 	char text[THREAD_TEXT_SIZE];
-	size_t waiting; /* bytes of records at the start of the outbox */
-	char outbox[OUTBOX_SIZE];
+	size_t buffered; /* bytes of unwritten records in `buffer` */
+	char buffer[RECORD_BUFFER_SIZE];
 };
 
+/* Thread-local, and so kept small. `first` is mapped at the first hook. */
 struct thread_slot {
 	struct thread *first;
-	struct thread *serving; /* the one whose hook runs a callback */
+	struct thread *current; /* the state whose callback is running */
 	bool muted;             /* our own code is running: no hook fires */
-	bool retired;           /* it has ended, or has no memory for us */
-	bool exiting;           /* nothing will write its totals later */
-	uint8_t vfork_checks;   /* how many more calls may be a child's */
+	bool ended;             /* also set if its state cannot be mapped */
+	bool exiting;           /* the exit checkpoint has been written */
+	uint8_t vfork_checks;   /* how many more calls check for vfork */
 };
 
 extern __thread struct thread_slot this_thread
 	__attribute__((tls_model("initial-exec")));
 
-/* Every state there has been. Those in use are `taken`. */
+/* The list of all states, including unused ones that wait for reuse. */
 extern struct thread *all_threads;
 
-/* No hook is to do anything from now on. */
-extern bool stood_down;
+/* Once this is set, every hook only passes its call on. */
+extern bool hooks_disabled;
 
 /* The --marker patterns. Fixed before any thread has a state. */
 extern size_t marker_count;
@@ -165,12 +167,12 @@ extern const char **marker_patterns;
 void threads_start(void);
 void threads_after_fork(void);
 
-/* Makes a new or reused state this thread's. Not lean. */
-void thread_adopt(struct thread *thread, void *unused);
+/* Initializes a new or reused state for the calling thread. */
+void thread_init(struct thread *thread, void *unused);
 
-typedef void outside_work(struct thread *thread, void *data);
+typedef void slow_work(struct thread *thread, void *data);
 
-/* Returns what to pass to unmute(). */
+/* Stops hooks from firing on this thread. Pass the result to unmute(). */
 static inline bool mute(void)
 {
 	bool was_muted = this_thread.muted;

@@ -25,7 +25,7 @@ static const char *start(void)
 
 	if (!hooks_install(bfd, &final_link, 1))
 		return UNKNOWN_VERSION;
-	hooks_install(bfd, other_stages, LENGTH_OF(other_stages));
+	hooks_install(bfd, other_stages, COUNT_OF(other_stages));
 	return NULL;
 }
 

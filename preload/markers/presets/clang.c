@@ -8,7 +8,7 @@ static void compile_entered(struct call *call)
 	call->scratch = llvm_profile_start("ExecuteCompiler");
 }
 
-/* Found running outside this call, the profiler makes clang write a file. */
+/* If the profiler were on outside this call, clang would write a file. */
 static const struct hook compile = {
 	.pattern =
 		"_ZN5clang25ExecuteCompilerInvocationEPNS_16CompilerInstanceE",
@@ -18,10 +18,10 @@ static const struct hook compile = {
 
 static const char *start(void)
 {
-	const char *refusal = llvm_profile_prepare();
+	const char *reason = llvm_profile_prepare();
 
-	if (refusal)
-		return refusal;
+	if (reason)
+		return reason;
 	const char *clang =
 		object_find("libclang*") ? "libclang*" : PROGRAM_OBJECT;
 	return hooks_install(clang, &compile, 1) ? NULL : UNKNOWN_VERSION;

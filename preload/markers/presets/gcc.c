@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-/* How an opt_pass begins. */
+/* The first fields of GCC's opt_pass. */
 struct pass {
 	const void *methods;
 	int type;
@@ -23,7 +23,7 @@ static const char *name_of_pass(const void *pass)
 	return name ? name + (*name == '*') : "unnamed pass";
 }
 
-/* Asking for the source name could instantiate templates; this only reads. */
+/* Uses the mangled name: getting the source name can instantiate templates. */
 static void function_entered(struct call *call)
 {
 	static const char phase[] = "compile function";
@@ -69,7 +69,7 @@ static const struct hook stages[] = {
 	  .frequent = true },
 };
 
-/* Has this GCC build a pass of a known name, and looks for the name. */
+/* Checks struct pass by creating a known pass and comparing its name. */
 static bool pass_layout_is_known(void)
 {
 	static const char expected[] = "expand";
@@ -88,7 +88,7 @@ static const char *start(void)
 		return UNKNOWN_VERSION;
 	if (!hooks_install(PROGRAM_OBJECT, &each_pass, 1))
 		return "its passes cannot be hooked";
-	hooks_install(PROGRAM_OBJECT, stages, LENGTH_OF(stages));
+	hooks_install(PROGRAM_OBJECT, stages, COUNT_OF(stages));
 	assembler_name =
 		symbol_find(PROGRAM_OBJECT, "_ZNK11symtab_node8asm_nameEv");
 	if (assembler_name)

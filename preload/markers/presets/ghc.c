@@ -1,5 +1,4 @@
-/* GHC: every collection, and its waits for the C compiler, as and the linker.
- */
+/* GHC: each garbage collection, and its waits for cc, as and the linker. */
 
 #include "markers/base/host.h"
 #include "markers/base/output.h"
@@ -10,7 +9,7 @@
 #include <pthread.h>
 #include <string.h>
 
-/* The runtimes whose structures begin as below. */
+/* The runtimes whose GCDetails and RtsConfig match the structs below. */
 #define KNOWN_RUNTIME "libHSrts*-ghc9.0.*"
 
 struct gc_details {
@@ -85,7 +84,7 @@ static const char *tool_phase(char *const *argv)
 		return "systool:opt";
 	if (matches_any(program, STRINGS("llc", "llc-*")))
 		return "systool:llc";
-	for (size_t i = 0; i < LENGTH_OF(signs); i++) {
+	for (size_t i = 0; i < COUNT_OF(signs); i++) {
 		if (arguments_match(argv + 1, signs[i].argument))
 			return signs[i].phase;
 	}
@@ -93,7 +92,7 @@ static const char *tool_phase(char *const *argv)
 	                                       : "systool:other";
 }
 
-/* Puts `run` in the place of the one with this pid, which it returns. */
+/* Replaces the entry with this pid by `run`, and returns the old entry. */
 static struct tool_run exchange(int pid, struct tool_run run)
 {
 	struct tool_run found = { 0 };
@@ -161,7 +160,7 @@ static const char *start(void)
 {
 	if (!hooks_install(KNOWN_RUNTIME, &runtime, 1))
 		return UNKNOWN_VERSION;
-	if (!hooks_install("libHSprocess-*", waits, LENGTH_OF(waits)))
+	if (!hooks_install("libHSprocess-*", waits, COUNT_OF(waits)))
 		note("ghc's waits for other tools could not be timed.");
 	return NULL;
 }

@@ -20,7 +20,7 @@ static void shutting_down(struct call *call)
 	llvm_profile_finish();
 }
 
-/* lld passes here on every way out, mostly straight on to _exit. */
+/* lld calls this on every exit path, usually just before _exit. */
 static const struct hook last_call = {
 	.pattern = "_ZN4llvm13llvm_shutdownEv",
 	.enter = shutting_down,
@@ -34,7 +34,7 @@ static const struct hook thin_backend = {
 	.leave = llvm_profile_leave,
 };
 
-/* As a part of zig, it returns and the process exits. */
+/* Inside zig, lld returns instead, and zig calls exit. */
 static const struct hook exiting = {
 	.pattern = "exit",
 	.enter = shutting_down,
@@ -43,11 +43,11 @@ static const struct hook exiting = {
 
 static const char *start_profile(void)
 {
-	const char *refusal = llvm_profile_prepare();
+	const char *reason = llvm_profile_prepare();
 
-	if (refusal)
-		return refusal;
-	if (!llvm_profile_give_way() ||
+	if (reason)
+		return reason;
+	if (!llvm_profile_yield() ||
 	    !hooks_install(llvm_object(), &last_call, 1))
 		return UNKNOWN_VERSION;
 	hooks_install(llvm_object(), &thin_backend, 1);
@@ -58,13 +58,13 @@ static const char *start_profile(void)
 
 static const char *start(void)
 {
-	bool staged = hooks_install(PROGRAM_OBJECT, stages, LENGTH_OF(stages));
-	const char *refusal = start_profile();
+	bool staged = hooks_install(PROGRAM_OBJECT, stages, COUNT_OF(stages));
+	const char *reason = start_profile();
 
-	if (!refusal || !staged)
-		return refusal;
+	if (!reason || !staged)
+		return reason;
 	note("%s has its stages but not LLVM's phases: %s.", preset_program(),
-	     refusal);
+	     reason);
 	return NULL;
 }
 

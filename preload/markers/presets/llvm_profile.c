@@ -92,8 +92,8 @@ static void note_own_profile(void)
 	static atomic_flag noted = ATOMIC_FLAG_INIT;
 
 	if (!atomic_flag_test_and_set(&noted))
-		note("%s was asked for a time trace of its own: name that file "
-		     "after this one to see LLVM's phases.",
+		note("%s was asked for a time trace of its own: pass that file "
+		     "after this trace to see LLVM's phases.",
 		     preset_program());
 }
 
@@ -154,7 +154,7 @@ void llvm_profile_finish(void)
 	if (state == PROFILING_IN_SCOPE)
 		llvm.end();
 	if (!attach_profile())
-		note("LLVM's phases in %s were lost for want of memory, a "
+		note("LLVM's phases in %s were lost for lack of memory, a "
 		     "descriptor or /proc.",
 		     preset_program());
 	stop();
@@ -168,7 +168,7 @@ static void tool_starts_profiler(struct call *call)
 	note_own_profile();
 }
 
-bool llvm_profile_give_way(void)
+bool llvm_profile_yield(void)
 {
 	static struct hook hook = { .enter = tool_starts_profiler,
 		                    .entry_only = true };

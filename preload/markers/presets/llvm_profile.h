@@ -9,24 +9,24 @@
 
 #include "markers/hook/hooks.h"
 
-/* Returns NULL, or why the rest will do nothing. */
+/* Call this first. Returns NULL, or why the profiler cannot be used. */
 const char *llvm_profile_prepare(void);
 
 /* The glob for the loaded object that holds LLVM. */
 const char *llvm_object(void);
 
 /*
- * Starts a profile on this thread, unless it has one, and says whether it did.
- * LLVM must not be inside a scope of its own that ends before the profile does.
- * Unless `scope` is NULL, the whole profile is a phase of that name.
+ * Starts a profile on this thread and returns true, unless one is running. Do
+ * not call it inside an LLVM time scope that ends before the profile does. If
+ * `scope` is given, the whole profile becomes a phase of that name.
  */
 bool llvm_profile_start(const char *scope);
 
 /* Attaches this thread's profile, if it has one of ours. */
 void llvm_profile_finish(void);
 
-/* Drops our profile should the tool go on to start its own. */
-bool llvm_profile_give_way(void);
+/* Installs a hook that drops our profile if the tool starts its own. */
+bool llvm_profile_yield(void);
 
 /* A hook's callbacks, for a profile that covers one call. */
 void llvm_profile_enter(struct call *call);

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 enum {
-	LARGEST_PROFILE = 1 << 30
+	MAX_FILE_SIZE = 1 << 30
 };
 
 bool memory_file_has_room(void)
@@ -14,7 +14,7 @@ bool memory_file_has_room(void)
 	struct rlimit limit;
 
 	return getrlimit(RLIMIT_FSIZE, &limit) == 0 &&
-	       limit.rlim_cur >= LARGEST_PROFILE;
+	       limit.rlim_cur >= MAX_FILE_SIZE;
 }
 
 bool memory_file_open(struct memory_file *file)

@@ -1,9 +1,7 @@
 #ifndef PT_MARKERS_PRESETS_MEMORY_FILE_H
 #define PT_MARKERS_PRESETS_MEMORY_FILE_H
 
-/* A file in no directory, for a tool that will write its profile only to a
- * path.
- */
+/* A memfd with a path, for tools that write their profile only to a path. */
 
 #include <stdbool.h>
 
@@ -13,12 +11,12 @@ struct memory_file {
 };
 
 /*
- * Whether the limit on file size, which holds in memory too, is above any
- * profile. A write past it would kill the tool.
+ * Whether RLIMIT_FSIZE is large enough for any profile. It applies to a memfd
+ * too, and a write past it would kill the tool.
  */
 bool memory_file_has_room(void);
 
-/* On success the caller closes the descriptor, which ends the path. */
+/* The path is valid until the caller closes the descriptor. */
 bool memory_file_open(struct memory_file *file);
 
 #endif

@@ -10,14 +10,18 @@
 #include <string.h>
 #include <unistd.h>
 
-static const struct preset *const presets[] = {
-	&preset_gcc, &preset_bfd, &preset_clang,  &preset_lld, &preset_rustc,
-	&preset_zig, &preset_ghc, &preset_scalac, NULL,
-};
+/* X(name) is preset_name, in name.c. The first preset that matches is used. */
+#define PRESETS(X)                                                             \
+	X(gcc) X(bfd) X(clang) X(lld) X(rustc) X(zig) X(ghc) X(scalac)
+
+#define DECLARE(name) extern const struct preset preset_##name;
+#define ADDRESS(name) &preset_##name,
+PRESETS(DECLARE)
+static const struct preset *const presets[] = { PRESETS(ADDRESS) };
 
 static char program[NAME_MAX + 1];
 static const struct preset *active;
-static const char *refusal;
+static const char *skip_reason;
 
 const char *preset_program(void)
 {
@@ -41,11 +45,11 @@ static void name_program(void)
 void presets_start(void)
 {
 	name_program();
-	for (size_t i = 0; presets[i]; i++) {
+	for (size_t i = 0; i < COUNT_OF(presets); i++) {
 		if (!matches_any(program, presets[i]->programs))
 			continue;
-		refusal = presets[i]->start();
-		active = refusal ? NULL : presets[i];
+		skip_reason = presets[i]->start();
+		active = skip_reason ? NULL : presets[i];
 		return;
 	}
 }
@@ -53,19 +57,18 @@ void presets_start(void)
 void presets_after_fork(void)
 {
 	active = NULL;
-	refusal = NULL;
+	skip_reason = NULL;
 }
 
-/* A refusal waits for the exit: a wrapper that execs its namesake needs none.
- */
+/* The note waits for the exit, since a wrapper may exec the real tool. */
 void presets_before_end(bool exiting)
 {
 	if (!exiting)
 		return;
-	if (refusal)
-		note("--phases stood aside for %s: %s.", program, refusal);
+	if (skip_reason)
+		note("--phases skipped %s: %s.", program, skip_reason);
 	if (active && active->finish)
 		active->finish();
 	active = NULL;
-	refusal = NULL;
+	skip_reason = NULL;
 }

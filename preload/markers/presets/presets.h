@@ -7,7 +7,7 @@
 
 void presets_start(void);
 
-/* What the parent collected is the parent's to write. */
+/* Makes a forked child leave the parent's data for the parent to write. */
 void presets_after_fork(void);
 
 /* Safe in a signal handler. */

@@ -20,7 +20,7 @@ enum {
 	MAX_PASS_DEPTH = 32,
 };
 
-/* A pass lasts as long as a guard, and guards end in the reverse order. */
+/* rustc times each pass with a guard object, and drops them in LIFO order. */
 static _Thread_local struct {
 	phase_id open[MAX_PASS_DEPTH];
 	size_t depth;
@@ -45,7 +45,7 @@ static void pass_begins(struct call *call)
 	}
 	if (passes.depth < MAX_PASS_DEPTH)
 		passes.open[passes.depth] =
-			passes_hooked ? phase_open(name, length, PHASE_USUAL)
+			passes_hooked ? phase_open(name, length, PHASE_NORMAL)
 				      : 0;
 	passes.depth++;
 }
@@ -57,7 +57,7 @@ static void pass_ends(struct call *call)
 	phase_stop(call->scratch);
 }
 
-/* Only now, or the guard's own clock would see the writing as the pass's. */
+/* Writes the record after the drop, so rustc's own timing excludes it. */
 static void pass_ended(struct call *call)
 {
 	phase_close(call->scratch);
@@ -157,12 +157,12 @@ static const struct hook module_creation = {
 	.entry_only = true,
 };
 
-struct tally {
+struct matches {
 	bool found[ROW_COUNT];
 	bool refused[ROW_COUNT];
 };
 
-/* Of the guard itself, and not of something that holds one. */
+/* Whether it drops the guard itself, and not a type that contains a guard. */
 static bool is_destructor(const char *symbol)
 {
 	return strstr(symbol, "3ptr13drop_in_placeNt") ||
@@ -171,31 +171,31 @@ static bool is_destructor(const char *symbol)
 
 static bool hook_row(const struct symbol *symbol, size_t row, void *context)
 {
-	struct tally *tally = context;
+	struct matches *matches = context;
 
 	if (row == PASS_END && !is_destructor(symbol->name))
 		return true;
-	tally->found[row] = true;
+	matches->found[row] = true;
 	if (hook_symbol(symbol, &rows[row]))
-		tally->refused[row] = true;
+		matches->refused[row] = true;
 	return true;
 }
 
-static bool is_hooked(const struct tally *tally, enum row row)
+static bool is_hooked(const struct matches *matches, enum row row)
 {
-	return tally->found[row] && !tally->refused[row];
+	return matches->found[row] && !matches->refused[row];
 }
 
-/* One search serves all rows, for the driver has 20 MB of names. */
-static struct tally hook_driver(size_t row_count)
+/* Searches for all rows at once, since the driver has 20 MB of symbol names. */
+static struct matches hook_driver(size_t row_count)
 {
 	const char *patterns[ROW_COUNT];
-	struct tally tally = { 0 };
+	struct matches matches = { 0 };
 
 	for (size_t row = 0; row < row_count; row++)
 		patterns[row] = rows[row].pattern;
-	hooks_search(DRIVER, patterns, row_count, hook_row, &tally);
-	return tally;
+	hooks_search(DRIVER, patterns, row_count, hook_row, &matches);
+	return matches;
 }
 
 static bool uses_other_back_end(void)
@@ -204,14 +204,15 @@ static bool uses_other_back_end(void)
 	       !arguments_match(host->argv, "*codegen[-_]backend=llvm");
 }
 
-static void start_back_end(const struct tally *tally)
+static void start_back_end(const struct matches *matches)
 {
-	const char *refusal = llvm_profile_prepare();
+	const char *reason = llvm_profile_prepare();
 
-	if (refusal)
-		note("LLVM's phases in rustc are missing: %s.", refusal);
-	if (!is_hooked(tally, GENERATION) || !is_hooked(tally, OPTIMISATION) ||
-	    !is_hooked(tally, EMISSION) ||
+	if (reason)
+		note("LLVM's phases in rustc are missing: %s.", reason);
+	if (!is_hooked(matches, GENERATION) ||
+	    !is_hooked(matches, OPTIMISATION) ||
+	    !is_hooked(matches, EMISSION) ||
 	    !hooks_install(llvm_object(), &module_creation, 1))
 		note("rustc's codegen units are incomplete: " UNKNOWN_VERSION
 		     ".");
@@ -225,15 +226,16 @@ static const char *start(void)
 		module_name =
 			symbol_find(llvm_object(), "LLVMGetModuleIdentifier");
 
-	struct tally tally = hook_driver(module_name ? ROW_COUNT : GENERATION);
-	passes_hooked =
-		is_hooked(&tally, PASS_BEGIN) && is_hooked(&tally, PASS_END);
-	if (!passes_hooked && !tally.found[OPTIMISATION])
+	struct matches matches =
+		hook_driver(module_name ? ROW_COUNT : GENERATION);
+	passes_hooked = is_hooked(&matches, PASS_BEGIN) &&
+	                is_hooked(&matches, PASS_END);
+	if (!passes_hooked && !matches.found[OPTIMISATION])
 		return UNKNOWN_VERSION;
 	if (!passes_hooked)
 		note("rustc's passes are missing: " UNKNOWN_VERSION ".");
 	if (module_name)
-		start_back_end(&tally);
+		start_back_end(&matches);
 	else
 		note("rustc's codegen units are recorded for the LLVM back end "
 		     "only, not for Cranelift or GCC.");

@@ -16,18 +16,18 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Ours alone, and harmless if it is opened behind our back. */
+/* A path that only we use, and that is harmless if our hook misses the open. */
 #define DESTINATION "/dev/../dev/./null"
 
 #define SCALA_2_PROFILER "scala/tools/nsc/profile/Profiler.class"
 #define SCALA_3_PROFILER "dotty/tools/dotc/profile/Profiler.class"
 
 enum {
-	MAX_PROFILES = 16, /* one a run: macros make the compiler run again */
+	MAX_PROFILES = 16, /* macros make the compiler run again */
 	MAX_PROFILE_SIZE = 16 << 20,
 };
 
-/* A version has the flags if it has the profiler's class. */
+/* A compiler supports our flags if its jar has the profiler's class. */
 static const struct compiler {
 	const char *main_class;
 	const char *profiler;
@@ -42,7 +42,7 @@ static char *const flags[] = {
 	"-Yprofile-destination:" DESTINATION,
 };
 
-/* Each mapping keeps a nameless file alive with no descriptor. */
+/* The mappings keep the memfds alive after their descriptors are closed. */
 static const char *profiles[MAX_PROFILES];
 static atomic_size_t profile_count;
 
@@ -94,20 +94,20 @@ static void add_flags(struct call *call, int position)
 {
 	int argc = (int)call->arguments[0];
 	char **argv = call_pointer(call, 1);
-	char **longer = calloc(argc + LENGTH_OF(flags) + 1, sizeof *longer);
+	char **longer = calloc(argc + COUNT_OF(flags) + 1, sizeof *longer);
 
 	if (!longer)
 		return;
 	char **next = mempcpy(longer, argv, position * sizeof *argv);
 	next = mempcpy(next, flags, sizeof flags);
 	memcpy(next, argv + position, (argc - position) * sizeof *argv);
-	call->arguments[0] = argc + LENGTH_OF(flags);
+	call->arguments[0] = argc + COUNT_OF(flags);
 	call->arguments[1] = (uintptr_t)longer;
 }
 
 static const struct compiler *find_compiler(const char *main_class)
 {
-	for (size_t i = 0; i < LENGTH_OF(compilers); i++) {
+	for (size_t i = 0; i < COUNT_OF(compilers); i++) {
 		if (strcmp(main_class, compilers[i].main_class) == 0)
 			return &compilers[i];
 	}
@@ -158,9 +158,9 @@ static void launching(struct call *call)
 	if (!compiler || !compiles(argv + main_class + 1))
 		return;
 
-	const char *refusal = start_profile(call, main_class, compiler);
-	if (refusal)
-		note("--phases stood aside for scalac: %s.", refusal);
+	const char *reason = start_profile(call, main_class, compiler);
+	if (reason)
+		note("--phases skipped scalac: %s.", reason);
 }
 
 static const struct hook launch = {
@@ -169,7 +169,7 @@ static const struct hook launch = {
 	.entry_only = true,
 };
 
-/* Most programs called java are not scalac, so a failure here is no news. */
+/* Most java processes are not scalac, so a failure here gets no note. */
 static const char *start(void)
 {
 	hooks_install("libjli*", &launch, 1);
@@ -182,7 +182,7 @@ static size_t profile_size(const char *profile)
 	size_t size = 0;
 
 	while (size < MAX_PROFILE_SIZE && readable(profile + size, 1))
-		size += SMALLEST_PAGE;
+		size += MIN_PAGE_SIZE;
 	return strnlen(profile, size);
 }
 

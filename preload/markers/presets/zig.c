@@ -6,6 +6,8 @@
 #include "markers/presets/llvm_profile.h"
 #include "markers/presets/preset.h"
 
+extern const struct preset preset_clang, preset_lld;
+
 static bool llvm_expected;
 
 static void emission_begins(struct call *call)
@@ -22,9 +24,9 @@ static void emission_ends(struct call *call)
 }
 
 /*
- * The function that optimises and emits a module has no symbol, but it builds
- * the first of these objects before any pass and destroys the second after all.
- * The end is hooked first, so that no profile can start without one.
+ * The function that optimises and emits a module has no symbol. But it creates
+ * a PipelineTuningOptions before the first pass and destroys a PassManager
+ * after the last. We hook the end first, so that every profile gets an end.
  */
 static const struct hook end = {
 	.pattern = "_ZN4llvm6legacy11PassManagerD1Ev",
@@ -40,10 +42,10 @@ static const struct hook beginning = {
 
 static const char *start_compiler(void)
 {
-	const char *refusal = llvm_profile_prepare();
+	const char *reason = llvm_profile_prepare();
 
-	if (refusal)
-		return refusal;
+	if (reason)
+		return reason;
 	if (!hooks_install(llvm_object(), &end, 1) ||
 	    !hooks_install(llvm_object(), &beginning, 1))
 		return UNKNOWN_VERSION;

@@ -104,7 +104,8 @@ static uint8_t add_file(const struct dl_phdr_info *object)
 	return draft.file_count++;
 }
 
-static int claim_calls(struct dl_phdr_info *object, size_t size, void *context)
+static int resolve_calls(struct dl_phdr_info *object, size_t size,
+                         void *context)
 {
 	uint8_t file = NO_FILE;
 
@@ -154,7 +155,7 @@ void stack_record(uint64_t spawn_ns, const uintptr_t *calls, size_t count)
 	draft.files_size = 0;
 	for (size_t i = 0; i < count; i++)
 		draft.frames[i].file = NO_FILE;
-	dl_iterate_phdr(claim_calls, NULL);
+	dl_iterate_phdr(resolve_calls, NULL);
 	if (draft.file_count > 0)
 		append_draft(spawn_ns);
 }

@@ -10,7 +10,7 @@
 #include <signal.h>
 #include <sys/single_threaded.h>
 
-#define STOOD_ASIDE(reason) "--stacks stood aside: " reason "."
+#define SKIPPED(reason) "--stacks was skipped: " reason "."
 
 /* What a capture may use of its thread's stack, with a margin. */
 enum {
@@ -18,14 +18,14 @@ enum {
 };
 
 /* Why this process records no stacks, or NULL. */
-static const char *obstacle;
+static const char *skip_note;
 
-/* It reports a thread that takes it twice, as a signal handler may. */
+/* Error-checking, so that a signal handler that locks again cannot hang. */
 static const pthread_mutex_t unlocked = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
 static pthread_mutex_t capturing = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
 static bool had_threads;
 
-/* A capture holds a lock of the loader's, which a child must not inherit. */
+/* A capture holds the loader's lock, which a forked child must not inherit. */
 static void before_fork(void)
 {
 	pthread_mutex_lock(&capturing);
@@ -42,20 +42,20 @@ static void in_child(void)
 	capturing = unlocked;
 	/* One of the program's other threads may have held that lock. */
 	if (had_threads)
-		obstacle = STOOD_ASIDE("unwinding could hang in the forked "
-		                       "copy of a program with threads");
+		skip_note = SKIPPED("unwinding could hang in the forked "
+		                    "copy of a program with threads");
 }
 
 void stacks_start(void)
 {
 	if (!unwinder_load())
-		obstacle = STOOD_ASIDE("libunwind.so.8 is missing, or was when "
-		                       "phasetrace was built");
+		skip_note = SKIPPED("libunwind.so.8 is missing, or was when "
+		                    "phasetrace was built");
 	else if (pthread_atfork(before_fork, in_parent, in_child) != 0)
-		obstacle = STOOD_ASIDE("memory ran out");
+		skip_note = SKIPPED("memory ran out");
 }
 
-/* A thread's stack ends at a guard page, but a signal's may end anywhere. */
+/* A thread's stack ends at a guard page, but a signal stack may have none. */
 static bool stack_has_room(void)
 {
 	const char *here = __builtin_frame_address(0);
@@ -79,11 +79,11 @@ static void capture(uint64_t spawn_ns)
 
 void stacks_capture(uint64_t spawn_ns)
 {
-	const char *reason = obstacle;
+	const char *reason = skip_note;
 	sigset_t all, before;
 
 	if (!reason && !stack_has_room())
-		reason = STOOD_ASIDE("too little of a thread's stack was left");
+		reason = SKIPPED("too little of a thread's stack was left");
 	if (reason) {
 		note_text(reason);
 		return;

@@ -27,17 +27,17 @@ static typeof(unw_get_reg) *get_register;
 static _Atomic pthread_t walker;
 static uintptr_t checked_page;
 
-/* In place of libunwind's own, which tests an address by way of a pipe. */
+/* Replaces libunwind's accessor, which checks addresses through a pipe. */
 static int access_memory(unw_addr_space_t space, unw_word_t address,
                          unw_word_t *value, int writing, void *context)
 {
 	unw_word_t *word = (unw_word_t *)address;
-	uintptr_t page = address / SMALLEST_PAGE + 1;
+	uintptr_t page = address / MIN_PAGE_SIZE + 1;
 	bool ours = pthread_equal(walker, pthread_self());
 
 	(void)space, (void)context;
 	if (address % sizeof *word != 0)
-		page = 0; /* it may reach into the next */
+		page = 0; /* it may cross into the next page */
 	if (!(ours && page && page == checked_page) &&
 	    !readable(word, sizeof *word))
 		return -UNW_EINVAL;
@@ -61,7 +61,7 @@ static void close_if_one_pipe(const int ends[2])
 	}
 }
 
-/* On first use it opens that pipe, on the lowest free descriptors. */
+/* Closes the pipe that libunwind opens, on the lowest free descriptors. */
 static unw_accessors_t *initialize(typeof(unw_get_accessors) *get_accessors,
                                    unw_addr_space_t space)
 {
@@ -74,7 +74,7 @@ static unw_accessors_t *initialize(typeof(unw_get_accessors) *get_accessors,
 	return accessors;
 }
 
-static bool adopt(void *library)
+static bool set_up(void *library)
 {
 	unw_addr_space_t *space = FIND(library, unw_local_addr_space);
 	__auto_type get_accessors = FIND(library, unw_get_accessors);
@@ -96,7 +96,7 @@ bool unwinder_load(void)
 {
 	void *library = dlopen("libunwind.so.8", RTLD_NOW | RTLD_LOCAL);
 
-	if (library && adopt(library))
+	if (library && set_up(library))
 		return true;
 	dlerror();
 	return false;

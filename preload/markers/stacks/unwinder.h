@@ -10,9 +10,8 @@
 bool unwinder_load(void);
 
 /*
- * Stores an address inside each call that led here, innermost first, and
- * returns how many. For one thread at a time. Takes the loader's list of
- * objects.
+ * Stores an address inside each active call, innermost first, and returns the
+ * count. For one thread at a time. Takes the loader's lock.
  */
 size_t unwinder_walk(uintptr_t *calls, size_t capacity);
 

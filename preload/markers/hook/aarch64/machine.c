@@ -1,4 +1,4 @@
-/* No entry is patched here: hooks go by way of the GOT. */
+/* AArch64 patches no function entries: all hooks go through the GOT. */
 
 #include "markers/hook/patch.h"
 
@@ -38,7 +38,7 @@ bool empty_patch_plan(uintptr_t entry, uintptr_t stub,
 	return false;
 }
 
-/* Large arguments go by reference here, so a guess does. */
+/* Large arguments are passed by reference, so the default window is enough. */
 size_t caller_frame_size(uintptr_t return_address)
 {
 	(void)return_address;

@@ -1,5 +1,4 @@
-/* caller_frame_size(): as much of DWARF's call frame information as it takes.
- */
+/* Finds a frame's size from the DWARF call frame information in .eh_frame. */
 
 #include "markers/base/machine.h"
 
@@ -9,54 +8,54 @@
 enum {
 	DWARF_RBP = 6,
 	DWARF_RSP = 7,
-	OP_BREG_RBP = 0x70 + DWARF_RBP,
-	UNSIGNED_32 = 0x03,
-	PC_RELATIVE_32 = 0x1b,
-	HEADER_RELATIVE_32 = 0x3b,
+	DW_OP_breg6 = 0x70 + DWARF_RBP,
+	DW_EH_PE_udata4 = 0x03,
+	DW_EH_PE_pcrel_sdata4 = 0x1b,
+	DW_EH_PE_datarel_sdata4 = 0x3b,
 	MAX_REMEMBERED = 8,
 };
 
-/* The first three keep an operand in their low bits. */
+/* The first three opcodes have an operand in their low six bits. */
 enum instruction {
-	ADVANCE = 0x40,
-	SAVED_AT = 0x80,
-	RESTORED = 0xc0,
-	LOW_BITS = 0x3f,
-	NOP = 0x00,
-	ADVANCE_1 = 0x02,
-	ADVANCE_2 = 0x03,
-	ADVANCE_4 = 0x04,
-	UNDEFINED = 0x07,
-	IN_REGISTER = 0x09,
-	REMEMBER = 0x0a,
-	RECALL = 0x0b,
-	DEFINE = 0x0c,
-	DEFINE_BASE = 0x0d,
-	DEFINE_OFFSET = 0x0e,
-	DEFINE_BY_EXPRESSION = 0x0f,
-	SAVED_BY_EXPRESSION = 0x10,
-	ARGUMENTS_SIZE = 0x2e,
+	DW_CFA_advance_loc = 0x40,
+	DW_CFA_offset = 0x80,
+	DW_CFA_restore = 0xc0,
+	OPERAND_MASK = 0x3f,
+	DW_CFA_nop = 0x00,
+	DW_CFA_advance_loc1 = 0x02,
+	DW_CFA_advance_loc2 = 0x03,
+	DW_CFA_advance_loc4 = 0x04,
+	DW_CFA_undefined = 0x07,
+	DW_CFA_register = 0x09,
+	DW_CFA_remember_state = 0x0a,
+	DW_CFA_restore_state = 0x0b,
+	DW_CFA_def_cfa = 0x0c,
+	DW_CFA_def_cfa_register = 0x0d,
+	DW_CFA_def_cfa_offset = 0x0e,
+	DW_CFA_def_cfa_expression = 0x0f,
+	DW_CFA_expression = 0x10,
+	DW_CFA_GNU_args_size = 0x2e,
 };
 
 /* .eh_frame_hdr, in the one form that linkers write. */
-struct index {
-	uint8_t version, frames_encoding, count_encoding, row_encoding;
-	int32_t frames;
-	uint32_t count;
+struct eh_frame_hdr {
+	uint8_t version, eh_frame_ptr_enc, fde_count_enc, table_enc;
+	int32_t eh_frame_ptr;
+	uint32_t fde_count;
 	struct {
-		int32_t start, description;
-	} rows[];
+		int32_t start, fde;
+	} table[];
 };
 
-/* The frame ends `offset` bytes above where the register `base` points. */
-struct rule {
+/* The CFA, which is the end of the frame, is register `base` plus `offset`. */
+struct cfa_rule {
 	size_t base, offset;
 };
 
 struct interpreter {
 	const uint8_t *next;
-	uintptr_t address; /* that the rule is for */
-	struct rule rule, remembered[MAX_REMEMBERED];
+	uintptr_t address; /* the code address that `rule` applies to */
+	struct cfa_rule rule, remembered[MAX_REMEMBERED];
 	size_t depth;
 };
 
@@ -69,7 +68,7 @@ static size_t take_fixed(struct interpreter *in, size_t size)
 	return value;
 }
 
-static size_t take_number(struct interpreter *in)
+static size_t take_uleb128(struct interpreter *in)
 {
 	size_t value = 0;
 
@@ -80,10 +79,10 @@ static size_t take_number(struct interpreter *in)
 	}
 }
 
-/* Returns its first byte. */
+/* Skips a ULEB128 length and that many bytes. Returns the first of them. */
 static const uint8_t *take_block(struct interpreter *in)
 {
-	size_t size = take_number(in);
+	size_t size = take_uleb128(in);
 
 	in->next += size;
 	return in->next - size;
@@ -94,53 +93,54 @@ static bool step(struct interpreter *in)
 {
 	unsigned byte = *in->next++;
 
-	switch (byte > LOW_BITS ? byte & ~LOW_BITS : byte) {
-	case ADVANCE:
-		in->address += byte & LOW_BITS;
+	switch (byte > OPERAND_MASK ? byte & ~OPERAND_MASK : byte) {
+	case DW_CFA_advance_loc:
+		in->address += byte & OPERAND_MASK;
 		return true;
-	case ADVANCE_1:
-	case ADVANCE_2:
-	case ADVANCE_4:
-		in->address += take_fixed(in, 1U << (byte - ADVANCE_1));
+	case DW_CFA_advance_loc1:
+	case DW_CFA_advance_loc2:
+	case DW_CFA_advance_loc4:
+		in->address +=
+			take_fixed(in, 1U << (byte - DW_CFA_advance_loc1));
 		return true;
-	case DEFINE:
-		in->rule.base = take_number(in);
-		in->rule.offset = take_number(in);
+	case DW_CFA_def_cfa:
+		in->rule.base = take_uleb128(in);
+		in->rule.offset = take_uleb128(in);
 		return true;
-	case DEFINE_BASE:
-		in->rule.base = take_number(in);
+	case DW_CFA_def_cfa_register:
+		in->rule.base = take_uleb128(in);
 		return true;
-	case DEFINE_OFFSET:
-		in->rule.offset = take_number(in);
+	case DW_CFA_def_cfa_offset:
+		in->rule.offset = take_uleb128(in);
 		return true;
-	case DEFINE_BY_EXPRESSION: /* GCC's, where it realigns the stack */
-		in->rule.base = *take_block(in) == OP_BREG_RBP ? DWARF_RBP : 0;
+	case DW_CFA_def_cfa_expression: /* GCC's stack realignment */
+		in->rule.base = *take_block(in) == DW_OP_breg6 ? DWARF_RBP : 0;
 		return true;
-	case REMEMBER:
+	case DW_CFA_remember_state:
 		if (in->depth == MAX_REMEMBERED)
 			return false;
 		in->remembered[in->depth++] = in->rule;
 		return true;
-	case RECALL:
+	case DW_CFA_restore_state:
 		if (in->depth == 0)
 			return false;
 		in->rule = in->remembered[--in->depth];
 		return true;
-	case SAVED_BY_EXPRESSION:
-		take_number(in);
+	case DW_CFA_expression:
+		take_uleb128(in);
 		take_block(in);
 		return true;
-	case IN_REGISTER:
-		take_number(in);
-		take_number(in);
+	case DW_CFA_register:
+		take_uleb128(in);
+		take_uleb128(in);
 		return true;
-	case SAVED_AT:
-	case UNDEFINED:
-	case ARGUMENTS_SIZE:
-		take_number(in);
+	case DW_CFA_offset:
+	case DW_CFA_undefined:
+	case DW_CFA_GNU_args_size:
+		take_uleb128(in);
 		return true;
 	default:
-		return byte == NOP || byte >= RESTORED;
+		return byte == DW_CFA_nop || byte >= DW_CFA_restore;
 	}
 }
 
@@ -153,7 +153,7 @@ static bool run(struct interpreter *in, const uint8_t *end, uintptr_t call)
 	return true;
 }
 
-/* Goes to an entry's second field, and returns where the entry ends. */
+/* Reads the length of a CIE or FDE, and returns where that entry ends. */
 static const uint8_t *open_entry(struct interpreter *in, const uint8_t *entry)
 {
 	in->next = entry;
@@ -162,32 +162,32 @@ static const uint8_t *open_entry(struct interpreter *in, const uint8_t *entry)
 	return in->next + size;
 }
 
-/* The entry that many functions share. Its addresses must be of the usual form.
- */
-static bool run_common(struct interpreter *in, const uint8_t *entry)
+/* Runs a CIE's instructions. Supports only pcrel sdata4 addresses in FDEs. */
+static bool run_cie(struct interpreter *in, const uint8_t *entry)
 {
 	const uint8_t *end = open_entry(in, entry);
-	const char *traits = (const char *)in->next + sizeof(uint32_t) + 1;
-	size_t length = strlen(traits);
+	const char *augmentation =
+		(const char *)in->next + sizeof(uint32_t) + 1;
+	size_t length = strlen(augmentation);
 
-	if (traits[0] != 'z' || traits[length - 1] != 'R')
+	if (augmentation[0] != 'z' || augmentation[length - 1] != 'R')
 		return false;
-	in->next = (const uint8_t *)traits + length + 1;
-	if (take_number(in) != 1) /* the unit of addresses */
+	in->next = (const uint8_t *)augmentation + length + 1;
+	if (take_uleb128(in) != 1) /* code_alignment_factor */
 		return false;
-	take_number(in); /* that of offsets */
-	take_number(in); /* the return address's column */
+	take_uleb128(in); /* data_alignment_factor */
+	take_uleb128(in); /* return_address_register */
 	take_block(in);
-	return in->next[-1] == PC_RELATIVE_32 && run(in, end, UINTPTR_MAX);
+	return in->next[-1] == DW_EH_PE_pcrel_sdata4 &&
+	       run(in, end, UINTPTR_MAX);
 }
 
-static size_t size_by_entry(const uint8_t *entry, uintptr_t start,
-                            uintptr_t call)
+static size_t size_by_fde(const uint8_t *entry, uintptr_t start, uintptr_t call)
 {
 	struct interpreter in = { .address = start };
 	const uint8_t *end = open_entry(&in, entry), *field = in.next;
 
-	if (!run_common(&in, field - take_fixed(&in, sizeof(uint32_t))))
+	if (!run_cie(&in, field - take_fixed(&in, sizeof(uint32_t))))
 		return FRAME_UNKNOWN;
 	in.next = field + 2 * sizeof(uint32_t);
 	if (call - start >= take_fixed(&in, sizeof(uint32_t)))
@@ -197,13 +197,13 @@ static size_t size_by_entry(const uint8_t *entry, uintptr_t start,
 		return FRAME_UNKNOWN;
 	if (in.rule.base == DWARF_RBP)
 		return FRAME_BY_POINTER;
-	return in.rule.base == DWARF_RSP && in.rule.offset >= SMALLEST_FRAME
+	return in.rule.base == DWARF_RSP && in.rule.offset >= MIN_FRAME_SIZE
 	               ? in.rule.offset
 	               : FRAME_UNKNOWN;
 }
 
-/* Takes no lock. Before glibc 2.35 there was no way not to. */
-static const struct index *index_for(uintptr_t call)
+/* Before glibc 2.35 this needed a lock, so there the size stays unknown. */
+static const struct eh_frame_hdr *find_header(uintptr_t call)
 {
 #ifdef DLFO_EH_SEGMENT_TYPE
 	struct dl_find_object object;
@@ -218,23 +218,24 @@ static const struct index *index_for(uintptr_t call)
 size_t caller_frame_size(uintptr_t return_address)
 {
 	uintptr_t call = return_address - 1;
-	const struct index *index = index_for(call);
+	const struct eh_frame_hdr *header = find_header(call);
 
-	if (!index || index->frames_encoding != PC_RELATIVE_32 ||
-	    index->count_encoding != UNSIGNED_32 ||
-	    index->row_encoding != HEADER_RELATIVE_32 || index->count == 0)
+	if (!header || header->eh_frame_ptr_enc != DW_EH_PE_pcrel_sdata4 ||
+	    header->fde_count_enc != DW_EH_PE_udata4 ||
+	    header->table_enc != DW_EH_PE_datarel_sdata4 ||
+	    header->fde_count == 0)
 		return FRAME_UNKNOWN;
 
-	const uint8_t *base = (const uint8_t *)index;
-	size_t low = 0, high = index->count;
+	const uint8_t *base = (const uint8_t *)header;
+	size_t low = 0, high = header->fde_count;
 	while (high - low > 1) {
 		size_t middle = low + (high - low) / 2;
 
-		if ((uintptr_t)(base + index->rows[middle].start) <= call)
+		if ((uintptr_t)(base + header->table[middle].start) <= call)
 			low = middle;
 		else
 			high = middle;
 	}
-	return size_by_entry(base + index->rows[low].description,
-	                     (uintptr_t)(base + index->rows[low].start), call);
+	return size_by_fde(base + header->table[low].fde,
+	                   (uintptr_t)(base + header->table[low].start), call);
 }

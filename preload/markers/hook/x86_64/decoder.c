@@ -7,7 +7,7 @@
 static ZydisDecoder decoder;
 static typeof(ZydisDecoderDecodeInstruction) *decode_instruction;
 
-/* Only the version whose structures these headers describe will do. */
+/* Zydis's structs differ between versions, so load the one we compiled with. */
 static void *open_zydis(void)
 {
 	char name[32];

@@ -1,7 +1,7 @@
 #ifndef PT_MARKERS_HOOK_X86_64_DECODER_H
 #define PT_MARKERS_HOOK_X86_64_DECODER_H
 
-/* Zydis, loaded at the first need. */
+/* Decodes instructions with Zydis, which is loaded on first use. */
 
 #include <Zydis/Decoder.h>
 #include <stdbool.h>

@@ -1,4 +1,4 @@
-/* Overwrites a function's first instructions with a jump, and moves them. */
+/* Moves a function's first instructions to a trampoline, to fit in a jump. */
 
 #include "markers/hook/patch.h"
 #include "markers/hook/x86_64/decoder.h"
@@ -7,7 +7,7 @@
 
 #define TOO_SHORT "it is too short to hold a jump"
 #define UNMOVABLE "its first instructions cannot be moved"
-#define UNDECODABLE "it holds bytes that are no known instruction"
+#define UNDECODABLE "it contains an unknown instruction"
 
 enum {
 	OPCODE_PUSH = 0x68,
@@ -59,7 +59,7 @@ static void emit_jump(struct emitter *out, uintptr_t target)
 	emit_distance(out, target, 0);
 }
 
-/* A moved call returns into the function, where unwinders know their way. */
+/* A moved call must return to the function, as only that has unwind tables. */
 static void emit_return_address(struct emitter *out, uint64_t address)
 {
 	uint32_t low = (uint32_t)address, high = (uint32_t)(address >> 32);
@@ -135,7 +135,7 @@ static void move(struct emitter *out,
 		move_plain(out, instruction, bytes, code->address + end);
 }
 
-/* Up to the next aligned address, nothing else starts with these. */
+/* A short function may overwrite the NOP or INT3 padding that follows it. */
 static bool is_padding(const struct code *code,
                        const ZydisDecodedInstruction *instruction)
 {
@@ -168,7 +168,7 @@ static const char *move_entry(const struct code *code, uintptr_t trampoline,
 	return out.failed ? UNMOVABLE : NULL;
 }
 
-/* A call of its own entry is recursion, but a jump there is a loop. */
+/* No branch may target the overwritten bytes, except a recursive call. */
 static const char *check_branches(const struct code *code, size_t displaced)
 {
 	ZydisDecodedInstruction instruction;
@@ -215,7 +215,7 @@ const char *entry_patch_plan(const struct code *code, uintptr_t stub,
 	return reason ? reason : check_branches(code, patch->displaced);
 }
 
-/* Without Zydis, which most processes of a build never need. */
+/* Matches bytes by hand, so that most processes need not load Zydis. */
 bool empty_patch_plan(uintptr_t entry, uintptr_t stub,
                       struct entry_patch *patch)
 {

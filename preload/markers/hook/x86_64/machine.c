@@ -4,7 +4,7 @@
 #include <sys/platform/x86.h>
 
 enum {
-	/* Of glibc's jmp_buf, whose pointers are mangled. */
+	/* The layout of glibc's jmp_buf, and the rotation in its PTR_MANGLE. */
 	SAVED_STACK_POINTER = 6,
 	MANGLING_ROTATION = 17,
 };

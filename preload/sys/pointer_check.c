@@ -1,4 +1,4 @@
-#include "sys/probe.h"
+#include "sys/pointer_check.h"
 
 #include "sys/kernel.h"
 #include "sys/startup.h"
@@ -7,13 +7,13 @@
 #include <signal.h>
 
 enum {
-	SMALLEST_PAGE = 4096,
-	REMEMBERED_PAGES = 8,
+	MIN_PAGE_SIZE = 4096,
+	CACHED_PAGES = 8,
 	NO_SUCH_OPERATION = -1,
 };
 
 struct readable_pages {
-	uintptr_t pages[REMEMBERED_PAGES];
+	uintptr_t pages[CACHED_PAGES];
 };
 
 /* The vectors and strings that this image started with never go away. */
@@ -28,16 +28,15 @@ static bool is_from_startup(const void *pointer)
 
 static bool page_is_readable(struct readable_pages *known, const void *pointer)
 {
-	uintptr_t page = (uintptr_t)pointer & -(uintptr_t)SMALLEST_PAGE;
-	uintptr_t *slot =
-		&known->pages[page / SMALLEST_PAGE % REMEMBERED_PAGES];
+	uintptr_t page = (uintptr_t)pointer & -(uintptr_t)MIN_PAGE_SIZE;
+	uintptr_t *slot = &known->pages[page / MIN_PAGE_SIZE % CACHED_PAGES];
 
 	if (page == 0)
 		return false;
 	if (*slot == page || is_from_startup(pointer))
 		return true;
 
-	/* This call reads its argument, then rejects the operation. */
+	/* This fails with EFAULT if the page is unreadable, or else EINVAL. */
 	if (SYSCALL(SYS_rt_sigprocmask, NO_SUCH_OPERATION, page, NULL,
 	            _NSIG / 8) == -EFAULT)
 		return false;
@@ -54,7 +53,7 @@ static bool string_is_readable(struct readable_pages *known, const char *text)
 		do {
 			if (!*text)
 				return true;
-		} while ((uintptr_t)++text % SMALLEST_PAGE);
+		} while ((uintptr_t)++text % MIN_PAGE_SIZE);
 	}
 	return false;
 }

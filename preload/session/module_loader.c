@@ -1,4 +1,4 @@
-#include "session/optional.h"
+#include "session/module_loader.h"
 
 #include "format/launch_records.h"
 #include "format/variables.h"
@@ -20,7 +20,7 @@
 
 enum {
 	NOT_STARTED,
-	SETTLED = -1
+	STARTED = -1
 };
 
 static const struct pt_module *_Atomic module;
@@ -32,13 +32,12 @@ static atomic_bool has_exited;
 
 static uint64_t process_id(void)
 {
-	return session_is_recording() ? identity_announce() : 0;
+	return session_is_recording() ? identity_ensure_start() : 0;
 }
 
 static void append(const void *records, size_t size)
 {
-	/* A root's summary removes a temporary trace that has nothing to tell.
-	 */
+	/* Do not recreate a temporary trace that the summary has removed. */
 	if (session_is_recording() &&
 	    (!has_exited || sys_can_access(session_output(), F_OK)))
 		trace_append(records, size);
@@ -82,7 +81,7 @@ static void start_module(pt_module_start *start)
 	static struct pt_host host;
 
 	if (!start) {
-		struct pt_note note = { { identity_announce(),
+		struct pt_note note = { { identity_ensure_start(),
 			                  monotonic_ns() } };
 		trace_record(PT_NOTE, &note, sizeof note,
 		             "Some processes could not load " PT_MODULE_FILE
@@ -106,9 +105,9 @@ static void load_module(void)
 	pt_module_start *start = open_module();
 	if (atomic_compare_exchange_strong(&starter, &expected, thread)) {
 		start_module(start);
-		starter = SETTLED;
+		starter = STARTED;
 	}
-	while (starter != SETTLED)
+	while (starter != STARTED)
 		SYSCALL(SYS_sched_yield);
 	errno = saved_errno;
 }
@@ -117,7 +116,7 @@ const struct pt_module *module_get(void)
 {
 	if (!session_is_recording())
 		return NULL;
-	if (starter != SETTLED)
+	if (starter != STARTED)
 		load_module();
 	return module;
 }
@@ -133,7 +132,7 @@ void module_load_if_asked(void)
 
 void module_before_spawn(uint64_t spawn_ns)
 {
-	if (module && !identity_of_caller().borrowed) {
+	if (module && !identity_of_caller().shares_memory) {
 		int saved_errno = errno;
 		module->before_spawn(spawn_ns);
 		errno = saved_errno;
@@ -144,7 +143,7 @@ void module_after_fork(void)
 {
 	/* The thread that was starting it does not exist here. */
 	if (starter != NOT_STARTED)
-		starter = SETTLED;
+		starter = STARTED;
 
 	if (module) {
 		int saved_errno = errno;
@@ -155,7 +154,7 @@ void module_after_fork(void)
 
 void module_before_end(bool exiting)
 {
-	if (module && !identity_of_caller().borrowed) {
+	if (module && !identity_of_caller().shares_memory) {
 		int saved_errno = errno;
 		module->before_end(exiting);
 		has_exited |= exiting;
@@ -163,11 +162,11 @@ void module_before_end(bool exiting)
 	}
 }
 
-void module_stand_down(void)
+void module_disable(void)
 {
 	if (module) {
 		int saved_errno = errno;
-		module->stand_down();
+		module->disable();
 		errno = saved_errno;
 	}
 }

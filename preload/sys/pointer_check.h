@@ -1,7 +1,7 @@
-#ifndef PT_SYS_PROBE_H
-#define PT_SYS_PROBE_H
+#ifndef PT_SYS_POINTER_CHECK_H
+#define PT_SYS_POINTER_CHECK_H
 
-/* exec answers a bad pointer with EFAULT, so we must not crash on it first. */
+/* exec fails with EFAULT on a bad pointer, so our wrapper must not crash. */
 
 #include <stdbool.h>
 
