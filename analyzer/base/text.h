@@ -37,4 +37,14 @@ static inline const char *path_name(const char *path)
 	return slash ? slash + 1 : path;
 }
 
+/* The last `count` components of a path, or all of it. */
+static inline const char *path_tail(const char *path, int count)
+{
+	for (const char *at = path + strlen(path); at > path; at--) {
+		if (at[-1] == '/' && --count == 0)
+			return at;
+	}
+	return path;
+}
+
 #endif

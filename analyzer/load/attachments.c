@@ -38,7 +38,7 @@ static void graft(struct opening *opening, struct run *from, uint32_t process)
 	struct run *run = opening->run;
 	struct piece piece = piece_of(from);
 
-	piece.part = run_absorb(run, from);
+	piece.part = run_append(run, from);
 	piece_place(run, &piece, &opening->trace, process);
 }
 

@@ -13,7 +13,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* The kernel stamps files by a clock that moves only at each tick. */
+/* File times come from a clock that advances only once a tick. */
 #define TICK_NS (10 * MILLISECOND)
 
 enum {
@@ -29,14 +29,13 @@ struct gatherer {
 	struct buffer text;
 	struct buffer word;
 
-	struct map made; /* by directory and name: whether the build may have
-	                    made it */
+	struct map generated; /* by cwd and name: may_be_generated() */
 	VECTOR(struct ninja_deps) logs;
 	struct map log_index; /* by directory */
 };
 
-/* In the run's time. */
-static int64_t stamp_ns(const struct run *run, struct timespec stamp)
+/* Converts a file time to the time since the run started. */
+static int64_t run_time_of(const struct run *run, struct timespec stamp)
 {
 	if (stamp.tv_sec < 0 || stamp.tv_sec >= INT64_MAX / SECOND)
 		return UNKNOWN;
@@ -44,8 +43,8 @@ static int64_t stamp_ns(const struct run *run, struct timespec stamp)
 	                        run->unix_ns);
 }
 
-static const char *locate(struct gatherer *gatherer,
-                          const struct process *process, const char *path)
+static const char *set_path(struct gatherer *gatherer,
+                            const struct process *process, const char *path)
 {
 	buffer_truncate(&gatherer->path, 0);
 	if (path[0] != '/')
@@ -54,15 +53,16 @@ static const char *locate(struct gatherer *gatherer,
 	return buffer_text(&gatherer->path);
 }
 
+/* Records when rustc wrote the .rmeta file at `path`, if it was in this run. */
 static void add_metadata(struct gatherer *gatherer,
                          const struct process *process, const char *path)
 {
 	struct stat status;
 
-	if (stat(locate(gatherer, process, path), &status) != 0)
+	if (stat(set_path(gatherer, process, path), &status) != 0)
 		return;
 
-	int64_t time_ns = stamp_ns(gatherer->run, status.st_mtim);
+	int64_t time_ns = run_time_of(gatherer->run, status.st_mtim);
 	if (time_ns < process->start_ns - TICK_NS ||
 	    time_ns > process->end_ns + TICK_NS)
 		return;
@@ -75,7 +75,10 @@ static void add_metadata(struct gatherer *gatherer,
 	                           time_ns });
 }
 
-/* A file that a later build wrote again is taken to say much the same. */
+/*
+ * Reads the file at `gatherer->path`, unless it is older than the process. A
+ * newer file is accepted: a later build probably wrote much the same.
+ */
 static bool read_file(struct gatherer *gatherer, const struct process *process,
                       off_t max_size, struct buffer *content)
 {
@@ -85,7 +88,7 @@ static bool read_file(struct gatherer *gatherer, const struct process *process,
 	/* Opening anything but a plain file could block, or have an effect. */
 	if (stat(gatherer->path.data, &status) != 0 ||
 	    !S_ISREG(status.st_mode) || status.st_size > max_size ||
-	    stamp_ns(gatherer->run, status.st_mtim) <
+	    run_time_of(gatherer->run, status.st_mtim) <
 	            process->start_ns - TICK_NS)
 		return false;
 
@@ -100,24 +103,31 @@ static bool read_file(struct gatherer *gatherer, const struct process *process,
 	return true;
 }
 
-/* Most of a list is headers that have not changed since before the run. */
-static bool may_be_made(struct gatherer *gatherer,
-                        const struct process *process, const char *name)
+/*
+ * False for a file that has not changed since before the run, like most
+ * headers. No step can have written it.
+ */
+static bool may_be_generated(struct gatherer *gatherer,
+                             const struct process *process, const char *name)
 {
 	uint64_t key =
 		hash_string(name[0] == '/' ? 0 : (uintptr_t)process->cwd, name);
-	uint32_t made = map_get(&gatherer->made, key);
+	uint32_t generated = map_get(&gatherer->generated, key);
 	struct stat status;
 
-	if (made == NONE) {
-		made = stat(locate(gatherer, process, name), &status) != 0 ||
-		       stamp_ns(gatherer->run, status.st_ctim) >= -TICK_NS;
-		map_put(&gatherer->made, key, made);
+	if (generated == NONE) {
+		generated =
+			stat(set_path(gatherer, process, name), &status) != 0 ||
+			run_time_of(gatherer->run, status.st_ctim) >= -TICK_NS;
+		map_put(&gatherer->generated, key, generated);
 	}
-	return made;
+	return generated;
 }
 
-/* The first is always kept, to show that the process has a list. */
+/*
+ * Keeps only the inputs that the build may have generated, and the first input
+ * of each process, which shows that it has a dependency file.
+ */
 static void add_input(struct gatherer *gatherer, const struct process *process,
                       const char *name)
 {
@@ -127,7 +137,7 @@ static void add_input(struct gatherer *gatherer, const struct process *process,
 		hints->list.count ? VECTOR_LAST(&hints->list) : NULL;
 
 	if (!last || last->process != id || !last->input ||
-	    may_be_made(gatherer, process, name))
+	    may_be_generated(gatherer, process, name))
 		VECTOR_PUSH(&hints->list,
 		            (struct hint){
 				    id,
@@ -153,7 +163,7 @@ static bool add_dependency_file(struct gatherer *gatherer,
 {
 	struct buffer *word = &gatherer->word;
 
-	locate(gatherer, process, name);
+	set_path(gatherer, process, name);
 	while (!read_file(gatherer, process, MAX_DEPENDENCY_FILE_SIZE,
 	                  &gatherer->text)) {
 		if (!rename_as_automake(&gatherer->path))
@@ -165,8 +175,8 @@ static bool add_dependency_file(struct gatherer *gatherer,
 	return true;
 }
 
-static const struct ninja_deps *log_beside(struct gatherer *gatherer,
-                                           const struct process *process)
+static const struct ninja_deps *ninja_deps_for(struct gatherer *gatherer,
+                                               const struct process *process)
 {
 	uint32_t fresh = (uint32_t)gatherer->logs.count;
 	uint32_t index = map_get_or_put(&gatherer->log_index,
@@ -175,17 +185,18 @@ static const struct ninja_deps *log_beside(struct gatherer *gatherer,
 	if (index == fresh) {
 		struct buffer content = { 0 };
 
-		locate(gatherer, process, ".ninja_deps");
+		set_path(gatherer, process, ".ninja_deps");
 		read_file(gatherer, process, MAX_NINJA_DEPS_SIZE, &content);
 		VECTOR_PUSH(&gatherer->logs, ninja_deps_parse(content));
 	}
 	return &gatherer->logs.items[index];
 }
 
+/* Ninja deletes dependency files after it copies them to .ninja_deps. */
 static void add_logged_inputs(struct gatherer *gatherer,
                               const struct process *process, const char *name)
 {
-	const struct ninja_deps *log = log_beside(gatherer, process);
+	const struct ninja_deps *log = ninja_deps_for(gatherer, process);
 	const struct ninja_file *output = ninja_deps_find(log, name);
 
 	for (size_t i = 0; output && i < output->input_count; i++) {
@@ -200,8 +211,8 @@ static void add_logged_inputs(struct gatherer *gatherer,
 	}
 }
 
-/* A quick test that spares most commands a full reading. */
-static bool may_leave_clues(const struct process *process)
+/* A quick test, so that most command lines need no parsing. */
+static bool may_have_hints(const struct process *process)
 {
 	if (process->forked || !process->cwd || process->role == ROLE_PROBE)
 		return false;
@@ -217,20 +228,6 @@ static bool may_leave_clues(const struct process *process)
 	return false;
 }
 
-/* For a program that is no compiler. */
-static const char *named_dependency_file(const struct process *process)
-{
-	for (const char *const *word = process->args; *word; word++) {
-		const char *joined = text_after(*word, "--depfile=");
-
-		if (joined)
-			return joined;
-		if (text_equal(*word, "-MF") || text_equal(*word, "--depfile"))
-			return word[1];
-	}
-	return NULL;
-}
-
 /* Returns whether the process names a dependency file. */
 static bool gather(struct gatherer *gatherer, const struct process *process)
 {
@@ -242,8 +239,6 @@ static bool gather(struct gatherer *gatherer, const struct process *process)
 
 	const char *list =
 		command_line_first(&gatherer->line, FILE_DEPENDENCIES);
-	if (!list)
-		list = named_dependency_file(process);
 
 	const char *output = command_line_first(&gatherer->line, FILE_OUTPUT);
 	if (list && !add_dependency_file(gatherer, process, list) && output)
@@ -258,22 +253,22 @@ struct hints hints_gather(const struct run *run)
 	if (!known(run->unix_ns))
 		return gatherer.hints;
 
-	/* A driver and its compiler name the same file. */
+	/* Skip the children of a driver, which name the same file again. */
 	bool *covered = ALLOCATE(bool, run->processes.count);
 	for (uint32_t id = 0; id < run->processes.count; id++) {
 		const struct process *process = run_process(run, id);
 
-		covered[id] = (process->parent != NONE && !process->in_place &&
-		               covered[process->parent]) ||
-		              (may_leave_clues(process) &&
-		               gather(&gatherer, process));
+		covered[id] =
+			(process->parent != NONE && !process->in_place &&
+		         covered[process->parent]) ||
+			(may_have_hints(process) && gather(&gatherer, process));
 	}
 	free(covered);
 	FOR_EACH (log, &gatherer.logs)
 		ninja_deps_release(log);
 	VECTOR_RELEASE(&gatherer.logs);
 	map_release(&gatherer.log_index);
-	map_release(&gatherer.made);
+	map_release(&gatherer.generated);
 	command_line_release(&gatherer.line);
 	buffer_release(&gatherer.path);
 	buffer_release(&gatherer.text);

@@ -6,8 +6,8 @@
 
 /*
  * Looks on disk for the dependency files and crate metadata that the run's
- * commands name, and passes in silence over those that are gone or older than
- * their command. Release the result with hints_release().
+ * commands name. Files that are missing, or older than their command, are
+ * skipped without a message. Release the result with hints_release().
  */
 struct hints hints_gather(const struct run *run);
 

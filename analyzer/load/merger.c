@@ -16,7 +16,7 @@ static void add(struct merger *merger, struct run *run, struct piece piece)
 		piece.path = kept(merger, piece.path);
 		piece.host = kept(merger, piece.host);
 		piece.producer.unit = kept(merger, piece.producer.unit);
-		piece.part = run_absorb(merger->run, run);
+		piece.part = run_append(merger->run, run);
 	} else {
 		merger->run = run;
 	}

@@ -2,8 +2,9 @@
 #define PT_MODEL_CHAIN_H
 
 /*
- * A chain is the images that replaced one another by exec. These walk it, so
- * call them once a chain, not once an image.
+ * An exec chain is the program images that one pid ran, each replacing the
+ * last. These functions walk the chain, so calling one for every image in it
+ * takes quadratic time.
  */
 
 #include "model/run.h"

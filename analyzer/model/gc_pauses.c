@@ -2,16 +2,16 @@
 
 #include "base/memory.h"
 
-struct pause {
+struct indexed_pause {
 	uint32_t process;
 	int64_t start_ns;
 	int64_t wall_ns;
-	int64_t earlier_ns; /* in the process's pauses before it */
+	int64_t earlier_ns; /* the total of the process's earlier pauses */
 };
 
-struct collections {
+struct gc_index {
 	size_t count;
-	struct pause pauses[];
+	struct indexed_pause pauses[];
 };
 
 static bool is_timed(const struct gc_pause *pause)
@@ -37,7 +37,7 @@ static bool overlap(const struct gc_pause *first, const struct gc_pause *second)
 	       second->start_ns < first->start_ns + first->wall_ns;
 }
 
-void collections_join(struct run *run, bool strays)
+void gc_pauses_join(struct run *run, bool join_unassigned)
 {
 	struct gc_pause *last = NULL;
 	size_t kept = 0;
@@ -45,7 +45,7 @@ void collections_join(struct run *run, bool strays)
 	VECTOR_SORT(&run->gc_pauses, compare_pauses);
 	FOR_EACH (pause, &run->gc_pauses) {
 		if (last && overlap(last, pause) &&
-		    (strays || pause->process != NONE)) {
+		    (join_unassigned || pause->process != NONE)) {
 			int64_t end_ns = pause->start_ns + pause->wall_ns;
 			last->wall_ns =
 				MAX(last->wall_ns, end_ns - last->start_ns);
@@ -57,19 +57,21 @@ void collections_join(struct run *run, bool strays)
 	run->gc_pauses.count = kept;
 }
 
-struct collections *collections_index(const struct run *run)
+struct gc_index *gc_index_new(const struct run *run)
 {
-	struct collections *index = allocate(
-		1, sizeof *index + run->gc_pauses.count * sizeof(struct pause));
-	const struct pause *last = NULL;
+	struct gc_index *index = allocate(
+		1, sizeof *index +
+			   run->gc_pauses.count * sizeof(struct indexed_pause));
+	const struct indexed_pause *last = NULL;
 
 	FOR_EACH (pause, &run->gc_pauses) {
 		if (!is_timed(pause))
 			continue;
 
-		struct pause *added = &index->pauses[index->count++];
-		*added = (struct pause){ pause->process, pause->start_ns,
-			                 pause->wall_ns, 0 };
+		struct indexed_pause *added = &index->pauses[index->count++];
+		*added =
+			(struct indexed_pause){ pause->process, pause->start_ns,
+			                        pause->wall_ns, 0 };
 		if (last && last->process == pause->process)
 			added->earlier_ns =
 				measure_add(last->earlier_ns, last->wall_ns);
@@ -78,15 +80,15 @@ struct collections *collections_index(const struct run *run)
 	return index;
 }
 
-/* The process's last pause that starts by then, or NULL. */
-static const struct pause *last_pause_by(const struct collections *index,
-                                         uint32_t process, int64_t time_ns)
+/* The process's last pause that starts by `time_ns`, or NULL. */
+static const struct indexed_pause *
+last_pause_by(const struct gc_index *index, uint32_t process, int64_t time_ns)
 {
 	size_t low = 0, high = index->count;
 
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
-		const struct pause *pause = &index->pauses[middle];
+		const struct indexed_pause *pause = &index->pauses[middle];
 
 		if (pause->process < process ||
 		    (pause->process == process && pause->start_ns <= time_ns))
@@ -99,10 +101,11 @@ static const struct pause *last_pause_by(const struct collections *index,
 	               : NULL;
 }
 
-static int64_t paused_until(const struct collections *index, uint32_t process,
+static int64_t paused_until(const struct gc_index *index, uint32_t process,
                             int64_t time_ns)
 {
-	const struct pause *pause = last_pause_by(index, process, time_ns);
+	const struct indexed_pause *pause =
+		last_pause_by(index, process, time_ns);
 
 	if (!pause)
 		return 0;
@@ -110,11 +113,11 @@ static int64_t paused_until(const struct collections *index, uint32_t process,
 	                   MIN(pause->wall_ns, time_ns - pause->start_ns));
 }
 
-int64_t collections_within(const struct collections *collections,
-                           uint32_t process, int64_t start_ns, int64_t end_ns)
+int64_t gc_time_between(const struct gc_index *pauses, uint32_t process,
+                        int64_t start_ns, int64_t end_ns)
 {
-	if (!last_pause_by(collections, process, INT64_MAX))
+	if (!last_pause_by(pauses, process, INT64_MAX))
 		return UNKNOWN;
-	return paused_until(collections, process, end_ns) -
-	       paused_until(collections, process, start_ns);
+	return paused_until(pauses, process, end_ns) -
+	       paused_until(pauses, process, start_ns);
 }

@@ -1,23 +1,25 @@
 #ifndef PT_MODEL_GC_PAUSES_H
 #define PT_MODEL_GC_PAUSES_H
 
-/* When each process collected garbage, which stops all of its threads. */
+/* Garbage collection pauses. A pause stops every thread of its process. */
 
 #include "model/run.h"
 
-struct collections;
+struct gc_index;
 
 /*
- * Orders the run's pauses by process and start, and makes one of those that
- * overlap. Pauses with no process are joined only if `strays` is set.
+ * Sorts the pauses by process and start, and joins those that overlap. Pauses
+ * that have no process are joined only if `join_unassigned` is set.
  */
-void collections_join(struct run *run, bool strays);
+void gc_pauses_join(struct run *run, bool join_unassigned);
 
-/* The pauses must be joined. Release the result with free(). */
-struct collections *collections_index(const struct run *run);
+/* Call gc_pauses_join() first. Release the result with free(). */
+struct gc_index *gc_index_new(const struct run *run);
 
-/* The time in pauses, or UNKNOWN for a process with none on record. */
-int64_t collections_within(const struct collections *collections,
-                           uint32_t process, int64_t start_ns, int64_t end_ns);
+/*
+ * The time that a process was paused. UNKNOWN if it has no pause at all.
+ */
+int64_t gc_time_between(const struct gc_index *pauses, uint32_t process,
+                        int64_t start_ns, int64_t end_ns);
 
 #endif

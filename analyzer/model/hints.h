@@ -1,7 +1,10 @@
 #ifndef PT_MODEL_HINTS_H
 #define PT_MODEL_HINTS_H
 
-/* What a build left on disk that tells more about it than its trace does. */
+/*
+ * Dependency hints: what we learn from files that the build left on disk. A
+ * hint has either `input` or `metadata_ns`. load/hints.c gathers them.
+ */
 
 #include "base/pool.h"
 #include "base/vector.h"
@@ -10,12 +13,11 @@
 
 struct hint {
 	uint32_t process;
-	/* With `metadata_ns`: the threads that the rest of its work could use.
-	 */
+	/* How many threads rustc could keep busy after `metadata_ns`. */
 	float parallelism;
-	/* A file that its dependency file lists, or NULL. */
+	/* A file that the process's dependency file lists, or NULL. */
 	const char *input;
-	/* When it had written a crate's metadata, or UNKNOWN. */
+	/* When rustc had written the crate's .rmeta file, or UNKNOWN. */
 	int64_t metadata_ns;
 };
 
@@ -25,7 +27,10 @@ struct hints {
 	struct pool strings;
 };
 
-/* The hints about one process, ending with NULL. `hints` may be NULL. */
+/*
+ * Iterate over the hints of one process. Both return NULL when there are no
+ * more. `hints` may be NULL.
+ */
 const struct hint *hints_first(const struct hints *hints, uint32_t process);
 const struct hint *hints_next(const struct hints *hints,
                               const struct hint *hint);

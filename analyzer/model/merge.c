@@ -92,7 +92,7 @@ static void move_phase(const struct merge *merge, struct phase phase)
 	VECTOR_PUSH(&merge->into->phases, phase);
 }
 
-/* A pattern's status is the furthest that it got anywhere. */
+/* Of two results for one pattern, keeps the more successful status. */
 static void move_marker(const struct merge *merge, struct marker marker)
 {
 	marker.pattern = moved_text(merge, marker.pattern);
@@ -136,7 +136,9 @@ static void move_items(const struct merge *merge)
 			merge->first_process;
 }
 
-/* A run has one counter: the first that it meets. */
+/*
+ * A run has one counter, the first seen. Returns false if `from` has another.
+ */
 static bool share_counter(struct run *into, const struct run *from)
 {
 	if (!into->counter)
@@ -159,7 +161,7 @@ struct run_part run_whole(const struct run *run)
 	};
 }
 
-struct run_part run_absorb(struct run *into, struct run *from)
+struct run_part run_append(struct run *into, struct run *from)
 {
 	struct run_part before = run_whole(into);
 	struct merge merge = {

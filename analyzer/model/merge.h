@@ -1,7 +1,9 @@
 #ifndef PT_MODEL_MERGE_H
 #define PT_MODEL_MERGE_H
 
-/* Gathers several runs in one, and moves each as a whole in time. */
+/*
+ * Merges runs, such as a trace and the profiles that its compilers wrote.
+ */
 
 #include "model/run.h"
 
@@ -13,7 +15,7 @@ struct id_range {
 #define FOR_IDS(id, range)                                                     \
 	for (uint32_t id = (range).first; id < (range).end; id++)
 
-/* Where the items of what was one run lie within another. */
+/* The ids that an appended run's items got in the merged run. */
 struct run_part {
 	struct id_range processes;
 	struct id_range threads;
@@ -25,20 +27,23 @@ struct run_part {
 struct run_part run_whole(const struct run *run);
 
 /*
- * Appends the items, markers and notes of `from`, with their times unchanged,
- * and frees it. The values of the run as a whole are the caller's business.
+ * Appends the items, markers and notes of `from`, without changing their times,
+ * and frees `from`. The caller updates run-wide values such as `wall_ns`.
  */
-struct run_part run_absorb(struct run *into, struct run *from);
+struct run_part run_append(struct run *into, struct run *from);
 
+/* Adds `by_ns` to all the times of the part. */
 void run_shift(struct run *run, const struct run_part *part, int64_t by_ns);
 
 /* Gives the part's threads, phases and pauses to a process. */
 void run_assign(struct run *run, const struct run_part *part, uint32_t process);
 
-/* Makes one thread of those with the same process and tid. Voids all parts. */
+/*
+ * Joins threads with the same process and tid. Invalidates every run_part.
+ */
 void run_unify_threads(struct run *run);
 
-/* Puts the samples back in order of time. Voids all parts. */
+/* Sorts the memory samples by time. Invalidates every run_part. */
 void run_sort_samples(struct run *run);
 
 #endif

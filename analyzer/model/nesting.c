@@ -8,28 +8,27 @@
 /* Profiles round starts and lengths to microseconds, each on its own. */
 #define ROUNDING_NS (2 * MICROSECOND)
 
-/* How far off a profile may lie on the clock of the trace around it. */
+/* How far a profile's clock may be from the clock of the trace. */
 #define SKEW_NS (100 * MICROSECOND)
 
 enum {
-	MOST_SKEWED = 16 /* phases that start together */
+	MAX_REORDERED = 16 /* how far undo_skew() moves a phase */
 };
 
-struct span {
+struct phase_span {
 	int64_t start_ns;
 	int64_t end_ns;
 	uint32_t thread;
 	uint32_t phase;
-	bool adopted; /* its reader gave it a parent */
-	bool hooked;  /* a trace timed it, rather than a profile */
+	bool has_parent; /* its reader gave it a parent */
+	bool from_trace; /* timed by a marker, not by a compiler's profile */
 };
 
 struct nester {
 	struct run *run;
 	bool merged;
 	uint32_t *threads; /* from threads_identify() */
-	/* The timed phases. On each thread, one comes before those inside it.
-	 */
+	/* The timed phases, by thread, each before the phases inside it. */
 	VECTOR(uint32_t) order;
 };
 
@@ -51,28 +50,31 @@ uint32_t *threads_identify(const struct run *run)
 	return firsts;
 }
 
-/* Walking these is faster than walking the much larger phases. */
-struct family {
+/*
+ * The tree of phases, kept apart because a small struct is faster to walk.
+ */
+struct phase_links {
 	uint32_t parent;
 	uint32_t first_child;
 	uint32_t next_sibling;
 };
 
-static struct family *link_families(const struct run *run)
+static struct phase_links *link_phases(const struct run *run)
 {
-	struct family *families = ALLOCATE(struct family, run->phases.count);
+	struct phase_links *links =
+		ALLOCATE(struct phase_links, run->phases.count);
 
 	for (size_t id = 0; id < run->phases.count; id++)
-		families[id] = (struct family){ NONE, NONE, NONE };
+		links[id] = (struct phase_links){ NONE, NONE, NONE };
 	for (uint32_t id = 0; id < run->phases.count; id++) {
 		uint32_t parent = run->phases.items[id].parent;
 		if (parent == NONE)
 			continue;
-		families[id].parent = parent;
-		families[id].next_sibling = families[parent].first_child;
-		families[parent].first_child = id;
+		links[id].parent = parent;
+		links[id].next_sibling = links[parent].first_child;
+		links[parent].first_child = id;
 	}
-	return families;
+	return links;
 }
 
 bool *phases_inside_own_group(const struct run *run, const uint32_t *groups,
@@ -80,26 +82,26 @@ bool *phases_inside_own_group(const struct run *run, const uint32_t *groups,
 {
 	bool *inside = ALLOCATE(bool, run->phases.count);
 	uint32_t *depths = ALLOCATE(uint32_t, count);
-	struct family *families = link_families(run);
+	struct phase_links *links = link_phases(run);
 
 	for (uint32_t root = 0; root < run->phases.count; root++) {
-		uint32_t at = families[root].parent == NONE ? root : NONE;
+		uint32_t at = links[root].parent == NONE ? root : NONE;
 
 		while (at != NONE) {
 			if (groups[at] != NONE)
 				inside[at] = depths[groups[at]]++ > 0;
 
-			uint32_t next = families[at].first_child;
+			uint32_t next = links[at].first_child;
 			for (; next == NONE && at != NONE;
-			     at = families[at].parent) {
+			     at = links[at].parent) {
 				if (groups[at] != NONE)
 					depths[groups[at]]--;
-				next = families[at].next_sibling;
+				next = links[at].next_sibling;
 			}
 			at = next;
 		}
 	}
-	free(families);
+	free(links);
 	free(depths);
 	return inside;
 }
@@ -109,28 +111,30 @@ static bool is_in_scope(const struct nester *nester, const struct phase *phase)
 	return !nester->merged || phase->process != NONE;
 }
 
-static struct span span_of(const struct nester *nester, uint32_t id)
+static struct phase_span span_of(const struct nester *nester, uint32_t id)
 {
 	const struct phase *phase = &nester->run->phases.items[id];
 
-	return (struct span){ phase->start_ns,
-		              phase_end_ns(phase),
-		              nester->threads[phase->thread],
-		              id,
-		              phase->parent != NONE,
-		              phase->call != 0 };
+	return (struct phase_span){ phase->start_ns,
+		                    phase_end_ns(phase),
+		                    nester->threads[phase->thread],
+		                    id,
+		                    phase->parent != NONE,
+		                    phase->call != 0 };
 }
 
 /* Of two phases that start together, the outer comes first. */
 static int compare_ties(const void *left, const void *right, void *nester)
 {
-	struct span a = span_of(nester, ((const struct keyed *)left)->index);
-	struct span b = span_of(nester, ((const struct keyed *)right)->index);
+	struct phase_span a =
+		span_of(nester, ((const struct keyed *)left)->index);
+	struct phase_span b =
+		span_of(nester, ((const struct keyed *)right)->index);
 
 	if (a.end_ns != b.end_ns)
 		return COMPARE(b.end_ns, a.end_ns);
-	if (a.adopted != b.adopted)
-		return COMPARE(a.adopted, b.adopted);
+	if (a.has_parent != b.has_parent)
+		return COMPARE(a.has_parent, b.has_parent);
 	return COMPARE(b.phase, a.phase);
 }
 
@@ -140,26 +144,32 @@ static bool is_placed_by_time(const struct phase *phase)
 }
 
 /* Whether `next` starts after `span` only because their clocks differ. */
-static bool is_late_by_skew(const struct span *next, const struct span *span)
+static bool is_late_by_skew(const struct phase_span *next,
+                            const struct phase_span *span)
 {
 	int64_t lag_ns = next->start_ns - span->start_ns;
 
-	return next->thread == span->thread && next->hooked != span->hooked &&
-	       lag_ns <= SKEW_NS && lag_ns < span->end_ns - next->start_ns &&
+	return next->thread == span->thread &&
+	       next->from_trace != span->from_trace && lag_ns <= SKEW_NS &&
+	       lag_ns < span->end_ns - next->start_ns &&
 	       next->end_ns - next->start_ns > span->end_ns - span->start_ns;
 }
 
-/* Of two sources' phases that start together, the longer is the outer. */
+/*
+ * When a marker's phase and a profile's phase start at nearly the same time,
+ * clock skew may have put the inner one first. Moves the longer one ahead.
+ */
 static void undo_skew(struct nester *nester)
 {
 	uint32_t *order = nester->order.items;
 
 	for (size_t i = 1; i < nester->order.count; i++) {
-		struct span span = span_of(nester, order[i]);
+		struct phase_span span = span_of(nester, order[i]);
 		size_t at = i;
 
-		for (; at > 0 && i - at < MOST_SKEWED; at--) {
-			struct span before = span_of(nester, order[at - 1]);
+		for (; at > 0 && i - at < MAX_REORDERED; at--) {
+			struct phase_span before =
+				span_of(nester, order[at - 1]);
 			if (!is_late_by_skew(&span, &before))
 				break;
 			order[at] = before.phase;
@@ -179,19 +189,19 @@ static void break_ties(struct nester *nester, struct keyed *items, size_t count)
 	}
 }
 
-/* By thread and start. Profiles list their phases nearly in this order. */
-static void put_in_order(struct nester *nester)
+/* Sorts the timed phases by thread and start, into `nester->order`. */
+static void sort_phases(struct nester *nester)
 {
 	const struct phase *phases = nester->run->phases.items;
 	VECTOR(struct keyed) timed = { 0 };
-	bool hooked = false;
+	bool from_trace = false;
 
 	for (uint32_t id = 0; id < nester->run->phases.count; id++) {
 		if (!is_in_scope(nester, &phases[id]) ||
 		    !is_placed_by_time(&phases[id]))
 			continue;
 		VECTOR_PUSH(&timed, (struct keyed){ phases[id].start_ns, id });
-		hooked = hooked || phases[id].call != 0;
+		from_trace = from_trace || phases[id].call != 0;
 	}
 	sort_by_key(timed.items, timed.count);
 	break_ties(nester, timed.items, timed.count);
@@ -203,24 +213,31 @@ static void put_in_order(struct nester *nester)
 	FOR_EACH (item, &timed)
 		VECTOR_PUSH(&nester->order, item->index);
 	VECTOR_RELEASE(&timed);
-	if (hooked)
+	if (from_trace)
 		undo_skew(nester);
 }
 
-/* `inner` comes after `outer` among the spans. */
-static bool encloses(const struct span *outer, const struct span *inner)
+/*
+ * Allows for rounding and skew. `inner` must come after `outer` in order.
+ */
+static bool encloses(const struct phase_span *outer,
+                     const struct phase_span *inner)
 {
 	int64_t shared = outer->end_ns - inner->start_ns;
 	int64_t overhang = inner->end_ns - outer->end_ns;
-	int64_t slack = outer->hooked == inner->hooked ? ROUNDING_NS : SKEW_NS;
+	int64_t slack =
+		outer->from_trace == inner->from_trace ? ROUNDING_NS : SKEW_NS;
 
 	return outer->thread == inner->thread && shared > 0 &&
 	       overhang <= slack && overhang < shared;
 }
 
-/* A reader's parent yields only to a phase from another source within it. */
-static bool takes_over(const struct phase *phases, uint32_t outer,
-                       const struct phase *phase)
+/*
+ * A phase keeps the parent that its reader gave it, unless `outer` comes from
+ * another source and fits between the two.
+ */
+static bool becomes_parent(const struct phase *phases, uint32_t outer,
+                           const struct phase *phase)
 {
 	return phase->parent == NONE ||
 	       (phases[outer].thread != phase->thread &&
@@ -232,20 +249,20 @@ static void find_parents(struct nester *nester)
 {
 	struct phase *phases = nester->run->phases.items;
 	bool *opened = ALLOCATE(bool, nester->run->phases.count);
-	VECTOR(struct span) open = { 0 };
+	VECTOR(struct phase_span) open = { 0 };
 
 	FOR_EACH (id, &nester->order) {
-		struct span span = span_of(nester, *id);
+		struct phase_span span = span_of(nester, *id);
 		struct phase *phase = &phases[*id];
 
-		/* Only a phase whose ancestors came first may be a parent. */
+		/* Skip a phase that precedes its parent, to avoid cycles. */
 		if (phase->parent != NONE && !opened[phase->parent])
 			continue;
 		while (open.count && !encloses(VECTOR_LAST(&open), &span))
 			open.count--;
 
 		uint32_t outer = open.count ? VECTOR_LAST(&open)->phase : NONE;
-		if (outer != NONE && takes_over(phases, outer, phase))
+		if (outer != NONE && becomes_parent(phases, outer, phase))
 			phase->parent = outer;
 		opened[*id] = true;
 		VECTOR_PUSH(&open, span);
@@ -254,57 +271,62 @@ static void find_parents(struct nester *nester)
 	free(opened);
 }
 
-/* How much of a phase its children take, and where the last of them ended. */
-struct cover {
+/*
+ * The time that a phase spent in its children, and when the last one ended.
+ */
+struct child_time {
 	int64_t total_ns;
 	int64_t until_ns;
 };
 
-static void cover_with(struct cover *cover, const struct phase *parent,
-                       const struct phase *child)
+static void add_child_time(struct child_time *child_time,
+                           const struct phase *parent,
+                           const struct phase *child)
 {
-	int64_t from = MAX(child->start_ns, cover->until_ns);
+	int64_t from = MAX(child->start_ns, child_time->until_ns);
 	int64_t to = phase_end_ns(child);
 
 	if (phase_is_timed(parent))
 		to = MIN(to, phase_end_ns(parent));
 	if (to > from) {
-		cover->total_ns = measure_add(cover->total_ns, to - from);
-		cover->until_ns = to;
+		child_time->total_ns =
+			measure_add(child_time->total_ns, to - from);
+		child_time->until_ns = to;
 	}
 }
 
-static struct cover *cover_parents(const struct nester *nester)
+static struct child_time *measure_children(const struct nester *nester)
 {
 	const struct run *run = nester->run;
 	const struct phase *phases = run->phases.items;
-	struct cover *covers = ALLOCATE(struct cover, run->phases.count);
+	struct child_time *child_times =
+		ALLOCATE(struct child_time, run->phases.count);
 
 	for (size_t id = 0; id < run->phases.count; id++)
-		covers[id] = (struct cover){ phases[id].summed_ns,
-			                     phases[id].start_ns };
+		child_times[id] = (struct child_time){ phases[id].summed_ns,
+			                               phases[id].start_ns };
 	FOR_EACH (id, &nester->order) {
 		uint32_t parent = phases[*id].parent;
 		if (parent != NONE)
-			cover_with(&covers[parent], &phases[parent],
-			           &phases[*id]);
+			add_child_time(&child_times[parent], &phases[parent],
+			               &phases[*id]);
 	}
 	FOR_EACH (phase, &run->phases) {
 		if (phase->parent == NONE || is_placed_by_time(phase))
 			continue;
-		int64_t *total = &covers[phase->parent].total_ns;
+		int64_t *total = &child_times[phase->parent].total_ns;
 		*total = measure_add(*total, phase->wall_ns);
 	}
-	return covers;
+	return child_times;
 }
 
 static void derive_self_times(const struct nester *nester)
 {
-	struct cover *covers = cover_parents(nester);
-	const struct cover *cover = covers;
+	struct child_time *child_times = measure_children(nester);
+	const struct child_time *child_time = child_times;
 
 	FOR_EACH (phase, &nester->run->phases) {
-		int64_t covered_ns = cover++->total_ns;
+		int64_t covered_ns = child_time++->total_ns;
 		if (!is_in_scope(nester, phase) || phase->overlaps ||
 		    !known(phase->wall_ns))
 			continue;
@@ -315,7 +337,7 @@ static void derive_self_times(const struct nester *nester)
 		phase->self_ns =
 			MIN(known_or(phase->self_ns, self_ns), self_ns);
 	}
-	free(covers);
+	free(child_times);
 }
 
 static void mark_recursion(struct run *run)
@@ -342,17 +364,17 @@ static void derive_gc_times(const struct nester *nester)
 
 	if (run->gc_pauses.count == 0)
 		return;
-	collections_join(run, !nester->merged);
+	gc_pauses_join(run, !nester->merged);
 
-	struct collections *collections = collections_index(run);
+	struct gc_index *pauses = gc_index_new(run);
 	FOR_EACH (phase, &run->phases) {
 		if (is_in_scope(nester, phase) && phase_is_timed(phase) &&
 		    !known(phase->gc_ns))
-			phase->gc_ns = collections_within(
-				collections, phase->process, phase->start_ns,
-				phase_end_ns(phase));
+			phase->gc_ns = gc_time_between(pauses, phase->process,
+			                               phase->start_ns,
+			                               phase_end_ns(phase));
 	}
-	free(collections);
+	free(pauses);
 }
 
 static void nest(struct run *run, bool merged)
@@ -361,7 +383,7 @@ static void nest(struct run *run, bool merged)
 		                 .merged = merged,
 		                 .threads = threads_identify(run) };
 
-	put_in_order(&nester);
+	sort_phases(&nester);
 	find_parents(&nester);
 	derive_self_times(&nester);
 	VECTOR_RELEASE(&nester.order);

@@ -2,22 +2,24 @@
 #define PT_MODEL_NESTING_H
 
 /*
- * Which phases lie in which. One with a thread and a start is placed by its
- * times; of two with the same times, the later in the list is the outer one, as
- * phases are written when they end. Any other stays where its reader put it.
+ * Works out which phase is inside which. A phase that has a thread and a start
+ * time is placed by its times. If two have the same times, the later in the
+ * list is the outer, because phases are written when they end. Any other phase
+ * keeps the parent that its reader gave it.
  */
 
 #include "model/run.h"
 
 /*
- * Derives `parent`, `recursive`, `self_ns` and `gc_ns`, and joins the pauses of
- * a process that overlap: they are one collection on several cores. It keeps
- * what a reader knew, and the order of the phases. Call it on each file's run
- * before a merge: what has no process is taken to come from one program.
+ * Fills in `parent`, `recursive`, `self_ns` and `gc_ns` where the reader did
+ * not, and joins overlapping GC pauses, which are one collection on several
+ * cores. It does not reorder the phases. Call it on each file's run before
+ * merging, since it assumes that all phases without a process come from one
+ * program.
  */
 void phases_nest(struct run *run);
 
-/* The same after a merge. It leaves alone whatever has no process. */
+/* The same for a merged run. It skips phases that have no process. */
 void phases_nest_merged(struct run *run);
 
 static inline bool phase_is_timed(const struct phase *phase)
@@ -32,16 +34,16 @@ static inline int64_t phase_end_ns(const struct phase *phase)
 }
 
 /*
- * Two sources can each describe one thread of a process. Gives, for each
- * thread, the first with the same process and tid. Release the result with
- * free().
+ * A trace and a profile can both describe the same thread. Returns, for each
+ * thread, the id of the first thread with the same process and tid. Release the
+ * result with free().
  */
 uint32_t *threads_identify(const struct run *run);
 
 /*
- * `groups` gives each phase a number below `count`, or NONE. Tells for each
- * whether it lies, at any depth, in another of its group. Release the result
- * with free().
+ * `groups` gives each phase a group number below `count`, or NONE. Returns, for
+ * each phase, whether one of its ancestors is in the same group. Release the
+ * result with free().
  */
 bool *phases_inside_own_group(const struct run *run, const uint32_t *groups,
                               size_t count);

@@ -2,8 +2,9 @@
 #define PT_MODEL_PHASE_H
 
 /*
- * What happens inside a process. As for processes, values may be UNKNOWN and
- * strings are interned. `process` is NONE in a profile that no trace explains.
+ * What happens inside a process. Numbers may be UNKNOWN, and strings are
+ * interned in the run. `process` is NONE for a profile that matches no traced
+ * process.
  */
 
 #include "base/map.h"
@@ -13,7 +14,7 @@ struct thread {
 	uint32_t process;
 	int64_t tid;
 	const char *name; /* never NULL */
-	int64_t run_ns;   /* where the source measures it apart from phases */
+	int64_t run_ns;   /* time spent running, if the source gives it */
 };
 
 /* What only some sources measure. */
@@ -22,8 +23,8 @@ struct phase_detail {
 	int64_t user_ns;
 	int64_t idle_ns;
 	int64_t allocated_bytes;
-	int64_t heap_bytes;     /* after */
-	int64_t retained_bytes; /* signed */
+	int64_t heap_bytes;     /* at the end of the phase */
+	int64_t retained_bytes; /* may be negative */
 	int64_t rss_start_bytes;
 	int64_t rss_end_bytes;
 	int64_t counter_start; /* the run's counter, on this thread */
@@ -48,14 +49,14 @@ struct phase {
 	uint32_t process;
 	uint32_t thread; /* or NONE */
 	uint32_t parent; /* the phase directly around it, or NONE */
-	uint32_t count;  /* of the calls that it stands for */
-	uint32_t call;   /* counts its thread's phases, summed ones too; or 0 */
+	uint32_t count;  /* how many calls it stands for */
+	uint32_t call;   /* its sequence number on its thread, or 0 */
 
-	bool summed : 1;      /* stands for calls under the granularity */
-	bool thresholded : 1; /* its source drops short calls, with no sum */
+	bool summed : 1;      /* the total of calls below the granularity */
+	bool thresholded : 1; /* its source omits short calls altogether */
 	bool recursive : 1;   /* inside another of the same name */
-	bool overlaps : 1;   /* nests in unknown ways: no self time, no total */
-	bool unfinished : 1; /* its thread or process ended first */
+	bool overlaps : 1;    /* nesting unknown, so it has no self time */
+	bool unfinished : 1;  /* its thread or process ended first */
 };
 
 struct gc_pause {
@@ -73,7 +74,7 @@ enum marker_status {
 	MARKER_FIRED,
 };
 
-/* What became of one --marker pattern, over all processes. */
+/* The result of one --marker pattern, over all processes. */
 struct marker {
 	const char *pattern;
 	enum marker_status status;
@@ -81,7 +82,7 @@ struct marker {
 	const char *reason; /* or NULL */
 };
 
-/* One call, with no name, relatives or values. */
+/* Initial values: one call, with no name, parent or measurements. */
 extern const struct phase blank_phase;
 extern const struct phase_detail blank_phase_detail;
 

@@ -5,7 +5,9 @@
 #include "base/measure.h"
 #include "model/role.h"
 
-/* Why a process is opaque. */
+/*
+ * Why a process is opaque, that is, why the library could not run in it.
+ */
 enum opaque_cause {
 	OPAQUE_UNKNOWN,
 	OPAQUE_STATIC,
@@ -16,7 +18,9 @@ enum opaque_cause {
 	OPAQUE_ELSEWHERE,
 };
 
-/* What few processes have, kept apart so that the others stay small. */
+/*
+ * Fields that few processes have, kept apart to keep struct process small.
+ */
 struct process_extra {
 	const char *const *spawn_stack; /* function names, innermost first */
 	/* The run's counter, at the image's start and end. */
@@ -25,12 +29,13 @@ struct process_extra {
 };
 
 /*
- * One program image. Its id is its index in the run. Values may be UNKNOWN,
- * except for start_ns and end_ns; strings may be NULL and are interned in the
- * run; lists of strings end with NULL, and are empty rather than NULL.
+ * One program image: an exec ends it and starts another with the same pid. Its
+ * id is its index in the run. Numbers may be UNKNOWN, except start_ns and
+ * end_ns. Strings may be NULL, and are interned in the run. Lists of strings
+ * are never NULL, and end with NULL.
  */
 struct process {
-	/* A parent has a lower index. A trace's are in order of their start. */
+	/* A parent has a lower id. In a trace, ids are in order of start. */
 	uint32_t parent;
 	uint32_t first_child;
 	uint32_t next_sibling;
@@ -38,7 +43,7 @@ struct process {
 
 	const char *host;
 	const char *exe;
-	const char *invoked; /* the path given to exec: a script's own */
+	const char *invoked; /* the path given to exec, so a script's path */
 	const char *cwd;
 	const char *const *argv;
 	const char *const *args; /* argv with its response files expanded */
@@ -53,7 +58,7 @@ struct process {
 	int64_t user_ns;
 	int64_t max_rss_bytes;
 	int64_t anonymous_bytes;        /* when it ended */
-	int64_t file_bytes;             /* the rest of its RSS then */
+	int64_t file_bytes;             /* the rest of its RSS when it ended */
 	int64_t parent_rss_bytes;       /* at the spawn */
 	int64_t parent_anonymous_bytes; /* at the spawn */
 	int64_t parent_rss_end_bytes;   /* at the reap */
@@ -66,16 +71,18 @@ struct process {
 	uint8_t opaque_cause; /* an enum opaque_cause */
 
 	bool forked : 1;   /* has its parent's exe, argv and tool */
-	bool in_place : 1; /* it is its parent's successor */
+	bool in_place : 1; /* it replaced its parent by exec */
 	bool opaque : 1;
-	bool unfinished : 1; /* end_ns is only the last sign of the run */
+	bool unfinished : 1; /* no exit seen; end_ns is the run's last event */
 	bool orphan : 1;     /* outlived its parent, or was never waited for */
 	bool rss_is_bound : 1; /* the true peak is at most max_rss_bytes */
 	bool approximate : 1;  /* its start or end is an estimate */
-	bool truncated : 1;    /* argv lacks its tail */
+	bool truncated : 1;    /* the end of argv was not recorded */
 };
 
-/* No relatives, no strings and no values: where every process starts from. */
+/*
+ * The initial value of a process: no relatives, strings or measurements.
+ */
 extern const struct process blank_process;
 
 static inline int64_t process_wall_ns(const struct process *process)

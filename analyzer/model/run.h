@@ -1,15 +1,14 @@
 #ifndef PT_MODEL_RUN_H
 #define PT_MODEL_RUN_H
 
-/* One execution of a build: what every reader fills and every analysis reads.
- */
+/* One execution of a build. Readers fill it, and analyses read it. */
 
 #include "base/pool.h"
 #include "base/vector.h"
 #include "model/phase.h"
 #include "model/process.h"
 
-/* A process's share of anonymous memory, until its next sample or its end. */
+/* A process's share of anonymous memory, valid until its next sample. */
 struct memory_sample {
 	int64_t time_ns;
 	int64_t bytes;
@@ -34,12 +33,12 @@ struct run {
 	const char *const *command; /* ends with NULL; never NULL */
 	const char *counter;        /* what counter values count, or NULL */
 
-	/* Its start on the clocks that profiles use. */
+	/* When the run started, on the clocks that profiles use. */
 	int64_t unix_ns;
 	int64_t monotonic_ns;
 
 	int64_t wall_ns;
-	int64_t cpu_ns; /* the kernel's total, seen or not */
+	int64_t cpu_ns; /* the kernel's total, with untraced processes */
 	int64_t damaged_bytes;
 	int cores;     /* or 0 */
 	int exit_code; /* or -1 */
@@ -47,7 +46,7 @@ struct run {
 
 	bool traced;     /* some of it comes from a trace */
 	bool launched;   /* by `phasetrace run` */
-	bool unfinished; /* its launcher was killed, or is still at work */
+	bool unfinished; /* its launcher was killed, or is still running */
 
 	VECTOR(struct process) processes;
 	VECTOR(struct thread) threads;
@@ -56,7 +55,7 @@ struct run {
 	VECTOR(struct marker) markers;
 	VECTOR(struct memory_sample) samples; /* in order of time */
 	VECTOR(struct attachment) attachments;
-	VECTOR(const char *) notes; /* sentences on what the values lack */
+	VECTOR(const char *) notes; /* warnings about missing data */
 };
 
 /* Receives each run that a reader completes, and owns it from then on. */
@@ -74,14 +73,14 @@ struct run *run_new(const char *source);
 /* Accepts NULL. */
 void run_free(struct run *run);
 
-/* A list that ends with NULL, of interned copies, which lives with the run. */
+/* Returns interned copies, in a NULL-terminated list that the run owns. */
 const char *const *run_strings(struct run *run, const char *const *strings,
                                size_t count);
 
 /* Adds a sentence, unless the run has the same one. */
 PRINTF_LIKE(2) void run_note(struct run *run, const char *format, ...);
 
-/* The process's extra values, which it gains if it had none. */
+/* Returns `process->extra`, and allocates it if it is NULL. */
 struct process_extra *run_process_extra(struct run *run, uint32_t process);
 
 /*
@@ -102,7 +101,7 @@ static inline struct process *run_process(const struct run *run, uint32_t id)
 	return id == NONE ? NULL : &run->processes.items[id];
 }
 
-/* Declares `child` as a pointer to each, the successor among them. */
+/* Loops over the children of a process, including its successor. */
 #define FOR_EACH_CHILD(child, run, of)                                         \
 	for (struct process *child = run_process(run, (of)->first_child);      \
 	     child; child = run_process(run, child->next_sibling))

@@ -1,7 +1,7 @@
 #include "unit/unit.h"
 
 #include "base/text.h"
-#include "model/classify/stable_name.h"
+#include "model/classify/temporary.h"
 #include "unit/made_up_phases.h"
 
 #include <stdio.h>

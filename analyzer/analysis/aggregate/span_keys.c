@@ -8,7 +8,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "model/classify/stable_name.h"
+#include "model/classify/temporary.h"
 #include "model/nesting.h"
 
 struct key_builder {

@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "model/classify/stable_name.h"
+#include "model/classify/temporary.h"
 
 enum {
 	MAX_TAIL = 16 /* path components */

@@ -35,7 +35,7 @@ static int compare_roots(const void *left, const void *right)
 static void add_roots(struct thread_times *times, const struct run *run,
                       const struct root *roots, size_t count)
 {
-	struct collections *collections = collections_index(run);
+	struct gc_index *pauses = gc_index_new(run);
 	int64_t until_ns = UNKNOWN;
 
 	for (size_t i = 0; i < count; i++) {
@@ -49,12 +49,12 @@ static void add_roots(struct thread_times *times, const struct run *run,
 		add(&times->of[roots[i].thread], phase_end_ns(phase) - from_ns);
 		if (from_ns > phase->start_ns && phase->gc_ns > 0) {
 			int64_t gc_ns =
-				collections_within(collections, phase->process,
-			                           phase->start_ns, from_ns);
+				gc_time_between(pauses, phase->process,
+			                        phase->start_ns, from_ns);
 			add(&times->repeated_gc_ns, MIN(gc_ns, phase->gc_ns));
 		}
 	}
-	free(collections);
+	free(pauses);
 }
 
 /* Such a sum stands for calls that lie in phases, but in which is unknown. */

@@ -1,3 +1,10 @@
+/*
+ * Classification takes two passes. The first goes from parents to children, and
+ * looks only at each command line. The second goes from children to parents,
+ * because a driver's role depends on what it started: `gcc -c` starts cc1 and
+ * stays a driver, while `clang -c` starts nothing and is the compiler.
+ */
+
 #include "model/classify/classify.h"
 
 #include "base/memory.h"
@@ -9,16 +16,16 @@
 
 #define ROLE_BIT(role) (1U << (role))
 
-/* What a process's role may still turn into, once its descendants are known. */
-struct prospect {
-	uint16_t roles_below;
-	uint8_t unaided; /* a driver's role if it delegates nothing */
+/* What the second pass needs to know about a process. */
+struct pending_role {
+	uint16_t descendant_roles;
+	uint8_t solo_role; /* a driver's role if it starts no helper */
 	bool script : 1;
-	bool settled : 1; /* by the user or by a reader */
+	bool fixed : 1; /* the user or an importer gave the role */
 };
 
-/* What holds for every process of one program. */
-struct verdict {
+/* What all the processes of one program share. */
+struct program_class {
 	const char *tool;
 	const struct role_rule *rule; /* or NULL */
 	bool probe;
@@ -29,13 +36,13 @@ struct classifier {
 	const struct role_rules *rules;
 	struct command_line line;
 	struct unit_namer units;
-	VECTOR(struct verdict) verdicts; /* by program */
-	struct prospect *prospects;      /* by process */
-	const char *dir;                 /* the last one looked at */
+	VECTOR(struct program_class) classes; /* by program */
+	struct pending_role *pending_roles;   /* by process */
+	const char *dir; /* the last cwd, to which `probe_dir` applies */
 	bool probe_dir;
 };
 
-/* The last rule that fits the tool, the file's name or its path. */
+/* The last rule that matches the tool, the file name or the path. */
 static const struct role_rule *find_rule(const struct role_rules *rules,
                                          const char *tool, const char *path)
 {
@@ -50,22 +57,22 @@ static const struct role_rule *find_rule(const struct role_rules *rules,
 	return NULL;
 }
 
-static void judge_new_programs(struct classifier *classifier)
+static void classify_new_programs(struct classifier *classifier)
 {
 	const struct programs *programs = &classifier->line.programs;
 
-	while (classifier->verdicts.count < programs->list.count) {
+	while (classifier->classes.count < programs->list.count) {
 		const struct program *program =
-			&programs->list.items[classifier->verdicts.count];
+			&programs->list.items[classifier->classes.count];
 		const char *tool = pool_intern_bytes(&classifier->run->strings,
 		                                     program->name.text,
 		                                     program->name.length);
-		struct verdict verdict = {
+		struct program_class class = {
 			tool,
 			find_rule(classifier->rules, tool, program->path),
 			is_probe_file(program->path),
 		};
-		VECTOR_PUSH(&classifier->verdicts, verdict);
+		VECTOR_PUSH(&classifier->classes, class);
 	}
 }
 
@@ -83,13 +90,14 @@ static bool is_in_probe_dir(struct classifier *classifier,
 static bool names_probe_file(const struct command_line *line)
 {
 	FOR_EACH (file, &line->files) {
-		if (file->use != FILE_LIBRARY_DIR && is_probe_file(file->path))
+		if (file->use != FILE_LIBRARY_DIR &&
+		    file->use != FILE_IN_TEXT && is_probe_file(file->path))
 			return true;
 	}
 	return false;
 }
 
-static enum role role_unaided(const struct process *process,
+static enum role solo_role_of(const struct process *process,
                               const struct command_line *line)
 {
 	const char *source = command_line_first(line, FILE_SOURCE);
@@ -106,10 +114,11 @@ static enum role role_unaided(const struct process *process,
 	               : ROLE_COMPILE;
 }
 
-/* The role that the command line alone suggests. */
-static void read_role(struct classifier *classifier, struct process *process,
-                      const struct identity *identity,
-                      struct prospect *prospect)
+/* Refines the role that the table gave, from the command line. */
+static void role_from_arguments(struct classifier *classifier,
+                                struct process *process,
+                                const struct identity *identity,
+                                struct pending_role *pending)
 {
 	struct command_line *line = &classifier->line;
 
@@ -118,13 +127,13 @@ static void read_role(struct classifier *classifier, struct process *process,
 	    is_lone_query(identity->args) || names_probe_file(line) ||
 	    is_in_probe_dir(classifier, process))
 		process->role = ROLE_PROBE;
-	else if (prospect->settled)
+	else if (pending->fixed)
 		return;
 	else if (process->role == ROLE_COMPILE &&
 	         line->stage == STAGE_PREPROCESS)
 		process->role = ROLE_PREPROCESS;
-	else if (identity->known && (identity->known->traits & TOOL_MAY_WORK))
-		prospect->unaided = role_unaided(process, line);
+	else if (identity->known && (identity->known->flags & TOOL_MAY_COMPILE))
+		pending->solo_role = solo_role_of(process, line);
 }
 
 static void classify_program(struct classifier *classifier,
@@ -132,27 +141,28 @@ static void classify_program(struct classifier *classifier,
 {
 	struct identity identity =
 		identify(&classifier->line.programs, process);
-	struct prospect *prospect =
-		&classifier->prospects[process_id(classifier->run, process)];
+	struct pending_role *pending =
+		&classifier
+			 ->pending_roles[process_id(classifier->run, process)];
 
-	judge_new_programs(classifier);
+	classify_new_programs(classifier);
 
-	const struct verdict *verdicts = classifier->verdicts.items;
-	const struct role_rule *rule = verdicts[identity.program].rule
-	                                       ?: verdicts[identity.alias].rule;
+	const struct program_class *classes = classifier->classes.items;
+	const struct role_rule *rule =
+		classes[identity.program].rule ?: classes[identity.alias].rule;
 
-	process->tool = verdicts[identity.program].tool;
-	if (under_probe || verdicts[identity.program].probe) {
+	process->tool = classes[identity.program].tool;
+	if (under_probe || classes[identity.program].probe) {
 		process->role = ROLE_PROBE;
 		return;
 	}
 
 	if (rule || identity.known)
 		process->role = rule ? rule->role : identity.known->role;
-	*prospect = (struct prospect){ .unaided = ROLE_DRIVER,
-		                       .script = identity.script,
-		                       .settled = rule != NULL };
-	read_role(classifier, process, &identity, prospect);
+	*pending = (struct pending_role){ .solo_role = ROLE_DRIVER,
+		                          .script = identity.script,
+		                          .fixed = rule != NULL };
+	role_from_arguments(classifier, process, &identity, pending);
 	unit_namer_name(&classifier->units, process, &classifier->line);
 }
 
@@ -163,8 +173,8 @@ static void classify_process(struct classifier *classifier,
 		run_process(classifier->run, process->parent);
 
 	if (process->tool) {
-		classifier->prospects[process_id(classifier->run, process)]
-			.settled = true;
+		classifier->pending_roles[process_id(classifier->run, process)]
+			.fixed = true;
 	} else if (process->forked && parent) {
 		process->tool = parent->tool;
 		process->role = parent->role;
@@ -175,54 +185,59 @@ static void classify_process(struct classifier *classifier,
 	}
 }
 
-static bool delegates(const struct process *driver, struct prospect prospect)
+static bool delegates(const struct process *driver, struct pending_role pending)
 {
 	unsigned helpers = ROLE_BIT(ROLE_CACHE) | ROLE_BIT(ROLE_LTO) |
-	                   ROLE_BIT(prospect.unaided);
+	                   ROLE_BIT(pending.solo_role);
 
-	if (prospect.unaided == ROLE_LINK)
+	if (pending.solo_role == ROLE_LINK)
 		helpers |= ROLE_BIT(ROLE_DRIVER);
 	else
 		helpers |= ROLE_BIT(ROLE_COMPILE) | ROLE_BIT(ROLE_PREPROCESS) |
 		           ROLE_BIT(ROLE_ASSEMBLE);
-	return driver->successor != NONE || (prospect.roles_below & helpers);
+	return driver->successor != NONE ||
+	       (pending.descendant_roles & helpers);
 }
 
-/* ghc's shell script, or rustup's copy named cargo, before the real one. */
-static bool only_launches(const struct run *run, const struct process *process,
-                          struct prospect prospect)
+/*
+ * True for a stub that starts the real tool of the same name, such as ghc's
+ * shell script or rustup's `cargo`.
+ */
+static bool is_launcher(const struct run *run, const struct process *process,
+                        struct pending_role pending)
 {
 	const struct process *next = run_process(run, process->successor);
 
 	if (process->role == ROLE_COMPILE)
-		return (prospect.script || next) &&
-		       (prospect.roles_below & ROLE_BIT(ROLE_COMPILE));
-	return process->role == ROLE_BUILD && !prospect.script && next &&
+		return (pending.script || next) &&
+		       (pending.descendant_roles & ROLE_BIT(ROLE_COMPILE));
+	return process->role == ROLE_BUILD && !pending.script && next &&
 	       next->tool == process->tool && next->exe != process->exe;
 }
 
 /* Returns whether any role changed. */
-static bool settle_drivers(struct classifier *classifier)
+static bool resolve_drivers(struct classifier *classifier)
 {
 	const struct run *run = classifier->run;
 	bool changed = false;
 
 	for (size_t id = run->processes.count; id-- > 0;) {
 		struct process *process = &run->processes.items[id];
-		struct prospect prospect = classifier->prospects[id];
+		struct pending_role pending = classifier->pending_roles[id];
 		enum role before = process->role;
 
-		if (!prospect.settled && !process->forked) {
+		if (!pending.fixed && !process->forked) {
 			if (before == ROLE_DRIVER &&
-			    !delegates(process, prospect))
-				process->role = prospect.unaided;
-			else if (only_launches(run, process, prospect))
+			    !delegates(process, pending))
+				process->role = pending.solo_role;
+			else if (is_launcher(run, process, pending))
 				process->role = ROLE_DRIVER;
 			changed |= process->role != before;
 		}
 		if (process->parent != NONE)
-			classifier->prospects[process->parent].roles_below |=
-				prospect.roles_below |
+			classifier->pending_roles[process->parent]
+				.descendant_roles |=
+				pending.descendant_roles |
 				(process->forked ? 0 : ROLE_BIT(process->role));
 	}
 	return changed;
@@ -242,16 +257,17 @@ void classify_run(struct run *run, const struct role_rules *rules)
 		.run = run,
 		.rules = rules,
 		.units = unit_namer_new(run),
-		.prospects = ALLOCATE(struct prospect, run->processes.count),
+		.pending_roles =
+			ALLOCATE(struct pending_role, run->processes.count),
 	};
 
 	FOR_EACH (process, &run->processes)
 		classify_process(&classifier, process);
 	unit_namer_finish(&classifier.units);
-	if (settle_drivers(&classifier))
+	if (resolve_drivers(&classifier))
 		update_forks(run);
 
 	command_line_release(&classifier.line);
-	VECTOR_RELEASE(&classifier.verdicts);
-	free(classifier.prospects);
+	VECTOR_RELEASE(&classifier.classes);
+	free(classifier.pending_roles);
 }

@@ -4,8 +4,8 @@
 #include "model/run.h"
 
 /*
- * A role that the user gave. It outranks the built-in tables and earlier rules,
- * but a probe stays one.
+ * A role that the user gave with --role. It overrides the table of tools and
+ * earlier rules, but does not apply to probes.
  */
 struct role_rule {
 	const char *glob;

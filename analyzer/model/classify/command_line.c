@@ -2,27 +2,37 @@
 
 #include "model/classify/syntax/syntax.h"
 
+/* For a tool that has no parser, but may have a role that the user gave it. */
+static parse_function *default_parser(enum role role)
+{
+	if (role == ROLE_COMPILE || role == ROLE_PREPROCESS ||
+	    role == ROLE_ASSEMBLE)
+		return parse_translator;
+	return role == ROLE_SHELL ? parse_shell : parse_unknown;
+}
+
 void command_line_read_as(struct command_line *line,
                           const struct process *process,
                           const struct identity *identity)
 {
-	struct reading reading = { line, process, NULL, identity->args };
+	struct arg_parser parser = { line, process, NULL, identity->args };
+	parse_function *parse =
+		identity->parse ?: default_parser(process->role);
 
 	line->files.count = 0;
 	line->name = NULL;
 	line->stage = STAGE_LINK;
-	line->query = false;
-	if (line->derived.blocks)
-		arena_release(&line->derived);
+	line->query = line->lists_all_files = false;
+	if (line->strings.blocks)
+		arena_release(&line->strings);
+	parse(&parser);
+}
 
-	if (identity->read)
-		identity->read(&reading);
-	else if (process->role == ROLE_COMPILE ||
-	         process->role == ROLE_PREPROCESS ||
-	         process->role == ROLE_ASSEMBLE)
-		read_translator(&reading);
-	else
-		read_stranger(&reading);
+void command_line_guess(struct command_line *line,
+                        const struct process *process)
+{
+	command_line_read_as(line, process,
+	                     &(struct identity){ .parse = parse_unknown });
 }
 
 void command_line_read(struct command_line *line, const struct process *process)
@@ -54,6 +64,7 @@ const char *command_line_first(const struct command_line *line,
 void command_line_release(struct command_line *line)
 {
 	VECTOR_RELEASE(&line->files);
-	arena_release(&line->derived);
+	arena_release(&line->strings);
+	buffer_release(&line->scratch);
 	programs_release(&line->programs);
 }

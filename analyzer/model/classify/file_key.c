@@ -5,32 +5,33 @@
 #include <stdbool.h>
 
 /*
- * The key is a polynomial in the names, summed from the last. That way a `..`
- * is met before the name that it cancels, and a directory's key can be reused.
+ * The key is a polynomial over the hashes of the path's components, summed from
+ * the last to the first. In that order we meet each `..` before the component
+ * that it removes, and a directory's key can be added in one step.
  */
-struct sum {
+struct path_hash {
 	uint64_t key;
 	uint64_t weight;
-	size_t cancelled;
+	size_t pending_dotdots;
 };
 
-static void add_name(struct sum *sum, const char *name, size_t length)
+static void add_name(struct path_hash *sum, const char *name, size_t length)
 {
 	bool dots = length > 0 && name[0] == '.' && name[length - 1] == '.';
 
 	if (length == 0 || (dots && length == 1))
 		return;
 	if (dots && length == 2) {
-		sum->cancelled++;
-	} else if (sum->cancelled > 0) {
-		sum->cancelled--;
+		sum->pending_dotdots++;
+	} else if (sum->pending_dotdots > 0) {
+		sum->pending_dotdots--;
 	} else {
 		sum->key += sum->weight * hash_bytes(0, name, length);
 		sum->weight *= 0x9e3779b97f4a7c15;
 	}
 }
 
-static void add_path(struct sum *sum, const char *path, size_t length)
+static void add_path(struct path_hash *sum, const char *path, size_t length)
 {
 	for (const char *slash; (slash = memrchr(path, '/', length));) {
 		size_t before = (size_t)(slash - path);
@@ -53,12 +54,12 @@ void dir_enter(struct dir *dir, const char *path)
 
 uint64_t file_key(const struct dir *dir, const char *path, size_t length)
 {
-	struct sum sum = { .weight = 1 };
+	struct path_hash sum = { .weight = 1 };
 
 	add_path(&sum, path, length);
 	if (!dir->path || (length > 0 && path[0] == '/'))
 		return sum.key;
-	if (sum.cancelled == 0)
+	if (sum.pending_dotdots == 0)
 		return sum.key + sum.weight * dir->key;
 	add_path(&sum, dir->path, strlen(dir->path));
 	return sum.key;

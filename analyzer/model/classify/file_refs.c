@@ -5,7 +5,12 @@
 #include "model/classify/temporary.h"
 #include "model/walk.h"
 
-/* What a key stands for, if it is no file. */
+enum {
+	/* Operands further than this from an end share one position. */
+	MAX_POSITION = 4,
+};
+
+/* Seeds for the keys of dependencies that are not one file. */
 enum {
 	KEY_LIBRARY = 1,
 	KEY_SCRIPT_DIR,
@@ -32,10 +37,10 @@ static bool is_header(const char *path, size_t length)
 	return false;
 }
 
-static void add_key(struct mentions *mentions, enum mention_kind kind,
+static void add_key(struct file_refs *refs, enum file_ref_kind kind,
                     uint64_t key)
 {
-	VECTOR_PUSH(&mentions->list, (struct mention){ key, .kind = kind });
+	VECTOR_PUSH(&refs->list, (struct file_ref){ key, .kind = kind });
 }
 
 static uint64_t library_key(const char *name, size_t length)
@@ -43,10 +48,12 @@ static uint64_t library_key(const char *name, size_t length)
 	return hash_bytes(KEY_LIBRARY, name, length);
 }
 
-/* -lfoo finds libfoo.a or libfoo.so.1, in directories that need not be named.
+/*
+ * A step that writes libfoo.a or libfoo.so.1 provides -lfoo, whatever the
+ * directory.
  */
-static void offer_library(struct mentions *mentions, const char *path,
-                          size_t length)
+static void provide_library(struct file_refs *refs, const char *path,
+                            size_t length)
 {
 	const char *slash = memrchr(path, '/', length);
 	const char *name = slash ? slash + 1 : path;
@@ -59,44 +66,43 @@ static void offer_library(struct mentions *mentions, const char *path,
 	                             ? name + size - 2
 	                             : memmem(name, size, ".so", 3);
 	if (suffix)
-		add_key(mentions, MENTION_WRITE,
+		add_key(refs, REF_WRITE,
 		        library_key(name + 3, (size_t)(suffix - name) - 3));
 }
 
-static void note_output(struct mentions *mentions, const char *path,
-                        size_t length)
+static void note_output(struct file_refs *refs, const char *path, size_t length)
 {
-	offer_library(mentions, path, length);
-	mentions->writes_header |= is_header(path, length);
-	if (mentions->product.size > 0 || has_suffix(path, length, ".log"))
+	provide_library(refs, path, length);
+	refs->writes_header |= is_header(path, length);
+	if (refs->product.size > 0 || has_suffix(path, length, ".log"))
 		return;
-	buffer_add(&mentions->product, path, length);
-	if (is_temporary(buffer_text(&mentions->product)))
-		buffer_truncate(&mentions->product, 0);
+	buffer_add(&refs->product, path, length);
+	if (is_temporary(buffer_text(&refs->product)))
+		buffer_truncate(&refs->product, 0);
 }
 
-void mentions_add(struct mentions *mentions, enum mention_kind kind,
-                  const char *path, size_t length)
+void file_refs_add(struct file_refs *refs, enum file_ref_kind kind,
+                   const char *path, size_t length)
 {
 	if (length == 0 || (length == 1 && path[0] == '-') ||
 	    (length > strlen("/dev/") && text_starts(path, "/dev/") &&
 	     !memchr(path + strlen("/dev/"), '/', length - strlen("/dev/"))))
 		return;
 
-	if (kind == MENTION_WRITE)
-		note_output(mentions, path, length);
+	if (kind == REF_WRITE)
+		note_output(refs, path, length);
 	else
-		mentions->names_inputs = true;
-	if (kind == MENTION_READ && has_suffix(path, length, ".rmeta"))
-		kind = MENTION_METADATA;
-	add_key(mentions, kind, file_key(&mentions->dir, path, length));
+		refs->names_inputs = true;
+	if (kind == REF_READ && has_suffix(path, length, ".rmeta"))
+		kind = REF_METADATA;
+	add_key(refs, kind, file_key(&refs->dir, path, length));
 }
 
-static void add_dir(struct mentions *mentions, enum mention_kind kind,
+static void add_dir(struct file_refs *refs, enum file_ref_kind kind,
                     uint64_t meaning, const char *path, size_t length)
 {
-	add_key(mentions, kind,
-	        hash_combine(meaning, file_key(&mentions->dir, path, length)));
+	add_key(refs, kind,
+	        hash_combine(meaning, file_key(&refs->dir, path, length)));
 }
 
 static size_t dir_length(const char *path)
@@ -122,135 +128,154 @@ static size_t package_length(const char *source)
 }
 
 /*
- * Cargo runs a build script under another name than rustc gave it, in its
- * package's directory, and tells that package of it through the environment.
+ * No file links a Cargo build script to its neighbours: Cargo renames the
+ * script after rustc builds it, and passes its results on in the environment.
+ * So we use two made-up files. rustc writes the script's directory, which the
+ * script reads; the script writes its package, which the package's crates read.
  */
-static void add_crate(struct mentions *mentions, const char *output)
+static void add_crate(struct file_refs *refs, const char *output)
 {
-	const struct command_line *line = &mentions->line;
+	const struct command_line *line = &refs->line;
 	const char *source = command_line_first(line, FILE_SOURCE);
 
 	if (text_starts(path_name(output), "build_script_"))
-		add_dir(mentions, MENTION_WRITE, KEY_SCRIPT_DIR, output,
+		add_dir(refs, REF_WRITE, KEY_SCRIPT_DIR, output,
 		        dir_length(output));
 	else if (source && text_ends(source, ".rs"))
-		add_dir(mentions, MENTION_READ, KEY_PACKAGE, source,
+		add_dir(refs, REF_READ, KEY_PACKAGE, source,
 		        package_length(source));
 }
 
-static void add_program(struct mentions *mentions, const char *path)
+static void add_program(struct file_refs *refs, const char *path)
 {
 	if (!path || !strchr(path, '/'))
 		return;
 
-	add_key(mentions, MENTION_READ,
-	        file_key(&mentions->dir, path, strlen(path)));
+	add_key(refs, REF_READ, file_key(&refs->dir, path, strlen(path)));
 	if (text_starts(path_name(path), "build-script-")) {
-		add_dir(mentions, MENTION_READ, KEY_SCRIPT_DIR, path,
-		        dir_length(path));
-		add_dir(mentions, MENTION_WRITE, KEY_PACKAGE, "", 0);
-		mentions->names_inputs = true;
+		add_dir(refs, REF_READ, KEY_SCRIPT_DIR, path, dir_length(path));
+		add_dir(refs, REF_WRITE, KEY_PACKAGE, "", 0);
+		refs->names_inputs = true;
 	}
 }
 
-static void add_named_file(struct mentions *mentions,
-                           const struct named_file *file)
+/* Gives the operands from `first` on their positions: see struct file_ref. */
+static void number_operands(struct file_refs *refs, size_t first,
+                            uint64_t count, const char *tool)
+{
+	uint64_t index = 0;
+
+	for (size_t i = first; i < refs->list.count; i++) {
+		struct file_ref *ref = &refs->list.items[i];
+
+		if (ref->kind != REF_OPERAND)
+			continue;
+
+		uint64_t from_start = ref->positions[0], from_end = from_start;
+		if (!from_start) {
+			from_start = MIN(index, MAX_POSITION);
+			from_end = ~MIN(count - 1 - index, MAX_POSITION);
+			index++;
+		}
+		ref->program = hash_string(0, tool);
+		ref->positions[0] = hash_combine(ref->program, from_start);
+		ref->positions[1] = hash_combine(ref->program, from_end);
+	}
+}
+
+static void add_named_file(struct file_refs *refs,
+                           const struct named_file *file, bool is_probe)
 {
 	size_t length = strlen(file->path);
 
 	switch (file->use) {
 	case FILE_OUTPUT:
-		mentions_add(mentions, MENTION_WRITE, file->path, length);
+		file_refs_add(refs, REF_WRITE, file->path, length);
+		break;
+	case FILE_UNKNOWN:
+		file_refs_add(refs, is_probe ? REF_READ : REF_OPERAND,
+		              file->path, length);
 		break;
 	case FILE_LIBRARY:
-		add_key(mentions, MENTION_READ,
-		        library_key(file->path, length));
+		add_key(refs, REF_READ, library_key(file->path, length));
 		break;
 	case FILE_DEPENDENCIES:
 	case FILE_LIBRARY_DIR:
+	case FILE_UNRELATED:
 		break;
 	default:
-		mentions_add(mentions, MENTION_READ, file->path, length);
+		file_refs_add(refs, REF_READ, file->path, length);
 	}
 }
 
-/* Returns whether the tool is known, and said what it writes. */
-static bool add_tool(struct mentions *mentions, const struct process *process)
+static void add_command_line(struct file_refs *refs,
+                             const struct process *process)
 {
-	if (process->role == ROLE_OTHER || process->role == ROLE_SHELL ||
-	    process->role == ROLE_BUILD)
-		return false;
+	struct dir cwd = refs->dir;
+	size_t first = refs->list.count;
+	uint64_t without_option = 0;
 
-	command_line_read(&mentions->line, process);
-	FOR_EACH (file, &mentions->line.files)
-		add_named_file(mentions, file);
+	FOR_EACH (file, &refs->line.files) {
+		size_t count = refs->list.count;
 
-	const char *output = command_line_first(&mentions->line, FILE_OUTPUT);
-	if (output)
-		add_crate(mentions, output);
-	return output || process->role == ROLE_PROBE;
-}
-
-/* What a shell was given with -c, or NULL. */
-static const char *script_of(const struct process *process)
-{
-	const char *const *word = process->args;
-
-	if (!*word ||
-	    (process->role != ROLE_SHELL && process->role != ROLE_PROBE))
-		return NULL;
-	for (word++; *word && **word == '-'; word++) {
-		if ((*word)[1] != '-' && strchr(*word, 'c'))
-			return word[1];
-		if (text_ends(*word, "o") && word[1])
-			word++;
+		if (file->dir)
+			dir_enter(&refs->dir, file->dir);
+		add_named_file(refs, file, process->role == ROLE_PROBE);
+		if (file->use == FILE_UNKNOWN && refs->list.count > count) {
+			refs->list.items[count].positions[0] = file->option;
+			without_option += !file->option;
+		}
 	}
-	return NULL;
+	number_operands(refs, first, without_option, process->tool);
+	refs->dir = cwd;
 }
 
-static void add_process(struct mentions *mentions,
-                        const struct process *process)
+static void add_process(struct file_refs *refs, const struct process *process)
 {
-	dir_enter(&mentions->dir, process->cwd);
-	add_program(mentions,
-	            process->invoked ? process->invoked : process->exe);
-	if (add_tool(mentions, process))
+	dir_enter(&refs->dir, process->cwd);
+	add_program(refs, process->invoked ?: process->exe);
+	command_line_read(&refs->line, process);
+	add_command_line(refs, process);
+	if (refs->line.lists_all_files)
 		return;
 
-	const char *script = script_of(process);
-	if (script)
-		mentions_add_script(mentions, script);
-	else
-		mentions_add_arguments(mentions, process);
+	/* The parsers of javac and of go, among others, skip some files. */
+	const char *output = command_line_first(&refs->line, FILE_OUTPUT);
+	if (output && process->role != ROLE_BUILD) {
+		add_crate(refs, output);
+	} else if (process->role != ROLE_PROBE) {
+		command_line_guess(&refs->line, process);
+		add_command_line(refs, process);
+	}
 }
 
-void mentions_add_step(struct mentions *mentions, const struct run *run,
-                       const struct process *head)
+void file_refs_add_step(struct file_refs *refs, const struct run *run,
+                        const struct process *head)
 {
 	for (const struct process *process = head; process;
 	     process = walk_below(run, head, process)) {
-		/* Such a child repeats its driver, with temporary files. */
-		bool repeats =
+		/* cc1 only repeats what gcc named, with temporary files. */
+		bool repeats_driver =
 			process != head && !process->in_place &&
 			process->role == ROLE_COMPILE &&
-			mentions->product.size > 0 &&
+			refs->product.size > 0 &&
 			run_process(run, process->parent)->role == ROLE_DRIVER;
 
-		if (!process->forked && !repeats)
-			add_process(mentions, process);
+		if (!process->forked && !repeats_driver)
+			add_process(refs, process);
 	}
 }
 
-void mentions_clear(struct mentions *mentions)
+void file_refs_clear(struct file_refs *refs)
 {
-	mentions->list.count = 0;
-	buffer_truncate(&mentions->product, 0);
-	mentions->names_inputs = mentions->writes_header = false;
+	refs->list.count = 0;
+	buffer_truncate(&refs->product, 0);
+	refs->names_inputs = refs->writes_header = false;
 }
 
-void mentions_release(struct mentions *mentions)
+void file_refs_release(struct file_refs *refs)
 {
-	VECTOR_RELEASE(&mentions->list);
-	buffer_release(&mentions->product);
-	command_line_release(&mentions->line);
+	VECTOR_RELEASE(&refs->list);
+	buffer_release(&refs->product);
+	command_line_release(&refs->line);
 }

@@ -1,62 +1,75 @@
 #ifndef PT_MODEL_CLASSIFY_FILE_REFS_H
 #define PT_MODEL_CLASSIFY_FILE_REFS_H
 
-/* The files that a step's commands name, whatever programs they are. */
+/*
+ * The files that the commands of one build step refer to. The step graph
+ * compares the references of different steps to find their dependencies.
+ */
 
 #include "base/buffer.h"
 #include "model/classify/command_line.h"
 #include "model/classify/file_key.h"
 #include "model/run.h"
 
-enum mention_kind {
-	MENTION_READ,
-	MENTION_METADATA, /* read: the part of a crate that is written first */
-	MENTION_WRITE,
-	MENTION_OPERAND, /* of an unknown program, which may read or write it */
+enum file_ref_kind {
+	REF_READ,
+	REF_METADATA, /* reads a crate's .rmeta, which rustc writes early */
+	REF_WRITE,
+	REF_OPERAND, /* of an unknown program, which may read or write it */
 };
 
-struct mention {
-	uint64_t file; /* a file_key(), or one for a library or package */
-	enum mention_kind kind;
+struct file_ref {
+	uint64_t file; /* a file_key(), or a key for a library or package */
+	enum file_ref_kind kind;
 
-	/* For an operand: its program, and its place from either end. */
+	/*
+	 * Only for REF_OPERAND: hashes of the program, and of the operand's
+	 * position counted from the start and from the end. After an option,
+	 * both positions stand for that option. They let the graph learn, say,
+	 * that `gen` always writes its last operand.
+	 */
 	uint64_t program;
-	uint64_t places[2];
+	union {
+		uint64_t positions[2], places[2];
+	};
 };
 
 /* A zeroed one is empty. */
-struct mentions {
-	VECTOR(struct mention) list;
-	/* The first output that is no log or temporary file, or empty. */
+struct file_refs {
+	VECTOR(struct file_ref) list;
+	/* The first output that is not a log or a temporary file, or empty. */
 	struct buffer product;
 	bool names_inputs;
 	bool writes_header;
 
-	struct dir dir;
+	struct dir dir; /* where relative paths start */
 	struct command_line line;
 };
 
-/* Makes ready for another step. */
-void mentions_clear(struct mentions *mentions);
+/* Empties it for the next step, and keeps its memory. */
+void file_refs_clear(struct file_refs *refs);
 
-/* Adds what the process and all below it name. */
-void mentions_add_step(struct mentions *mentions, const struct run *run,
-                       const struct process *head);
+/* Adds the files that `head` and all its descendants name. */
+void file_refs_add_step(struct file_refs *refs, const struct run *run,
+                        const struct process *head);
 
-/* Adds a file as named in the current directory. `path` needs no terminator. */
-void mentions_add(struct mentions *mentions, enum mention_kind kind,
-                  const char *path, size_t length);
+/* Adds one file, relative to `refs->dir`. `path` needs no terminator. */
+void file_refs_add(struct file_refs *refs, enum file_ref_kind kind,
+                   const char *path, size_t length);
 
-/* Adds the words of a program that has no entry in the table of tools. */
-void mentions_add_arguments(struct mentions *mentions,
-                            const struct process *process);
+void file_refs_release(struct file_refs *refs);
 
-/* A quick test, false where mentions_add_arguments() would find no product. */
-bool arguments_may_name_output(const struct process *process);
-
-/* Adds what a shell opens or tests itself, rather than pass to a program. */
-void mentions_add_script(struct mentions *mentions, const char *text);
-
-void mentions_release(struct mentions *mentions);
+/* The former names, until the step graph uses the new ones. */
+#define mentions file_refs
+#define mention file_ref
+#define mentions_add file_refs_add
+#define mentions_add_step file_refs_add_step
+#define mentions_clear file_refs_clear
+#define mentions_release file_refs_release
+#define MENTION_READ REF_READ
+#define MENTION_METADATA REF_METADATA
+#define MENTION_WRITE REF_WRITE
+#define MENTION_OPERAND REF_OPERAND
+#define arguments_may_name_output(process) true
 
 #endif

@@ -1,7 +1,10 @@
 #ifndef PT_MODEL_CLASSIFY_PROBES_H
 #define PT_MODEL_CLASSIFY_PROBES_H
 
-/* The marks that autoconf, CMake and Meson leave on their checks. */
+/*
+ * Recognizes probes: the small test compiles and version queries that autoconf,
+ * CMake and Meson run while they configure a build.
+ */
 
 #include <stdbool.h>
 
@@ -11,7 +14,7 @@ bool is_probe_file(const char *path);
 /* A directory in which nothing but checks run. */
 bool is_probe_dir(const char *path);
 
-/* Arguments with which any tool only describes itself. */
+/* True if the only argument is --version or the like. */
 bool is_lone_query(const char *const *args);
 
 #endif

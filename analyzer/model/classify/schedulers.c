@@ -1,33 +1,15 @@
 #include "model/classify/schedulers.h"
 
 #include "base/text.h"
+#include "model/classify/tools.h"
 
 #include <ctype.h>
-
-static const struct scheduler schedulers[] = {
-	{ "make", "--jobs", 'j', .jobserver = true, .in_passes = true,
-	  .line_by_line = true },
-	{ "gmake", "--jobs", 'j', .jobserver = true, .in_passes = true,
-	  .line_by_line = true },
-	{ "bmake", NULL, 'j', .jobserver = true },
-	{ "ninja", NULL, 'j', .beyond_cores = 2 },
-	{ "ninja-build", NULL, 'j', .beyond_cores = 2 },
-	{ "samu", NULL, 'j', .beyond_cores = 2 },
-	{ "cargo", "--jobs", 'j', .crates = true },
-	{ "go", NULL, .jobs_letter = 'p' },
-	{ "scons", "--jobs", .jobs_letter = 'j' },
-	{ "xargs", "--max-procs", .jobs_letter = 'P' },
-};
 
 const struct scheduler unknown_scheduler = { 0 };
 
 const struct scheduler *scheduler_of(const struct process *process)
 {
-	for (size_t i = 0; i < COUNT_OF(schedulers); i++) {
-		if (text_equal(process->tool, schedulers[i].tool))
-			return &schedulers[i];
-	}
-	return NULL;
+	return tool_of(process)->scheduler;
 }
 
 /* What follows the jobs option within `word`, or NULL if it is not there. */
@@ -82,16 +64,6 @@ bool is_configure(const struct process *process)
 
 bool is_generator(const struct process *process)
 {
-	static const char *const generators[] = {
-		"autoconf", "automake",      "autoreconf",
-		"cmake",    "config.status", "configure",
-		"gn",       "meson",         "meson.py",
-	};
-
-	for (size_t i = 0;
-	     process->role == ROLE_BUILD && i < COUNT_OF(generators); i++) {
-		if (text_equal(process->tool, generators[i]))
-			return true;
-	}
-	return false;
+	return process->role == ROLE_BUILD &&
+	       (tool_of(process)->flags & TOOL_GENERATOR);
 }

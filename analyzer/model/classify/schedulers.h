@@ -1,40 +1,44 @@
 #ifndef PT_MODEL_CLASSIFY_SCHEDULERS_H
 #define PT_MODEL_CLASSIFY_SCHEDULERS_H
 
-/* The tools that run jobs side by side, and how each goes about it. */
+/* How a build tool runs parallel jobs. The values are in tools.c. */
 
 #include "model/run.h"
 
 struct scheduler {
-	const char *tool;
-	const char *jobs_option; /* the long one, or NULL */
+
+	const char *jobs_option; /* such as "--jobs", or NULL */
 	char jobs_letter;
 	/* By default it runs this many more jobs than there are cores. */
 	uint8_t beyond_cores;
-	/* Its recursive calls share its slots. */
+	/* Recursive invocations share one set of job slots. */
 	bool jobserver;
-	/* It finishes its list before it returns to what it skipped. */
+	/* It tries all later targets before it retries one that was not ready.
+	 */
 	bool in_passes;
-	/* It starts a process for each line of a job. */
+	/* It starts one process for each line of a recipe. */
 	bool line_by_line;
-	/* Its jobs name all they need, and take spare slots for threads. */
+	/*
+	 * Its jobs are rustc's: they name all their dependencies, and use free
+	 * job slots for extra threads.
+	 */
 	bool crates;
 };
 
-/* Stands for a program that is only seen to run several children at once. */
+/* For an unknown program that was seen to run several children at once. */
 extern const struct scheduler unknown_scheduler;
 
-/* NULL for any other tool. */
+/* Returns NULL if the tool is not known to run parallel jobs. */
 const struct scheduler *scheduler_of(const struct process *process);
 
-/* What its arguments ask for: NONE for no limit, and 0 if they do not say. */
+/* The value of -j: NONE for no limit, and 0 if the option is absent. */
 uint32_t scheduler_jobs(const struct scheduler *scheduler,
                         const struct process *process);
 
-/* A build tool that prepares a build, and so has no jobs of its own. */
+/* True for tools like cmake, which prepare a build and run no jobs. */
 bool is_generator(const struct process *process);
 
-/* One that does so by running checks. */
+/* True for a `configure` script. */
 bool is_configure(const struct process *process);
 
 #endif

@@ -5,32 +5,84 @@
 #include <ctype.h>
 
 #define DIGITS "0123456789"
-#define HEX DIGITS "abcdef"
+#define HEX_DIGITS DIGITS "abcdef"
 
-static const char *const intermediates[] = { "s",      "o",   "i",   "ii",
-	                                     "bc",     "f90", "res", "ltrans*",
-	                                     "cdtor*", NULL };
+enum {
+	HASH_LENGTH =
+		16, /* in Cargo's file names, and the shortest we detect */
+	CLANG_SUFFIX_LENGTH = 7,
+};
 
-static bool has_random_part(const char *name, const char *prefix, size_t length)
+/* How programs name temporary files: a prefix, then random characters. */
+enum {
+	GCC_FILE,
+	MKTEMP_FILE,
+	RUSTC_DIR
+};
+static const struct random_name {
+	const char *prefix;
+	size_t shortest, longest;
+} random_names[] = {
+	[GCC_FILE] = { "cc", 6, 6 },
+	[MKTEMP_FILE] = { "tmp.", 10, 10 },
+	[RUSTC_DIR] = { "rustc", 6, 6 },
+	/* Only for stable_name(), where a false match does little harm. */
+	{ "tmp.", 6, 9 },
+	{ "tmp", 6, 8 },
+	{ "rmeta", 6, 6 },
+	{ "cmTC_", 5, 5 },
+	{ "ghc_", 1, 6 },
+};
+
+static size_t word_length(const char *text)
 {
-	const char *part = text_after(name, prefix);
+	size_t length = 0;
 
-	for (size_t i = 0; part && i < length; i++) {
-		if (!isalnum((unsigned char)part[i]))
-			return false;
-	}
-	return part && (!part[length] || strchr("./", part[length]));
+	while (isalnum((unsigned char)text[length]))
+		length++;
+	return length;
 }
 
-/* gcc's ccA1b2C3.s and clang's hello-a1b2c3.o. */
+/* The length of the random name that `text` starts with, or 0. */
+static size_t match_length(const char *text, const struct random_name *form)
+{
+	const char *rest =
+		*text == *form->prefix ? text_after(text, form->prefix) : NULL;
+	size_t length = rest ? word_length(rest) : 0;
+
+	return length >= form->shortest && length <= form->longest
+	               ? (size_t)(rest - text) + length
+	               : 0;
+}
+
+/* True if the random name is all of a path component but its extension. */
+static bool is_random_name(const char *text, int form)
+{
+	size_t length = match_length(text, &random_names[form]);
+
+	return length && (!text[length] || strchr("./", text[length]));
+}
+
+/* The -a1b2c3 in clang's hello-a1b2c3.o. */
+static bool is_clang_suffix(const char *text)
+{
+	return *text == '-' &&
+	       1 + strspn(text + 1, HEX_DIGITS) == CLANG_SUFFIX_LENGTH &&
+	       text[CLANG_SUFFIX_LENGTH] == '.';
+}
+
+/* gcc's /tmp/ccA1b2C3.s and clang's /tmp/hello-a1b2c3.o. */
 static bool is_drivers_file(const char *path, const char *name)
 {
-	const char *dash = strrchr(name, '-');
-	bool random = has_random_part(name, "cc", 6) ||
-	              (dash && strspn(dash + 1, HEX) == 6 && dash[7] == '.');
+	static const char *const extensions[] = { "s",   "o",       "i",
+		                                  "ii",  "bc",      "f90",
+		                                  "res", "ltrans*", "cdtor*",
+		                                  NULL };
 
-	return random && *path == '/' &&
-	       is_listed(extension_of(name), intermediates);
+	return *path == '/' &&
+	       (is_random_name(name, GCC_FILE) ||
+	        is_clang_suffix(strrchr(name, '-') ?: "")) &&
+	       is_listed(extension_of(name), extensions);
 }
 
 static bool is_numbered(const char *part, const char *prefix, char after)
@@ -51,7 +103,7 @@ static bool is_scratch_dir(const char *part)
 	return is_numbered(part, "ghc", '_') ||
 	       is_numbered(part, "go-build", '/') ||
 	       is_numbered(part, "go-link-", '/') ||
-	       has_random_part(part, "rustc", 6) || is_listed(part, dirs);
+	       is_random_name(part, RUSTC_DIR) || is_listed(part, dirs);
 }
 
 bool is_temporary(const char *path)
@@ -65,7 +117,7 @@ bool is_temporary(const char *path)
 	const char *name = path_name(path);
 
 	if (is_listed(path, paths) || is_listed(name, names) ||
-	    is_drivers_file(path, name) || has_random_part(name, "tmp.", 10) ||
+	    is_drivers_file(path, name) || is_random_name(name, MKTEMP_FILE) ||
 	    strstr(name, ".ltrans") || strstr(name, ".rcgu."))
 		return true;
 	for (const char *part = path; part < name;
@@ -80,6 +132,93 @@ bool is_hashed(const char *path)
 {
 	const char *dash = strrchr(path_name(path), '-');
 
-	return dash && strspn(dash + 1, HEX) == 16 &&
-	       (dash[17] == '\0' || dash[17] == '.');
+	return dash && strspn(dash + 1, HEX_DIGITS) == HASH_LENGTH &&
+	       (!dash[1 + HASH_LENGTH] || dash[1 + HASH_LENGTH] == '.');
+}
+
+/* rustc names incremental codegen units in base 36. */
+static bool is_hash(const char *word, size_t length)
+{
+	bool has_digit = false;
+
+	for (size_t i = 0; i < length; i++) {
+		if (isupper((unsigned char)word[i]))
+			return false;
+		has_digit |= isdigit((unsigned char)word[i]) != 0;
+	}
+	return has_digit;
+}
+
+/* A mangled name has its hash in the middle of a word. */
+static void add_word(struct buffer *into, const char *word, size_t length)
+{
+	if (length < HASH_LENGTH) {
+		buffer_add(into, word, length);
+		return;
+	}
+	if (is_hash(word, length)) {
+		buffer_add_char(into, '#');
+		return;
+	}
+	for (const char *end = word + length; word < end;) {
+		size_t digits = strspn(word, HEX_DIGITS);
+
+		if (digits >= HASH_LENGTH)
+			buffer_add_char(into, '#');
+		else
+			buffer_add(into, word, MAX(digits, 1));
+		word += MAX(digits, 1);
+	}
+}
+
+/* The length of the random part of a name that starts at `text`, or 0. */
+static size_t random_length(const char *text)
+{
+	size_t length = is_clang_suffix(text) ? CLANG_SUFFIX_LENGTH : 0;
+
+	for (size_t i = 0; !length && i < COUNT_OF(random_names); i++)
+		length = match_length(text, &random_names[i]);
+	return length;
+}
+
+static void add_name(struct buffer *into, const char *name, const char *end)
+{
+	while (name < end) {
+		size_t word = word_length(name);
+		size_t random = random_length(name);
+		if (random)
+			buffer_add_char(into, '#');
+		else
+			add_word(into, name, MAX(word, 1));
+		name += random ? random : MAX(word, 1);
+	}
+}
+
+/* Adds the file name. Of a file directly in /tmp, only the extension stays. */
+static void add_path(struct buffer *into, const char *path, size_t length)
+{
+	const char *end = path + length;
+	const char *slash = memrchr(path, '/', length);
+	const char *name = slash ? slash + 1 : path;
+
+	if (name - path >= 5 && memcmp(name - 5, "/tmp/", 5) == 0 &&
+	    (name - path == 5 || text_starts(path, "/var/tmp/"))) {
+		const char *extension =
+			memrchr(name, '.', (size_t)(end - name));
+		buffer_add_char(into, '#');
+		name = extension ? extension : end;
+	}
+	add_name(into, name, end);
+}
+
+void stable_name(struct buffer *into, const char *text)
+{
+	while (*text) {
+		size_t length = strcspn(text, " ,=()<>[]\"'");
+
+		add_path(into, text, length);
+		text += length;
+		if (*text)
+			buffer_add_char(into, *text++);
+	}
 }

@@ -1,15 +1,27 @@
 #ifndef PT_MODEL_CLASSIFY_TEMPORARY_H
 #define PT_MODEL_CLASSIFY_TEMPORARY_H
 
+/* Names that change from one build to the next: temporary files and hashes. */
+
+#include "base/buffer.h"
+
 #include <stdbool.h>
 
 /*
- * Whether a toolchain made this path up, or it stands for a pipe. Only the name
- * can tell: real sources lie in /tmp too, and TMPDIR is not recorded.
+ * True for a toolchain's temporary file, a pipe or /dev/null. We go by the name
+ * and not the directory: real sources can be in /tmp, and TMPDIR is not
+ * recorded.
  */
 bool is_temporary(const char *path);
 
 /* Whether its name ends in a hash, like those of cargo's target/debug/deps. */
 bool is_hashed(const char *path);
+
+/*
+ * Appends a form of `text` that is the same in every run of a build. Paths lose
+ * their directories, and hashes and random parts become `#`: /tmp/ccA1b2C3.s
+ * gives `#.s`. Different names can give the same result.
+ */
+void stable_name(struct buffer *into, const char *text);
 
 #endif

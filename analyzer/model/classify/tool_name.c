@@ -5,7 +5,7 @@
 
 #include <ctype.h>
 
-/* How the first part of a triplet starts. */
+/* Prefixes of the first part of a target triplet. */
 static const char *const architectures[] = {
 	"aarch64",    "alpha",     "amd64",   "arc",  "arm",    "avr",
 	"bpf",        "hppa",      "i386",    "i486", "i586",   "i686",
@@ -15,7 +15,7 @@ static const char *const architectures[] = {
 	"microblaze", NULL,
 };
 
-/* How its last part starts. */
+/* Prefixes of the last part of a target triplet. */
 static const char *const systems[] = {
 	"linux",   "gnu",    "musl",    "uclibc", "android",
 	"elf",     "eabi",   "none",    "mingw",  "cygwin",
@@ -23,14 +23,15 @@ static const char *const systems[] = {
 	"solaris", "rtems",  "wasi",    NULL,
 };
 
-static const char *const endings[] = { " (deleted)", "-posix", "-win32", NULL };
+static const char *const suffixes[] = { " (deleted)", "-posix", "-win32",
+	                                NULL };
 
-/* What follows the first of `starts` that the text has, or NULL. */
-static const char *after_any(const char *text, const char *const *starts)
+/* What follows the first matching prefix, or NULL. */
+static const char *after_prefix(const char *text, const char *const *prefixes)
 {
-	for (; *starts; starts++) {
-		if (**starts == *text && text_starts(text, *starts))
-			return text + strlen(*starts);
+	for (; *prefixes; prefixes++) {
+		if (**prefixes == *text && text_starts(text, *prefixes))
+			return text + strlen(*prefixes);
 	}
 	return NULL;
 }
@@ -40,24 +41,26 @@ static bool starts_with_architecture(const char *text)
 {
 	static const char *const byte_orders[] = { "-",   "el-",  "eb-",
 		                                   "le-", "_be-", NULL };
-	const char *rest = after_any(text, architectures);
+	const char *rest = after_prefix(text, architectures);
 
-	return rest && (after_any(rest, byte_orders) ||
+	return rest && (after_prefix(rest, byte_orders) ||
 	                strcspn(rest, "0123456789") < strcspn(rest, "-"));
 }
 
-static bool is_known(struct tool_name name)
+static bool is_toolchain_name(struct tool_name name)
 {
-	return tool_find(name.text, name.length) != NULL;
+	const struct known_tool *tool = tool_find(name.text, name.length);
+
+	return tool && !(tool->flags & TOOL_UTILITY);
 }
 
-static struct tool_name without_endings(struct tool_name name)
+static struct tool_name without_suffixes(struct tool_name name)
 {
-	for (const char *const *ending = endings; *ending; ending++) {
-		size_t length = strlen(*ending);
+	for (const char *const *suffix = suffixes; *suffix; suffix++) {
+		size_t length = strlen(*suffix);
 
 		if (name.length > length &&
-		    memcmp(name.text + name.length - length, *ending, length) ==
+		    memcmp(name.text + name.length - length, *suffix, length) ==
 		            0)
 			name.length -= length;
 	}
@@ -91,7 +94,7 @@ static struct tool_name without_joined_version(struct tool_name name)
 	struct tool_name bare = { name.text, before_number(name) };
 
 	bool joined = bare.length > 2 && bare.length < name.length &&
-	              !is_known(name) && is_known(bare);
+	              !is_toolchain_name(name) && is_toolchain_name(bare);
 	return joined ? bare : name;
 }
 
@@ -105,8 +108,9 @@ static struct tool_name after_dash(struct tool_name name)
 }
 
 /*
- * Vendors are countless, so two of three signs must agree: an architecture
- * first, a system last, and a known tool after them.
+ * Removes a prefix such as x86_64-linux-gnu-. We cannot list every triplet, so
+ * we require two of three signs: it starts with an architecture, it ends with a
+ * system, and a known tool follows it.
  */
 static struct tool_name without_triplet(struct tool_name name)
 {
@@ -118,12 +122,12 @@ static struct tool_name without_triplet(struct tool_name name)
 
 	for (int parts = 1; parts <= 4; parts++) {
 		int signs = architecture +
-		            (parts > 1 && after_any(part.text, systems));
+		            (parts > 1 && after_prefix(part.text, systems));
 
 		part = after_dash(part);
 		if (part.length == 0)
 			break;
-		if (signs > 0 && is_known(part))
+		if (signs > 0 && is_toolchain_name(part))
 			return part;
 		if (signs == 2)
 			best = part;
@@ -135,6 +139,6 @@ struct tool_name tool_name_in(const char *path)
 {
 	struct tool_name name = { path_name(path), strlen(path_name(path)) };
 
-	name = without_version(without_endings(name));
+	name = without_version(without_suffixes(name));
 	return without_joined_version(without_triplet(name));
 }

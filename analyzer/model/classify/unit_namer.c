@@ -14,24 +14,28 @@ struct unit_namer unit_namer_new(struct run *run)
 		.base = run->cwd
 		                ?: count ? run->processes.items[0].cwd
 		                         : NULL,
-		.origins = ALLOCATE(uint32_t, count),
+		.relative_to = ALLOCATE(uint32_t, count),
 	};
 
 	for (size_t id = 0; id < count; id++)
-		namer.origins[id] = NONE;
+		namer.relative_to[id] = NONE;
 	return namer;
 }
 
-static void adopt(struct unit_namer *namer, struct process *process,
-                  uint32_t from)
+static void inherit_unit(struct unit_namer *namer, struct process *process,
+                         uint32_t from)
 {
 	if (from == NONE)
 		return;
 	process->unit = run_process(namer->run, from)->unit;
-	namer->origins[process_id(namer->run, process)] = namer->origins[from];
+	namer->relative_to[process_id(namer->run, process)] =
+		namer->relative_to[from];
 }
 
-/* A path stays as it was typed, unless it is shorter seen from the base. */
+/*
+ * Keeps the path as typed, but shortens an absolute or ../ path that lies under
+ * the base directory.
+ */
 static void name_by_path(struct unit_namer *namer, struct process *process,
                          const char *path)
 {
@@ -43,8 +47,8 @@ static void name_by_path(struct unit_namer *namer, struct process *process,
 			path_resolve(&namer->scratch, process->cwd, path),
 			namer->base);
 	if (!below && *path != '/' && process->cwd != namer->base) {
-		namer->origins[id] = id;
-		namer->elsewhere = true;
+		namer->relative_to[id] = id;
+		namer->has_other_dirs = true;
 	}
 	path = below ?: text_after(path, "./") ?: path;
 	process->unit = pool_intern(&namer->run->strings, path);
@@ -62,9 +66,9 @@ static enum role parent_role(const struct unit_namer *namer,
 	return parent ? parent->role : ROLE_OTHER;
 }
 
-/* Between a driver's children every file is passing, whatever its name. */
-static bool is_passing(const struct unit_namer *namer,
-                       const struct process *process, const char *path)
+/* Whatever a driver's child writes is intermediate, whatever its name. */
+static bool is_intermediate(const struct unit_namer *namer,
+                            const struct process *process, const char *path)
 {
 	return parent_role(namer, process) == ROLE_DRIVER || is_temporary(path);
 }
@@ -75,7 +79,7 @@ static void name_by_sources(struct unit_namer *namer, struct process *process,
 	uint32_t writer = map_get(&namer->writers, writer_key(process, first));
 
 	if (writer != NONE) {
-		adopt(namer, process, writer);
+		inherit_unit(namer, process, writer);
 	} else if (!is_temporary(first)) {
 		name_by_path(namer, process, first);
 		if (count > 1)
@@ -85,8 +89,8 @@ static void name_by_sources(struct unit_namer *namer, struct process *process,
 	}
 }
 
-static bool inherits_unit(const struct unit_namer *namer,
-                          const struct process *process)
+static bool parent_has_unit(const struct unit_namer *namer,
+                            const struct process *process)
 {
 	const struct process *parent = run_process(namer->run, process->parent);
 	return parent && parent->unit;
@@ -99,7 +103,7 @@ static void name_by_output(struct unit_namer *namer, struct process *process,
 
 	/* cargo's user knows `app`, not deps/app-0e97e95f85c688cc. */
 	if (output && !is_temporary(output) &&
-	    !(is_hashed(output) && inherits_unit(namer, process)))
+	    !(is_hashed(output) && parent_has_unit(namer, process)))
 		name_by_path(namer, process, output);
 }
 
@@ -107,18 +111,18 @@ static void name_by_command(struct unit_namer *namer, struct process *process,
                             const struct command_line *line)
 {
 	size_t sources = command_line_count(line, FILE_SOURCE);
-	bool drives =
+	bool is_driver =
 		process->role == ROLE_DRIVER || process->role == ROLE_CACHE;
-	bool joins =
+	bool is_linker =
 		process->role == ROLE_LINK || process->role == ROLE_ARCHIVE;
 
 	if (line->name)
 		process->unit = pool_intern(&namer->run->strings, line->name);
-	else if (!joins && (sources == 1 || (sources > 1 && !drives)))
+	else if (!is_linker && (sources == 1 || (sources > 1 && !is_driver)))
 		name_by_sources(namer, process,
 		                command_line_first(line, FILE_SOURCE), sources);
-	else if (joins || process->role == ROLE_COMPILE ||
-	         (drives && line->stage == STAGE_LINK))
+	else if (is_linker || process->role == ROLE_COMPILE ||
+	         (is_driver && line->stage == STAGE_LINK))
 		name_by_output(namer, process, line);
 }
 
@@ -128,7 +132,7 @@ static void note_output(struct unit_namer *namer, const struct process *process,
 	const char *output = command_line_first(line, FILE_OUTPUT);
 
 	if (output && process->unit && process->next_sibling != NONE &&
-	    is_passing(namer, process, output))
+	    is_intermediate(namer, process, output))
 		map_put(&namer->writers, writer_key(process, output),
 		        process_id(namer->run, process));
 }
@@ -144,10 +148,10 @@ void unit_namer_name(struct unit_namer *namer, struct process *process,
 	    parent_role(namer, process) != ROLE_LTO)
 		name_by_command(namer, process, line);
 	if (!process->unit)
-		adopt(namer, process, process->parent);
+		inherit_unit(namer, process, process->parent);
 	if (!line)
 		return;
-	/* Code from a pipe is known only by what it becomes. */
+	/* Source code from a pipe has no name, so use the output's. */
 	if (!process->unit && command_line_count(line, FILE_SOURCE) == 1)
 		name_by_output(namer, process, line);
 	note_output(namer, process, line);
@@ -156,11 +160,11 @@ void unit_namer_name(struct unit_namer *namer, struct process *process,
 static const char *dir_of(const struct unit_namer *namer, uint32_t id)
 {
 	const struct process *origin =
-		run_process(namer->run, namer->origins[id]);
+		run_process(namer->run, namer->relative_to[id]);
 	return origin ? origin->cwd : namer->base;
 }
 
-/* The units that are named from more than one directory. */
+/* Finds the units whose name is used in more than one directory. */
 static struct map find_ambiguous(const struct unit_namer *namer)
 {
 	struct map firsts = { 0 }, ambiguous = { 0 };
@@ -187,7 +191,7 @@ static void qualify_ambiguous(struct unit_namer *namer)
 	FOR_EACH (process, &namer->run->processes) {
 		uint32_t id = process_id(namer->run, process);
 
-		if (namer->origins[id] == NONE ||
+		if (namer->relative_to[id] == NONE ||
 		    map_get(&ambiguous, (uintptr_t)process->unit) == NONE)
 			continue;
 
@@ -203,8 +207,8 @@ static void qualify_ambiguous(struct unit_namer *namer)
 void unit_namer_finish(struct unit_namer *namer)
 {
 	map_release(&namer->writers);
-	if (namer->elsewhere)
+	if (namer->has_other_dirs)
 		qualify_ambiguous(namer);
 	buffer_release(&namer->scratch);
-	free(namer->origins);
+	free(namer->relative_to);
 }

@@ -1,7 +1,10 @@
 #ifndef PT_MODEL_CLASSIFY_UNIT_NAMER_H
 #define PT_MODEL_CLASSIFY_UNIT_NAMER_H
 
-/* Names what each process worked on, as the user knows it. */
+/*
+ * Gives each process its unit: the file, crate or module that it worked on, as
+ * the user knows it. For `as /tmp/ccA1b2C3.s` that is main.c.
+ */
 
 #include "base/buffer.h"
 #include "model/classify/command_line.h"
@@ -10,11 +13,13 @@
 struct unit_namer {
 	struct run *run;
 	const char *base; /* the directory that the run started in, or NULL */
-	/* By process: the one whose directory its unit is relative to, or NONE.
+	/*
+	 * For each process, the process to whose cwd its unit is relative. NONE
+	 * if the unit is absolute, relative to `base`, or not a path.
 	 */
-	uint32_t *origins;
-	bool elsewhere; /* some unit is relative to a directory but `base` */
-	/* The last to write a passing file, by its parent and the path. */
+	uint32_t *relative_to;
+	bool has_other_dirs; /* some entry of `relative_to` is not NONE */
+	/* The last writer of each intermediate file, by parent and path. */
 	struct map writers;
 	struct buffer scratch;
 };
@@ -28,7 +33,10 @@ struct unit_namer unit_namer_new(struct run *run);
 void unit_namer_name(struct unit_namer *namer, struct process *process,
                      const struct command_line *line);
 
-/* Tells apart the files that have one name, and releases the namer. */
+/*
+ * Adds directories to the units that share a name, such as a/util.c and
+ * b/util.c, and releases the namer.
+ */
 void unit_namer_finish(struct unit_namer *namer);
 
 #endif

@@ -1,4 +1,4 @@
-/* gcc, clang and their kin: the drivers, the compilers proper, and as. */
+/* Drivers like gcc and clang, compilers like cc1, and assemblers. */
 
 #include "model/classify/syntax/syntax.h"
 
@@ -10,7 +10,7 @@ static const char *const source_extensions[] = {
 	"f08", "F08", "go",  "d",   "adb", "ads", "zig", NULL,
 };
 
-/* The word after these is neither a file of the build nor an option. */
+/* Options whose value is the next word, which we skip. */
 static const char *const valued_options[] = {
 	"-I",
 	"-D",
@@ -70,83 +70,84 @@ static const char *const queries[] = {
 
 static const char *const linker_queries[] = { "--version", "--help", NULL };
 
-struct request {
+struct cc_options {
 	const char *output;
 	const char *language;  /* from -x */
 	const char *extension; /* of the outputs that are not named */
-	bool proper;           /* cc1 or clang -cc1, not a driver */
+	bool is_cc1;           /* cc1 or clang -cc1, not a driver */
 	bool lists_dependencies;
 	bool shows_settings;
 };
 
-static void read_operand(struct reading *reading, const struct request *request)
+static void parse_operand(struct arg_parser *parser,
+                          const struct cc_options *options)
 {
-	const char *path = reading->word;
-	bool source = at_word(reading, "-") ||
+	const char *path = parser->word;
+	bool source = at_word(parser, "-") ||
 	              is_listed(extension_of(path), source_extensions);
 
 	/* -x covers what follows it, but lto-wrapper's inputs are objects. */
-	if (request->language && !text_equal(request->language, "none"))
-		source = !text_equal(request->language, "lto");
+	if (options->language && !text_equal(options->language, "none"))
+		source = !text_equal(options->language, "lto");
 	/* f951 is given its source twice. */
-	if (!request->proper ||
-	    (source && !command_line_first(reading->line, FILE_SOURCE)))
-		name_file(reading, path, source ? FILE_SOURCE : FILE_INPUT);
+	if (!options->is_cc1 ||
+	    (source && !command_line_first(parser->line, FILE_SOURCE)))
+		add_file(parser, path, source ? FILE_SOURCE : FILE_INPUT);
 }
 
-static void read_linker_word(struct reading *reading, const char *word)
+static void parse_linker_word(struct arg_parser *parser, const char *word)
 {
 	if (is_listed(word, linker_queries))
-		reading->line->query = true;
+		parser->line->query = true;
 	else if (text_starts(word, "-l"))
-		name_file(reading, word + 2, FILE_LIBRARY);
+		add_file(parser, word + 2, FILE_LIBRARY);
 	else if (*word != '-')
-		name_file(reading, word, FILE_MENTIONED);
+		add_file(parser, word, FILE_POSSIBLE_INPUT);
 	else if (strchr(word, '='))
-		name_file(reading, strchr(word, '=') + 1, FILE_MENTIONED);
+		add_file(parser, strchr(word, '=') + 1, FILE_POSSIBLE_INPUT);
 }
 
-static void read_linker_words(struct reading *reading, const char *words)
+static void parse_linker_words(struct arg_parser *parser, const char *words)
 {
 	while (*words) {
 		size_t length = strcspn(words, ",");
 
-		read_linker_word(reading, arena_string(&reading->line->derived,
+		parse_linker_word(parser, arena_string(&parser->line->strings,
 		                                       words, length));
 		words += length + (words[length] == ',');
 	}
 }
 
-static bool read_stage(struct reading *reading, struct request *request)
+static bool parse_stage(struct arg_parser *parser, struct cc_options *options)
 {
 	enum stage stage = STAGE_OBJECT;
 
-	if (at_word(reading, "-E") || at_word(reading, "-M") ||
-	    at_word(reading, "-MM"))
+	if (at_word(parser, "-E") || at_word(parser, "-M") ||
+	    at_word(parser, "-MM"))
 		stage = STAGE_PREPROCESS;
-	else if (at_word(reading, "-S"))
-		request->extension = "s";
-	else if (at_word(reading, "-fsyntax-only"))
-		request->extension = NULL;
-	else if (!at_word(reading, "-c"))
+	else if (at_word(parser, "-S"))
+		options->extension = "s";
+	else if (at_word(parser, "-fsyntax-only"))
+		options->extension = NULL;
+	else if (!at_word(parser, "-c"))
 		return false;
-	reading->line->stage = MAX(reading->line->stage, stage);
+	parser->line->stage = MAX(parser->line->stage, stage);
 	return true;
 }
 
-static bool read_file_option(struct reading *reading)
+static bool parse_file_option(struct arg_parser *parser)
 {
-	return name_option(reading, "-l", FILE_LIBRARY) ||
-	       name_option(reading, "-L", FILE_LIBRARY_DIR) ||
-	       name_option(reading, "-T", FILE_INPUT) ||
-	       name_option(reading, "-include", FILE_INPUT) ||
-	       name_option(reading, "-include-pch", FILE_INPUT) ||
-	       name_option(reading, "-imacros", FILE_INPUT) ||
-	       name_option(reading, "-MF", FILE_DEPENDENCIES) ||
-	       name_option(reading, "-dependency-file", FILE_DEPENDENCIES);
+	return add_file_option(parser, "-l", FILE_LIBRARY) ||
+	       add_file_option(parser, "-L", FILE_LIBRARY_DIR) ||
+	       add_file_option(parser, "-T", FILE_INPUT) ||
+	       add_file_option(parser, "-include", FILE_INPUT) ||
+	       add_file_option(parser, "-include-pch", FILE_INPUT) ||
+	       add_file_option(parser, "-imacros", FILE_INPUT) ||
+	       add_file_option(parser, "-MF", FILE_DEPENDENCIES) ||
+	       add_file_option(parser, "-dependency-file", FILE_DEPENDENCIES);
 }
 
-/* Most options of a real command define, include, warn or tune. */
+/* Most options are -D, -I, -O, -g or -W, so we skip those first. */
 static bool is_plain_setting(const char *option)
 {
 	switch (option[1]) {
@@ -162,127 +163,129 @@ static bool is_plain_setting(const char *option)
 	}
 }
 
-static void read_option(struct reading *reading, struct request *request)
+static void parse_option(struct arg_parser *parser, struct cc_options *options)
 {
 	const char *value;
 
-	if (is_plain_setting(reading->word) || read_stage(reading, request) ||
-	    read_file_option(reading))
+	if (is_plain_setting(parser->word) || parse_stage(parser, options) ||
+	    parse_file_option(parser))
 		return;
 
-	if ((value = option_value(reading, "-o")) ||
-	    (value = option_value(reading, "--output"))) {
-		request->output = value;
-	} else if ((value = option_value(reading, "-x"))) {
-		request->language = value;
-	} else if ((value = text_after(reading->word, "-Wl,"))) {
-		read_linker_words(reading, value);
-	} else if ((value = option_value(reading, "-Xlinker"))) {
-		read_linker_word(reading, value);
-	} else if ((value = text_after(reading->word, "-Wp,-MD,")) ||
-	           (value = text_after(reading->word, "-Wp,-MMD,"))) {
-		name_file(reading, value, FILE_DEPENDENCIES);
-	} else if (at_word(reading, "-MD") || at_word(reading, "-MMD")) {
-		request->lists_dependencies = !request->proper;
-		if (request->proper && next_word(reading))
-			name_file(reading, reading->word, FILE_DEPENDENCIES);
-	} else if (at_word(reading, "-dM") || at_word(reading, "-v")) {
-		request->shows_settings = true;
-	} else if (is_listed(reading->word, valued_options)) {
-		next_word(reading);
-	} else if (!request->proper && is_listed(reading->word, queries)) {
-		reading->line->query = true;
+	if ((value = option_value(parser, "-o")) ||
+	    (value = option_value(parser, "--output"))) {
+		options->output = value;
+	} else if ((value = option_value(parser, "-x"))) {
+		options->language = value;
+	} else if ((value = text_after(parser->word, "-Wl,"))) {
+		parse_linker_words(parser, value);
+	} else if ((value = option_value(parser, "-Xlinker"))) {
+		parse_linker_word(parser, value);
+	} else if ((value = text_after(parser->word, "-Wp,-MD,")) ||
+	           (value = text_after(parser->word, "-Wp,-MMD,"))) {
+		add_file(parser, value, FILE_DEPENDENCIES);
+	} else if (at_word(parser, "-MD") || at_word(parser, "-MMD")) {
+		options->lists_dependencies = !options->is_cc1;
+		if (options->is_cc1 && next_word(parser))
+			add_file(parser, parser->word, FILE_DEPENDENCIES);
+	} else if (at_word(parser, "-dM") || at_word(parser, "-v")) {
+		options->shows_settings = true;
+	} else if (is_listed(parser->word, valued_options)) {
+		next_word(parser);
+	} else if (!options->is_cc1 && is_listed(parser->word, queries)) {
+		parser->line->query = true;
 	}
 }
 
-static void name_beside(struct reading *reading, const char *path,
-                        const char *extension, enum file_use use)
+static void add_with_extension(struct arg_parser *parser, const char *path,
+                               const char *extension, enum file_use use)
 {
-	name_file(
-		reading,
-		derive(reading, "%.*s.%s", stem_length(path), path, extension),
-		use);
+	add_file(parser,
+	         format_text(parser, "%.*s.%s", stem_length(path), path,
+	                     extension),
+	         use);
 }
 
-static void name_outputs(struct reading *reading, const struct request *request)
+static void add_outputs(struct arg_parser *parser,
+                        const struct cc_options *options)
 {
-	struct command_line *line = reading->line;
+	struct command_line *line = parser->line;
 
-	if (request->output) {
-		name_file(reading, request->output, FILE_OUTPUT);
+	if (options->output) {
+		add_file(parser, options->output, FILE_OUTPUT);
 	} else if (line->stage == STAGE_PREPROCESS) {
-		name_file(reading, "-", FILE_OUTPUT);
+		add_file(parser, "-", FILE_OUTPUT);
 	} else if (line->stage == STAGE_LINK) {
-		name_file(reading, "a.out", FILE_OUTPUT);
-	} else if (request->extension) {
+		add_file(parser, "a.out", FILE_OUTPUT);
+	} else if (options->extension) {
 		for (size_t i = 0, count = line->files.count; i < count; i++) {
 			struct named_file file = line->files.items[i];
 
 			if (file.use == FILE_SOURCE)
-				name_beside(reading, path_name(file.path),
-				            request->extension, FILE_OUTPUT);
+				add_with_extension(parser, path_name(file.path),
+				                   options->extension,
+				                   FILE_OUTPUT);
 		}
 	}
 
 	const char *output = command_line_first(line, FILE_OUTPUT);
-	if (request->lists_dependencies && output &&
+	if (options->lists_dependencies && output &&
 	    !command_line_first(line, FILE_DEPENDENCIES))
-		name_beside(reading, output, "d", FILE_DEPENDENCIES);
+		add_with_extension(parser, output, "d", FILE_DEPENDENCIES);
 }
 
-/* A test of a flag or a listing of macros: it reads or keeps nothing. */
-static bool works_on_nothing(const struct command_line *line,
-                             const struct request *request)
+/* True if the command only tests a flag or lists the macros. */
+static bool has_no_real_input(const struct command_line *line,
+                              const struct cc_options *options)
 {
 	const char *source = command_line_first(line, FILE_SOURCE);
 
 	if (text_equal(source, "-"))
-		return text_equal(request->output, "/dev/null") ||
+		return text_equal(options->output, "/dev/null") ||
 		       (line->stage == STAGE_PREPROCESS &&
-		        request->shows_settings);
+		        options->shows_settings);
 	if (source)
 		return text_equal(source, "/dev/null");
 	return !command_line_first(line, FILE_INPUT) &&
 	       !command_line_first(line, FILE_LIBRARY) &&
-	       !command_line_first(line, FILE_MENTIONED);
+	       !command_line_first(line, FILE_POSSIBLE_INPUT);
 }
 
-static void read_words(struct reading *reading, struct request *request)
+static void parse_words(struct arg_parser *parser, struct cc_options *options)
 {
-	while (next_word(reading)) {
-		if (at_option(reading))
-			read_option(reading, request);
+	while (next_word(parser)) {
+		if (at_option(parser))
+			parse_option(parser, options);
 		else
-			read_operand(reading, request);
+			parse_operand(parser, options);
 	}
 }
 
-void read_cc(struct reading *reading)
+void parse_cc(struct arg_parser *parser)
 {
-	struct command_line *line = reading->line;
-	struct request request = { .extension = "o" };
-	bool is_cpp = text_equal(reading->process->tool, "cpp");
+	struct command_line *line = parser->line;
+	struct cc_options options = { .extension = "o" };
+	bool is_cpp = text_equal(parser->process->tool, "cpp");
 
 	if (is_cpp)
 		line->stage = STAGE_PREPROCESS;
-	read_words(reading, &request);
+	parse_words(parser, &options);
 	if (is_cpp && line->files.count == 0)
-		name_file(reading, "-", FILE_SOURCE);
-	if (!reading->process->truncated && works_on_nothing(line, &request))
+		add_file(parser, "-", FILE_SOURCE);
+	if (!parser->process->truncated && has_no_real_input(line, &options))
 		line->query = true;
-	name_outputs(reading, &request);
+	add_outputs(parser, &options);
 }
 
-void read_cc1(struct reading *reading)
+void parse_cc1(struct arg_parser *parser)
 {
-	struct request request = { .proper = true };
+	struct cc_options options = { .is_cc1 = true };
 
-	reading->line->stage = STAGE_OBJECT;
-	read_words(reading, &request);
-	name_outputs(reading, &request);
+	parser->line->stage = STAGE_OBJECT;
+	parse_words(parser, &options);
+	add_outputs(parser, &options);
 }
 
-void read_as(struct reading *reading)
+void parse_as(struct arg_parser *parser)
 {
 	static const char *const valued[] = {
 		"-I",
@@ -295,18 +298,19 @@ void read_as(struct reading *reading)
 		NULL,
 	};
 
-	reading->line->stage = STAGE_OBJECT;
-	while (next_word(reading)) {
-		if (!at_option(reading))
-			name_file(reading, reading->word, FILE_SOURCE);
-		else if (is_listed(reading->word, valued))
-			next_word(reading);
-		else if (is_listed(reading->word, queries))
-			reading->line->query = true;
-		else if (!name_option(reading, "--MD", FILE_DEPENDENCIES) &&
-		         !name_option(reading, "-MD", FILE_DEPENDENCIES))
-			name_option(reading, "-o", FILE_OUTPUT);
+	parser->line->stage = STAGE_OBJECT;
+	while (next_word(parser)) {
+		if (!at_option(parser))
+			add_file(parser, parser->word, FILE_SOURCE);
+		else if (is_listed(parser->word, valued))
+			next_word(parser);
+		else if (is_listed(parser->word, queries))
+			parser->line->query = true;
+		else if (!add_file_option(parser, "--MD", FILE_DEPENDENCIES) &&
+		         !add_file_option(parser, "-MD", FILE_DEPENDENCIES) &&
+		         !add_file_option(parser, "-MF", FILE_DEPENDENCIES))
+			add_file_option(parser, "-o", FILE_OUTPUT);
 	}
-	if (!command_line_first(reading->line, FILE_SOURCE))
-		name_file(reading, "-", FILE_SOURCE);
+	if (!command_line_first(parser->line, FILE_SOURCE))
+		add_file(parser, "-", FILE_SOURCE);
 }

@@ -1,99 +1,174 @@
-/* Shells, file utilities, and tools whose syntax we can only guess. */
+/* File utilities, and programs whose syntax we can only guess. */
 
+#include "base/hash.h"
 #include "model/classify/syntax/syntax.h"
 
 #include <ctype.h>
 
-static bool read_output_option(struct reading *reading)
+static void add_operands(struct arg_parser *parser, enum file_use use)
 {
-	return (at_word(reading, "-o") &&
-	        name_option(reading, "-o", FILE_OUTPUT)) ||
-	       name_option(reading, "--output", FILE_OUTPUT) ||
-	       name_option(reading, "--out", FILE_OUTPUT);
-}
-
-/* `with_extension` is the use of an operand that looks like a file's name. */
-static void guess(struct reading *reading, enum file_use with_extension)
-{
-	while (next_word(reading)) {
-		const char *word = reading->word;
-
-		if (read_output_option(reading))
-			continue;
-		if (strchr(word, '='))
-			name_file(reading, strchr(word, '=') + 1,
-			          FILE_MENTIONED);
-		else if (!at_option(reading))
-			name_file(reading, word,
-			          isalpha((unsigned char)*extension_of(word))
-			                  ? with_extension
-			                  : FILE_MENTIONED);
+	parser->line->lists_all_files = true;
+	while (next_word(parser)) {
+		if (parser->word[0] != '-')
+			add_file(parser, parser->word, use);
 	}
 }
 
-void read_stranger(struct reading *reading)
+void parse_input_files(struct arg_parser *parser)
 {
-	guess(reading, FILE_MENTIONED);
+	add_operands(parser, FILE_INPUT);
 }
 
-/* Its first file is taken for the source. */
-void read_translator(struct reading *reading)
+void parse_output_files(struct arg_parser *parser)
 {
-	bool first = true;
+	add_operands(parser, FILE_OUTPUT);
+}
 
-	reading->line->stage = STAGE_OBJECT;
-	guess(reading, FILE_SOURCE);
-	FOR_EACH (file, &reading->line->files) {
-		if (file->use != FILE_SOURCE)
-			continue;
-		if (!first)
-			file->use = FILE_MENTIONED;
-		first = false;
+void parse_unrelated_files(struct arg_parser *parser)
+{
+	add_operands(parser, FILE_UNRELATED);
+}
+
+void parse_edited_files(struct arg_parser *parser)
+{
+	struct arg_parser again = *parser;
+
+	add_operands(parser, FILE_INPUT);
+	add_operands(&again, FILE_OUTPUT);
+}
+
+void parse_copy(struct arg_parser *parser)
+{
+	add_operands(parser, FILE_INPUT);
+	if (parser->line->files.count > 1)
+		VECTOR_LAST(&parser->line->files)->use = FILE_OUTPUT;
+}
+
+/* `cmake -E cmake_depends` and the like only keep CMake's own records. */
+void parse_cmake(struct arg_parser *parser)
+{
+	const char *const *args = parser->rest;
+
+	if (text_equal(args[0], "-E") && args[1] &&
+	    text_starts(args[1], "cmake_"))
+		parse_unrelated_files(parser);
+	else
+		parse_unknown(parser);
+}
+
+/* What the name of an option, or the key in key=value, says of its value. */
+static enum file_use use_of_value(const char *option, size_t length)
+{
+	static const char *const outputs[] = {
+		"o",       "of",          "out",   "output", "outputs",
+		"outfile", "output-file", "stamp", NULL,
+	};
+	static const char *const inputs[] = {
+		"if",      "in",    "input", "inputs", "dep", "deps",
+		"depends", "needs", "src",   "source", NULL,
+	};
+	static const char *const depfiles[] = { "MF", "depfile", NULL };
+	size_t dashes = MIN(strspn(option, "-"), length);
+	char name[16] = "";
+
+	if (length - dashes < sizeof name)
+		memcpy(name, option + dashes, length - dashes);
+	if (is_listed(name, outputs))
+		return FILE_OUTPUT;
+	if (is_listed(name, depfiles))
+		return FILE_DEPENDENCIES;
+	return is_listed(name, inputs) ? FILE_INPUT : FILE_UNKNOWN;
+}
+
+/* 3, 0.25, 50M and 200ms, but not 3.o. */
+static bool is_quantity(const char *word)
+{
+	size_t digits = strspn(word, "0123456789.");
+
+	return digits > 0 && isdigit((unsigned char)word[digits - 1]) &&
+	       strlen(word + digits) <= strlen("MiB") && !strchr(word, '/');
+}
+
+/* Adds the parts of a list, "a.c,b.c", or of code, "open('a.txt')". */
+static void add_parts(struct arg_parser *parser, const char *word)
+{
+	static const char separators[] = " \t\n,:;'\"()";
+
+	if (!strpbrk(word, separators))
+		return;
+	while (*(word += strspn(word, separators))) {
+		size_t length = strcspn(word, separators);
+
+		add_file(parser,
+		         arena_string(&parser->line->strings, word, length),
+		         FILE_IN_TEXT);
+		word += length;
 	}
 }
 
-/* Names the file after a `<` or `>`, unless the shell must expand it. */
-static void read_redirection(struct reading *reading, const char *sign)
+/* `length` is that of `option`, and 0 if the value follows no option. */
+static void guess_value(struct arg_parser *parser, const char *option,
+                        size_t length, const char *value)
 {
-	const char *path = sign + 1 + strspn(sign + 1, " \t");
-	size_t length = strcspn(path, " \t\n;&|()<>");
+	enum file_use use =
+		length ? use_of_value(option, length) : FILE_UNKNOWN;
 
-	if (length > 0 && strcspn(path, " \t\n;&|()<>$`*?\"'\\") == length &&
-	    !text_starts(path, "/dev/"))
-		name_file(reading,
-		          arena_string(&reading->line->derived, path, length),
-		          *sign == '>' ? FILE_OUTPUT : FILE_INPUT);
+	if (!*value || (use == FILE_UNKNOWN && is_quantity(value)))
+		return;
+	if (use == FILE_INPUT || use == FILE_UNKNOWN) {
+		add_parts(parser, value);
+		if (strchr(value, ','))
+			use = FILE_UNRELATED; /* only its parts are files */
+	}
+	add_file(parser, value, use);
+	if (length)
+		VECTOR_LAST(&parser->line->files)->option =
+			hash_bytes(0, option, length) | 1;
 }
 
-/* The commands of `sh -c` become processes, but their redirections do not. */
-void read_shell(struct reading *reading)
+static bool may_be_source(const char *option, const char *word)
 {
-	char quote = '\0';
+	enum file_use use = use_of_value(option, strlen(option));
 
-	while (next_word(reading) && at_option(reading))
-		continue;
-	for (const char *at = reading->word ?: ""; *at; at++) {
-		if (*at == '\\' && quote != '\'' && at[1])
-			at++;
-		else if (*at == quote)
-			quote = '\0';
-		else if (quote)
-			continue;
-		else if (*at == '\'' || *at == '"')
-			quote = *at;
-		else if (*at == '<' || *at == '>')
-			read_redirection(reading, at);
+	return (use == FILE_INPUT || use == FILE_UNKNOWN) &&
+	       !strchr(word, '=') &&
+	       isalpha((unsigned char)*extension_of(word));
+}
+
+/* Any word may be a file, and we take it for the value of the option before. */
+static void guess(struct arg_parser *parser, bool needs_source)
+{
+	const char *option = "";
+
+	parser->line->lists_all_files = true;
+	while (next_word(parser)) {
+		const char *word = parser->word, *equals = strchr(word, '=');
+
+		if (equals && !strpbrk(word, " \n")) {
+			guess_value(parser, word, (size_t)(equals - word),
+			            equals + 1);
+		} else if (*word != '-' && needs_source &&
+		           may_be_source(option, word)) {
+			add_file(parser, word, FILE_SOURCE);
+			needs_source = false;
+		} else if (*word != '-') {
+			guess_value(parser, option, strlen(option), word);
+		}
+		option = *word == '-' && !equals ? word : "";
 	}
 }
 
-void read_copy(struct reading *reading)
+/* Starts again from argv[1], since an interpreter's script is a file too. */
+void parse_unknown(struct arg_parser *parser)
 {
-	struct command_line *line = reading->line;
+	const char *const *args = parser->process->args;
 
-	while (next_word(reading)) {
-		if (!at_option(reading))
-			name_file(reading, reading->word, FILE_INPUT);
-	}
-	if (line->files.count > 1)
-		VECTOR_LAST(&line->files)->use = FILE_OUTPUT;
+	parser->rest = args + (*args != NULL);
+	guess(parser, false);
+}
+
+void parse_translator(struct arg_parser *parser)
+{
+	parser->line->stage = STAGE_OBJECT;
+	guess(parser, true);
 }

@@ -5,25 +5,25 @@
 
 #include <ctype.h>
 
-static void read_ghc_operand(struct reading *reading, const char **module)
+static void parse_ghc_operand(struct arg_parser *parser, const char **module)
 {
 	static const char *const sources[] = { "hs",  "lhs", "hs-boot",
 		                               "cmm", "c",   "cpp",
 		                               "s",   "S",   NULL };
 	static const char *const objects[] = { "o", "dyn_o", "p_o",
 		                               "a", "so",    NULL };
-	const char *word = reading->word;
+	const char *word = parser->word;
 
 	if (is_listed(extension_of(word), sources))
-		name_file(reading, word, FILE_SOURCE);
+		add_file(parser, word, FILE_SOURCE);
 	else if (is_listed(extension_of(word), objects))
-		name_file(reading, word, FILE_INPUT);
+		add_file(parser, word, FILE_INPUT);
 	else if (isupper((unsigned char)*word) && !strchr(word, '/') &&
 	         !*module)
 		*module = word;
 }
 
-void read_ghc(struct reading *reading)
+void parse_ghc(struct arg_parser *parser)
 {
 	static const char *const valued[] = {
 		"-odir",       "-hidir",        "-hiedir",  "-stubdir",
@@ -38,19 +38,19 @@ void read_ghc(struct reading *reading)
 		"--help",    "--print-*", "--supported-*",     "--show-options",
 		NULL,
 	};
-	struct command_line *line = reading->line;
+	struct command_line *line = parser->line;
 	const char *module = NULL;
 
-	while (next_word(reading)) {
-		if (!at_option(reading))
-			read_ghc_operand(reading, &module);
-		else if (at_word(reading, "-o"))
-			name_option(reading, "-o", FILE_OUTPUT);
-		else if (at_word(reading, "-c") || at_word(reading, "-no-link"))
+	while (next_word(parser)) {
+		if (!at_option(parser))
+			parse_ghc_operand(parser, &module);
+		else if (at_word(parser, "-o"))
+			add_file_option(parser, "-o", FILE_OUTPUT);
+		else if (at_word(parser, "-c") || at_word(parser, "-no-link"))
 			line->stage = STAGE_OBJECT;
-		else if (is_listed(reading->word, valued))
-			next_word(reading);
-		else if (is_listed(reading->word, queries))
+		else if (is_listed(parser->word, valued))
+			next_word(parser);
+		else if (is_listed(parser->word, queries))
 			line->query = true;
 	}
 
@@ -58,13 +58,14 @@ void read_ghc(struct reading *reading)
 	if (!source)
 		line->name = module;
 	else if (!command_line_first(line, FILE_OUTPUT))
-		name_file(reading,
-		          derive(reading, "%.*s%s", stem_length(source), source,
-		                 line->stage == STAGE_LINK ? "" : ".o"),
-		          FILE_OUTPUT);
+		add_file(parser,
+		         format_text(parser, "%.*s%s", stem_length(source),
+		                     source,
+		                     line->stage == STAGE_LINK ? "" : ".o"),
+		         FILE_OUTPUT);
 }
 
-void read_zig(struct reading *reading)
+void parse_zig(struct arg_parser *parser)
 {
 	static const char *const queries[] = { "version", "env",  "targets",
 		                               "libc",    "help", "--help",
@@ -74,115 +75,112 @@ void read_zig(struct reading *reading)
 	static const char *const linking[] = { "build-exe", "build-lib", "run",
 		                               "test", NULL };
 
-	if (!next_word(reading) || is_listed(reading->word, queries)) {
-		reading->line->query = true;
+	if (!next_word(parser) || is_listed(parser->word, queries)) {
+		parser->line->query = true;
 		return;
 	}
-	if (!is_listed(reading->word, linking))
-		reading->line->stage = STAGE_OBJECT;
+	if (!is_listed(parser->word, linking))
+		parser->line->stage = STAGE_OBJECT;
 
-	while (next_word(reading) && !at_word(reading, "--")) {
+	while (next_word(parser) && !at_word(parser, "--")) {
 		const char *value;
 
-		if ((value = option_value(reading, "--name")))
-			reading->line->name = value;
-		else if ((value = text_after(reading->word, "-femit-bin=")))
-			name_file(reading, value, FILE_OUTPUT);
-		else if ((value = text_after(reading->word, "-Mroot=")))
-			name_file(reading, value, FILE_SOURCE);
-		else if (at_word(reading, "-fno-emit-bin"))
-			reading->line->stage = STAGE_OBJECT;
-		else if (!at_option(reading))
-			name_file(
-				reading, reading->word,
-				is_listed(extension_of(reading->word), sources)
-					? FILE_SOURCE
-					: FILE_MENTIONED);
+		if ((value = option_value(parser, "--name")))
+			parser->line->name = value;
+		else if ((value = text_after(parser->word, "-femit-bin=")))
+			add_file(parser, value, FILE_OUTPUT);
+		else if ((value = text_after(parser->word, "-Mroot=")))
+			add_file(parser, value, FILE_SOURCE);
+		else if (at_word(parser, "-fno-emit-bin"))
+			parser->line->stage = STAGE_OBJECT;
+		else if (!at_option(parser))
+			add_file(parser, parser->word,
+			         is_listed(extension_of(parser->word), sources)
+			                 ? FILE_SOURCE
+			                 : FILE_POSSIBLE_INPUT);
 	}
 }
 
-void read_javac(struct reading *reading)
+void parse_javac(struct arg_parser *parser)
 {
 	static const char *const queries[] = { "-version", "--version", "-help",
 		                               "--help", NULL };
 	static const char *const sources[] = { "java", "scala", "kt", NULL };
 	bool asks = false;
 
-	reading->line->stage = STAGE_OBJECT;
-	while (next_word(reading)) {
-		if (is_listed(extension_of(reading->word), sources))
-			name_file(reading, reading->word, FILE_SOURCE);
-		else if (text_ends(reading->word, ".jar"))
-			name_file(reading, reading->word, FILE_MENTIONED);
+	parser->line->stage = STAGE_OBJECT;
+	while (next_word(parser)) {
+		if (is_listed(extension_of(parser->word), sources))
+			add_file(parser, parser->word, FILE_SOURCE);
+		else if (text_ends(parser->word, ".jar"))
+			add_file(parser, parser->word, FILE_POSSIBLE_INPUT);
 		else
-			asks |= is_listed(reading->word, queries);
+			asks |= is_listed(parser->word, queries);
 	}
-	reading->line->query =
-		asks && !command_line_first(reading->line, FILE_SOURCE);
+	parser->line->query =
+		asks && !command_line_first(parser->line, FILE_SOURCE);
 }
 
-static bool makes_program(const struct reading *reading)
+static bool makes_program(const struct arg_parser *parser)
 {
 	static const char *const commands[] = { "build", "install", "run",
 		                                "test", NULL };
-	return is_listed(reading->word, commands);
+	return is_listed(parser->word, commands);
 }
 
 /*
- * Go links to a temporary file, so only this command knows the program: by its
- * output, its package, or the directory that it runs in.
+ * Go's linker writes a temporary file, so only the go command knows the
+ * program's name. We take it from -o, else the package, else the directory.
  */
-void read_go(struct reading *reading)
+void parse_go(struct arg_parser *parser)
 {
-	const char *output = NULL, *package = NULL,
-		   *cwd = reading->process->cwd;
+	const char *output = NULL, *package = NULL, *cwd = parser->process->cwd;
 
-	if (!next_word(reading))
+	if (!next_word(parser))
 		return;
-	reading->line->query =
-		at_word(reading, "version") || at_word(reading, "env");
-	if (!makes_program(reading))
+	parser->line->query =
+		at_word(parser, "version") || at_word(parser, "env");
+	if (!makes_program(parser))
 		return;
 
-	while (next_word(reading)) {
-		if (at_word(reading, "-o") || text_starts(reading->word, "-o="))
-			output = option_value(reading, "-o");
-		else if (!package && (text_starts(reading->word, "./") ||
-		                      text_ends(reading->word, ".go")))
-			package = reading->word;
+	while (next_word(parser)) {
+		if (at_word(parser, "-o") || text_starts(parser->word, "-o="))
+			output = option_value(parser, "-o");
+		else if (!package && (text_starts(parser->word, "./") ||
+		                      text_ends(parser->word, ".go")))
+			package = parser->word;
 	}
-	name_file(reading, output, FILE_OUTPUT);
+	add_file(parser, output, FILE_OUTPUT);
 	if (!output || !*output || is_temporary(output))
 		output = package
 		                 ?: cwd && *path_name(cwd) ? path_name(cwd)
 		                                           : NULL;
-	reading->line->name = output;
+	parser->line->name = output;
 }
 
-void read_go_tool(struct reading *reading)
+void parse_go_tool(struct arg_parser *parser)
 {
 	static const char *const valued[] = { "-trimpath",  "-buildid",
 		                              "-I",         "-D",
 		                              "-X",         "-objdir",
 		                              "-goversion", NULL };
-	bool links = reading->process->role == ROLE_LINK;
+	bool links = parser->process->role == ROLE_LINK;
 
-	while (next_word(reading) && !at_word(reading, "--")) {
-		if (!at_option(reading) && *extension_of(reading->word))
-			name_file(reading, reading->word,
-			          links ? FILE_INPUT : FILE_SOURCE);
-		else if (at_word(reading, "-V") || at_word(reading, "-V=full"))
-			reading->line->query = true;
-		else if (at_word(reading, "-p") ||
-		         at_word(reading, "-importpath"))
-			reading->line->name =
-				option_value(reading, reading->word);
-		else if (at_word(reading, "-o") || at_word(reading, "-asmhdr"))
-			name_option(reading, reading->word, FILE_OUTPUT);
-		else if (at_word(reading, "-importcfg") ||
-		         at_word(reading, "-symabis"))
-			name_option(reading, reading->word, FILE_INPUT);
-		else if (is_listed(reading->word, valued))
-			next_word(reading);
+	while (next_word(parser) && !at_word(parser, "--")) {
+		if (!at_option(parser) && *extension_of(parser->word))
+			add_file(parser, parser->word,
+			         links ? FILE_INPUT : FILE_SOURCE);
+		else if (at_word(parser, "-V") || at_word(parser, "-V=full"))
+			parser->line->query = true;
+		else if (at_word(parser, "-p") ||
+		         at_word(parser, "-importpath"))
+			parser->line->name = option_value(parser, parser->word);
+		else if (at_word(parser, "-o") || at_word(parser, "-asmhdr"))
+			add_file_option(parser, parser->word, FILE_OUTPUT);
+		else if (at_word(parser, "-importcfg") ||
+		         at_word(parser, "-symabis"))
+			add_file_option(parser, parser->word, FILE_INPUT);
+		else if (is_listed(parser->word, valued))
+			next_word(parser);
 	}
 }

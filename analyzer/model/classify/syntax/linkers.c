@@ -2,7 +2,7 @@
 
 #include "model/classify/syntax/syntax.h"
 
-/* The word after these is neither a file of the build nor an option. */
+/* Options whose value is the next word, which we skip. */
 static const char *const valued_options[] = {
 	"-m",
 	"-z",
@@ -41,102 +41,102 @@ static const char *const valued_options[] = {
 static const char *const queries[] = { "--version", "-version",      "--help",
 	                               "-help",     "--target-help", NULL };
 
-/* These ask a question only when there is nothing to link. */
+/* These are queries only when there is nothing to link. */
 static const char *const verbose_options[] = { "-v", "-V", "--verbose",
 	                                       "--print-*", NULL };
 
-static bool read_file_option(struct reading *reading)
+static bool parse_file_option(struct arg_parser *parser)
 {
-	return name_option(reading, "-l", FILE_LIBRARY) ||
-	       name_option(reading, "--library", FILE_LIBRARY) ||
-	       name_option(reading, "-L", FILE_LIBRARY_DIR) ||
-	       name_option(reading, "--library-path", FILE_LIBRARY_DIR) ||
-	       name_option(reading, "-T", FILE_INPUT) ||
-	       name_option(reading, "--script", FILE_INPUT) ||
-	       name_option(reading, "--version-script", FILE_INPUT) ||
-	       name_option(reading, "--dependency-file", FILE_DEPENDENCIES);
+	return add_file_option(parser, "-l", FILE_LIBRARY) ||
+	       add_file_option(parser, "--library", FILE_LIBRARY) ||
+	       add_file_option(parser, "-L", FILE_LIBRARY_DIR) ||
+	       add_file_option(parser, "--library-path", FILE_LIBRARY_DIR) ||
+	       add_file_option(parser, "-T", FILE_INPUT) ||
+	       add_file_option(parser, "--script", FILE_INPUT) ||
+	       add_file_option(parser, "--version-script", FILE_INPUT) ||
+	       add_file_option(parser, "--dependency-file", FILE_DEPENDENCIES);
 }
 
-void read_ld(struct reading *reading)
+void parse_ld(struct arg_parser *parser)
 {
-	struct command_line *line = reading->line;
-	const char *output = reading->process->truncated ? NULL : "a.out";
+	struct command_line *line = parser->line;
+	const char *output = parser->process->truncated ? NULL : "a.out";
 	bool verbose = false;
 
-	while (next_word(reading)) {
+	while (next_word(parser)) {
 		const char *value;
 
-		if (!at_option(reading))
-			name_file(reading, reading->word, FILE_INPUT);
-		else if (read_file_option(reading))
+		if (!at_option(parser))
+			add_file(parser, parser->word, FILE_INPUT);
+		else if (parse_file_option(parser))
 			continue;
-		else if (is_listed(reading->word, valued_options))
-			next_word(reading);
-		else if (is_listed(reading->word, queries))
+		else if (is_listed(parser->word, valued_options))
+			next_word(parser);
+		else if (is_listed(parser->word, queries))
 			line->query = true;
-		else if (is_listed(reading->word, verbose_options))
+		else if (is_listed(parser->word, verbose_options))
 			verbose = true;
-		else if ((value = option_value(reading, "-o")) ||
-		         (value = option_value(reading, "--output")))
+		else if ((value = option_value(parser, "-o")) ||
+		         (value = option_value(parser, "--output")))
 			output = value;
 	}
 	if (verbose && !command_line_first(line, FILE_INPUT) &&
 	    !command_line_first(line, FILE_LIBRARY))
 		line->query = true;
-	name_file(reading, output, FILE_OUTPUT);
+	add_file(parser, output, FILE_OUTPUT);
 }
 
-static void read_archiver_option(struct reading *reading)
+static void parse_archiver_option(struct arg_parser *parser)
 {
-	if (at_word(reading, "--plugin") || at_word(reading, "--target"))
-		next_word(reading);
-	else if (is_listed(reading->word, queries))
-		reading->line->query = true;
+	if (at_word(parser, "--plugin") || at_word(parser, "--target"))
+		next_word(parser);
+	else if (is_listed(parser->word, queries))
+		parser->line->query = true;
 }
 
-static bool next_archiver_operand(struct reading *reading)
+static bool next_archiver_operand(struct arg_parser *parser)
 {
-	while (next_word(reading)) {
-		if (!at_option(reading))
+	while (next_word(parser)) {
+		if (!at_option(parser))
 			return true;
-		read_archiver_option(reading);
+		parse_archiver_option(parser);
 	}
 	return false;
 }
 
-/* The operation is the first word but for long options, dashed or not. */
-static const char *read_operation(struct reading *reading)
+/* The operation, as in `rcs` or `-rcs`, follows any long options. */
+static const char *parse_operation(struct arg_parser *parser)
 {
-	while (next_word(reading)) {
-		if (!text_starts(reading->word, "--"))
-			return reading->word;
-		read_archiver_option(reading);
+	while (next_word(parser)) {
+		if (!text_starts(parser->word, "--"))
+			return parser->word;
+		parse_archiver_option(parser);
 	}
 	return "";
 }
 
-void read_ar(struct reading *reading)
+void parse_ar(struct arg_parser *parser)
 {
-	const char *operation = read_operation(reading);
+	const char *operation = parse_operation(parser);
 
-	if (!next_archiver_operand(reading)) {
-		reading->line->query |= strpbrk(operation, "hV") != NULL;
+	if (!next_archiver_operand(parser)) {
+		parser->line->query |= strpbrk(operation, "hV") != NULL;
 		return;
 	}
 	/* These modifiers put a member or a count before the archive. */
-	if (strpbrk(operation, "abiN") && !next_archiver_operand(reading))
+	if (strpbrk(operation, "abiN") && !next_archiver_operand(parser))
 		return;
 
-	name_file(reading, reading->word,
-	          strpbrk(operation, "tpx") ? FILE_INPUT : FILE_OUTPUT);
-	while (next_archiver_operand(reading))
-		name_file(reading, reading->word, FILE_INPUT);
+	add_file(parser, parser->word,
+	         strpbrk(operation, "tpx") ? FILE_INPUT : FILE_OUTPUT);
+	while (next_archiver_operand(parser))
+		add_file(parser, parser->word, FILE_INPUT);
 }
 
-void read_ranlib(struct reading *reading)
+void parse_ranlib(struct arg_parser *parser)
 {
-	while (next_archiver_operand(reading)) {
-		name_file(reading, reading->word, FILE_INPUT);
-		name_file(reading, reading->word, FILE_OUTPUT);
+	while (next_archiver_operand(parser)) {
+		add_file(parser, parser->word, FILE_INPUT);
+		add_file(parser, parser->word, FILE_OUTPUT);
 	}
 }

@@ -24,12 +24,12 @@ static const char *const valued_options[] = {
 static const char *const queries[] = { "-V", "-vV",    "-Vv",       "--version",
 	                               "-h", "--help", "--explain", NULL };
 
-/* --print stops rustc, unless it is asked for one of these. */
+/* --print is a query, except with these values, which compile too. */
 static const char *const printed_by_compiling[] = { "link-args*",
 	                                            "native-static-libs*",
 	                                            NULL };
 
-struct crate {
+struct rustc_options {
 	const char *name;
 	const char *dir;    /* of its outputs */
 	const char *suffix; /* of their names */
@@ -46,7 +46,7 @@ static const char *after_label(const char *value)
 	return equals ? equals + 1 : value;
 }
 
-static void read_crate_type(struct crate *crate, const char *type)
+static void parse_crate_type(struct rustc_options *crate, const char *type)
 {
 	if (strstr(type, "dylib") || strstr(type, "proc-macro"))
 		crate->shared = true;
@@ -56,95 +56,95 @@ static void read_crate_type(struct crate *crate, const char *type)
 		crate->library = true;
 }
 
-static void read_option(struct reading *reading, struct crate *crate)
+static void parse_option(struct arg_parser *parser, struct rustc_options *crate)
 {
 	const char *value;
 
-	if ((value = option_value(reading, "--crate-name")))
+	if ((value = option_value(parser, "--crate-name")))
 		crate->name = value;
-	else if ((value = option_value(reading, "--crate-type")))
-		read_crate_type(crate, value);
-	else if ((value = option_value(reading, "--out-dir")))
+	else if ((value = option_value(parser, "--crate-type")))
+		parse_crate_type(crate, value);
+	else if ((value = option_value(parser, "--out-dir")))
 		crate->dir = value;
-	else if ((value = option_value(reading, "-o")))
+	else if ((value = option_value(parser, "-o")))
 		crate->output = value;
-	else if ((value = option_value(reading, "-C")) ||
-	         (value = option_value(reading, "--codegen")))
+	else if ((value = option_value(parser, "-C")) ||
+	         (value = option_value(parser, "--codegen")))
 		crate->suffix =
 			text_after(value, "extra-filename=") ?: crate->suffix;
-	else if ((value = option_value(reading, "--extern")))
-		name_file(reading,
-		          strchr(value, '=') ? after_label(value) : NULL,
-		          FILE_INPUT);
-	else if ((value = option_value(reading, "-L")))
-		name_file(reading, after_label(value), FILE_LIBRARY_DIR);
-	else if ((value = option_value(reading, "-l")))
-		name_file(reading, after_label(value), FILE_LIBRARY);
-	else if ((value = option_value(reading, "--print")))
-		reading->line->query |= !is_listed(value, printed_by_compiling);
-	else if (is_listed(reading->word, queries))
-		reading->line->query = true;
-	else if (at_word(reading, "--emit") ||
-	         is_listed(reading->word, valued_options))
-		next_word(reading);
+	else if ((value = option_value(parser, "--extern")))
+		add_file(parser, strchr(value, '=') ? after_label(value) : NULL,
+		         FILE_INPUT);
+	else if ((value = option_value(parser, "-L")))
+		add_file(parser, after_label(value), FILE_LIBRARY_DIR);
+	else if ((value = option_value(parser, "-l")))
+		add_file(parser, after_label(value), FILE_LIBRARY);
+	else if ((value = option_value(parser, "--print")))
+		parser->line->query |= !is_listed(value, printed_by_compiling);
+	else if (is_listed(parser->word, queries))
+		parser->line->query = true;
+	else if (at_word(parser, "--emit") ||
+	         is_listed(parser->word, valued_options))
+		next_word(parser);
 }
 
-static void name_product(struct reading *reading, const struct crate *crate,
-                         const char *prefix, const char *extension,
-                         enum file_use use)
+static void add_product(struct arg_parser *parser,
+                        const struct rustc_options *crate, const char *prefix,
+                        const char *extension, enum file_use use)
 {
-	name_file(reading,
-	          derive(reading, "%s/%s%s%s%s", crate->dir, prefix,
-	                 crate->name, crate->suffix, extension),
-	          use);
+	add_file(parser,
+	         format_text(parser, "%s/%s%s%s%s", crate->dir, prefix,
+	                     crate->name, crate->suffix, extension),
+	         use);
 }
 
-static void name_products(struct reading *reading, const struct crate *crate)
+static void add_products(struct arg_parser *parser,
+                         const struct rustc_options *crate)
 {
 	if (crate->library)
-		name_product(reading, crate, "lib", ".rlib", FILE_OUTPUT);
+		add_product(parser, crate, "lib", ".rlib", FILE_OUTPUT);
 	if (crate->shared)
-		name_product(reading, crate, "lib", ".so", FILE_OUTPUT);
+		add_product(parser, crate, "lib", ".so", FILE_OUTPUT);
 	if (crate->archive)
-		name_product(reading, crate, "lib", ".a", FILE_OUTPUT);
+		add_product(parser, crate, "lib", ".a", FILE_OUTPUT);
 	if (!crate->library && !crate->shared && !crate->archive)
-		name_product(reading, crate, "", "", FILE_OUTPUT);
-	name_product(reading, crate, "lib", ".rmeta", FILE_OUTPUT);
-	name_product(reading, crate, "", ".d", FILE_DEPENDENCIES);
+		add_product(parser, crate, "", "", FILE_OUTPUT);
+	add_product(parser, crate, "lib", ".rmeta", FILE_OUTPUT);
+	add_product(parser, crate, "", ".d", FILE_DEPENDENCIES);
 }
 
 /*
- * All build scripts have one crate name, but cargo gives each a directory named
- * PACKAGE-HASH, which ends at `end`.
+ * Every build script has the same crate name, so we name it after its
+ * directory, which Cargo calls PACKAGE-HASH. The directory's path ends at
+ * `end`.
  */
-static const char *build_script_name(struct reading *reading, const char *dir,
+static const char *build_script_name(struct arg_parser *parser, const char *dir,
                                      const char *end)
 {
 	const char *slash = memrchr(dir, '/', (size_t)(end - dir));
 	const char *package = slash ? slash + 1 : dir;
 	const char *dash = memrchr(package, '-', (size_t)(end - package));
 
-	return dash ? derive(reading, "%.*s (build script)",
-	                     (int)(dash - package), package)
+	return dash ? format_text(parser, "%.*s (build script)",
+	                          (int)(dash - package), package)
 	            : NULL;
 }
 
-void read_rustc(struct reading *reading)
+void parse_rustc(struct arg_parser *parser)
 {
-	struct command_line *line = reading->line;
-	struct crate crate = { .dir = ".", .suffix = "" };
+	struct command_line *line = parser->line;
+	struct rustc_options crate = { .dir = ".", .suffix = "" };
 
-	while (next_word(reading)) {
-		if (at_option(reading))
-			read_option(reading, &crate);
-		else if (at_word(reading, "-") ||
-		         text_ends(reading->word, ".rs"))
-			name_file(reading, reading->word, FILE_SOURCE);
+	while (next_word(parser)) {
+		if (at_option(parser))
+			parse_option(parser, &crate);
+		else if (at_word(parser, "-") || text_ends(parser->word, ".rs"))
+			add_file(parser, parser->word, FILE_SOURCE);
 	}
 
 	line->name = crate.name;
 	if (crate.name && text_starts(crate.name, "build_script_"))
-		line->name = build_script_name(reading, crate.dir,
+		line->name = build_script_name(parser, crate.dir,
 		                               strchr(crate.dir, '\0'))
 		                     ?: crate.name;
 	/* The autocfg crate tests the compiler from build scripts. */
@@ -153,20 +153,20 @@ void read_rustc(struct reading *reading)
 
 	const char *source = command_line_first(line, FILE_SOURCE);
 	if (source && !crate.name)
-		crate.name =
-			derive(reading, "%.*s", stem_length(path_name(source)),
-		               path_name(source));
+		crate.name = format_text(parser, "%.*s",
+		                         stem_length(path_name(source)),
+		                         path_name(source));
 	if (crate.output)
-		name_file(reading, crate.output, FILE_OUTPUT);
+		add_file(parser, crate.output, FILE_OUTPUT);
 	else if (crate.name)
-		name_products(reading, &crate);
+		add_products(parser, &crate);
 }
 
-void read_build_script(struct reading *reading)
+void parse_build_script(struct arg_parser *parser)
 {
-	const char *path = reading->process->exe;
+	const char *path = parser->process->exe;
 	const char *slash = path ? strrchr(path, '/') : NULL;
 
 	if (slash)
-		reading->line->name = build_script_name(reading, path, slash);
+		parser->line->name = build_script_name(parser, path, slash);
 }

@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-/* Lists are long and words are many: most comparisons end at once. */
+/* Faster than strncmp() here, since most words differ at once. */
 static size_t common_length(const char *a, const char *b)
 {
 	size_t length = 0;
@@ -13,32 +13,33 @@ static size_t common_length(const char *a, const char *b)
 	return length;
 }
 
-const char *option_value(struct reading *reading, const char *option)
+const char *option_value(struct arg_parser *parser, const char *option)
 {
-	size_t length = common_length(option, reading->word);
-	const char *rest = reading->word + length;
+	size_t length = common_length(option, parser->word);
+	const char *rest = parser->word + length;
 
 	if (option[length])
 		return NULL;
 	if (!*rest)
-		return next_word(reading) ? reading->word : "";
+		return next_word(parser) ? parser->word : "";
 	if (*rest == '=')
 		return rest + 1;
 	return length == 2 ? rest : NULL;
 }
 
-bool name_option(struct reading *reading, const char *option, enum file_use use)
+bool add_file_option(struct arg_parser *parser, const char *option,
+                     enum file_use use)
 {
-	const char *path = option_value(reading, option);
+	const char *path = option_value(parser, option);
 
-	name_file(reading, path, use);
+	add_file(parser, path, use);
 	return path != NULL;
 }
 
 bool is_listed(const char *word, const char *const *list)
 {
 	for (; *list; list++) {
-		/* Options all start alike, so the second byte tells more. */
+		/* Every option starts with a dash, so test two bytes. */
 		if (**list != *word ||
 		    ((*list)[1] != word[1] && (*list)[1] != '*'))
 			continue;
@@ -64,14 +65,14 @@ int stem_length(const char *path)
 	return (int)(strlen(path) - (extension ? extension + 1 : 0));
 }
 
-void name_file(struct reading *reading, const char *path, enum file_use use)
+void add_file(struct arg_parser *parser, const char *path, enum file_use use)
 {
 	if (path && *path)
-		VECTOR_PUSH(&reading->line->files,
-		            (struct named_file){ path, use });
+		VECTOR_PUSH(&parser->line->files,
+		            (struct named_file){ .path = path, .use = use });
 }
 
-const char *derive(struct reading *reading, const char *format, ...)
+const char *format_text(struct arg_parser *parser, const char *format, ...)
 {
 	char text[4096]; /* the longest path that can be opened */
 	va_list args;
@@ -79,5 +80,5 @@ const char *derive(struct reading *reading, const char *format, ...)
 	va_start(args, format);
 	vsnprintf(text, sizeof text, format, args);
 	va_end(args);
-	return arena_string(&reading->line->derived, text, strlen(text));
+	return arena_string(&parser->line->strings, text, strlen(text));
 }

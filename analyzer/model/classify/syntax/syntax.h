@@ -1,59 +1,71 @@
 #ifndef PT_MODEL_CLASSIFY_SYNTAX_SYNTAX_H
 #define PT_MODEL_CLASSIFY_SYNTAX_SYNTAX_H
 
-/* Readers of command lines, one for each family of tools, and their helpers. */
+/*
+ * The parsers that the table in tools.c refers to, and their helpers. A parser
+ * steps through the arguments with next_word(), and fills `parser->line`.
+ */
 
 #include "base/macros.h"
 #include "base/text.h"
 #include "model/classify/command_line.h"
 
-struct reading {
+struct arg_parser {
 	struct command_line *line;
 	const struct process *process;
 	const char *word; /* the current one */
 	const char *const *rest;
 };
 
-typedef void syntax(struct reading *reading);
-
-syntax read_cc, read_cc1, read_as;     /* c_family.c */
-syntax read_ld, read_ar, read_ranlib;  /* linkers.c */
-syntax read_rustc, read_build_script;  /* rust.c */
-syntax read_ghc, read_zig, read_javac; /* languages.c */
-syntax read_go, read_go_tool;          /* languages.c */
-syntax read_stranger, read_translator; /* commands.c */
-syntax read_shell, read_copy;          /* commands.c */
+/* c_family.c */
+parse_function parse_cc, parse_cc1, parse_as;
+/* linkers.c */
+parse_function parse_ld, parse_ar, parse_ranlib;
+/* rust.c */
+parse_function parse_rustc, parse_build_script;
+/* languages.c */
+parse_function parse_ghc, parse_zig, parse_javac, parse_go, parse_go_tool;
+/* shell.c */
+parse_function parse_shell;
+/* commands.c: utilities that treat all their operands alike */
+parse_function parse_input_files, parse_output_files, parse_edited_files,
+	parse_unrelated_files;
+parse_function parse_copy, parse_cmake;
+/* Guesses. A translator's first operand with an extension is its source. */
+parse_function parse_unknown, parse_translator;
 
 /* Returns false after the last. */
-static inline bool next_word(struct reading *reading)
+static inline bool next_word(struct arg_parser *parser)
 {
-	if (!*reading->rest)
+	if (!*parser->rest)
 		return false;
-	reading->word = *reading->rest++;
+	parser->word = *parser->rest++;
 	return true;
 }
 
-static inline bool at_option(const struct reading *reading)
+static inline bool at_option(const struct arg_parser *parser)
 {
-	return reading->word[0] == '-' && reading->word[1] != '\0';
+	return parser->word[0] == '-' && parser->word[1] != '\0';
 }
 
-static inline bool at_word(const struct reading *reading, const char *word)
+static inline bool at_word(const struct arg_parser *parser, const char *word)
 {
-	return strcmp(reading->word, word) == 0;
+	return strcmp(parser->word, word) == 0;
 }
 
 /*
- * If the word is this option, consumes and returns its value: the next word,
- * what follows `=`, or what is joined to an option of one letter. Else NULL.
+ * If the current word is `option`, consumes and returns its value, as in `-o
+ * x`, `--out=x` or `-ox`. Otherwise returns NULL.
  */
-const char *option_value(struct reading *reading, const char *option);
+const char *option_value(struct arg_parser *parser, const char *option);
 
-/* Where the word is this option, names its value and returns true. */
-bool name_option(struct reading *reading, const char *option,
-                 enum file_use use);
+/* If the current word is `option`, adds its value and returns true. */
+bool add_file_option(struct arg_parser *parser, const char *option,
+                     enum file_use use);
 
-/* `list` ends with NULL. An entry is a word, or a start and `*`; never empty.
+/*
+ * `list` ends with NULL. An entry such as "--print-*" matches by prefix. No
+ * entry may be empty.
  */
 bool is_listed(const char *word, const char *const *list);
 
@@ -64,10 +76,10 @@ const char *extension_of(const char *path);
 int stem_length(const char *path);
 
 /* Ignores NULL and the empty path. */
-void name_file(struct reading *reading, const char *path, enum file_use use);
+void add_file(struct arg_parser *parser, const char *path, enum file_use use);
 
-/* Text that lasts as long as the reading's files. */
+/* Formats a string that lasts until the next command line is read. */
 PRINTF_LIKE(2)
-const char *derive(struct reading *reading, const char *format, ...);
+const char *format_text(struct arg_parser *parser, const char *format, ...);
 
 #endif
