@@ -10,9 +10,7 @@
 #define HAVE_DECL_BASENAME 1
 #include <libiberty/demangle.h>
 
-/*
- * A short symbol can expand to gigabytes. Longer names than this stay mangled.
- */
+/* A short symbol can expand to gigabytes. Past this, it stays mangled. */
 enum {
 	LONGEST_NAME = 64 << 10
 };

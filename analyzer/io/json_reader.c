@@ -71,8 +71,7 @@ static struct bytes between(const char *from, const char *to)
 	return (struct bytes){ from, (size_t)(to - from) };
 }
 
-/* Finds the next quote, backslash or control character, eight bytes at a time.
- */
+/* Finds the next quote, backslash or control byte, eight at a time. */
 static inline const char *skip_plain_text(const char *at, const char *end)
 {
 	const uint64_t ones = UINT64_MAX / 0xff;

@@ -13,9 +13,7 @@
 
 #define WATCH_INTERVAL_NS (250 * MILLISECOND)
 
-/*
- * How long we wait for orphans, such as mold's child: longer if they are busy.
- */
+/* How long we wait for orphans, such as mold's child, if idle or busy. */
 #define IDLE_GRACE_NS (20 * MILLISECOND)
 #define BUSY_GRACE_NS (200 * MILLISECOND)
 
@@ -37,9 +35,7 @@ struct launch {
 int launcher_open(struct launcher *launcher, struct error *err)
 {
 	*launcher = (struct launcher){ 0 };
-	/*
-	 * Fill closed standard streams. O_CLOEXEC closes them for the command.
-	 */
+	/* Fill closed streams. O_CLOEXEC closes them for the command. */
 	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
 		if (fcntl(fd, F_GETFD) < 0)
 			open("/dev/null", O_RDWR | O_CLOEXEC);

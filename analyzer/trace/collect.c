@@ -9,25 +9,6 @@ struct record_body {
 	struct bytes rest;
 };
 
-/* Returns the next string, interned, or NULL at the end. */
-static const char *take_string(struct run *run, struct bytes *rest)
-{
-	if (rest->size == 0)
-		return NULL;
-
-	size_t length = strnlen(rest->data, rest->size);
-	const char *text = pool_intern_bytes(&run->strings, rest->data, length);
-	*rest = bytes_after(*rest, MIN(length + 1, rest->size));
-	return text;
-}
-
-static const char *take_name(struct run *run, struct bytes *rest)
-{
-	const char *text = take_string(run, rest);
-
-	return text && *text ? text : NULL;
-}
-
 static const char *const *take_list(struct trace_state *state,
                                     struct bytes rest)
 {
@@ -38,7 +19,7 @@ static const char *const *take_list(struct trace_state *state,
 
 	state->words.count = 0;
 	do {
-		VECTOR_PUSH(&state->words, take_string(run, &rest));
+		VECTOR_PUSH(&state->words, take_string(&run->strings, &rest));
 	} while (*VECTOR_LAST(&state->words));
 	return arena_copy(&run->arena, state->words.items,
 	                  state->words.count * sizeof(char *));
@@ -87,9 +68,9 @@ static void take_program(struct trace_state *state, struct process *process,
 	    memcmp(rest.data, buffer_text(&last->recorded), rest.size) != 0) {
 		buffer_truncate(&last->recorded, 0);
 		buffer_add(&last->recorded, rest.data, rest.size);
-		last->exe = take_name(state->run, &rest);
-		last->invoked = take_name(state->run, &rest);
-		last->cwd = take_name(state->run, &rest);
+		last->exe = take_name(&state->run->strings, &rest);
+		last->invoked = take_name(&state->run->strings, &rest);
+		last->cwd = take_name(&state->run->strings, &rest);
 		last->argv = take_list(state, rest);
 	}
 	process->exe = last->exe;
@@ -129,16 +110,17 @@ static void collect_origin(struct trace_state *state, struct record_body body)
 	uint32_t index = image_with_id(state, record->stamp.process);
 
 	image_at(state, index)->origin = (uint32_t)state->origins.count;
-	VECTOR_PUSH(&state->origins,
-	            (struct origin_record){
-			    *record, take_name(state->run, &body.rest) });
+	VECTOR_PUSH(
+		&state->origins,
+		(struct origin_record){
+			*record, take_name(&state->run->strings, &body.rest) });
 }
 
 static void collect_response_file(struct trace_state *state,
                                   struct record_body body)
 {
 	const struct pt_response_file *record = body.fixed;
-	const char *name = take_string(state->run, &body.rest);
+	const char *name = take_string(&state->run->strings, &body.rest);
 	size_t size = strnlen(body.rest.data, body.rest.size);
 	const char *text = arena_string(&state->arena, body.rest.data, size);
 
@@ -166,7 +148,7 @@ static void collect_spawn(struct trace_state *state, struct record_body body)
 	lifetime->method = spawn->method;
 	lifetime->parent_rss_kib = spawn->rss_kib;
 	lifetime->parent_anonymous_kib = spawn->anonymous_kib;
-	lifetime->command = take_string(state->run, &body.rest);
+	lifetime->command = take_string(&state->run->strings, &body.rest);
 	add_event(state, EVENT_SPAWN, spawn->stamp.time_ns, fresh);
 }
 
@@ -177,9 +159,7 @@ static void collect_end(struct trace_state *state, struct record_body body)
 	struct image *image = image_at(state, index);
 	struct process *process = process_at(state, index);
 
-	/*
-	 * The latest END wins: an earlier END belongs to an exec that failed.
-	 */
+	/* The latest END wins: earlier ones are from execs that failed. */
 	if (bounded(end->stamp.time_ns) <= image->end_ns)
 		return;
 	image->end_ns = bounded(end->stamp.time_ns);
@@ -219,8 +199,8 @@ static void collect_run_begin(struct trace_state *state,
 
 	state->begin = *(const struct pt_run_begin *)body.fixed;
 	run->launched = true;
-	run->host = take_name(run, &body.rest);
-	run->cwd = take_name(run, &body.rest);
+	run->host = take_name(&run->strings, &body.rest);
+	run->cwd = take_name(&run->strings, &body.rest);
 	run->command = take_list(state, body.rest);
 }
 
@@ -245,8 +225,8 @@ static void collect_sampled(struct trace_state *state, struct record_body body)
 	process->pid = (int32_t)record->pid;
 	process->opaque = true;
 	process->forked = body.rest.size == 0;
-	process->exe = take_name(state->run, &body.rest);
-	process->cwd = take_name(state->run, &body.rest);
+	process->exe = take_name(&state->run->strings, &body.rest);
+	process->cwd = take_name(&state->run->strings, &body.rest);
 	process->argv = process->args = take_list(state, body.rest);
 	add_event(state, EVENT_SAMPLED_PROCESS, record->stamp.time_ns,
 	          state->sampled_processes.count);
@@ -256,11 +236,11 @@ static void collect_sampled(struct trace_state *state, struct record_body body)
 
 static void collect_samples(struct trace_state *state, struct record_body body)
 {
-	const struct pt_samples *round = body.fixed;
+	const struct pt_samples *scan = body.fixed;
 	const struct pt_sample *sample = (const void *)body.rest.data;
 
 	for (size_t i = 0; i < body.rest.size / sizeof *sample; i++) {
-		add_event(state, EVENT_SAMPLE, round->stamp.time_ns,
+		add_event(state, EVENT_SAMPLE, scan->stamp.time_ns,
 		          state->samples.count);
 		VECTOR_PUSH(&state->samples, sample[i]);
 	}

@@ -27,8 +27,8 @@ void handle_marker(struct phase_reader *reader, struct record_cursor *cursor)
 		[PT_HOOKED] = MARKER_NEVER_CALLED,
 	};
 	const struct pt_marker *record = cursor->fixed;
-	const char *pattern = next_string(reader, cursor);
-	const char *reason = next_string(reader, cursor);
+	const char *pattern = take_string(&reader->run->strings, &cursor->rest);
+	const char *reason = take_name(&reader->run->strings, &cursor->rest);
 
 	if (!pattern || record->outcome >= COUNT_OF(statuses))
 		return;
@@ -38,7 +38,7 @@ void handle_marker(struct phase_reader *reader, struct record_cursor *cursor)
 	enum marker_status best = MIN(marker->status, MARKER_NEVER_CALLED);
 
 	if (status > best || (status == best && !marker->reason))
-		marker->reason = reason && *reason ? reason : NULL;
+		marker->reason = reason;
 	marker->status = MAX(marker->status, status);
 }
 
@@ -46,7 +46,7 @@ void handle_marker_calls(struct phase_reader *reader,
                          struct record_cursor *cursor)
 {
 	const struct pt_marker_calls *record = cursor->fixed;
-	const char *pattern = next_string(reader, cursor);
+	const char *pattern = take_string(&reader->run->strings, &cursor->rest);
 	int64_t calls = checked_value(record->calls);
 
 	if (!pattern || calls <= 0)

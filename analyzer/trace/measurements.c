@@ -60,7 +60,7 @@ static int64_t own_cpu(struct cpu_counts counts)
 	return counts.user_ns + counts.system_ns;
 }
 
-/* The kernel's work after the END: mostly that of freeing the memory. */
+/* The kernel's CPU time after the END, mostly spent freeing memory. */
 static int64_t teardown_cpu(const struct image_facts *facts)
 {
 	struct cpu_counts counts = facts->image->at_end;
@@ -212,14 +212,9 @@ static struct cpu_counts counts_at_start(const struct trace_state *state,
 			                    bounded(origin->system_ns),
 			                    bounded(origin->children_ns) };
 	}
-	if (before && before->latest != NONE)
-		return (struct cpu_counts){
-			.system_ns = known_or(
-				state->latest_samples.items[before->latest]
-					.cpu_ns,
-				0)
-		};
-	return (struct cpu_counts){ 0 };
+	int64_t sampled =
+		before ? facts_of(state, process->parent).latest->cpu_ns : 0;
+	return (struct cpu_counts){ .system_ns = known_or(sampled, 0) };
 }
 
 /* The pid's total CPU time, earlier images included, if it has no last END. */
@@ -232,7 +227,7 @@ static int64_t count_without_record(const struct image_facts *facts,
 	int64_t children = MAX(totals->reaped_children_ns, children_before);
 	int64_t sampled_children = known_or(facts->latest->children_ns, 0);
 
-	/* It had children that we know too little of to subtract them. */
+	/* We know too little about its children to subtract their time. */
 	bool hides_children = facts->process->opaque
 	                              ? children > 0 || sampled_children > 0
 	                              : sampled_children > children;
@@ -342,7 +337,7 @@ static bool bypassed_libc(const struct image_facts *facts)
 
 int64_t resolve_measurements(struct trace_state *state)
 {
-	const char *raw_exiter = NULL;
+	const char *unended = NULL;
 
 	for (uint32_t index = 0; index < state->images.count; index++) {
 		struct image_facts facts = facts_of(state, index);
@@ -351,12 +346,12 @@ int64_t resolve_measurements(struct trace_state *state)
 		resolve_peak(&facts);
 		resolve_parent_memory(state, &facts);
 		if (bypassed_libc(&facts))
-			raw_exiter = facts.process->exe;
+			unended = facts.process->exe;
 	}
-	if (raw_exiter)
+	if (unended)
 		run_note(state->run,
 		         "%s did not record its end, so its CPU time includes "
 		         "any children that it started unseen.",
-		         path_name(raw_exiter));
+		         path_name(unended));
 	return resolve_all_cpu(state);
 }

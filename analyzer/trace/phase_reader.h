@@ -6,13 +6,12 @@
 #include "base/buffer.h"
 #include "base/hash.h"
 #include "format/phase_records.h"
-#include "trace/phase_records.h"
+#include "trace/state.h"
 
 /* A position in a record whose fixed part is known to be complete. */
 struct record_cursor {
 	const void *fixed;
-	const char *rest; /* the bytes not yet read */
-	const char *end;
+	struct bytes rest; /* not yet read */
 	uint64_t stamp_ns;
 	uint64_t image; /* its id; a fork and its exec have different ids */
 	uint32_t process;
@@ -33,7 +32,7 @@ struct partial_profile {
 struct phase_reader {
 	struct run *run;
 	struct map threads;      /* by image and number */
-	struct map phases_by_id; /* into `states`, by image and id */
+	struct map phases_by_id; /* into `slots`, by image and id */
 	struct map sums;         /* by thread, name and recursion */
 	VECTOR(struct phase_slot) slots;
 	VECTOR(const char *) arguments;
@@ -47,10 +46,6 @@ struct phase_reader {
 	struct map pieces; /* into `profiles`, by stamp */
 	VECTOR(struct partial_profile) profiles;
 };
-
-/* The next string, interned; NULL if none is left. It may lack its NUL. */
-const char *next_string(struct phase_reader *reader,
-                        struct record_cursor *cursor);
 
 /* UNKNOWN if it was not measured, or is absurd. */
 static inline int64_t checked_value(uint64_t value)

@@ -3,20 +3,6 @@
 #include "trace/phase_reader.h"
 #include "trace/stacks.h"
 
-const char *next_string(struct phase_reader *reader,
-                        struct record_cursor *cursor)
-{
-	size_t left = (size_t)(cursor->end - cursor->rest);
-
-	if (left == 0)
-		return NULL;
-
-	const char *text = cursor->rest;
-	size_t length = strnlen(text, left);
-	cursor->rest += MIN(length + 1, left);
-	return pool_intern_bytes(&reader->run->strings, text, length);
-}
-
 int64_t cursor_time(const struct phase_reader *reader,
                     const struct record_cursor *cursor)
 {
@@ -30,9 +16,9 @@ int64_t cursor_time(const struct phase_reader *reader,
 static void handle_remark(struct phase_reader *reader,
                           struct record_cursor *cursor)
 {
-	if (cursor->rest < cursor->end && *cursor->rest)
-		run_note(reader->run, "%.*s", (int)(cursor->end - cursor->rest),
-		         cursor->rest);
+	if (cursor->rest.size > 0 && *cursor->rest.data)
+		run_note(reader->run, "%.*s", (int)cursor->rest.size,
+		         cursor->rest.data);
 }
 
 static void handle_counter(struct phase_reader *reader,
@@ -40,7 +26,7 @@ static void handle_counter(struct phase_reader *reader,
 {
 	const struct pt_counter_span *record = cursor->fixed;
 	struct run *run = reader->run;
-	const char *name = next_string(reader, cursor);
+	const char *name = take_string(&reader->run->strings, &cursor->rest);
 	int64_t start = checked_value(record->start),
 		end = checked_value(record->end);
 
@@ -77,8 +63,7 @@ static void handle_attachment(struct phase_reader *reader,
 	struct partial_profile *profile = &reader->profiles.items[index];
 	if (profile->is_whole || record->offset != profile->bytes.size)
 		return;
-	buffer_add(&profile->bytes, cursor->rest,
-	           (size_t)(cursor->end - cursor->rest));
+	buffer_add(&profile->bytes, cursor->rest.data, cursor->rest.size);
 	if (profile->bytes.size != record->total_size)
 		return;
 
@@ -117,17 +102,15 @@ static void read_record(struct phase_reader *reader,
 		return;
 
 	const struct pt_stamp *stamp = (const void *)record->body;
+	size_t fixed = kinds[record->kind].fixed_size;
 	struct record_cursor cursor = {
 		.fixed = record->body,
-		.rest = record->body + kinds[record->kind].fixed_size,
-		.end = record->body + record->size,
+		.rest = { record->body + fixed, record->size - fixed },
 		.stamp_ns = stamp->time_ns,
 		.image = stamp->process,
 		.process = map_get(&ids->images, stamp->process),
 	};
-	/*
-	 * The launcher also writes MARKERs, and it is not one of the processes.
-	 */
+	/* The launcher writes MARKERs too, and is not among the processes. */
 	if (cursor.process != NONE || record->kind == PT_MARKER)
 		kinds[record->kind].read(reader, &cursor);
 }

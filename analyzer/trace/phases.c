@@ -4,7 +4,6 @@
 
 #include "base/text.h"
 #include "io/demangle.h"
-#include "trace/state.h"
 
 static uint32_t thread_of(struct phase_reader *reader,
                           const struct record_cursor *cursor, uint32_t number)
@@ -28,7 +27,7 @@ void handle_thread(struct phase_reader *reader, struct record_cursor *cursor)
 	const struct pt_thread *record = cursor->fixed;
 	uint32_t id = thread_of(reader, cursor, record->thread);
 	struct thread *thread = &reader->run->threads.items[id];
-	const char *name = next_string(reader, cursor);
+	const char *name = take_string(&reader->run->strings, &cursor->rest);
 
 	thread->tid = record->tid;
 	if (name && *name)
@@ -40,7 +39,7 @@ static const char *read_name(struct phase_reader *reader,
                              struct record_cursor *cursor)
 {
 	struct run *run = reader->run;
-	const char *name = next_string(reader, cursor);
+	const char *name = take_string(&reader->run->strings, &cursor->rest);
 
 	if (!name || !(text_starts(name, "_Z") || text_starts(name, "_R")))
 		return name;
@@ -62,7 +61,8 @@ static const char *const *read_arguments(struct phase_reader *reader,
                                          struct record_cursor *cursor)
 {
 	reader->arguments.count = 0;
-	for (const char *text; (text = next_string(reader, cursor));)
+	for (const char *text;
+	     (text = take_string(&reader->run->strings, &cursor->rest));)
 		VECTOR_PUSH(&reader->arguments, text);
 	return run_strings(reader->run, reader->arguments.items,
 	                   reader->arguments.count);
@@ -108,8 +108,7 @@ static struct phase read_phase(struct phase_reader *reader,
 		                            phase.start_ns,
 		                    0);
 
-	const char *unit = next_string(reader, cursor);
-	phase.unit = unit && *unit ? unit : NULL;
+	phase.unit = take_name(&run->strings, &cursor->rest);
 	phase.args = read_arguments(reader, cursor);
 	phase.detail = read_detail(run, record, phase.wall_ns);
 	phase.summed_ns =
@@ -178,8 +177,8 @@ void handle_phase_sum(struct phase_reader *reader, struct record_cursor *cursor)
 {
 	const struct pt_phase_sum *record = cursor->fixed;
 	struct run *run = reader->run;
-	struct record_cursor unread = *cursor;
-	const char *symbol = next_string(reader, &unread);
+	struct bytes unread = cursor->rest;
+	const char *symbol = take_string(&run->strings, &unread);
 
 	if (!symbol || record->count == 0 ||
 	    !known(checked_value(record->wall_ns)))
@@ -210,10 +209,8 @@ void handle_gc_pause(struct phase_reader *reader, struct record_cursor *cursor)
 		                  .start_ns = cursor_time(reader, cursor),
 		                  .wall_ns = checked_value(record->wall_ns) };
 
-	pause.name = next_string(reader, cursor);
-	pause.cause = next_string(reader, cursor);
-	if (pause.cause && !*pause.cause)
-		pause.cause = NULL;
+	pause.name = take_string(&reader->run->strings, &cursor->rest);
+	pause.cause = take_name(&reader->run->strings, &cursor->rest);
 	if (known(pause.start_ns) && known(pause.wall_ns) && pause.name)
 		VECTOR_PUSH(&reader->run->gc_pauses, pause);
 }

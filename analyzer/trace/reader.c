@@ -124,3 +124,22 @@ int record_reader_next(struct record_reader *reader, struct record *out,
 	pass(reader, record_size(header));
 	return 1;
 }
+
+const char *take_string(struct pool *strings, struct bytes *rest)
+{
+	if (rest->size == 0)
+		return NULL;
+
+	size_t length = strnlen(rest->data, rest->size);
+	const char *text = pool_intern_bytes(strings, rest->data, length);
+
+	*rest = bytes_after(*rest, MIN(length + 1, rest->size));
+	return text;
+}
+
+const char *take_name(struct pool *strings, struct bytes *rest)
+{
+	const char *text = take_string(strings, rest);
+
+	return text && *text ? text : NULL;
+}

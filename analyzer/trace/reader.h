@@ -3,6 +3,7 @@
 
 /* Finds the intact records in a trace that may be damaged or still growing. */
 
+#include "base/pool.h"
 #include "io/input.h"
 
 struct record {
@@ -33,6 +34,12 @@ bool starts_with_record(struct bytes bytes);
 
 /* The version in a header that starts the bytes, intact or not; else 0. */
 unsigned claimed_version(struct bytes bytes);
+
+/* Takes a body's next string, which may lack its NUL. NULL at the end. */
+const char *take_string(struct pool *strings, struct bytes *rest);
+
+/* The same, but also NULL for an empty string. */
+const char *take_name(struct pool *strings, struct bytes *rest);
 
 /* Returns -1. */
 int fail_as_newer(const struct input *in, unsigned version, struct error *err);

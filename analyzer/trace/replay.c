@@ -28,9 +28,7 @@ static uint32_t image_named(struct pid_tree *tree, uint64_t id)
 	if (index != NONE && image_at(state, index)->lifetime != NONE)
 		return index;
 
-	/*
-	 * A fork that has written no START has the id derived from its spawn.
-	 */
+	/* A fork that wrote no START has the id derived from its spawn. */
 	uint32_t lifetime = map_get(&state->by_spawn, id);
 	return lifetime != NONE && lifetime_at(state, lifetime)->in_tree
 	               ? tree_image_of(tree, lifetime)
@@ -167,12 +165,10 @@ static uint32_t match_by_pid(struct pid_tree *tree, uint32_t index)
 {
 	struct trace_state *state = tree->state;
 	struct process process = *process_at(state, index);
-	uint32_t origin_index = image_at(state, index)->origin;
+	const struct origin_record *origin = origin_of(state, index);
 	uint32_t pidns = tree->launcher_pidns, parent_pid = 0;
 
-	if (origin_index != NONE) {
-		const struct origin_record *origin =
-			&state->origins.items[origin_index];
+	if (origin) {
 		pidns = tree_pidns(tree, origin->host,
 		                   origin->record.pid_namespace);
 		parent_pid = origin->record.parent_pid;
@@ -259,7 +255,7 @@ static void replay_start(struct pid_tree *tree, uint32_t index)
 		process_at(state, index)->max_rss_bytes = UNKNOWN;
 	}
 
-	uint32_t origin_index = image->origin;
+	const struct origin_record *origin = origin_of(state, index);
 	uint32_t lifetime =
 		image->parent_id ? match_by_handoff(tree, index) : NONE;
 	if (lifetime == NONE) {
@@ -272,15 +268,13 @@ static void replay_start(struct pid_tree *tree, uint32_t index)
 	join(tree, lifetime, index);
 
 	struct pid_lifetime *joined = lifetime_at(state, lifetime);
-	if (origin_index != NONE) {
-		const struct origin_record *origin =
-			&state->origins.items[origin_index];
+	if (origin)
 		joined->pidns = tree_pidns(tree, origin->host,
 		                           origin->record.pid_namespace);
-	}
+
 	/* After setns, the child's pid belongs to an unknown namespace. */
 	uint32_t pid = (uint32_t)process_at(state, index)->pid;
-	if (!joined->spawned || joined->command || origin_index != NONE)
+	if (!joined->spawned || joined->command || origin)
 		tree_give_pid(tree, joined->pidns, pid, lifetime);
 }
 

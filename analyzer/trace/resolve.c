@@ -6,14 +6,6 @@
 
 #include <sys/wait.h>
 
-static const struct origin_record *origin_of(const struct trace_state *state,
-                                             uint32_t index)
-{
-	uint32_t origin = image_at(state, index)->origin;
-
-	return origin == NONE ? NULL : &state->origins.items[origin];
-}
-
 /* A fork's START has no strings, and the host is recorded only for roots. */
 static void inherit_strings(struct trace_state *state, uint32_t index)
 {

@@ -48,7 +48,7 @@ struct image {
 	struct cpu_counts at_end;
 	uint32_t lifetime;      /* NONE until it is in the tree */
 	uint32_t origin;        /* or NONE */
-	uint32_t latest;        /* or NONE */
+	uint32_t latest;        /* in `latest_samples`, or NONE */
 	uint32_t superseded_by; /* a better record of it, or NONE */
 	uint8_t source;
 	uint8_t ending;
@@ -156,9 +156,7 @@ uint32_t state_add_lifetime(struct trace_state *state, int64_t start_ns);
 /* Pass 1. Returns false, and changes nothing, if the record is malformed. */
 bool collect_record(struct trace_state *state, struct record record);
 
-/*
- * Pass 2. Groups images into lifetimes, and finds each one's parent and REAP.
- */
+/* Pass 2. Groups images into lifetimes, and finds their parents and REAPs. */
 void replay_events(struct trace_state *state);
 
 /* Pass 3. Sorts the run's processes and fills in their measurements. */
@@ -189,6 +187,15 @@ static inline struct pid_lifetime *lifetime_at(const struct trace_state *state,
                                                uint32_t index)
 {
 	return &state->lifetimes.items[index];
+}
+
+/* The image's ORIGIN record, or NULL. */
+static inline const struct origin_record *
+origin_of(const struct trace_state *state, uint32_t image)
+{
+	uint32_t origin = image_at(state, image)->origin;
+
+	return origin == NONE ? NULL : &state->origins.items[origin];
 }
 
 /* Clamps a recorded time or duration to the model's range. */

@@ -1,9 +1,7 @@
 #ifndef PT_FORMAT_COUNTERS_H
 #define PT_FORMAT_COUNTERS_H
 
-/*
- * The counters of --counter. The launcher checks them, the module reads them.
- */
+/* What --counter accepts. The launcher checks it, and the module reads it. */
 
 #include <linux/perf_event.h>
 #include <stdbool.h>

@@ -32,9 +32,7 @@ struct PT_PACKED pt_thread {
 	uint32_t tid;
 };
 
-/*
- * A phase's id: its thread's number << PT_CALL_BITS | a count in that thread.
- */
+/* A phase's id is thread << PT_CALL_BITS | its number within the thread. */
 enum {
 	PT_CALL_BITS = 40
 };

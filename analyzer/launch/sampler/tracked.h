@@ -28,20 +28,13 @@ struct tracked_process {
 	int64_t examined_ns;   /* when we first saw its current image */
 	struct buffer strings; /* exe, cwd and argv, while AWAITING_START */
 
-	/*
-	 * The part of its anonymous memory that is charged to another process.
-	 */
+	/* Anonymous memory that is charged to another process. */
 	int64_t shared_bytes;
 	int64_t inherited_bytes; /* shared_bytes at its fork */
-	/*
-	 * How far shared_bytes may have drifted: in this scan, and since a
-	 * walk.
-	 */
+	/* Possible error in shared_bytes: new in this scan, and in all. */
 	int64_t fresh_drift_bytes;
 	int64_t drift_bytes;
-	/*
-	 * Its memory and faults at the last estimate; UNKNOWN for a new image.
-	 */
+	/* As of the last estimate. The bytes are UNKNOWN for a new image. */
 	int64_t counted_bytes;
 	int64_t counted_faults;
 

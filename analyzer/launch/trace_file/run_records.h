@@ -13,9 +13,7 @@
 struct pt_stamp record_run_begin(struct buffer *records,
                                  const char *const *argv);
 
-/*
- * Records each of PATTERN[=LABEL],... as unmatched, until a process hooks it.
- */
+/* Records each of PATTERN[=LABEL],... as not yet matched by any process. */
 void record_markers(struct buffer *records, struct pt_stamp begin,
                     const char *list);
 
