@@ -1,5 +1,6 @@
 #include "output/export/export.h"
 
+#include "analysis/redact.h"
 #include "base/text.h"
 #include "cli/options.h"
 #include "io/output_file.h"
@@ -7,14 +8,13 @@
 #include "load/hints.h"
 #include "load/load.h"
 #include "model/nesting.h"
-#include "output/export/redact.h"
 #include "trace/trace.h"
 
 #include <signal.h>
 #include <strings.h>
 #include <sys/stat.h>
 
-struct settings {
+struct export_settings {
 	const char *format;
 	const char *output;
 	int64_t min_duration_ns;
@@ -27,13 +27,13 @@ struct format {
 	const char *extensions[3];
 	void (*write)(const struct export_job *job);
 	bool every_run; /* of traces, rather than all merged into one */
-	bool needs_story;
+	bool needs_analysis;
 	bool needs_starts; /* it can hold nothing that lacks a start time */
 };
 
 /* The first row with a file's extension wins. */
 static const struct format formats[] = {
-	{ "html", { ".html", ".htm" }, export_html, .needs_story = true },
+	{ "html", { ".html", ".htm" }, export_html, .needs_analysis = true },
 	{ "chrome",
 	  { ".trace.json", ".chrome.json", ".trace" },
 	  export_chrome,
@@ -47,16 +47,18 @@ static const struct format formats[] = {
 
 static const struct option options[] = {
 	{ "format", 0, FORMAT_NAMES, option_text,
-	  offsetof(struct settings, format),
+	  offsetof(struct export_settings, format),
 	  "what to write (default: by the extension of OUT)" },
-	{ "output", 'o', "OUT", option_text, offsetof(struct settings, output),
+	{ "output", 'o', "OUT", option_text,
+	  offsetof(struct export_settings, output),
 	  "replace the file OUT (default: standard output)" },
 	{ "min-duration", 0, "TIME", option_duration,
-	  offsetof(struct settings, min_duration_ns),
+	  offsetof(struct export_settings, min_duration_ns),
 	  "leave out what took less than TIME, such as 5ms" },
-	{ "redact", 0, NULL, option_flag, offsetof(struct settings, redact),
+	{ "redact", 0, NULL, option_flag,
+	  offsetof(struct export_settings, redact),
 	  "leave out arguments and home directories, for sharing" },
-	ROLE_OPTION(struct settings, rules),
+	ROLE_OPTION(struct export_settings, rules),
 	{ 0 },
 };
 
@@ -78,8 +80,8 @@ static bool has_extension(const char *path, const struct format *format)
 	return false;
 }
 
-static const struct format *choose_format(const struct settings *settings,
-                                          struct error *err)
+static const struct format *
+choose_format(const struct export_settings *settings, struct error *err)
 {
 	for (size_t i = 0; i < COUNT_OF(formats); i++) {
 		if (settings->format
@@ -137,34 +139,39 @@ static bool lacks_starts(const struct run *run)
 	return run->processes.count == 0 && run->phases.count > 0;
 }
 
-/* Takes over the run. */
+/* Frees the run. */
 static void write_run(struct run *run, void *context)
 {
 	struct exporter *exporter = context;
-	struct story story = { 0 };
+	struct export_job job = exporter->job;
+	struct analysis analysis = { 0 };
+	struct redaction redaction = { 0 };
 
 	if (exporter->format->needs_starts && lacks_starts(run))
 		fputs("phasetrace: warning: no phase has a start time, so the "
 		      "timeline is empty; try --format folded\n",
 		      stderr);
-	if (exporter->format->needs_story) {
+	if (exporter->format->needs_analysis) {
 		struct hints hints = hints_gather(run);
-		story = story_of(run, &hints);
+		analysis = analyze(run, job.runs, &hints);
 		hints_release(&hints);
+		analysis_name_steps(&analysis);
+		job.analysis = &analysis;
 	}
-	if (exporter->job.redacted)
-		redact(run, &story, getenv("HOME"));
+	if (job.redacted)
+		redaction = redact_run(run, getenv("HOME"));
+	if (job.redacted && job.analysis)
+		redact_analysis(&redaction, &analysis);
 
-	exporter->job.run_number++;
-	struct export_job job = exporter->job;
-	job.run = run;
-	job.story = &story;
+	job.run = job.redacted ? redaction.copy : run;
+	job.run_number = ++exporter->job.run_number;
 	exporter->format->write(&job);
-	story_release(&story);
+	analysis_release(&analysis);
+	redaction_release(&redaction);
 	run_free(run);
 }
 
-/* A pipe can be read only once, and so passes for a trace. */
+/* A pipe can be read only once, so we assume that it holds a trace. */
 static bool may_be_trace(const char *path)
 {
 	struct stat status;
@@ -208,7 +215,7 @@ static int write_runs(struct exporter *exporter,
 	return 0;
 }
 
-static int write_output(const struct settings *settings,
+static int write_output(const struct export_settings *settings,
                         const struct format *format,
                         const struct load_request *request, struct error *err)
 {
@@ -231,7 +238,7 @@ static int write_output(const struct settings *settings,
 static int run_export(void *data, struct operands files, struct error *err)
 {
 	static const char *const default_files[] = { DEFAULT_TRACE, NULL };
-	const struct settings *settings = data;
+	const struct export_settings *settings = data;
 	const struct format *format = choose_format(settings, err);
 	struct load_request request = {
 		.paths = files.count ? files.items : default_files,
@@ -259,7 +266,7 @@ const struct command command_export = {
 		   "  csv     .csv         a row for each process and phase\n"
 		   "  folded  .folded      stacks for flame graphs\n",
 	.options = options,
-	.defaults = &(struct settings){ .output = "-" },
-	.settings_size = sizeof(struct settings),
+	.defaults = &(struct export_settings){ .output = "-" },
+	.settings_size = sizeof(struct export_settings),
 	.run = run_export,
 };

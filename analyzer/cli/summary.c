@@ -9,14 +9,14 @@
 #include <string.h>
 #include <unistd.h>
 
-struct settings {
+struct summary_settings {
 	bool temporary;
 };
 
 static const struct option options[] = {
 	{ &PT_SUMMARY_TEMPORARY[2], 0, NULL, option_flag,
-	  offsetof(struct settings, temporary),
-	  "remove FILE in silence if it has nothing to tell" },
+	  offsetof(struct summary_settings, temporary),
+	  "if FILE holds no build, remove it and print nothing" },
 	{ 0 },
 };
 
@@ -32,8 +32,8 @@ static bool is_build_tool(const struct process *process)
 	return role != ROLE_OTHER && role != ROLE_SHELL;
 }
 
-/* An exported LD_PRELOAD must not make `ls`, or `env ls`, talk. */
-static bool is_worth_telling(const struct run *run)
+/* With LD_PRELOAD exported, `ls` or `env ls` must not print a summary. */
+static bool is_a_build(const struct run *run)
 {
 	FOR_EACH (process, &run->processes) {
 		if (is_build_tool(process) ||
@@ -45,7 +45,7 @@ static bool is_worth_telling(const struct run *run)
 
 static int run_summary(void *data, struct operands files, struct error *err)
 {
-	const struct settings *settings = data;
+	const struct summary_settings *settings = data;
 	struct load_request request = { .paths = files.items,
 		                        .count = files.count };
 	size_t runs;
@@ -58,7 +58,7 @@ static int run_summary(void *data, struct operands files, struct error *err)
 		return -1;
 
 	struct screen screen = screen_open(stdout);
-	if (!settings->temporary || is_worth_telling(run))
+	if (!settings->temporary || is_a_build(run))
 		report_summary(&screen, run, runs, files.items[0]);
 	else
 		unlink(files.items[0]);
@@ -70,6 +70,6 @@ const struct command command_summary = {
 	.name = PT_SUMMARY_COMMAND,
 	.operands = "FILE",
 	.options = options,
-	.settings_size = sizeof(struct settings),
+	.settings_size = sizeof(struct summary_settings),
 	.run = run_summary,
 };

@@ -2,7 +2,7 @@
 
 #include "unit/unit.h"
 
-#include "output/report/explanation.h"
+#include "analysis/redact.h"
 #include "unit/sketch.h"
 
 /* Times count tenths of a second here, and each leaf computes all its time. */
@@ -25,24 +25,46 @@ static struct run *build_of(int cores, const char *const *lines)
 #define BUILD(cores, ...)                                                      \
 	build_of(cores, (const char *const[]){ __VA_ARGS__, NULL })
 
-/* Frees the run. `expected` has a line for each finding. */
-static void assert_findings(struct run *run, const char *expected)
+/* `expected` has a line for each finding. */
+static void assert_sentences(const struct findings *findings,
+                             const char *expected)
 {
-	struct times times = times_measure(run);
-	struct links links = links_find(run);
-	struct explanation explanation =
-		explanation_of(run, &times, &links, NULL);
 	struct buffer text = { 0 };
 
-	for (size_t i = 0; i < explanation.findings.count; i++) {
-		buffer_add_text(&text, i > 0 ? "\n" : "");
-		finding_sentence(&text, run, &explanation.findings.items[i]);
-	}
+	FOR_EACH (finding, &findings->list)
+		buffer_format(&text, "%s%s", text.size ? "\n" : "",
+		              finding->evidence);
 	assert_string_equal(buffer_text(&text), expected);
 	buffer_release(&text);
-	explanation_release(&explanation);
-	links_release(&links);
-	times_release(&times);
+}
+
+/* Frees the run. */
+static void assert_findings(struct run *run, const char *expected)
+{
+	struct analysis analysis = analyze(run, 1, NULL);
+
+	assert_sentences(&analysis.findings, expected);
+	analysis_release(&analysis);
+	run_free(run);
+}
+
+/* Frees the run, whose only finding quotes "hunter2" until it is redacted. */
+static void assert_redacted(struct run *run, const char *kind,
+                            const char *expected)
+{
+	struct analysis analysis = analyze(run, 1, NULL);
+	struct redaction redaction = redact_run(run, NULL);
+
+	assert_int_equal(analysis.findings.list.count, 1);
+	assert_non_null(
+		strstr(analysis.findings.list.items->evidence, "hunter2"));
+	analysis_name_steps(&analysis);
+	redact_analysis(&redaction, &analysis);
+	assert_sentences(&analysis.findings, expected);
+	assert_string_equal(analysis.findings.list.items->kind, kind);
+	assert_null(strstr(analysis.findings.list.items->subject, "hunter2"));
+	analysis_release(&analysis);
+	redaction_release(&redaction);
 	run_free(run);
 }
 
@@ -96,7 +118,8 @@ static void idle_cores(void **state)
 	assert_findings(BUILD(8, "0-90 make -j8", " 0-30 cp a b",
 	                      " 30-60 cp b c", " 60-90 cp c d"),
 	                "The build was serial: 3 steps waited for each other "
-	                "and kept 1.0 of 8 cores busy, so untying them could "
+	                "and kept 1.0 of 8 cores busy, so running them in "
+	                "parallel could "
 	                "save up to 6.00 s (67% of the build).");
 	assert_findings(BUILD(1, "0-90 make", " 0-30 cc1 a.c", " 30-60 cc1 b.c",
 	                      " 60-90 cc1 c.c"),
@@ -168,6 +191,47 @@ static void a_large_waiter(void **state)
 	assert_findings(link_under_rustc(90000000), "");
 }
 
+static void redacted_findings_quote_no_argument(void **state)
+{
+	(void)state;
+	assert_redacted(BUILD(1, "0-50 make", " 0-10 login hunter2",
+	                      " 10-20 login hunter2", " 20-30 login hunter2",
+	                      " 30-40 login hunter2", " 40-50 login hunter2"),
+	                "repeated-command",
+	                "The same command, `login`, ran 5 times, and the "
+	                "repeats took 4.00 s (80% of the build).");
+	assert_redacted(BUILD(2, "0-100 make -j2", " 0-100 login hunter2",
+	                      " 0-20 cc1 b.c"),
+	                "dominant-unit",
+	                "login dominates the critical path, with 10.0 s of "
+	                "10.0 s, and ran alone for 8.00 s (80% of the build).");
+	assert_redacted(
+		BUILD(2, "0-100 make", " 0-100 ld -o /home/hunter2/app a.o"),
+		"link-alone",
+		"The link of ~/app ran alone for 10.0 s (100% of the build).");
+}
+
+static void all_findings_are_kept_and_three_are_shown(void **state)
+{
+	struct run *run = BUILD(1, "0-100 make", " 0-22 cc --version",
+	                        " 22-34 ccache cc -c a.c", "  22-34 cc1 a.c",
+	                        " 34-46 ccache cc -c b.c", "  34-46 cc1 b.c",
+	                        " 46-74 ld -o app a.o b.o");
+	static const char *const kinds[] = { "waiter-memory", "link-alone",
+		                             "cache-misses", "probes" };
+
+	(void)state;
+	run_process(run, 6)->parent_rss_bytes = 3000000000;
+	struct analysis analysis = analyze(run, 1, NULL);
+	assert_int_equal(analysis.findings.list.count, COUNT_OF(kinds));
+	for (size_t i = 0; i < COUNT_OF(kinds); i++)
+		assert_string_equal(analysis.findings.list.items[i].kind,
+		                    kinds[i]);
+	assert_int_equal(findings_shown(&analysis.findings), 3);
+	analysis_release(&analysis);
+	run_free(run);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -178,6 +242,8 @@ int main(void)
 		cmocka_unit_test(a_repeated_command),
 		cmocka_unit_test(cache_misses),
 		cmocka_unit_test(a_large_waiter),
+		cmocka_unit_test(redacted_findings_quote_no_argument),
+		cmocka_unit_test(all_findings_are_kept_and_three_are_shown),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

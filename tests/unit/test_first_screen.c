@@ -103,15 +103,15 @@ static struct run *random_run(uint64_t seed)
 /* Free the result. */
 static char *first_screen_of(const struct run *run, struct screen screen)
 {
-	struct report report = report_of(run, 1, NULL);
+	struct analysis analysis = analyze(run, 1, NULL);
 	char *text;
 	size_t size;
 
 	screen.out = open_memstream(&text, &size);
 	assert_non_null(screen.out);
-	report_first_screen(&screen, &report, 0);
+	report_first_screen(&screen, &analysis, 0);
 	assert_int_equal(fclose(screen.out), 0);
-	report_release(&report);
+	analysis_release(&analysis);
 	return text;
 }
 

@@ -1,5 +1,6 @@
 #include "analysis/diff/metrics_table.h"
 
+#include "analysis/totals/coverage.h"
 #include "analysis/totals/phase_totals.h"
 #include "analysis/totals/totals.h"
 #include "base/hash.h"
@@ -76,15 +77,13 @@ static void add_process_counts(struct metrics_table *metrics,
 static void add_total(struct metrics_table *metrics, const struct run *run)
 {
 	int64_t *total = values_of(metrics, ROW_TOTAL, "total");
-	int64_t cpu_ns = UNKNOWN;
 
 	FOR_EACH (process, &run->processes) {
-		cpu_ns = measure_add(cpu_ns, process->cpu_ns);
 		total[METRIC_RSS] =
 			MAX(total[METRIC_RSS], process->max_rss_bytes);
 	}
 	total[METRIC_WALL] = run->wall_ns;
-	total[METRIC_CPU] = known_or(run->cpu_ns, cpu_ns);
+	total[METRIC_CPU] = run_cpu_ns(run);
 	if (run->processes.count > 0)
 		return;
 

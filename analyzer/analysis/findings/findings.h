@@ -1,64 +1,47 @@
 #ifndef PT_ANALYSIS_FINDINGS_FINDINGS_H
 #define PT_ANALYSIS_FINDINGS_FINDINGS_H
 
-/* The few facts about a build that are worth acting on. */
+/* Facts about a build that are worth acting on. rule.h says how to add one. */
 
-#include "analysis/graph/critical_path.h"
-#include "analysis/totals/links.h"
-#include "analysis/totals/times.h"
+#include "model/run.h"
+
+struct analysis;
+struct redaction;
 
 enum {
-	MAX_FINDINGS = 3,
+	MAX_SHOWN_FINDINGS = 3,
 };
 
-/* Each kind says what it means by the fields of a finding. */
-enum finding_kind {
-	/* `count` links ran alone; `name` did so longest, for `time_ns`. */
-	FINDING_LINK_ALONE,
-	/* The step `name` is `time_ns` of a critical path of `whole`. */
-	FINDING_DOMINANT_UNIT,
-	/* `count` steps had `whole` job slots, and used `time_ns` of CPU. */
-	FINDING_FEW_JOBS,
-	/* `count` steps waited for each other, and used `time_ns` of CPU. */
-	FINDING_SERIAL,
-	/* Configure checks ran `count` processes. */
-	FINDING_PROBES,
-	/* The command of `process` ran `count` times. */
-	FINDING_REPEATED,
-	/* The cache `name` missed `count` times out of `whole`. */
-	FINDING_CACHE_MISSES,
-	/* `process` held `whole` bytes while `name` was linked. */
-	FINDING_WAITER_MEMORY,
-};
-
+/* The subject and the sentences are escaped already. */
 struct finding {
-	enum finding_kind kind;
-	int64_t stake_ns; /* the wall time that it concerns */
-	uint32_t process;
-	const char *name;
-	int64_t count;
-	int64_t time_ns;
-	int64_t whole;
+	const char *kind;     /* its rule's, such as "link-alone" */
+	const char *subject;  /* the file, unit or tool; or NULL */
+	const char *evidence; /* a sentence that says what we saw */
+	const char *fix;      /* a sentence that says what to do; or NULL */
+	int64_t saving_ns; /* wall time that the fix would save, or UNKNOWN */
+	int64_t stake_ns;  /* wall time that the finding is about */
+	uint32_t process;  /* for the page to link to, or NONE */
+	bool urgent;       /* it comes first, however little time it costs */
 };
 
 struct findings {
-	struct finding items[MAX_FINDINGS]; /* the most at stake first */
-	size_t count;
+	VECTOR(struct finding) list; /* the most important first */
+	struct pool strings;
 };
 
-/* All that findings are drawn from. */
-struct evidence {
-	const struct run *run;
-	const struct times *times;
-	const struct links *links;
-	const struct step_graph *graph;
-	const struct critical_path *path;
-};
+/*
+ * Runs every rule. With a `redaction`, which may be NULL, the findings quote
+ * only what is safe to share. Release the result with findings_release().
+ */
+struct findings findings_of(const struct analysis *analysis,
+                            const struct redaction *redaction);
 
-/* Names are borrowed from the run and the path. */
-struct findings findings_of(const struct evidence *evidence);
+void findings_release(struct findings *findings);
 
-/* The time during which exactly one process was at work. */
-int64_t time_alone(const struct run *run, const struct times *times);
+/* How many of the first findings an output prints. */
+static inline size_t findings_shown(const struct findings *findings)
+{
+	return MIN(findings->list.count, (size_t)MAX_SHOWN_FINDINGS);
+}
 
 #endif

@@ -133,6 +133,16 @@ static bool hides_children(const struct run *run, const struct process *process)
 	       (process->opaque || text_equal(process->tool, "go"));
 }
 
+int64_t run_cpu_ns(const struct run *run)
+{
+	int64_t sum_ns = UNKNOWN;
+
+	FOR_EACH (process, &run->processes)
+		sum_ns = measure_add(sum_ns, process->cpu_ns);
+	/* The kernel's total lacks the orphans that nobody reaped. */
+	return MAX(run->cpu_ns, sum_ns);
+}
+
 struct coverage coverage_measure(const struct run *run)
 {
 	struct coverage coverage = {
@@ -150,9 +160,8 @@ struct coverage coverage_measure(const struct run *run)
 			measure_add(coverage.seen_cpu_ns, process->cpu_ns);
 		coverage.hides_links |= hides_children(run, process);
 	}
-	/* The kernel's total lacks the orphans that nobody reaped. */
 	if (known(run->cpu_ns))
-		coverage.total_cpu_ns = MAX(run->cpu_ns, coverage.seen_cpu_ns);
+		coverage.total_cpu_ns = run_cpu_ns(run);
 	find_blind_spots(&coverage, run);
 	return coverage;
 }

@@ -30,11 +30,17 @@ struct coverage {
 	struct opaque_tally opaque_by_cause[OPAQUE_CAUSE_COUNT];
 
 	int64_t seen_cpu_ns;  /* of the listed processes, or UNKNOWN */
-	int64_t total_cpu_ns; /* at least that; UNKNOWN without the kernel's */
+	int64_t total_cpu_ns; /* UNKNOWN without the kernel's total */
 
 	VECTOR(struct blind_spot) blind_spots; /* one for each tool */
 	bool hides_links; /* a link may have happened out of sight */
 };
+
+/*
+ * The run's CPU time: the kernel's total or the sum over the processes,
+ * whichever is larger. UNKNOWN if neither was measured.
+ */
+int64_t run_cpu_ns(const struct run *run);
 
 struct coverage coverage_measure(const struct run *run);
 void coverage_release(struct coverage *coverage);

@@ -7,10 +7,12 @@
 
 #include <stdio.h>
 
+struct analysis;
+
 struct export_job {
 	FILE *out;
 	const struct run *run;
-	const struct story *story; /* for the page */
+	const struct analysis *analysis; /* only if the format needs it */
 	int64_t min_duration_ns;
 	size_t runs;       /* that the run was chosen from */
 	size_t run_number; /* from 1, when the runs come one by one */

@@ -12,12 +12,11 @@ static const unsigned char after_data[] = {
 /* The writer escapes `<`, so nothing in the data can end its element. */
 static void write_data(const struct export_job *job)
 {
-	struct page page = {
+	struct html_page page = {
 		.job = job,
 		.run = job->run,
-		.story = job->story,
+		.analysis = job->analysis,
 		.json.out = job->out,
-		.times = times_measure(job->run),
 	};
 
 	json_begin_object(&page.json, NULL);
@@ -26,7 +25,6 @@ static void write_data(const struct export_job *job)
 	page_write_strings(&page);
 	json_end_object(&page.json);
 
-	times_release(&page.times);
 	pool_release(&page.pool);
 	map_release(&page.indices);
 	VECTOR_RELEASE(&page.strings);

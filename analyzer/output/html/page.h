@@ -3,21 +3,20 @@
 
 /*
  * The data of the HTML page, which viewer/data.js describes and reads. Long
- * lists are rows of numbers, with an index into one list for each string.
+ * lists are rows of numbers. A string is written as its index in one shared
+ * list.
  */
 
-#include "analysis/totals/times.h"
+#include "analysis/analysis.h"
 #include "base/buffer.h"
 #include "io/json_writer.h"
 #include "output/export/export.h"
-#include "output/export/story.h"
 
-struct page {
+struct html_page {
 	const struct export_job *job;
 	const struct run *run;
-	const struct story *story;
+	const struct analysis *analysis;
 	struct json_writer json;
-	struct times times;
 
 	struct pool pool;
 	struct map indices; /* by a string's address in the pool */
@@ -25,19 +24,21 @@ struct page {
 	struct buffer text; /* scratch */
 };
 
-/* Writes the index of `text`, made escaped; null for NULL. */
-void page_text(struct page *page, const char *key, const char *text);
+/* Escapes `text`, and writes its index in the list of strings; null for NULL.
+ */
+void page_text(struct html_page *page, const char *key, const char *text);
 
 /* Writes a list of indices of words, quoted for a shell. */
-void page_words(struct page *page, const char *key, const char *const *words);
+void page_words(struct html_page *page, const char *key,
+                const char *const *words);
 
 /* Writes the list that those indices refer to. */
-void page_write_strings(struct page *page);
+void page_write_strings(struct html_page *page);
 
 /* The values, findings, notes, curves and totals. */
-void page_write_summary(struct page *page);
+void page_write_summary(struct html_page *page);
 
 /* The jobs, the critical path, and the processes, phases and pauses. */
-void page_write_timeline(struct page *page);
+void page_write_timeline(struct html_page *page);
 
 #endif

@@ -3,8 +3,8 @@
 #include "output/text/escape.h"
 #include "output/text/shell_word.h"
 
-/* Takes the scratch text. */
-static void write_index(struct page *page, const char *key)
+/* Writes the index of the string in `page->text`. */
+static void write_index(struct html_page *page, const char *key)
 {
 	const char *text = pool_intern(&page->pool, buffer_text(&page->text));
 	uint32_t fresh = (uint32_t)page->strings.count;
@@ -15,7 +15,7 @@ static void write_index(struct page *page, const char *key)
 	json_id(&page->json, key, index);
 }
 
-void page_text(struct page *page, const char *key, const char *text)
+void page_text(struct html_page *page, const char *key, const char *text)
 {
 	if (!text) {
 		json_id(&page->json, key, NONE);
@@ -26,7 +26,8 @@ void page_text(struct page *page, const char *key, const char *text)
 	write_index(page, key);
 }
 
-void page_words(struct page *page, const char *key, const char *const *words)
+void page_words(struct html_page *page, const char *key,
+                const char *const *words)
 {
 	json_begin_array(&page->json, key);
 	for (; *words; words++) {
@@ -37,7 +38,7 @@ void page_words(struct page *page, const char *key, const char *const *words)
 	json_end_array(&page->json);
 }
 
-void page_write_strings(struct page *page)
+void page_write_strings(struct html_page *page)
 {
 	json_begin_array(&page->json, "strings");
 	FOR_EACH (text, &page->strings)

@@ -1,14 +1,8 @@
 #include "output/html/page.h"
 
 #include "analysis/totals/activity.h"
-#include "analysis/totals/coverage.h"
-#include "analysis/totals/failures.h"
-#include "analysis/totals/memory_use.h"
 #include "analysis/totals/phase_totals.h"
-#include "analysis/totals/totals.h"
 #include "base/text.h"
-#include "output/report/caveats.h"
-#include "output/report/explanation.h"
 
 #include <math.h>
 
@@ -17,7 +11,7 @@ enum {
 	CURVE_POINTS = 2400
 };
 
-static void write_run(struct page *page)
+static void write_run(struct html_page *page)
 {
 	const struct run *run = page->run;
 	struct json_writer *json = &page->json;
@@ -36,79 +30,64 @@ static void write_run(struct page *page)
 	json_integer(json, "runs", (int64_t)page->job->runs);
 	json_integer(json, "span", run_span_ns(run));
 	json_integer(json, "wall", run->wall_ns);
-	json_integer(json, "gc", gc_total_ns(run));
+	json_integer(json, "gc", page->analysis->gc_ns);
 	json_integer(json, "minDuration", page->job->min_duration_ns);
 	json_boolean(json, "unfinished", run->unfinished);
 	json_boolean(json, "redacted", page->job->redacted);
 	json_end_object(json);
 }
 
-static void write_notes(struct page *page, const struct coverage *coverage)
+static void write_notes(struct html_page *page)
 {
-	struct caveats caveats = caveats_of(page->run, coverage);
+	const struct caveats *caveats = &page->analysis->caveats;
 
 	json_begin_array(&page->json, "notes");
-	if (caveats.coverage && !caveats.complete)
-		page_text(page, NULL, caveats.coverage);
-	FOR_EACH (warning, &caveats.warnings)
+	if (caveats->coverage && !caveats->complete)
+		page_text(page, NULL, caveats->coverage);
+	FOR_EACH (warning, &caveats->warnings)
 		page_text(page, NULL, *warning);
 	json_end_array(&page->json);
-	caveats_release(&caveats);
 }
 
-static void write_coverage(struct page *page)
+static void write_headline(struct html_page *page)
 {
-	const struct links *links = &page->story->links;
-	struct coverage coverage = coverage_measure(page->run);
+	const struct analysis *analysis = page->analysis;
 	struct json_writer *json = &page->json;
-	bool links_unseen = coverage.hides_links && links->list.count == 0;
 
 	json_begin_object(json, "seen");
-	json_integer(json, "processes", coverage.processes);
-	json_integer(json, "cpu",
-	             known_or(coverage.total_cpu_ns, coverage.seen_cpu_ns));
-	json_integer(json, "linkerWait",
-	             links_unseen ? UNKNOWN : links->linker_wait_ns);
-	json_integer(json, "linking", links->linking_ns);
+	json_integer(json, "processes", analysis->coverage.processes);
+	json_integer(json, "cpu", analysis->cpu_ns);
+	json_integer(json, "linkerWait", analysis->links.linker_wait_ns);
+	json_integer(json, "linking", analysis->links.linking_ns);
 	json_end_object(json);
-
-	write_notes(page, &coverage);
-	coverage_release(&coverage);
 }
 
-static void write_findings(struct page *page)
+static void write_findings(struct html_page *page)
 {
-	const struct findings *findings = &page->story->findings;
-	struct buffer sentence = { 0 };
+	const struct findings *findings = &page->analysis->findings;
 
 	json_begin_array(&page->json, "findings");
-	for (size_t i = 0; i < findings->count; i++) {
-		const struct finding *finding = &findings->items[i];
+	for (size_t i = 0; i < findings_shown(findings); i++) {
+		const struct finding *finding = &findings->list.items[i];
 
-		buffer_truncate(&sentence, 0);
-		finding_sentence(&sentence, page->run, finding);
 		json_begin_object(&page->json, NULL);
-		page_text(page, "text", buffer_text(&sentence));
+		page_text(page, "text", finding->evidence);
 		json_integer(&page->json, "stake", finding->stake_ns);
 		json_id(&page->json, "process", finding->process);
 		json_end_object(&page->json);
 	}
 	json_end_array(&page->json);
-	buffer_release(&sentence);
 }
 
-static void write_failures(struct page *page)
+static void write_failures(struct html_page *page)
 {
-	struct failures failures = failures_of(page->run);
-
 	json_begin_array(&page->json, "failures");
-	FOR_EACH (id, &failures.list)
+	FOR_EACH (id, &page->analysis->failures.list)
 		json_id(&page->json, NULL, *id);
 	json_end_array(&page->json);
-	VECTOR_RELEASE(&failures.list);
 }
 
-static void write_cores(struct page *page)
+static void write_cores(struct html_page *page)
 {
 	struct activity slices[CURVE_POINTS];
 
@@ -122,31 +101,31 @@ static void write_cores(struct page *page)
 	json_end_array(&page->json);
 }
 
-static void write_memory(struct page *page)
+static void write_memory(struct html_page *page)
 {
-	struct memory_use use = memory_use_of(page->run);
+	const struct memory_use *use = &page->analysis->memory;
 	struct json_writer *json = &page->json;
 	int64_t bytes[CURVE_POINTS];
 
 	json_begin_object(json, "memory");
-	json_integer(json, "peak", use.peak_bytes);
-	json_integer(json, "at", use.at_ns);
-	json_boolean(json, "estimated", use.estimated);
+	json_integer(json, "peak", use->peak_bytes);
+	json_integer(json, "at", use->at_ns);
+	json_boolean(json, "estimated", use->estimated);
 	json_begin_array(json, "curve");
-	if (known(use.peak_bytes)) {
+	if (known(use->peak_bytes)) {
 		memory_over_time(page->run, bytes, CURVE_POINTS);
 		for (size_t i = 0; i < CURVE_POINTS; i++)
 			json_integer(json, NULL, known_or(bytes[i], 0));
 	}
 	json_end_array(json);
 	json_end_object(json);
-	memory_use_release(&use);
 }
 
-static void write_totals(struct page *page, const char *key,
+static void write_totals(struct html_page *page, const char *key,
                          enum grouping grouping)
 {
-	struct totals totals = totals_by(page->run, &page->times, grouping);
+	struct totals totals =
+		totals_by(page->run, &page->analysis->times, grouping);
 	struct json_writer *json = &page->json;
 
 	json_begin_array(json, key);
@@ -167,7 +146,7 @@ static void write_totals(struct page *page, const char *key,
 }
 
 /* Releases `totals`. */
-static void write_phase_totals(struct page *page, const char *key,
+static void write_phase_totals(struct html_page *page, const char *key,
                                struct phase_totals totals)
 {
 	struct json_writer *json = &page->json;
@@ -189,10 +168,11 @@ static void write_phase_totals(struct page *page, const char *key,
 	VECTOR_RELEASE(&totals.rows);
 }
 
-void page_write_summary(struct page *page)
+void page_write_summary(struct html_page *page)
 {
 	write_run(page);
-	write_coverage(page);
+	write_headline(page);
+	write_notes(page);
 	write_findings(page);
 	write_failures(page);
 	write_cores(page);

@@ -14,10 +14,11 @@ enum {
 	FLAG_UNFINISHED = 8,
 	FLAG_RSS_IS_BOUND = 16,
 	FLAG_TRUNCATED = 32,
+	FLAG_APPROXIMATE = 64,
 };
 
 /* A step, or the processes of a build tool that launches steps. */
-struct job {
+struct page_job {
 	int64_t start_ns;
 	int64_t end_ns;
 	const char *host;
@@ -25,19 +26,20 @@ struct job {
 	bool launches;
 };
 
-struct jobs {
-	VECTOR(struct job) list; /* by host, kind and start */
-	uint32_t *of_node;       /* or NONE */
+struct page_jobs {
+	VECTOR(struct page_job) list; /* by host, kind and start */
+	uint32_t *of_node;            /* or NONE */
 };
 
-static bool is_listed(const struct page *page, const struct process *process)
+static bool is_listed(const struct html_page *page,
+                      const struct process *process)
 {
 	return export_lists(page->job, process_wall_ns(process));
 }
 
 static int compare_jobs(const void *left, const void *right)
 {
-	const struct job *a = left, *b = right;
+	const struct page_job *a = left, *b = right;
 
 	if (a->host != b->host)
 		return strcmp(a->host ? a->host : "", b->host ? b->host : "");
@@ -48,16 +50,17 @@ static int compare_jobs(const void *left, const void *right)
 	return COMPARE(a->node, b->node);
 }
 
-static void join_job(struct jobs *jobs, const struct page *page, uint32_t id)
+static void join_job(struct page_jobs *jobs, const struct html_page *page,
+                     uint32_t id)
 {
-	const struct step_graph *graph = &page->story->graph;
+	const struct step_graph *graph = &page->analysis->graph;
 	const struct process *process = run_process(page->run, id);
 	uint32_t node = graph->node_of[id];
 
 	if (jobs->of_node[node] == NONE) {
 		jobs->of_node[node] = (uint32_t)jobs->list.count;
 		VECTOR_PUSH(&jobs->list,
-		            (struct job){
+		            (struct page_job){
 				    .start_ns = process->start_ns,
 				    .end_ns = process->end_ns,
 				    .host = host_of(page->run, id),
@@ -67,15 +70,15 @@ static void join_job(struct jobs *jobs, const struct page *page, uint32_t id)
 			    });
 	}
 
-	struct job *job = &jobs->list.items[jobs->of_node[node]];
+	struct page_job *job = &jobs->list.items[jobs->of_node[node]];
 	job->start_ns = MIN(job->start_ns, process->start_ns);
 	job->end_ns = MAX(job->end_ns, process->end_ns);
 }
 
-static struct jobs find_jobs(const struct page *page)
+static struct page_jobs find_jobs(const struct html_page *page)
 {
-	size_t nodes = page->story->graph.nodes.count;
-	struct jobs jobs = { .of_node = ALLOCATE(uint32_t, nodes) };
+	size_t nodes = page->analysis->graph.nodes.count;
+	struct page_jobs jobs = { .of_node = ALLOCATE(uint32_t, nodes) };
 
 	for (size_t node = 0; node < nodes; node++)
 		jobs.of_node[node] = NONE;
@@ -89,12 +92,13 @@ static struct jobs find_jobs(const struct page *page)
 	return jobs;
 }
 
-static void write_job(struct page *page, const struct job *job, uint32_t lane)
+static void write_job(struct html_page *page, const struct page_job *job,
+                      uint32_t lane)
 {
 	struct json_writer *json = &page->json;
 
 	json_begin_array(json, NULL);
-	page_text(page, NULL, page->story->names[job->node]);
+	page_text(page, NULL, page->analysis->step_names[job->node]);
 	page_text(page, NULL, job->host);
 	json_integer(json, NULL, job->launches);
 	json_id(json, NULL, lane);
@@ -103,7 +107,7 @@ static void write_job(struct page *page, const struct job *job, uint32_t lane)
 	json_end_array(json);
 }
 
-static void write_jobs(struct page *page, const struct jobs *jobs)
+static void write_jobs(struct html_page *page, const struct page_jobs *jobs)
 {
 	struct json_writer *json = &page->json;
 	struct lanes lanes = { 0 };
@@ -123,9 +127,9 @@ static void write_jobs(struct page *page, const struct jobs *jobs)
 	lanes_release(&lanes);
 }
 
-static void write_path(struct page *page, const struct jobs *jobs)
+static void write_path(struct html_page *page, const struct page_jobs *jobs)
 {
-	const struct critical_path *path = &page->story->path;
+	const struct critical_path *path = &page->analysis->path;
 	struct json_writer *json = &page->json;
 
 	json_integer(json, "pathWall",
@@ -151,10 +155,11 @@ static int flags_of(const struct process *process)
 	       (process->opaque ? FLAG_OPAQUE : 0) |
 	       (process->unfinished ? FLAG_UNFINISHED : 0) |
 	       (process->rss_is_bound ? FLAG_RSS_IS_BOUND : 0) |
-	       (process->truncated ? FLAG_TRUNCATED : 0);
+	       (process->truncated ? FLAG_TRUNCATED : 0) |
+	       (process->approximate ? FLAG_APPROXIMATE : 0);
 }
 
-static void write_texts(struct page *page, const char *const *texts)
+static void write_texts(struct html_page *page, const char *const *texts)
 {
 	json_begin_array(&page->json, NULL);
 	for (; texts && *texts; texts++)
@@ -162,7 +167,7 @@ static void write_texts(struct page *page, const char *const *texts)
 	json_end_array(&page->json);
 }
 
-static void write_process(struct page *page, const struct process *process,
+static void write_process(struct html_page *page, const struct process *process,
                           uint32_t parent, uint32_t job)
 {
 	struct json_writer *json = &page->json;
@@ -180,7 +185,7 @@ static void write_process(struct page *page, const struct process *process,
 	write_texts(page, process->extra ? process->extra->spawn_stack : NULL);
 	json_integer(json, NULL, process->start_ns);
 	json_integer(json, NULL, process_wall_ns(process));
-	json_integer(json, NULL, page->times.of[id].self_ns);
+	json_integer(json, NULL, page->analysis->times.of[id].self_ns);
 	json_integer(json, NULL, process->cpu_ns);
 	json_integer(json, NULL, process->max_rss_bytes);
 	json_integer(json, NULL, process->parent_rss_bytes);
@@ -192,10 +197,11 @@ static void write_process(struct page *page, const struct process *process,
 	json_end_array(json);
 }
 
-static void write_processes(struct page *page, const struct jobs *jobs)
+static void write_processes(struct html_page *page,
+                            const struct page_jobs *jobs)
 {
 	const struct run *run = page->run;
-	const uint32_t *node_of = page->story->graph.node_of;
+	const uint32_t *node_of = page->analysis->graph.node_of;
 	uint32_t *parents = export_parents(page->job);
 
 	json_begin_array(&page->json, "processes");
@@ -210,7 +216,7 @@ static void write_processes(struct page *page, const struct jobs *jobs)
 	free(parents);
 }
 
-static void write_phase(struct page *page, const struct phase *phase,
+static void write_phase(struct html_page *page, const struct phase *phase,
                         const char *thread)
 {
 	struct json_writer *json = &page->json;
@@ -231,13 +237,14 @@ static void write_phase(struct page *page, const struct phase *phase,
 	json_end_array(json);
 }
 
-static bool is_drawn(const struct page *page, int64_t start_ns, int64_t wall_ns)
+static bool is_drawn(const struct html_page *page, int64_t start_ns,
+                     int64_t wall_ns)
 {
 	return known(start_ns) && known(wall_ns) &&
 	       export_lists(page->job, wall_ns);
 }
 
-static void write_phases(struct page *page)
+static void write_phases(struct html_page *page)
 {
 	struct thread_labels threads = thread_labels_of(page->run);
 
@@ -251,7 +258,7 @@ static void write_phases(struct page *page)
 	thread_labels_release(&threads);
 }
 
-static void write_pauses(struct page *page)
+static void write_pauses(struct html_page *page)
 {
 	struct json_writer *json = &page->json;
 
@@ -270,9 +277,9 @@ static void write_pauses(struct page *page)
 	json_end_array(json);
 }
 
-void page_write_timeline(struct page *page)
+void page_write_timeline(struct html_page *page)
 {
-	struct jobs jobs = find_jobs(page);
+	struct page_jobs jobs = find_jobs(page);
 
 	write_jobs(page, &jobs);
 	write_path(page, &jobs);

@@ -1,6 +1,8 @@
-/* Shares the lines of a screen among the sections that want them. */
+/*
+ * Lays out the first screen and the summary. Each section is printed into a
+ * draft in memory, and printed again whenever it is granted more lines.
+ */
 
-#include "output/report/explanation.h"
 #include "output/report/phase_views.h"
 #include "output/report/sections.h"
 #include "output/text/shell_word.h"
@@ -11,12 +13,11 @@ enum {
 	SCREEN_LINES = 30,
 	SCREEN_COLUMNS = 80,
 	SUMMARY_LINES = 20,
-	CANDIDATES = 64, /* for the table of the slowest, before pruning */
 	ANY = INT_MAX / 4,
 };
 
 /* In the order in which they are printed. */
-enum part {
+enum section {
 	HEADLINE,
 	WAITS,
 	FAILURES,
@@ -26,19 +27,21 @@ enum part {
 	SLOWEST,
 	PHASES,
 	PHASE_UNITS,
-	WHOLE_BUILD,
+	CORES,
+	PATH,
+	MEMORY,
 	MARKERS,
 	CAVEATS,
-	PART_COUNT,
+	SECTION_COUNT,
 };
 
-/* Lets a part grow to so many lines, as far as the screen has room. */
+/* Lets a section grow to so many lines, as far as the screen has room. */
 struct grant {
-	enum part part;
+	enum section section;
 	int lines;
 };
 
-/* The most needed first. */
+/* Granted in this order, until the screen is full. */
 static const struct grant screen_grants[] = {
 	{ HEADLINE, 2 },
 	{ WAITS, 2 },
@@ -50,7 +53,9 @@ static const struct grant screen_grants[] = {
 	{ FINDINGS, 2 },
 	{ MARKERS, 1 },
 	{ PHASES, 3 },
-	{ WHOLE_BUILD, 3 },
+	{ CORES, 1 },
+	{ PATH, 1 },
+	{ MEMORY, 1 },
 	{ PHASES, 4 },
 	{ FINDINGS, 4 },
 	{ MARKERS, 4 },
@@ -78,30 +83,13 @@ static const struct grant summary_grants[] = {
 	{ PHASES, 6 },   { 0 },
 };
 
-static void print_kill(const struct screen *screen, const struct page *page,
-                       int lines)
+static void print_phases(const struct screen *screen,
+                         const struct analysis *analysis, int lines)
 {
-	if (lines >= 2)
-		print_killed(screen, page->run, &page->report->explanation);
+	print_top_phases(screen, analysis->run, lines);
 }
 
-static void print_top_findings(const struct screen *screen,
-                               const struct page *page, int lines)
-{
-	struct explanation shortened = page->report->explanation;
-
-	shortened.findings.count =
-		MIN(shortened.findings.count, (size_t)lines / 2);
-	print_findings(screen, page->run, &shortened);
-}
-
-static void print_phases(const struct screen *screen, const struct page *page,
-                         int lines)
-{
-	print_top_phases(screen, page->run, lines);
-}
-
-/* As in Ninja's log, whose table of units would repeat that of phases. */
+/* True for Ninja's log, where a table of units would repeat the phases. */
 static bool phases_are_units(const struct run *run)
 {
 	FOR_EACH (phase, &run->phases) {
@@ -111,45 +99,35 @@ static bool phases_are_units(const struct run *run)
 	return true;
 }
 
-/* For profiles alone: a few tables, each with a title, a tail and a gap. */
+/* Only for profiles. There are several tables, and each takes 3 extra lines. */
 static void print_costliest(const struct screen *screen,
-                            const struct page *page, int lines)
+                            const struct analysis *analysis, int lines)
 {
-	if (!page->run->traced && lines >= 6 && has_phase_units(page->run) &&
-	    !phases_are_units(page->run))
-		print_phase_units(screen, page->run,
+	if (!analysis->run->traced && lines >= 6 &&
+	    has_phase_units(analysis->run) && !phases_are_units(analysis->run))
+		print_phase_units(screen, analysis->run,
 		                  (size_t)MIN(lines / 6, 10));
-}
-
-static void print_whole_build(const struct screen *screen,
-                              const struct page *page, int lines)
-{
-	const struct explanation *explanation = &page->report->explanation;
-
-	lines -= print_cores_line(screen, page->run, explanation);
-	if (lines > 0)
-		lines -= print_path_line(screen, page->run, explanation);
-	if (lines > 0)
-		print_memory_line(screen, page->run, explanation);
 }
 
 /* An empty line stands between paragraphs. */
 static const struct {
-	section *print;
-	enum part paragraph;
-} parts[PART_COUNT] = {
+	section_printer *print;
+	enum section paragraph; /* the first section of its paragraph */
+} sections[SECTION_COUNT] = {
 	[HEADLINE] = { print_headline, HEADLINE },
 	[WAITS] = { print_waits, HEADLINE },
 	[FAILURES] = { print_failures, HEADLINE },
-	[KILLED] = { print_kill, HEADLINE },
-	[FINDINGS] = { print_top_findings, FINDINGS },
+	[KILLED] = { print_kills, HEADLINE },
+	[FINDINGS] = { print_findings, FINDINGS },
 	[ROLES] = { print_roles, ROLES },
 	[SLOWEST] = { print_slowest, SLOWEST },
 	[PHASES] = { print_phases, PHASES },
 	[PHASE_UNITS] = { print_costliest, PHASE_UNITS },
-	[WHOLE_BUILD] = { print_whole_build, WHOLE_BUILD },
-	[MARKERS] = { print_markers, WHOLE_BUILD },
-	[CAVEATS] = { print_caveats, WHOLE_BUILD },
+	[CORES] = { print_busy_cores, CORES },
+	[PATH] = { print_path, CORES },
+	[MEMORY] = { print_peak_memory, CORES },
+	[MARKERS] = { print_markers, CORES },
+	[CAVEATS] = { print_caveats, CORES },
 };
 
 struct draft {
@@ -160,13 +138,14 @@ struct draft {
 
 struct layout {
 	struct screen screen;
-	struct page page;
-	struct draft drafts[PART_COUNT];
-	int heights[PART_COUNT]; /* as granted so far */
+	const struct analysis *analysis;
+	bool has_top; /* the user said how many rows to show */
+	struct draft drafts[SECTION_COUNT];
+	int heights[SECTION_COUNT]; /* as granted so far */
 };
 
-static struct draft draft_part(const struct layout *layout, enum part part,
-                               int lines)
+static struct draft draft_section(const struct layout *layout,
+                                  enum section section, int lines)
 {
 	struct screen screen = layout->screen;
 	struct draft draft = { 0 };
@@ -174,136 +153,119 @@ static struct draft draft_part(const struct layout *layout, enum part part,
 	screen.out = open_memstream(&draft.text, &draft.size);
 	if (!screen.out)
 		return draft;
-	parts[part].print(&screen, &layout->page, lines);
+	if (section == SLOWEST && layout->has_top)
+		print_all_slowest(&screen, layout->analysis, lines);
+	else
+		sections[section].print(&screen, layout->analysis, lines);
 	fclose(screen.out);
 	for (size_t i = 0; i < draft.size; i++)
 		draft.lines += draft.text[i] == '\n';
 	return draft;
 }
 
-/* The lines that the other parts take, and the gaps if this one is printed. */
-static int lines_around(const struct layout *layout, enum part part)
+/* The lines of all other sections, plus the empty lines between paragraphs. */
+static int lines_around(const struct layout *layout, enum section section)
 {
-	enum part paragraph = HEADLINE;
+	enum section paragraph = HEADLINE;
 	int lines = 0;
 
-	for (enum part other = 0; other < PART_COUNT; other++) {
-		if (other != part && layout->heights[other] == 0)
+	for (enum section other = 0; other < SECTION_COUNT; other++) {
+		if (other != section && layout->heights[other] == 0)
 			continue;
-		lines += other == part ? 0 : layout->heights[other];
-		lines += parts[other].paragraph != paragraph;
-		paragraph = parts[other].paragraph;
+		lines += other == section ? 0 : layout->heights[other];
+		lines += sections[other].paragraph != paragraph;
+		paragraph = sections[other].paragraph;
 	}
 	return lines;
 }
 
 /* Keeps the earlier draft if the new one is too long. */
-static void redraft(struct layout *layout, enum part part, int lines)
+static void redraft(struct layout *layout, enum section section, int lines)
 {
-	struct draft draft = draft_part(layout, part, lines);
+	struct draft draft = draft_section(layout, section, lines);
 
 	if (draft.lines <= lines) {
-		free(layout->drafts[part].text);
-		layout->drafts[part] = draft;
+		free(layout->drafts[section].text);
+		layout->drafts[section] = draft;
 	} else {
 		free(draft.text);
 	}
 }
 
-/* These fill any height up to their own. */
-static bool is_table(enum part part)
+/* A table can be cut to any height. */
+static bool is_table(enum section section)
 {
-	return part == ROLES || part == SLOWEST || part == PHASES;
+	return section == ROLES || section == SLOWEST || section == PHASES;
 }
 
 /* A table is costly to draft, so it is measured once and cut at the end. */
-static void offer(struct layout *layout, enum part part, int lines)
+static void offer(struct layout *layout, enum section section, int lines)
 {
-	if (lines <= layout->heights[part])
+	if (lines <= layout->heights[section])
 		return;
-	if (!is_table(part))
-		redraft(layout, part, lines);
-	else if (!layout->drafts[part].text)
-		redraft(layout, part, SCREEN_LINES);
-	layout->heights[part] = MIN(lines, layout->drafts[part].lines);
+	if (!is_table(section))
+		redraft(layout, section, lines);
+	else if (!layout->drafts[section].text)
+		redraft(layout, section, SCREEN_LINES);
+	layout->heights[section] = MIN(lines, layout->drafts[section].lines);
 }
 
 static void share_lines(struct layout *layout, const struct grant *grants,
                         int lines)
 {
 	for (; grants->lines; grants++) {
-		int room = lines - lines_around(layout, grants->part);
+		int room = lines - lines_around(layout, grants->section);
 
-		offer(layout, grants->part, MIN(grants->lines, room));
+		offer(layout, grants->section, MIN(grants->lines, room));
 	}
-	for (enum part part = 0; part < PART_COUNT; part++) {
-		if (layout->heights[part] < layout->drafts[part].lines)
-			redraft(layout, part, layout->heights[part]);
+	for (enum section section = 0; section < SECTION_COUNT; section++) {
+		if (layout->heights[section] < layout->drafts[section].lines)
+			redraft(layout, section, layout->heights[section]);
 	}
 }
 
 static struct layout layout_open(const struct screen *screen,
-                                 const struct report *report, size_t top)
+                                 const struct analysis *analysis, size_t top)
 {
-	const struct run *run = report->run;
-	struct layout layout = { .screen = *screen };
+	struct layout layout = { *screen, analysis, .has_top = top > 0 };
 
 	layout.screen.columns = MIN(screen->columns, SCREEN_COLUMNS);
-	layout.page = (struct page){
-		.report = report,
-		.run = run,
-		.roles = totals_by(run, &report->times, BY_ROLE),
-		.slowest = slowest_of(run, &report->times, &report->links,
-		                      top ?: CANDIDATES),
-		.failures = failures_of(run),
-		.caveats = caveats_of(run, &report->coverage),
-		.ranks_strictly = top > 0,
-	};
-	/* The kill has lines of its own. */
-	if (layout.page.failures.list.count == 1 &&
-	    layout.page.failures.list.items[0] == report->explanation.killed)
-		layout.page.failures.list.count = 0;
-	if (top == 0)
-		slowest_prune(&layout.page.slowest, run);
 	return layout;
 }
 
 /* Prints the drafts, and releases the layout. */
 static void layout_finish(struct layout *layout)
 {
-	enum part paragraph = HEADLINE;
+	enum section paragraph = HEADLINE;
 
-	for (enum part part = 0; part < PART_COUNT; part++) {
-		struct draft draft = layout->drafts[part];
+	for (enum section section = 0; section < SECTION_COUNT; section++) {
+		struct draft draft = layout->drafts[section];
 
 		if (draft.lines > 0) {
-			if (parts[part].paragraph != paragraph)
+			if (sections[section].paragraph != paragraph)
 				screen_newline(&layout->screen);
-			paragraph = parts[part].paragraph;
+			paragraph = sections[section].paragraph;
 			fwrite(draft.text, 1, draft.size, layout->screen.out);
 		}
 		free(draft.text);
 	}
-	totals_release(&layout->page.roles);
-	VECTOR_RELEASE(&layout->page.slowest.list);
-	VECTOR_RELEASE(&layout->page.failures.list);
-	caveats_release(&layout->page.caveats);
 }
 
 void report_first_screen(const struct screen *screen,
-                         const struct report *report, size_t top)
+                         const struct analysis *analysis, size_t top)
 {
-	struct layout layout = layout_open(screen, report, top);
+	struct layout layout = layout_open(screen, analysis, top);
 	int ranking = (int)MIN(top, ANY) + 1;
 
 	if (top == 0)
 		share_lines(&layout, screen_grants, SCREEN_LINES);
-	for (enum part part = 0; top > 0 && part < PART_COUNT; part++) {
-		bool ranks =
-			part == SLOWEST || part == PHASES || part == FAILURES;
+	for (enum section section = 0; top > 0 && section < SECTION_COUNT;
+	     section++) {
+		bool ranks = section == SLOWEST || section == PHASES ||
+		             section == FAILURES;
 
-		if (part != PHASE_UNITS)
-			redraft(&layout, part, ranks ? ranking : ANY);
+		if (section != PHASE_UNITS)
+			redraft(&layout, section, ranks ? ranking : ANY);
 	}
 	layout_finish(&layout);
 }
@@ -326,14 +288,15 @@ static void print_next_step(const struct screen *screen, const char *path)
 void report_summary(const struct screen *screen, const struct run *run,
                     size_t runs, const char *path)
 {
-	struct report report = report_of(run, runs, NULL);
-	struct layout layout = layout_open(screen, &report, 0);
+	struct analysis analysis = analyze(run, runs, NULL);
+	struct layout layout = layout_open(screen, &analysis, 0);
 
-	if (layout.page.caveats.complete)
-		layout.page.caveats.coverage = NULL;
+	/* The summary mentions coverage only when it is poor. */
+	if (analysis.caveats.complete)
+		analysis.caveats.coverage = NULL;
 	share_lines(&layout, summary_grants, SUMMARY_LINES - 2);
 	layout_finish(&layout);
-	report_release(&report);
+	analysis_release(&analysis);
 
 	if (path)
 		print_next_step(screen, path);

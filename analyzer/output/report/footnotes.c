@@ -1,11 +1,12 @@
-/* What became of the markers, and what was not seen. */
+/* The end of a report: which markers fired, and what was not seen. */
 
 #include "output/report/sections.h"
 #include "output/text/words.h"
 
 #include <limits.h>
 
-/* Wraps the text if there are lines for that, or cuts it. Returns its lines. */
+/* Wraps the text if it fits `lines`, or else cuts it. Returns the lines used.
+ */
 static int print_within(const struct screen *screen, enum style style,
                         const char *text, int lines)
 {
@@ -52,9 +53,10 @@ static void print_marker_counts(const struct screen *screen,
 	            counts[MARKER_UNMATCHED], counts[MARKER_REFUSED]);
 }
 
-static void list_markers(const struct screen *screen, const struct run *run,
-                         int lines)
+void print_markers(const struct screen *screen, const struct analysis *analysis,
+                   int lines)
 {
+	const struct run *run = analysis->run;
 	int left = (int)run->markers.count;
 
 	if (left <= lines) {
@@ -67,12 +69,6 @@ static void list_markers(const struct screen *screen, const struct run *run,
 			lines -= print_marker(screen, marker, 1);
 	}
 	print_marker_counts(screen, run);
-}
-
-void print_markers(const struct screen *screen, const struct page *page,
-                   int lines)
-{
-	list_markers(screen, page->run, lines);
 }
 
 static void list_warnings(const struct screen *screen,
@@ -94,10 +90,10 @@ static void list_warnings(const struct screen *screen,
 	}
 }
 
-void print_caveats(const struct screen *screen, const struct page *page,
+void print_caveats(const struct screen *screen, const struct analysis *analysis,
                    int lines)
 {
-	const struct caveats *caveats = &page->caveats;
+	const struct caveats *caveats = &analysis->caveats;
 
 	if (caveats->coverage)
 		lines -= print_within(
@@ -108,15 +104,12 @@ void print_caveats(const struct screen *screen, const struct page *page,
 		list_warnings(screen, caveats, lines);
 }
 
-void report_footnotes(const struct screen *screen, const struct run *run)
+void report_footnotes(const struct screen *screen,
+                      const struct analysis *analysis)
 {
-	struct coverage coverage = coverage_measure(run);
-	struct caveats caveats = caveats_of(run, &coverage);
-
-	if (run->markers.count > 0 || caveats.warnings.count > 0)
+	if (analysis->run->markers.count > 0 ||
+	    analysis->caveats.warnings.count > 0)
 		screen_newline(screen);
-	list_markers(screen, run, INT_MAX);
-	list_warnings(screen, &caveats, INT_MAX);
-	caveats_release(&caveats);
-	coverage_release(&coverage);
+	print_markers(screen, analysis, INT_MAX);
+	list_warnings(screen, &analysis->caveats, INT_MAX);
 }

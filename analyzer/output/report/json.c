@@ -1,7 +1,7 @@
+/* `report --json`. Its keys are a released interface. */
+
 #include "analysis/totals/phase_totals.h"
 #include "io/json_writer.h"
-#include "output/report/caveats.h"
-#include "output/report/explanation.h"
 #include "output/report/report.h"
 #include "output/text/words.h"
 
@@ -9,27 +9,27 @@ enum {
 	SCHEMA = 1
 };
 
-static void write_values(struct json_writer *json, const struct report *report)
+static void write_values(struct json_writer *json,
+                         const struct analysis *analysis)
 {
-	const struct coverage *coverage = &report->coverage;
-
 	json_integer(json, "schema", SCHEMA);
-	json_integer(json, "runs", (int64_t)report->runs);
-	json_integer(json, "wall_ns", report->run->wall_ns);
-	json_integer(json, "cpu_ns",
-	             known_or(coverage->total_cpu_ns, coverage->seen_cpu_ns));
-	json_integer(json, "linker_wait_ns", report->links.linker_wait_ns);
-	json_integer(json, "linking_ns", report->links.linking_ns);
+	json_integer(json, "runs", (int64_t)analysis->runs);
+	json_integer(json, "wall_ns", analysis->run->wall_ns);
+	json_integer(json, "cpu_ns", analysis->cpu_ns);
+	json_integer(json, "linker_wait_ns", analysis->links.linker_wait_ns);
+	json_integer(json, "linking_ns", analysis->links.linking_ns);
 	json_integer(json, "assembler_wait_ns",
-	             report->links.assembler_wait_ns);
-	json_integer(json, "gc_ns", gc_total_ns(report->run));
+	             analysis->links.assembler_wait_ns);
+	json_integer(json, "gc_ns", analysis->gc_ns);
 }
 
-static void write_totals(struct json_writer *json, const struct report *report,
+static void write_totals(struct json_writer *json,
+                         const struct analysis *analysis,
                          enum grouping grouping, const char *list,
                          const char *name)
 {
-	struct totals totals = totals_by(report->run, &report->times, grouping);
+	struct totals totals =
+		totals_by(analysis->run, &analysis->times, grouping);
 
 	json_begin_array(json, list);
 	FOR_EACH (total, &totals.list) {
@@ -48,18 +48,19 @@ static void write_totals(struct json_writer *json, const struct report *report,
 	totals_release(&totals);
 }
 
-static void write_links(struct json_writer *json, const struct report *report)
+static void write_links(struct json_writer *json,
+                        const struct analysis *analysis)
 {
 	json_begin_array(json, "links");
-	FOR_EACH (link, &report->links.list) {
+	FOR_EACH (link, &analysis->links.list) {
 		const struct process *waiter =
-			run_process(report->run, link->waiter);
+			run_process(analysis->run, link->waiter);
 
 		json_begin_object(json, NULL);
 		json_id(json, "process", link->process);
 		json_string(json, "output", link->output);
 		json_string(json, "linker",
-		            run_process(report->run, link->linker)->tool);
+		            run_process(analysis->run, link->linker)->tool);
 		json_string(json, "waiter", waiter ? waiter->tool : NULL);
 		json_integer(json, "wait_ns", link->wait_ns);
 		json_integer(json, "linker_ns", link->linker_ns);
@@ -154,59 +155,52 @@ static void write_path(struct json_writer *json,
 }
 
 static void write_findings(struct json_writer *json,
-                           const struct report *report)
+                           const struct analysis *analysis)
 {
-	const struct findings *findings = &report->explanation.findings;
-	struct buffer sentence = { 0 };
+	const struct findings *findings = &analysis->findings;
 
 	json_begin_array(json, "findings");
-	for (size_t i = 0; i < findings->count; i++) {
-		buffer_truncate(&sentence, 0);
-		finding_sentence(&sentence, report->run, &findings->items[i]);
-		json_string(json, NULL, buffer_text(&sentence));
-	}
+	for (size_t i = 0; i < findings_shown(findings); i++)
+		json_string(json, NULL, findings->list.items[i].evidence);
 	json_end_array(json);
-	buffer_release(&sentence);
 }
 
 static void write_coverage(struct json_writer *json,
-                           const struct report *report)
+                           const struct analysis *analysis)
 {
-	const struct coverage *coverage = &report->coverage;
-	struct caveats caveats = caveats_of(report->run, coverage);
+	const struct coverage *coverage = &analysis->coverage;
 
 	json_begin_object(json, "coverage");
 	json_integer(json, "processes", coverage->processes);
 	json_integer(json, "opaque", coverage->opaque);
 	json_integer(json, "unfinished", coverage->unfinished);
-	json_integer(json, "damaged_bytes", report->run->damaged_bytes);
+	json_integer(json, "damaged_bytes", analysis->run->damaged_bytes);
 	json_real(json, "cpu_seen", coverage_cpu_seen(coverage));
 	json_end_object(json);
 
 	json_begin_array(json, "notes");
-	FOR_EACH (warning, &caveats.warnings)
+	FOR_EACH (warning, &analysis->caveats.warnings)
 		json_string(json, NULL, *warning);
 	json_end_array(json);
-	caveats_release(&caveats);
 }
 
-void report_json(FILE *out, const struct report *report, bool units)
+void report_json(FILE *out, const struct analysis *analysis, bool units)
 {
 	struct json_writer json = { .out = out };
 
 	json_begin_object(&json, NULL);
-	write_values(&json, report);
-	write_totals(&json, report, BY_ROLE, "roles", "role");
-	write_totals(&json, report, BY_TOOL, "tools", "tool");
+	write_values(&json, analysis);
+	write_totals(&json, analysis, BY_ROLE, "roles", "role");
+	write_totals(&json, analysis, BY_TOOL, "tools", "tool");
 	if (units)
-		write_totals(&json, report, BY_UNIT, "units", "unit");
-	write_links(&json, report);
-	write_phases(&json, report->run);
-	write_threads(&json, report->run);
-	write_markers(&json, report->run);
-	write_memory(&json, report->run, &report->explanation.memory);
-	write_path(&json, &report->explanation.path);
-	write_findings(&json, report);
-	write_coverage(&json, report);
+		write_totals(&json, analysis, BY_UNIT, "units", "unit");
+	write_links(&json, analysis);
+	write_phases(&json, analysis->run);
+	write_threads(&json, analysis->run);
+	write_markers(&json, analysis->run);
+	write_memory(&json, analysis->run, &analysis->memory);
+	write_path(&json, &analysis->path);
+	write_findings(&json, analysis);
+	write_coverage(&json, analysis);
 	json_end_object(&json);
 }

@@ -1,54 +1,53 @@
 #ifndef PT_OUTPUT_REPORT_REPORT_H
 #define PT_OUTPUT_REPORT_REPORT_H
 
-/* What `phasetrace report` prints about a run, as load.h gives it. */
+/*
+ * The views of `phasetrace report`; those of phases are in phase_views.h. Each
+ * file here prints one topic, both as a view and as a section of the first
+ * screen (see sections.h). `top` is the most rows that a table may have.
+ */
 
-#include "analysis/explanation.h"
-#include "analysis/totals/coverage.h"
-#include "analysis/totals/totals.h"
+#include "analysis/analysis.h"
+#include "base/numbers.h"
 #include "output/text/screen.h"
 
-/* The analyses that every form of the report draws on. */
-struct report {
-	const struct run *run;
-	size_t runs; /* that it is the median of */
-	struct times times;
-	struct links links;
-	struct coverage coverage;
-	struct explanation explanation;
-};
-
-/* `hints` may be NULL. Borrows the run until report_release(). */
-struct report report_of(const struct run *run, size_t runs,
-                        const struct hints *hints);
-void report_release(struct report *report);
-
 /*
- * The first screen: at most 30 lines of 80 columns. A `top` other than 0 sets
- * the length of its rankings instead, and nothing else is then left out.
+ * At most 30 lines of 80 columns. If `top` is not 0, the rankings have that
+ * many rows, and there is no limit on lines.
  */
 void report_first_screen(const struct screen *screen,
-                         const struct report *report, size_t top);
+                         const struct analysis *analysis, size_t top);
 
 /*
- * A shorter form, to follow a build's own output. Its last line names the
- * trace at `path`, unless that is NULL, and how to see more of it.
+ * Analyzes the run and prints a shorter first screen, to follow the build's own
+ * output. Unless `path` is NULL, it ends with the command that shows more.
  */
 void report_summary(const struct screen *screen, const struct run *run,
                     size_t runs, const char *path);
 
 /* `units` adds the totals by unit. */
-void report_json(FILE *out, const struct report *report, bool units);
+void report_json(FILE *out, const struct analysis *analysis, bool units);
 
-/* A table of the `top` largest totals. */
-void report_totals(const struct screen *screen, const struct run *run,
+void report_critical_path(const struct screen *screen,
+                          const struct analysis *analysis, size_t top);
+void report_memory(const struct screen *screen, const struct analysis *analysis,
+                   size_t top);
+
+/* These three need only analyze_totals(). */
+void report_totals(const struct screen *screen, const struct analysis *analysis,
                    enum grouping grouping, size_t top);
-
-/* The `top` longest processes, under those that started them. */
-void report_tree(const struct screen *screen, const struct run *run,
+void report_tree(const struct screen *screen, const struct analysis *analysis,
                  size_t top);
+void report_footnotes(const struct screen *screen,
+                      const struct analysis *analysis);
 
-/* The markers' fates and the run's notes, after a view that lacks them. */
-void report_footnotes(const struct screen *screen, const struct run *run);
+/* "1.20 s", or "~1.20 s" if the time is only an estimate. */
+static inline struct formatted human_estimate(int64_t ns, bool approximate)
+{
+	struct formatted time = human_time(ns), marked;
+
+	snprintf(marked.text, sizeof marked.text, "~%.30s", time.text);
+	return approximate ? marked : time;
+}
 
 #endif

@@ -1,30 +1,29 @@
 #ifndef PT_OUTPUT_REPORT_SECTIONS_H
 #define PT_OUTPUT_REPORT_SECTIONS_H
 
-/* The parts of the first screen. */
+/* The sections of the first screen. first_screen.c gives each its lines. */
 
-#include "analysis/totals/failures.h"
-#include "analysis/totals/slowest.h"
-#include "output/report/caveats.h"
 #include "output/report/report.h"
 
-/* Worked out once, since a section is printed again to make it fit. */
-struct page {
-	const struct report *report;
-	const struct run *run;
-	struct totals roles;
-	struct slowest slowest;
-	struct failures failures;
-	struct caveats caveats;
-	bool ranks_strictly; /* the user said how many rows to show */
-};
+/*
+ * Prints what matters most in at most `lines` lines, which is at least 1. It
+ * prints no empty line, and nothing at all if it has nothing to say.
+ */
+typedef void section_printer(const struct screen *screen,
+                             const struct analysis *analysis, int lines);
 
-/* Prints what matters most in at most `lines` lines, and perhaps nothing. */
-typedef void section(const struct screen *screen, const struct page *page,
-                     int lines);
-
-section print_headline, print_waits, print_failures; /* answer.c */
-section print_roles, print_slowest;                  /* tables.c */
-section print_markers, print_caveats;                /* footnotes.c */
+section_printer print_headline;    /* headline.c */
+section_printer print_waits;       /* waits.c */
+section_printer print_failures;    /* headline.c */
+section_printer print_kills;       /* memory.c */
+section_printer print_findings;    /* headline.c */
+section_printer print_roles;       /* totals.c */
+section_printer print_slowest;     /* slowest.c */
+section_printer print_all_slowest; /* the same for --top, with duplicates */
+section_printer print_busy_cores;  /* cores.c */
+section_printer print_path;        /* critical_path.c */
+section_printer print_peak_memory; /* memory.c */
+section_printer print_markers;     /* footnotes.c */
+section_printer print_caveats;     /* footnotes.c */
 
 #endif

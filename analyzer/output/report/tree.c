@@ -1,6 +1,5 @@
 /* The processes, each under the one that started it. */
 
-#include "analysis/totals/failures.h"
 #include "base/heap.h"
 #include "base/memory.h"
 #include "model/classify/process_name.h"
@@ -9,7 +8,7 @@
 #include "output/report/report.h"
 #include "output/text/words.h"
 
-#define FIGURES "%7s %8s %8s %8s  %-10s "
+#define NUMBERS "%7s %8s %8s %8s  %-10s "
 
 enum {
 	/* Deeper levels are numbered, or the output would be quadratic. */
@@ -17,16 +16,16 @@ enum {
 	NUMBERS_WIDTH = 47,
 };
 
-struct tree {
+struct tree_view {
 	const struct screen *screen;
 	const struct run *run;
-	struct times times;
+	const struct times *times;
 	uint32_t *depths; /* by process; NONE for one that is left out */
 	struct buffer line;
 };
 
-/* Leaves depth 0 to the `top` longest and their ancestors, NONE to the rest. */
-static void choose(struct tree *tree, size_t top)
+/* Leaves out all but the `top` longest processes and their ancestors. */
+static void choose(struct tree_view *tree, size_t top)
 {
 	const struct run *run = tree->run;
 	struct heap longest = { 0 };
@@ -49,7 +48,7 @@ static void choose(struct tree *tree, size_t top)
 	VECTOR_RELEASE(&longest);
 }
 
-static void add_indent(struct tree *tree, uint32_t depth)
+static void add_indent(struct tree_view *tree, uint32_t depth)
 {
 	for (uint32_t level = 0; level < MIN(depth, DEEPEST_INDENT); level++)
 		buffer_add_text(&tree->line,
@@ -74,7 +73,7 @@ static void add_remarks(struct buffer *line, const struct process *process)
 			human_ending(process->exit_code, process->signal).text);
 }
 
-static void print_stack(struct tree *tree, const char *const *frames,
+static void print_stack(struct tree_view *tree, const char *const *frames,
                         uint32_t depth)
 {
 	for (const char *const *frame = frames; frame && *frame; frame++) {
@@ -87,15 +86,19 @@ static void print_stack(struct tree *tree, const char *const *frames,
 	}
 }
 
-static void print_process(struct tree *tree, const struct process *process)
+static void print_process(struct tree_view *tree, const struct process *process)
 {
 	uint32_t id = process_id(tree->run, process);
 	struct buffer *line = &tree->line;
 
 	buffer_truncate(line, 0);
 	buffer_format(
-		line, FIGURES, human_time(process_wall_ns(process)).text,
-		human_time(tree->times.of[id].self_ns).text,
+		line, NUMBERS,
+		human_estimate(process_wall_ns(process), process->approximate)
+			.text,
+		human_estimate(tree->times->of[id].self_ns,
+	                       process->approximate)
+			.text,
 		human_time(process->cpu_ns).text,
 		human_rss(process->max_rss_bytes, process->rss_is_bound).text,
 		role_name(process->role));
@@ -116,7 +119,7 @@ static void print_process(struct tree *tree, const struct process *process)
 }
 
 /* Returns how many it printed. */
-static size_t print_below(struct tree *tree, const struct process *root)
+static size_t print_below(struct tree_view *tree, const struct process *root)
 {
 	size_t printed = 0;
 
@@ -134,12 +137,14 @@ static size_t print_below(struct tree *tree, const struct process *root)
 	return printed;
 }
 
-void report_tree(const struct screen *screen, const struct run *run, size_t top)
+void report_tree(const struct screen *screen, const struct analysis *analysis,
+                 size_t top)
 {
-	struct tree tree = {
+	const struct run *run = analysis->run;
+	struct tree_view tree = {
 		.screen = screen,
 		.run = run,
-		.times = times_measure(run),
+		.times = &analysis->times,
 		.depths = ALLOCATE(uint32_t, run->processes.count),
 	};
 	size_t printed = 0;
@@ -149,7 +154,7 @@ void report_tree(const struct screen *screen, const struct run *run, size_t top)
 		screen_line(screen, STYLE_PLAIN,
 		            "This run has no processes; try --by phase.");
 	else
-		screen_line(screen, STYLE_FAINT, FIGURES "PROCESS", "WALL",
+		screen_line(screen, STYLE_FAINT, NUMBERS "PROCESS", "WALL",
 		            "SELF", "CPU", "RSS", "ROLE");
 	FOR_EACH (process, &run->processes) {
 		if (process->parent == NONE)
@@ -159,5 +164,4 @@ void report_tree(const struct screen *screen, const struct run *run, size_t top)
 
 	buffer_release(&tree.line);
 	free(tree.depths);
-	times_release(&tree.times);
 }

@@ -1,26 +1,28 @@
 /* The one-line picture of how many cores were busy. */
 
 #include "analysis/totals/activity.h"
-#include "output/report/explanation.h"
-#include "output/text/numbers.h"
+#include "base/numbers.h"
+#include "output/report/sections.h"
 #include "output/text/sparkline.h"
 
-int print_cores_line(const struct screen *screen, const struct run *run,
-                     const struct explanation *explanation)
+void print_busy_cores(const struct screen *screen,
+                      const struct analysis *analysis, int lines)
 {
+	const struct run *run = analysis->run;
 	struct activity slices[SPARKLINE_COLUMNS];
 	double shares[SPARKLINE_COLUMNS], mean = 0, most = 1;
 	struct buffer line = { 0 };
 
-	if (explanation->steps == 0)
-		return 0;
+	(void)lines;
+	if (analysis->graph.steps == 0)
+		return;
 	activity_over_time(run, slices, SPARKLINE_COLUMNS);
 	for (size_t i = 0; i < SPARKLINE_COLUMNS; i++) {
 		mean += slices[i].cores / SPARKLINE_COLUMNS;
 		most = MAX(most, slices[i].cores);
 	}
 	if (mean <= 0)
-		return 0;
+		return;
 
 	for (size_t i = 0; i < SPARKLINE_COLUMNS; i++)
 		shares[i] =
@@ -30,7 +32,6 @@ int print_cores_line(const struct screen *screen, const struct run *run,
 	if (run->cores > 0)
 		buffer_format(&line, " of %d", run->cores);
 	screen_line(screen, STYLE_PLAIN, "Cores busy: %s; running alone %s",
-	            buffer_text(&line), human_time(explanation->alone_ns).text);
+	            buffer_text(&line), human_time(analysis->alone_ns).text);
 	buffer_release(&line);
-	return 1;
 }

@@ -1,10 +1,10 @@
 /* Memory at the peak, and at the moment when SIGKILL ended a process. */
 
+#include "base/numbers.h"
 #include "model/chain.h"
 #include "model/classify/process_name.h"
-#include "output/report/explanation.h"
+#include "output/report/sections.h"
 #include "output/text/escape.h"
-#include "output/text/numbers.h"
 #include "output/text/sparkline.h"
 #include "output/text/table.h"
 
@@ -75,60 +75,62 @@ static void add_peak(struct buffer *line, const struct memory_use *memory)
 	              human_time(memory->at_ns).text);
 }
 
-int print_memory_line(const struct screen *screen, const struct run *run,
-                      const struct explanation *explanation)
+void print_peak_memory(const struct screen *screen,
+                       const struct analysis *analysis, int lines)
 {
+	const struct run *run = analysis->run;
 	struct buffer line = { 0 };
 
-	if (!known(explanation->memory.peak_bytes))
-		return 0;
-	add_peak(&line, &explanation->memory);
+	(void)lines;
+	if (!known(analysis->memory.peak_bytes))
+		return;
+	add_peak(&line, &analysis->memory);
 	buffer_add_text(&line, ": ");
-	add_holders(&line, screen, run, &explanation->memory.holders, NONE);
+	add_holders(&line, screen, run, &analysis->memory.holders, NONE);
 	screen_line(screen, STYLE_PLAIN, "%s", buffer_text(&line));
 	buffer_release(&line);
-	return 1;
 }
 
-static void print_victim(const struct screen *screen, const struct run *run,
-                         const struct explanation *explanation)
+static void print_victim(const struct screen *screen,
+                         const struct analysis *analysis)
 {
-	const struct process *victim = run_process(run, explanation->killed);
+	const struct run *run = analysis->run;
+	const struct process *victim = run_process(run, analysis->kills.first);
 	struct buffer line = { 0 };
 
 	add_name(&line, victim, NAME_COLUMNS);
 	buffer_format(&line, " was killed by SIGKILL at %s",
 	              human_time(victim->end_ns).text);
-	FOR_EACH (holder, &explanation->at_kill.list) {
-		if (holder->process == explanation->killed && holder->bytes > 0)
+	FOR_EACH (holder, &analysis->kills.running.list) {
+		if (holder->process == analysis->kills.first &&
+		    holder->bytes > 0)
 			buffer_format(&line, ", holding %s",
 			              human_size(holder->bytes).text);
 	}
-	if (explanation->killed_count > 1)
-		buffer_format(
-			&line, " (first of %s)",
-			human_count((int64_t)explanation->killed_count).text);
+	if (analysis->kills.count > 1)
+		buffer_format(&line, " (first of %s)",
+		              human_count((int64_t)analysis->kills.count).text);
 	screen_line(screen, STYLE_BAD, "%s", buffer_text(&line));
 	buffer_release(&line);
 }
 
-int print_killed(const struct screen *screen, const struct run *run,
-                 const struct explanation *explanation)
+void print_kills(const struct screen *screen, const struct analysis *analysis,
+                 int lines)
 {
+	const struct run *run = analysis->run;
 	struct buffer line = { 0 };
 
-	if (explanation->killed == NONE)
-		return 0;
-	print_victim(screen, run, explanation);
-	if (explanation->at_kill.list.count < 2)
-		return 1;
+	if (analysis->kills.first == NONE || lines < 2)
+		return;
+	print_victim(screen, analysis);
+	if (analysis->kills.running.list.count < 2)
+		return;
 
 	buffer_add_text(&line, "Running then: ");
-	add_holders(&line, screen, run, &explanation->at_kill,
-	            explanation->killed);
+	add_holders(&line, screen, run, &analysis->kills.running,
+	            analysis->kills.first);
 	screen_line(screen, STYLE_PLAIN, "%s", buffer_text(&line));
 	buffer_release(&line);
-	return 2;
 }
 
 static bool waits(const struct run *run, const struct process *process,
@@ -202,19 +204,21 @@ static void print_peak(const struct screen *screen, const struct run *run,
 		screen_paragraph(screen, STYLE_FAINT, "%s", how_estimated);
 }
 
-void print_memory_view(const struct screen *screen, const struct run *run,
-                       const struct explanation *explanation, size_t top)
+void report_memory(const struct screen *screen, const struct analysis *analysis,
+                   size_t top)
 {
-	if (known(explanation->memory.peak_bytes))
-		print_peak(screen, run, &explanation->memory, top);
+	const struct run *run = analysis->run;
+
+	if (known(analysis->memory.peak_bytes))
+		print_peak(screen, run, &analysis->memory, top);
 	else
 		screen_paragraph(screen, STYLE_PLAIN,
 		                 "No memory use is on record.");
-	if (explanation->killed == NONE)
+	if (analysis->kills.first == NONE)
 		return;
 
 	screen_newline(screen);
-	print_victim(screen, run, explanation);
-	print_holders(screen, run, &explanation->at_kill,
-	              run_process(run, explanation->killed)->end_ns, top);
+	print_victim(screen, analysis);
+	print_holders(screen, run, &analysis->kills.running,
+	              run_process(run, analysis->kills.first)->end_ns, top);
 }

@@ -2,10 +2,10 @@
 
 #include "base/heap.h"
 #include "base/memory.h"
+#include "base/numbers.h"
 #include "base/text.h"
-#include "output/report/explanation.h"
+#include "output/report/sections.h"
 #include "output/text/escape.h"
-#include "output/text/numbers.h"
 #include "output/text/table.h"
 
 enum {
@@ -64,7 +64,10 @@ static bool add_chain(struct buffer *line, const struct critical_path *path,
 	return any;
 }
 
-/* Steps go until three remain. Then names shrink, and if too far, one more. */
+/*
+ * To fit the line, first drop steps until three remain, and then shorten the
+ * names. If that makes them illegible, drop one more step.
+ */
 static void add_fitting_chain(struct buffer *line, const struct screen *screen,
                               const struct critical_path *path)
 {
@@ -91,25 +94,25 @@ static void add_fitting_chain(struct buffer *line, const struct screen *screen,
 	              human_count((int64_t)path->steps.count).text);
 }
 
-int print_path_line(const struct screen *screen, const struct run *run,
-                    const struct explanation *explanation)
+void print_path(const struct screen *screen, const struct analysis *analysis,
+                int lines)
 {
-	const struct critical_path *path = &explanation->path;
+	const struct critical_path *path = &analysis->path;
 	struct buffer line = { 0 };
 
-	(void)run;
-	if (explanation->steps < 2 || path->steps.count == 0)
-		return 0;
+	(void)lines;
+	if (analysis->graph.steps < 2 || path->steps.count == 0)
+		return;
 
 	buffer_format(&line,
 	              "Critical path %s: ", human_time(path->wall_ns).text);
 	add_fitting_chain(&line, screen, path);
 	screen_line(screen, STYLE_PLAIN, "%s", buffer_text(&line));
 	buffer_release(&line);
-	return 1;
 }
 
-static void add_row(struct table *table, const struct critical_path *path,
+static void add_row(struct table *table, const struct run *run,
+                    const struct critical_path *path,
                     const struct path_step *step)
 {
 	static const char *const reasons[] = {
@@ -117,11 +120,14 @@ static void add_row(struct table *table, const struct critical_path *path,
 		[REASON_METADATA] = "metadata", [REASON_OBSERVED] = "observed",
 		[REASON_ASSUMED] = "assumed",
 	};
+	const struct process *process = run_process(run, step->process);
 
 	table_cell(table, step->unit);
 	table_cell(table, role_name(step->role));
 	table_cell(table, human_time(step->start_ns).text);
-	table_cell(table, human_time(step->wall_ns).text);
+	table_cell(table, human_estimate(step->wall_ns,
+	                                 process && process->approximate)
+	                          .text);
 	table_cell(table, human_share(step->wall_ns, path->wall_ns).text);
 	table_cell(table, step->queued_ns >= MILLISECOND
 	                          ? human_time(step->queued_ns).text
@@ -152,16 +158,17 @@ static void print_rest(const struct screen *screen, const struct run *run,
 			human_time(path->queued_ns).text);
 }
 
-void print_path_view(const struct screen *screen, const struct run *run,
-                     const struct explanation *explanation, size_t top)
+void report_critical_path(const struct screen *screen,
+                          const struct analysis *analysis, size_t top)
 {
+	const struct run *run = analysis->run;
 	static const struct column columns[] = {
 		{ "step", COLUMN_NAME },       { "role", COLUMN_TEXT },
 		{ "start", COLUMN_NUMBER },    { "time", COLUMN_NUMBER },
 		{ "share", COLUMN_NUMBER },    { "slot wait", COLUMN_NUMBER },
 		{ "follows by", COLUMN_TEXT }, { "", COLUMN_BAR },
 	};
-	const struct critical_path *path = &explanation->path;
+	const struct critical_path *path = &analysis->path;
 
 	if (path->steps.count == 0) {
 		screen_paragraph(
@@ -173,13 +180,13 @@ void print_path_view(const struct screen *screen, const struct run *run,
 	                 "Critical path: %s through %s of %s steps",
 	                 human_time(path->wall_ns).text,
 	                 human_count((int64_t)path->steps.count).text,
-	                 human_count((int64_t)explanation->steps).text);
+	                 human_count((int64_t)analysis->graph.steps).text);
 
 	struct table *table = table_new(columns, COUNT_OF(columns));
 	bool *shown = mark_longest(path, top, 0);
 	for (size_t i = 0; i < path->steps.count; i++) {
 		if (shown[i])
-			add_row(table, path, &path->steps.items[i]);
+			add_row(table, run, path, &path->steps.items[i]);
 	}
 	free(shown);
 	table_finish(table, screen);

@@ -1,4 +1,4 @@
-#include "output/report/caveats.h"
+#include "analysis/caveats.h"
 
 #include "output/text/words.h"
 
@@ -53,7 +53,7 @@ static const char *coverage_sentence(struct caveats *caveats,
 		share.text, likely_cause(run, coverage));
 }
 
-/* Takes the sentence, and empties it. */
+/* Adds the sentence as a warning, and empties the buffer. */
 static void warn(struct caveats *caveats, struct buffer *sentence)
 {
 	VECTOR_PUSH(&caveats->warnings,
@@ -119,7 +119,7 @@ struct caveats caveats_of(const struct run *run,
 		              spot->remark);
 		warn(&caveats, &sentence);
 	}
-	/* A note gives the cause, such as a full disk, of the losses. */
+	/* Notes come first, since they say why records were lost. */
 	FOR_EACH (note, &run->notes)
 		VECTOR_PUSH(&caveats.warnings, *note);
 	warn_of_losses(&caveats, run, coverage, &sentence);

@@ -1,14 +1,9 @@
-/* The tables of totals and of the slowest work. */
+/* Tables of totals by role, tool or unit. */
 
-#include "model/classify/process_name.h"
 #include "output/report/phase_views.h"
 #include "output/report/sections.h"
 #include "output/text/table.h"
 #include "output/text/words.h"
-
-enum {
-	WAITER_COLUMNS = 10
-};
 
 static void add_total(struct table *table, const struct total *total)
 {
@@ -43,7 +38,7 @@ static struct total sum_of(const struct total *totals, size_t count)
 	return sum;
 }
 
-void print_roles(const struct screen *screen, const struct page *page,
+void print_roles(const struct screen *screen, const struct analysis *analysis,
                  int lines)
 {
 	static const struct column columns[] = {
@@ -52,8 +47,8 @@ void print_roles(const struct screen *screen, const struct page *page,
 		{ "CPU", COLUMN_NUMBER },  { "max RSS", COLUMN_NUMBER },
 		{ "", COLUMN_BAR },
 	};
-	const struct total *roles = page->roles.list.items;
-	size_t count = page->roles.list.count;
+	const struct total *roles = analysis->roles.list.items;
+	size_t count = analysis->roles.list.count;
 
 	if (lines < 3 && count >= (size_t)lines)
 		return;
@@ -77,61 +72,6 @@ void print_roles(const struct screen *screen, const struct page *page,
 	table_finish(table, screen);
 }
 
-static void add_piece(struct table *table, const struct run *run,
-                      const struct piece_of_work *piece)
-{
-	const struct process *process = run_process(run, piece->process);
-	bool by_unit = is_named_by_unit(run, process);
-	struct buffer text = { 0 };
-
-	if (!by_unit)
-		add_process_command(&text, process);
-	table_cell(table, by_unit ? process->unit : text.data);
-	table_cell(table, process->tool);
-	table_cell(table, role_name(process->role));
-	table_cell(table, human_time(piece->wall_ns).text);
-	table_cell(table,
-	           human_rss(piece->max_rss_bytes, piece->rss_is_bound).text);
-
-	buffer_truncate(&text, 0);
-	if (known(piece->waiter_rss_bytes)) {
-		add_fitted(&text, run_process(run, piece->waiter)->tool,
-		           WAITER_COLUMNS);
-		buffer_format(&text, " %6s",
-		              human_size(piece->waiter_rss_bytes).text);
-	}
-	table_cell(table, buffer_text(&text));
-	buffer_release(&text);
-}
-
-void print_slowest(const struct screen *screen, const struct page *page,
-                   int lines)
-{
-	static const struct column columns[] = {
-		{ "slowest", COLUMN_NAME }, { "tool", COLUMN_NAME },
-		{ "role", COLUMN_TEXT },    { "wall", COLUMN_NUMBER },
-		{ "RSS", COLUMN_NUMBER },   { "parent held", COLUMN_NUMBER },
-	};
-	const struct slowest *slowest = &page->slowest;
-	struct table *table = table_new(columns, COUNT_OF(columns));
-	size_t rows = MIN(slowest->list.count, (size_t)lines - 1);
-	/* Only this table says what the waiter held, so a link gets a row. */
-	bool link_due = slowest->link.process != NONE && !page->ranks_strictly;
-
-	for (size_t i = 0; i < rows; i++) {
-		const struct piece_of_work *piece = &slowest->list.items[i];
-
-		link_due &= run_process(page->run, piece->process)->role !=
-		            ROLE_LINK;
-		if (link_due && i > 0 && i + 2 == (size_t)lines)
-			break;
-		add_piece(table, page->run, piece);
-	}
-	if (link_due && lines > 2)
-		add_piece(table, page->run, &slowest->link);
-	table_finish(table, screen);
-}
-
 static void print_totals(const struct screen *screen, const struct run *run,
                          const struct totals *totals, enum grouping grouping,
                          size_t top)
@@ -139,7 +79,7 @@ static void print_totals(const struct screen *screen, const struct run *run,
 	static const char *const titles[] = {
 		[BY_ROLE] = "role", [BY_TOOL] = "tool", [BY_UNIT] = "unit"
 	};
-	/* The role is last, to give way first on a narrow screen. */
+	/* A narrow screen drops the last columns, so the role is last. */
 	const struct column columns[] = {
 		{ titles[grouping], COLUMN_NAME },
 		{ "runs", COLUMN_NUMBER },
@@ -176,11 +116,11 @@ static void print_totals(const struct screen *screen, const struct run *run,
 	print_left_out(screen, totals->list.count, top);
 }
 
-void report_totals(const struct screen *screen, const struct run *run,
+void report_totals(const struct screen *screen, const struct analysis *analysis,
                    enum grouping grouping, size_t top)
 {
-	struct times times = times_measure(run);
-	struct totals totals = totals_by(run, &times, grouping);
+	const struct run *run = analysis->run;
+	struct totals totals = totals_by(run, &analysis->times, grouping);
 	bool phase_units = grouping == BY_UNIT && has_phase_units(run);
 
 	print_totals(screen, run, &totals, grouping, top);
@@ -195,5 +135,4 @@ void report_totals(const struct screen *screen, const struct run *run,
 				? "No process of this run names a unit."
 				: "This run has no processes; try --by phase.");
 	totals_release(&totals);
-	times_release(&times);
 }

@@ -1,15 +1,15 @@
-#ifndef PT_OUTPUT_REPORT_CAVEATS_H
-#define PT_OUTPUT_REPORT_CAVEATS_H
+#ifndef PT_ANALYSIS_CAVEATS_H
+#define PT_ANALYSIS_CAVEATS_H
 
-/* What was not seen, in sentences. */
+/* Sentences that say what the trace could not see. */
 
 #include "analysis/totals/coverage.h"
 
 struct caveats {
 	/* The share of CPU time attributed, and where the rest went. */
 	const char *coverage;          /* NULL for a run that was not traced */
-	VECTOR(const char *) warnings; /* the gravest first */
-	bool complete;                 /* next to nothing is missing */
+	VECTOR(const char *) warnings; /* the most serious first */
+	bool complete;                 /* almost all CPU time was seen */
 	struct pool text;
 };
 

@@ -1,0 +1,124 @@
+#include "analysis/findings/rule.h"
+
+#include "analysis/redact.h"
+#include "model/classify/process_name.h"
+#include "output/text/words.h"
+
+enum {
+	NAME_COLUMNS = 40,
+	MIN_PARALLEL_STEPS = 3,
+};
+
+struct finding new_finding(const struct finder *finder, int64_t stake_ns)
+{
+	return (struct finding){
+		.kind = finder->rule->kind,
+		.saving_ns = UNKNOWN,
+		.stake_ns = stake_ns,
+		.process = NONE,
+	};
+}
+
+static bool is_more_important(const struct finding *a, const struct finding *b)
+{
+	return a->urgent != b->urgent ? a->urgent : a->stake_ns > b->stake_ns;
+}
+
+void add_finding(struct finder *finder, struct finding finding)
+{
+	if (!finding.urgent && finding.stake_ns < finder->min_stake_ns)
+		return;
+	VECTOR_PUSH(&finder->found.list, finding);
+
+	struct finding *at = VECTOR_LAST(&finder->found.list);
+	for (; at > finder->found.list.items &&
+	       is_more_important(&finding, at - 1);
+	     at--)
+		*at = at[-1];
+	*at = finding;
+}
+
+const char *time_and_share(struct finder *finder, int64_t ns)
+{
+	int64_t wall_ns = finder->run->wall_ns;
+
+	if (wall_ns <= 0)
+		return SENTENCE(finder, "%s", human_time(ns).text);
+	return SENTENCE(finder, "%s (%s of the build)", human_time(ns).text,
+	                human_share(MIN(ns, wall_ns), wall_ns).text);
+}
+
+static const char *quote(struct finder *finder, const char *raw)
+{
+	struct buffer text = { 0 };
+
+	add_fitted(&text, raw, NAME_COLUMNS);
+	const char *quoted = SENTENCE(finder, "%s", buffer_text(&text));
+	buffer_release(&text);
+	return quoted;
+}
+
+const char *quote_name(struct finder *finder, const char *name,
+                       uint32_t process)
+{
+	if (finder->redaction)
+		name = redact_name(finder->redaction, name, process);
+	return quote(finder, name);
+}
+
+const char *quote_command(struct finder *finder, uint32_t process)
+{
+	const struct run *run =
+		finder->redaction ? finder->redaction->copy : finder->run;
+	struct buffer command = { 0 };
+
+	add_process_command(&command, run_process(run, process));
+	const char *quoted = quote(finder, buffer_text(&command));
+	buffer_release(&command);
+	return quoted;
+}
+
+const char *quote_link(struct finder *finder, const struct link *link)
+{
+	const char *name =
+		run_process(finder->run, link->linker)->unit ?: link->output;
+
+	return name ? quote_name(finder, name, link->linker) : "its output";
+}
+
+const struct path_step *longest_step(const struct analysis *analysis)
+{
+	const struct path_step *longest = NULL;
+
+	FOR_EACH (step, &analysis->path.steps) {
+		if (!longest || step->wall_ns > longest->wall_ns)
+			longest = step;
+	}
+	return longest;
+}
+
+bool has_build_tool(const struct analysis *analysis)
+{
+	FOR_EACH (slots, &analysis->graph.slots) {
+		if (slots->scheduler != &unknown_scheduler)
+			return true;
+	}
+	return false;
+}
+
+/* Counts CPU time, not jobs: the threads of a few jobs may fill every core. */
+bool has_idle_cores(const struct analysis *analysis)
+{
+	int cores = analysis->run->cores;
+
+	return cores >= 2 && analysis->path.steps.count > 0 &&
+	       analysis->graph.steps >= MIN_PARALLEL_STEPS &&
+	       known_or(analysis->cpu_ns, 0) / cores / 3 <=
+	               analysis->times.busy_ns / 4;
+}
+
+double busy_cores(const struct analysis *analysis)
+{
+	return (double)known_or(analysis->cpu_ns, 0) /
+	       (double)MAX(analysis->run->wall_ns, 1);
+}

@@ -1,0 +1,43 @@
+/* The steps ran one after another, and no earlier rule has found out why. */
+
+#include "analysis/findings/rule.h"
+
+enum {
+	/* A compiler's driver runs up to so many: compile, assemble, link. */
+	DRIVER_STEPS = 3,
+};
+
+static void find(struct finder *finder, const struct analysis *analysis)
+{
+	int64_t wall_ns = analysis->times.busy_ns;
+	int64_t cpu_ns = known_or(analysis->cpu_ns, 0);
+	int cores = analysis->run->cores;
+	/* One process alone for 80% of the time, on at most 1.5 cores. */
+	bool serial = analysis->alone_ns / 4 >= wall_ns / 5 &&
+	              cpu_ns / 3 <= wall_ns / 2;
+
+	if (!serial || finder->found.list.count > 0 ||
+	    !has_idle_cores(analysis) ||
+	    (!has_build_tool(analysis) &&
+	     analysis->graph.steps <= DRIVER_STEPS))
+		return;
+
+	int64_t shortest_ns =
+		MAX(longest_step(analysis)->wall_ns, cpu_ns / cores);
+	struct finding finding = new_finding(finder, wall_ns - shortest_ns);
+	finding.evidence = SENTENCE(
+		finder,
+		"The build was serial: %s steps waited for each other and kept "
+		"%.1f of %d cores busy, so running them in parallel could save "
+		"up to %s.",
+		human_count((int64_t)analysis->graph.steps).text,
+		busy_cores(analysis), cores,
+		time_and_share(finder, finding.stake_ns));
+	add_finding(finder, finding);
+}
+
+const struct rule rule_serial = {
+	.kind = "serial",
+	.find = find,
+	.safe_to_share = true,
+};

@@ -1,0 +1,147 @@
+/* The top of the report: the command and its totals, failures and findings. */
+
+#include "base/text.h"
+#include "model/classify/process_name.h"
+#include "output/report/sections.h"
+#include "output/text/words.h"
+
+#define APART "   "
+
+enum {
+	SHORTEST_TITLE = 12,
+};
+
+static void add_title(struct buffer *title, const struct run *run)
+{
+	int64_t roots = 0;
+
+	FOR_EACH (process, &run->processes)
+		roots += process->parent == NONE;
+
+	if (*run->command && (run->launched || roots <= 1))
+		add_command_words(title, path_name(*run->command),
+		                  run->command + 1);
+	else if (run->traced && roots > 1)
+		add_counted(title, roots, "command", "s");
+	else if (run->traced && roots == 1)
+		add_process_command(title, &run->processes.items[0]);
+	else
+		buffer_add_text(title, run->source ?: "");
+}
+
+static void add_values(struct buffer *text, const struct analysis *analysis)
+{
+	const struct run *run = analysis->run;
+	int64_t phases = 0;
+
+	if (known(run->wall_ns))
+		buffer_format(text, APART "wall %s",
+		              human_time(run->wall_ns).text);
+	if (known(analysis->cpu_ns))
+		buffer_format(text, APART "cpu %s",
+		              human_time(analysis->cpu_ns).text);
+	buffer_add_text(text, APART);
+	if (run->processes.count > 0 || run->traced) {
+		add_counted(text, (int64_t)run->processes.count, "process",
+		            "es");
+		return;
+	}
+	FOR_EACH (phase, &run->phases)
+		phases += phase->count;
+	add_counted(text, phases, "phase", "s");
+}
+
+static void print_title(const struct screen *screen, const struct run *run,
+                        int columns)
+{
+	struct buffer title = { 0 }, fitted = { 0 };
+
+	add_title(&title, run);
+	add_fitted(&fitted, buffer_text(&title), columns);
+	screen_put(screen, STYLE_STRONG, buffer_text(&fitted));
+	buffer_release(&title);
+	buffer_release(&fitted);
+}
+
+void print_headline(const struct screen *screen,
+                    const struct analysis *analysis, int lines)
+{
+	const struct run *run = analysis->run;
+	struct formatted ending =
+		run->unfinished ? (struct formatted){ "unfinished" }
+				: human_ending(run->exit_code, run->signal);
+	struct buffer values = { 0 };
+
+	add_values(&values, analysis);
+
+	int room = screen->columns - (*ending.text ? (int)strlen(APART) : 0) -
+	           (int)strlen(ending.text);
+	int wanted = room - (int)values.size;
+	int title = MAX(wanted, SHORTEST_TITLE);
+
+	print_title(screen, run, title);
+	if (*ending.text)
+		screen_print(screen,
+		             text_equal(ending.text, "exit 0") ? STYLE_GOOD
+		                                               : STYLE_BAD,
+		             APART "%s", ending.text);
+	/* On a narrow screen, drop values from the end. */
+	while ((int)values.size > room - title && values.size > 0) {
+		const char *last = values.data;
+
+		for (const char *at = last; (at = strstr(at + 1, APART));)
+			last = at;
+		buffer_truncate(&values, (size_t)(last - values.data));
+	}
+	screen_put(screen, STYLE_PLAIN, buffer_text(&values));
+	screen_newline(screen);
+	buffer_release(&values);
+
+	if (analysis->runs > 1 && lines > 1)
+		screen_line(screen, STYLE_FAINT,
+		            "Of %zu runs, this is the one with the median wall "
+		            "time.",
+		            analysis->runs);
+}
+
+void print_failures(const struct screen *screen,
+                    const struct analysis *analysis, int lines)
+{
+	size_t count = analysis->failures.list.count,
+	       shown = MIN(count, (size_t)lines);
+	struct buffer text = { 0 };
+
+	/* print_kills() reports this failure. */
+	if (count == 1 &&
+	    analysis->failures.list.items[0] == analysis->kills.first)
+		return;
+	for (size_t i = 0; i < shown; i++) {
+		const struct process *process = run_process(
+			analysis->run, analysis->failures.list.items[i]);
+
+		buffer_truncate(&text, 0);
+		buffer_format(
+			&text, "Failed (%s",
+			human_ending(process->exit_code, process->signal).text);
+		if (i + 1 == shown && count > shown)
+			buffer_format(
+				&text, "; %s more failed too",
+				human_count((int64_t)(count - shown)).text);
+		buffer_add_text(&text, "): ");
+		add_process_name(&text, analysis->run, process);
+		screen_line(screen, STYLE_BAD, "%s", text.data);
+	}
+	buffer_release(&text);
+}
+
+/* A finding may need two lines. */
+void print_findings(const struct screen *screen,
+                    const struct analysis *analysis, int lines)
+{
+	const struct findings *findings = &analysis->findings;
+
+	for (size_t i = 0; i < MIN(findings_shown(findings), (size_t)lines / 2);
+	     i++)
+		screen_paragraph(screen, STYLE_STRONG, "%s",
+		                 findings->list.items[i].evidence);
+}
