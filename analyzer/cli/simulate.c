@@ -1,10 +1,10 @@
 #include "analysis/graph/phase_steps.h"
 #include "analysis/simulate/simulation.h"
+#include "base/numbers.h"
 #include "cli/options.h"
 #include "load/hints.h"
 #include "load/load.h"
 #include "output/report/prediction.h"
-#include "output/text/numbers.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "output/compare/diff_content.h"
 
-#include "output/text/numbers.h"
+#include "base/numbers.h"
 
 #include <math.h>
 

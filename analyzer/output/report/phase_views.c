@@ -2,9 +2,9 @@
 
 #include "analysis/totals/phase_totals.h"
 #include "base/buffer.h"
+#include "base/numbers.h"
 #include "base/text.h"
 #include "model/classify/process_name.h"
-#include "output/text/numbers.h"
 #include "output/text/table.h"
 
 enum {

@@ -6,8 +6,8 @@
  * says how many it left out. None begins or ends with an empty line.
  */
 
+#include "base/numbers.h"
 #include "model/run.h"
-#include "output/text/numbers.h"
 #include "output/text/screen.h"
 
 #include <stddef.h>

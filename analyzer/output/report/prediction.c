@@ -2,8 +2,8 @@
 
 #include "analysis/totals/memory_use.h"
 #include "base/buffer.h"
+#include "base/numbers.h"
 #include "io/json_writer.h"
-#include "output/text/numbers.h"
 #include "output/text/table.h"
 
 struct assumptions {
