@@ -3,19 +3,19 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "import/import.h"
-#include "load/piece.h"
+#include "load/merge_input.h"
 
-struct opening {
+struct attachment_import {
 	struct run *run;
-	struct piece trace;
+	struct merge_input trace;
 	size_t incomplete;
 };
 
-static void *open_attachment(size_t job, void *context)
+static void *parse_attachment(size_t job, void *context)
 {
-	const struct opening *opening = context;
+	const struct attachment_import *import = context;
 	const struct attachment *attachment =
-		&opening->run->attachments.items[job];
+		&import->run->attachments.items[job];
 	struct input *in = input_open_memory(
 		"attachment",
 		(struct bytes){ attachment->data, attachment->size });
@@ -33,30 +33,31 @@ static void discard(void *found)
 	free(found);
 }
 
-static void graft(struct opening *opening, struct run *from, uint32_t process)
+static void merge_profile(struct attachment_import *import, struct run *from,
+                          uint32_t process)
 {
-	struct run *run = opening->run;
-	struct piece piece = piece_of(from);
+	struct run *run = import->run;
+	struct merge_input input = merge_input_of(from);
 
-	piece.part = run_append(run, from);
-	piece_place(run, &piece, &opening->trace, process);
+	input.part = run_append(run, from);
+	attach_profile(run, &input, &import->trace, process);
 }
 
 static bool collect(size_t job, void *result, void *context)
 {
-	struct opening *opening = context;
+	struct attachment_import *import = context;
 	struct profiles *found = result;
-	uint32_t process = opening->run->attachments.items[job].process;
-	bool whole = found->list.count > 0;
+	uint32_t process = import->run->attachments.items[job].process;
+	bool complete = found->list.count > 0;
 
 	FOR_EACH (profile, &found->list) {
-		whole = whole && !profile->warning;
+		complete = complete && !profile->warning;
 		if (process == NONE)
 			continue;
-		graft(opening, profile->run, process);
+		merge_profile(import, profile->run, process);
 		profile->run = NULL;
 	}
-	opening->incomplete += !whole;
+	import->incomplete += !complete;
 	discard(found);
 	return true;
 }
@@ -66,14 +67,14 @@ void attachments_import(struct run *run)
 	if (run->attachments.count == 0)
 		return;
 
-	struct opening opening = { run, piece_of(run), 0 };
-	parallel_run(&(struct parallel_jobs){ run->attachments.count, &opening,
-	                                      open_attachment, collect,
+	struct attachment_import import = { run, merge_input_of(run), 0 };
+	parallel_run(&(struct parallel_jobs){ run->attachments.count, &import,
+	                                      parse_attachment, collect,
 	                                      discard });
-	if (opening.incomplete > 0)
+	if (import.incomplete > 0)
 		run_note(run,
 		         "Phases are missing: %zu of the %zu profiles that "
 		         "compilers wrote could not be read to the end.",
-		         opening.incomplete, run->attachments.count);
+		         import.incomplete, run->attachments.count);
 	VECTOR_RELEASE(&run->attachments);
 }

@@ -4,8 +4,8 @@
 #include "model/run.h"
 
 /*
- * Imports the profiles stored in a trace, each under its process, and
- * removes them. One that cannot be read becomes a note.
+ * Moves the phases of the compiler profiles stored in a trace to their
+ * processes. A profile that cannot be read is reported in a note.
  */
 void attachments_import(struct run *run);
 

@@ -1,6 +1,5 @@
 #include "load/files.h"
 
-#include "base/buffer.h"
 #include "base/measure.h"
 #include "base/text.h"
 
@@ -8,7 +7,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-struct walk {
+struct dir_walk {
 	struct files *files;
 	const char *top;
 	VECTOR(const char *) pending;
@@ -26,28 +25,23 @@ static int64_t written_ns(const struct stat *status)
 
 static const char *join(struct files *files, const char *dir, const char *name)
 {
-	struct buffer text = { 0 };
-
-	buffer_format(&text, "%s%s%s", dir, text_ends(dir, "/") ? "" : "/",
-	              name);
-	const char *path = arena_string(&files->paths, text.data, text.size);
-	buffer_release(&text);
-	return path;
+	return pool_format(&files->paths, "%s%s%s", dir,
+	                   text_ends(dir, "/") ? "" : "/", name);
 }
 
-static bool is_passed_over(const char *name)
+static bool is_skipped(const char *name)
 {
 	return (name[0] == '.' && strcmp(name, ".ninja_log") != 0) ||
 	       text_ends(name, ".old");
 }
 
-/* What vanishes meanwhile, as in a running build, is passed over. */
-static void visit(struct walk *walk, int parent, const char *dir,
+/* Skips a file that has vanished, as files do while a build is running. */
+static void visit(struct dir_walk *walk, int parent, const char *dir,
                   const char *name)
 {
 	struct stat status;
 
-	if (is_passed_over(name) ||
+	if (is_skipped(name) ||
 	    fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) < 0)
 		return;
 	if (S_ISDIR(status.st_mode)) {
@@ -62,7 +56,7 @@ static void visit(struct walk *walk, int parent, const char *dir,
 		                           walk->top, written_ns(&status) });
 }
 
-static int list_dir(struct walk *walk, const char *dir, struct error *err)
+static int list_dir(struct dir_walk *walk, const char *dir, struct error *err)
 {
 	DIR *stream = opendir(dir);
 
@@ -83,7 +77,7 @@ static int compare_paths(const void *left, const void *right)
 
 static int add_dir(struct files *files, const char *top, struct error *err)
 {
-	struct walk walk = { .files = files, .top = top };
+	struct dir_walk walk = { .files = files, .top = top };
 	size_t first = files->list.count;
 	int status = list_dir(&walk, top, err);
 
@@ -101,7 +95,7 @@ struct file file_named(const char *path)
 {
 	struct stat status;
 
-	/* Opening it will tell what is wrong with any other. */
+	/* If stat() fails, opening the file will report the error. */
 	bool exists = strcmp(path, "-") != 0 && stat(path, &status) == 0;
 	return (struct file){ path, NULL,
 		              exists ? written_ns(&status) : UNKNOWN };
@@ -147,5 +141,5 @@ bool is_dir(const char *path)
 void files_release(struct files *files)
 {
 	VECTOR_RELEASE(&files->list);
-	arena_release(&files->paths);
+	pool_release(&files->paths);
 }

@@ -3,7 +3,6 @@
 
 /* Turns the paths that a user names into a list of files. */
 
-#include "base/arena.h"
 #include "base/error.h"
 #include "base/pool.h"
 #include "base/vector.h"
@@ -13,29 +12,29 @@
 
 struct file {
 	const char *path;
-	const char *dir;    /* that it was found in, or NULL if it was named */
+	const char *dir;    /* the named directory above it, or NULL */
 	int64_t written_ns; /* in Unix time, or UNKNOWN */
 };
 
-/* One that the user named. It borrows `path`. */
+/* Describes a file that the user named. Borrows `path`. */
 struct file file_named(const char *path);
 
 /* A zeroed list is empty. */
 struct files {
 	VECTOR(struct file) list;
-	struct arena paths;
+	struct pool paths;
 };
 
 /*
- * Adds `path`, which it borrows, or all the files below it in order of name.
- * Links to directories, `*.old` and all that is hidden but .ninja_log are
- * passed over. Returns 0, or -1 with `err` filled.
+ * Adds `path` (borrowed), or if it is a directory, the files below it in order
+ * of name. Skips links to directories, `*.old`, and hidden files other than
+ * .ninja_log. Returns 0, or -1 with `err` filled.
  */
 int files_add(struct files *files, const char *path, struct error *err);
 
 /*
- * What it is called within its directory, less the endings of profiles and of
- * compressed files. NULL for a pipe, which has no date and no telling name.
+ * The file's path within its directory, without endings such as .json or .gz.
+ * NULL for a pipe.
  */
 const char *file_title(const struct file *file, struct pool *strings);
 

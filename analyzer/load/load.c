@@ -14,22 +14,21 @@
 #include <stdio.h>
 
 /* What one file held. */
-struct content {
+struct file_content {
 	enum import_result result;
 	struct error err;
-	VECTOR(struct run *) runs; /* of a trace; in the end, only one */
+	VECTOR(struct run *) runs; /* a trace's runs, then only the median */
 	size_t run_count;
 	struct profiles profiles;
 };
 
-struct loading {
+struct loader {
 	const struct role_rules *rules;
 	struct files files;
 	struct merger merger;
-	struct progress progress;
+	struct progress_line progress;
 	size_t most_runs;
-	struct map
-		fruitful; /* the directories that held something, by address */
+	struct map used_dirs; /* that held an input, by path address */
 	struct error *err;
 };
 
@@ -82,12 +81,12 @@ static enum import_result read_path(const char *path, struct run_sink traces,
 
 static void keep_run(struct run *run, void *context)
 {
-	struct content *content = context;
+	struct file_content *content = context;
 
 	VECTOR_PUSH(&content->runs, run);
 }
 
-/* A run that was interrupted says little, and so sorts last. */
+/* An interrupted run has no meaningful wall time, so it sorts last. */
 static int compare_walls(const void *left, const void *right)
 {
 	const struct run *a = *(struct run *const *)left;
@@ -98,7 +97,7 @@ static int compare_walls(const void *left, const void *right)
 	return COMPARE(a->wall_ns, b->wall_ns);
 }
 
-static void keep_median_run(struct content *content)
+static void keep_median_run(struct file_content *content)
 {
 	size_t finished = 0;
 
@@ -118,23 +117,23 @@ static void keep_median_run(struct content *content)
 
 static void *read_file(size_t job, void *context)
 {
-	const struct loading *loading = context;
-	struct content *content = ALLOCATE(struct content, 1);
+	const struct loader *loader = context;
+	struct file_content *content = ALLOCATE(struct file_content, 1);
 
-	content->result = read_path(loading->files.list.items[job].path,
+	content->result = read_path(loader->files.list.items[job].path,
 	                            (struct run_sink){ keep_run, content },
 	                            &content->profiles, &content->err);
 	content->run_count = MAX(content->runs.count, 1);
 	if (content->result == IMPORT_DONE && content->runs.count > 0) {
 		keep_median_run(content);
-		finish_trace(content->runs.items[0], loading->rules);
+		finish_trace(content->runs.items[0], loader->rules);
 	}
 	return content;
 }
 
 static void discard_content(void *result)
 {
-	struct content *content = result;
+	struct file_content *content = result;
 
 	FOR_EACH (run, &content->runs)
 		run_free(*run);
@@ -143,7 +142,7 @@ static void discard_content(void *result)
 	free(content);
 }
 
-/* On stderr it is seen whatever the output's format. It names a file. */
+/* Replaces control characters, since the warning contains a file name. */
 static void warn(const char *warning)
 {
 	char *line = duplicate(warning);
@@ -156,68 +155,67 @@ static void warn(const char *warning)
 	free(line);
 }
 
-static void merge_profiles(struct loading *loading, struct profiles *profiles,
+static void merge_profiles(struct loader *loader, struct profiles *profiles,
                            const struct file *file)
 {
 	FOR_EACH (profile, &profiles->list) {
 		if (profile->warning) {
-			progress_clear(&loading->progress);
+			progress_clear(&loader->progress);
 			warn(profile->warning);
 		}
 		if (!profile->producer.unit && profile->producer.named_by_file)
 			profile->producer.unit =
 				file_title(file, &profile->run->strings);
-		merger_add_profile(&loading->merger, profile, file->written_ns);
+		merger_add_profile(&loader->merger, profile, file->written_ns);
 		profile->run = NULL;
 	}
 }
 
 static bool merge_file(size_t job, void *result, void *context)
 {
-	struct loading *loading = context;
-	const struct file *file = &loading->files.list.items[job];
-	struct content *content = result;
-	bool sound = content->result == IMPORT_DONE ||
-	             (content->result == IMPORT_FOREIGN && file->dir);
+	struct loader *loader = context;
+	const struct file *file = &loader->files.list.items[job];
+	struct file_content *content = result;
+	bool ok = content->result == IMPORT_DONE ||
+	          (content->result == IMPORT_FOREIGN && file->dir);
 
 	if (content->result == IMPORT_DONE) {
 		FOR_EACH (run, &content->runs)
-			merger_add_trace(&loading->merger, *run);
+			merger_add_trace(&loader->merger, *run);
 		content->runs.count = 0;
-		merge_profiles(loading, &content->profiles, file);
-		loading->most_runs =
-			MAX(loading->most_runs, content->run_count);
-		map_put(&loading->fruitful, (uintptr_t)file->dir, true);
+		merge_profiles(loader, &content->profiles, file);
+		loader->most_runs = MAX(loader->most_runs, content->run_count);
+		map_put(&loader->used_dirs, (uintptr_t)file->dir, true);
 	}
-	if (!sound)
-		*loading->err = content->err;
+	if (!ok)
+		*loader->err = content->err;
 	discard_content(content);
-	progress_update(&loading->progress, job + 1);
-	return sound;
+	progress_update(&loader->progress, job + 1);
+	return ok;
 }
 
-static int merge_files(struct loading *loading,
+static int merge_files(struct loader *loader,
                        const struct load_request *request)
 {
 	for (size_t i = 0; i < request->count; i++) {
-		if (files_add(&loading->files, request->paths[i],
-		              loading->err) < 0)
+		if (files_add(&loader->files, request->paths[i], loader->err) <
+		    0)
 			return -1;
 	}
 
-	struct parallel_jobs jobs = { loading->files.list.count, loading,
+	struct parallel_jobs jobs = { loader->files.list.count, loader,
 		                      read_file, merge_file, discard_content };
-	loading->progress = progress_start(jobs.count);
+	loader->progress = progress_start(jobs.count);
 	bool done = parallel_run(&jobs);
-	progress_clear(&loading->progress);
+	progress_clear(&loader->progress);
 	if (!done)
 		return -1;
 
 	for (size_t i = 0; i < request->count; i++) {
 		const char *path = request->paths[i];
 		if (is_dir(path) &&
-		    map_get(&loading->fruitful, (uintptr_t)path) == NONE)
-			return fail(loading->err,
+		    map_get(&loader->used_dirs, (uintptr_t)path) == NONE)
+			return fail(loader->err,
 			            "%s: no trace or profile in this directory",
 			            path);
 	}
@@ -227,77 +225,72 @@ static int merge_files(struct loading *loading,
 struct run *load_merged(const struct load_request *request, size_t *runs,
                         struct error *err)
 {
-	struct loading loading = { .rules = request->rules, .err = err };
+	struct loader loader = { .rules = request->rules, .err = err };
 	struct run *run = NULL;
 
 	if (request->count == 0)
 		fail(err, "no file to read");
-	else if (merge_files(&loading, request) == 0)
-		run = merger_finish(&loading.merger);
+	else if (merge_files(&loader, request) == 0)
+		run = merger_finish(&loader.merger);
 	if (run && is_dir(request->paths[0]))
 		run->source = pool_intern(&run->strings, request->paths[0]);
 	if (runs)
-		*runs = loading.most_runs;
-	merger_release(&loading.merger);
-	files_release(&loading.files);
-	map_release(&loading.fruitful);
+		*runs = loader.most_runs;
+	merger_release(&loader.merger);
+	files_release(&loader.files);
+	map_release(&loader.used_dirs);
 	return run;
 }
 
-struct relay {
+struct finishing_sink {
 	const struct role_rules *rules;
 	struct run_sink sink;
 };
 
-static void relay_run(struct run *run, void *context)
+static void finish_and_forward(struct run *run, void *context)
 {
-	const struct relay *relay = context;
+	const struct finishing_sink *finisher = context;
 
-	finish_trace(run, relay->rules);
-	relay->sink.take(run, relay->sink.context);
+	finish_trace(run, finisher->rules);
+	finisher->sink.take(run, finisher->sink.context);
 }
 
-static int load_file(const char *path, struct relay *relay, struct error *err)
+static int load_file(const char *path, struct finishing_sink *finisher,
+                     struct error *err)
 {
 	struct profiles profiles = { 0 };
-	struct loading loading = { 0 };
+	struct loader loader = { 0 };
 	struct file file = file_named(path);
 
-	if (read_path(path, (struct run_sink){ relay_run, relay }, &profiles,
-	              err) != IMPORT_DONE)
+	if (read_path(path, (struct run_sink){ finish_and_forward, finisher },
+	              &profiles, err) != IMPORT_DONE)
 		return -1;
-	merge_profiles(&loading, &profiles, &file);
+	merge_profiles(&loader, &profiles, &file);
 	profiles_release(&profiles);
 
-	struct run *run = merger_finish(&loading.merger);
+	struct run *run = merger_finish(&loader.merger);
 	if (run)
-		relay->sink.take(run, relay->sink.context);
-	return 0;
-}
-
-static int load_dir(const char *path, const struct relay *relay,
-                    struct error *err)
-{
-	struct load_request request = { &path, 1, relay->rules };
-	struct run *run = load_merged(&request, NULL, err);
-
-	if (!run)
-		return -1;
-	relay->sink.take(run, relay->sink.context);
+		finisher->sink.take(run, finisher->sink.context);
 	return 0;
 }
 
 int load_each(const struct load_request *request, struct run_sink sink,
               struct error *err)
 {
-	struct relay relay = { request->rules, sink };
+	struct finishing_sink finisher = { request->rules, sink };
 
 	for (size_t i = 0; i < request->count; i++) {
 		const char *path = request->paths[i];
-		int status = is_dir(path) ? load_dir(path, &relay, err)
-		                          : load_file(path, &relay, err);
-		if (status < 0)
+
+		if (is_dir(path)) {
+			struct load_request dir = { &path, 1, request->rules };
+			struct run *run = load_merged(&dir, NULL, err);
+			if (!run)
+				return -1;
+			sink.take(run, sink.context);
+		} else if (load_file(path, &finisher, err) < 0) {
 			return -1;
+		}
 	}
 	return 0;
 }

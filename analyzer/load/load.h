@@ -2,9 +2,9 @@
 #define PT_LOAD_LOAD_H
 
 /*
- * Turns the files that a user names into finished runs: recognised by content,
- * with processes classified, attachments imported and phases nested. A
- * warning about a file, and progress on a terminal, go to stderr.
+ * Reads the files that a user names, recognising each by its content. In the
+ * runs that result, processes are classified, attachments imported and phases
+ * nested. Warnings and progress go to stderr.
  */
 
 #include "base/error.h"
@@ -24,9 +24,9 @@ int load_each(const struct load_request *request, struct run_sink sink,
               struct error *err);
 
 /*
- * Merges the files into one run, taking from a file of several the one with the
- * median wall time. `runs`, unless NULL, gets the most that any file held.
- * Returns NULL and fills `err` on failure.
+ * Merges the files into one run. From a file with several runs it takes the run
+ * with the median wall time. `runs`, unless NULL, gets the largest number of
+ * runs in any file. Returns NULL and fills `err` on failure.
  */
 struct run *load_merged(const struct load_request *request, size_t *runs,
                         struct error *err);

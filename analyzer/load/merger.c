@@ -1,30 +1,32 @@
 #include "load/merger.h"
 
 #include "base/text.h"
-#include "load/placement.h"
+#include "load/profile_writer.h"
 #include "load/timeline.h"
 #include "model/nesting.h"
 
-static const char *kept(struct merger *merger, const char *text)
+static const char *intern(struct merger *merger, const char *text)
 {
 	return pool_intern(&merger->run->strings, text);
 }
 
-static void add(struct merger *merger, struct run *run, struct piece piece)
+static void add(struct merger *merger, struct run *run,
+                struct merge_input input)
 {
 	if (merger->run) {
-		piece.path = kept(merger, piece.path);
-		piece.host = kept(merger, piece.host);
-		piece.producer.unit = kept(merger, piece.producer.unit);
-		piece.part = run_append(merger->run, run);
+		input.path = intern(merger, input.path);
+		input.host = intern(merger, input.host);
+		input.producer.unit = intern(merger, input.producer.unit);
+		input.part = run_append(merger->run, run);
 	} else {
 		merger->run = run;
 	}
-	VECTOR_PUSH(&merger->pieces.list, piece);
+	VECTOR_PUSH(&merger->inputs.list, input);
 }
 
-/* The first trace speaks for the run, whatever profiles came before it. */
-static void describe_as(struct merger *merger, const struct run *trace)
+/* The first trace describes the run, even if profiles came before it. */
+static void describe_by_first_trace(struct merger *merger,
+                                    const struct run *trace)
 {
 	struct run *run = merger->run;
 	size_t words = 0;
@@ -32,15 +34,15 @@ static void describe_as(struct merger *merger, const struct run *trace)
 	while (trace->command[words])
 		words++;
 	run->command = run_strings(run, trace->command, words);
-	run->source = kept(merger, trace->source);
-	run->host = kept(merger, trace->host);
-	run->cwd = kept(merger, trace->cwd);
+	run->source = intern(merger, trace->source);
+	run->host = intern(merger, trace->host);
+	run->cwd = intern(merger, trace->cwd);
 	run->cpu_ns = trace->cpu_ns;
 	run->launched = trace->launched;
 }
 
-/* Several traces share what they agree on. */
-static void reconcile(struct run *run, const struct run *trace)
+/* With several traces, the run keeps only the fields that they agree on. */
+static void keep_common_fields(struct run *run, const struct run *trace)
 {
 	run->command = no_strings;
 	run->launched = false;
@@ -53,7 +55,7 @@ static void reconcile(struct run *run, const struct run *trace)
 	                      : UNKNOWN;
 }
 
-/* The first failure is that of the whole. */
+/* The merged run fails with the status of the first trace that failed. */
 static void add_outcome(struct run *run, const struct run *trace)
 {
 	if (run->exit_code <= 0 && run->signal == 0) {
@@ -68,79 +70,79 @@ static void add_outcome(struct run *run, const struct run *trace)
 
 void merger_add_trace(struct merger *merger, struct run *run)
 {
-	struct piece piece = piece_of(run);
+	struct merge_input input = merge_input_of(run);
 
 	if (merger->run) {
 		if (merger->traces == 0)
-			describe_as(merger, run);
+			describe_by_first_trace(merger, run);
 		else
-			reconcile(merger->run, run);
+			keep_common_fields(merger->run, run);
 		add_outcome(merger->run, run);
 	}
-	piece.traced = true;
+	input.traced = true;
 	merger->traces++;
-	add(merger, run, piece);
+	add(merger, run, input);
 }
 
 void merger_add_profile(struct merger *merger, const struct profile *profile,
                         int64_t written_ns)
 {
-	struct piece piece = piece_of(profile->run);
+	struct merge_input input = merge_input_of(profile->run);
 
-	piece.producer = profile->producer;
-	piece.written_ns = written_ns;
+	input.producer = profile->producer;
+	input.written_ns = written_ns;
 	if (!merger->run)
 		merger->description = profile->description;
-	add(merger, profile->run, piece);
+	add(merger, profile->run, input);
 }
 
-/* Each machine counts once, and its processes say which it was. */
-static void tell_hosts_apart(struct run *run, const struct pieces *pieces)
+/* Adds up the cores of the distinct hosts, and gives each process its host. */
+static void count_hosts(struct run *run, const struct merge_inputs *inputs)
 {
 	struct map seen = { 0 };
 
 	run->cores = 0;
-	FOR_EACH (piece, &pieces->list) {
-		uint64_t host = (uintptr_t)piece->host;
-		if (piece->cores && map_get(&seen, host) == NONE) {
+	FOR_EACH (input, &inputs->list) {
+		uint64_t host = (uintptr_t)input->host;
+		if (input->cores && map_get(&seen, host) == NONE) {
 			map_put(&seen, host, true);
-			run->cores += piece->cores;
+			run->cores += input->cores;
 		}
-		FOR_IDS (id, piece->part.processes) {
+		FOR_IDS (id, input->part.processes) {
 			struct process *process = run_process(run, id);
 			if (!process->host)
-				process->host = piece->host;
+				process->host = input->host;
 		}
 	}
 	map_release(&seen);
 }
 
-/* With no process to take a unit from, phases take their profile's. */
-static void name_units(struct run *run, const struct piece *piece)
+/* Phases that belong to no process take the unit of their profile. */
+static void name_units(struct run *run, const struct merge_input *input)
 {
-	if (piece->placed || !piece->producer.unit)
+	if (input->attached || !input->producer.unit)
 		return;
-	FOR_IDS (id, piece->part.phases) {
+	FOR_IDS (id, input->part.phases) {
 		struct phase *phase = &run->phases.items[id];
 		if (!phase->unit)
-			phase->unit = piece->producer.unit;
+			phase->unit = input->producer.unit;
 	}
 }
 
 static bool is_mixed(const struct merger *merger)
 {
-	return merger->traces > 0 && merger->traces < merger->pieces.list.count;
+	return merger->traces > 0 && merger->traces < merger->inputs.list.count;
 }
 
 static void combine(struct merger *merger)
 {
 	struct run *run = merger->run;
 
-	tell_hosts_apart(run, &merger->pieces);
-	timeline_lay_traces(run, &merger->pieces);
+	count_hosts(run, &merger->inputs);
+	timeline_lay_traces(run, &merger->inputs);
 	if (is_mixed(merger))
-		place_profiles(run, &merger->pieces);
-	timeline_lay_profiles(run, &merger->pieces);
+		attach_profiles(run, &merger->inputs);
+	timeline_lay_profiles(run, &merger->inputs);
 	if (merger->traces == 0)
 		run->cpu_ns = UNKNOWN;
 	if (merger->traces > 1)
@@ -151,12 +153,12 @@ struct run *merger_finish(struct merger *merger)
 {
 	struct run *run = merger->run;
 
-	if (merger->pieces.list.count > 1)
+	if (merger->inputs.list.count > 1)
 		combine(merger);
 	else if (merger->description)
 		run_note(run, "%s", merger->description);
-	FOR_EACH (piece, &merger->pieces.list)
-		name_units(run, piece);
+	FOR_EACH (input, &merger->inputs.list)
+		name_units(run, input);
 	if (is_mixed(merger)) {
 		phases_nest_merged(run);
 		run_unify_threads(run);
@@ -169,6 +171,6 @@ struct run *merger_finish(struct merger *merger)
 void merger_release(struct merger *merger)
 {
 	run_free(merger->run);
-	VECTOR_RELEASE(&merger->pieces.list);
+	VECTOR_RELEASE(&merger->inputs.list);
 	*merger = (struct merger){ 0 };
 }

@@ -1,15 +1,15 @@
 #ifndef PT_LOAD_MERGER_H
 #define PT_LOAD_MERGER_H
 
-/* Makes one run of the finished runs of many files, as they arrive. */
+/* Merges the runs of many files into one, a file at a time. */
 
-#include "load/piece.h"
+#include "load/merge_input.h"
 
-/* A zeroed merger is empty. The first run is kept, and so costs no copy. */
+/* A zeroed merger is empty. Later runs are copied into the first. */
 struct merger {
 	struct run *run;
-	struct pieces pieces;
-	const char *description; /* of the first profile */
+	struct merge_inputs inputs;
+	const char *description; /* shown if only one profile is merged */
 	size_t traces;
 };
 

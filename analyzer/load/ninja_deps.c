@@ -1,7 +1,8 @@
 /*
- * After the header, each record is a 32-bit size and that many bytes: a padded
- * path and a check word, which numbers the next file, or else, with the size's
- * top bit set, an output's number, a 64-bit time and its inputs' numbers.
+ * After the header, each record is a 32-bit size and then that many bytes:
+ * - Top bit of the size clear: a padded path, then the complement of its
+ *   number. Files are numbered in the order of these records.
+ * - Top bit set: an output's number, a 64-bit time, and its inputs' numbers.
  */
 
 #include "load/ninja_deps.h"
@@ -97,9 +98,9 @@ const struct ninja_file *ninja_deps_find(const struct ninja_deps *deps,
 
 const struct ninja_file *ninja_deps_input(const struct ninja_deps *deps,
                                           const struct ninja_file *output,
-                                          size_t rank)
+                                          size_t index)
 {
-	uint32_t number = word_at(output->inputs + rank * WORD);
+	uint32_t number = word_at(output->inputs + index * WORD);
 
 	return number < deps->files.count ? &deps->files.items[number] : NULL;
 }

@@ -21,7 +21,7 @@ struct ninja_deps {
 	struct map index; /* by a hash of the path */
 };
 
-/* Takes over `content`, and indexes it up to any damage. */
+/* Takes ownership of `content`. Ignores all records from the first damaged. */
 struct ninja_deps ninja_deps_parse(struct buffer content);
 
 void ninja_deps_release(struct ninja_deps *deps);
@@ -33,6 +33,6 @@ const struct ninja_file *ninja_deps_find(const struct ninja_deps *deps,
 /* NULL if that entry is damaged. */
 const struct ninja_file *ninja_deps_input(const struct ninja_deps *deps,
                                           const struct ninja_file *output,
-                                          size_t rank);
+                                          size_t index);
 
 #endif

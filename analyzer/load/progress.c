@@ -1,41 +1,32 @@
 #include "load/progress.h"
 
-#include "base/measure.h"
+#include "base/clock.h"
 
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 #define INTERVAL_NS (100 * MILLISECOND)
 #define NEVER INT64_MAX
 
 enum {
-	/* So many files are worth a line at once. Fewer must prove slow. */
+	/* Show the line at once for this many files, or else after a delay. */
 	MANY_FILES = 100,
 	LINE_WIDTH = 40,
 };
 
-static int64_t now_ns(void)
+struct progress_line progress_start(size_t total)
 {
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * SECOND + now.tv_nsec;
-}
-
-struct progress progress_start(size_t total)
-{
-	struct progress progress = { .total = total, .due_ns = NEVER };
+	struct progress_line progress = { .total = total, .due_ns = NEVER };
 
 	if (total > 1 && isatty(STDERR_FILENO))
 		progress.due_ns =
-			total >= MANY_FILES ? 0 : now_ns() + INTERVAL_NS;
+			total >= MANY_FILES ? 0 : clock_now() + INTERVAL_NS;
 	return progress;
 }
 
-void progress_update(struct progress *progress, size_t done)
+void progress_update(struct progress_line *progress, size_t done)
 {
-	int64_t now = now_ns();
+	int64_t now = clock_now();
 
 	if (now < progress->due_ns)
 		return;
@@ -44,7 +35,7 @@ void progress_update(struct progress *progress, size_t done)
 	progress->shown = true;
 }
 
-void progress_clear(struct progress *progress)
+void progress_clear(struct progress_line *progress)
 {
 	if (progress->shown)
 		fprintf(stderr, "\r%*s\r", LINE_WIDTH, "");

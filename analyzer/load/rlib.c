@@ -16,7 +16,7 @@ enum {
 	MAX_MEMBERS = 1024,
 };
 
-/* The others are the archive's own tables, and the crate's metadata. */
+/* False for the archive's symbol and name tables, and the crate's metadata. */
 static bool is_object(const char *name)
 {
 	return name[0] == '/' ? isdigit((unsigned char)name[1])
@@ -33,7 +33,7 @@ static float parallelism_of(int file)
 		    memcmp(header.ar_fmag, ARFMAG, sizeof header.ar_fmag) != 0)
 			break;
 
-		/* The number ends at the latest where ar_fmag begins. */
+		/* ar_size has no terminator, but ar_fmag stops the number. */
 		off_t size = strtoll((char *)&header +
 		                             offsetof(struct ar_hdr, ar_size),
 		                     NULL, 10);

@@ -2,8 +2,8 @@
 #define PT_LOAD_RLIB_H
 
 /*
- * How many threads a Rust library's code generation could keep busy: the size
- * of its objects over that of the largest. It is 1 for any other file.
+ * How many threads a Rust library's code generation could keep busy: the total
+ * size of its objects divided by the largest. Returns 1 for any other file.
  */
 float rlib_parallelism(const char *path);
 

@@ -1,6 +1,6 @@
 #include "load/timeline.h"
 
-/* A longer pause lies between builds, not within one, and is left out. */
+/* A longer pause is taken to separate two builds, and is left out. */
 #define LONGEST_PAUSE_NS (60 * SECOND)
 
 enum clock {
@@ -9,26 +9,26 @@ enum clock {
 	NO_CLOCK,
 };
 
-struct queue {
-	VECTOR(struct piece *) list;
+struct input_list {
+	VECTOR(struct merge_input *) inputs;
 };
 
-static enum clock clock_of(const struct piece *piece)
+static enum clock clock_of(const struct merge_input *input)
 {
-	if (known(piece->unix_ns))
+	if (known(input->unix_ns))
 		return UNIX_CLOCK;
-	return known(piece->monotonic_ns) ? MONOTONIC_CLOCK : NO_CLOCK;
+	return known(input->monotonic_ns) ? MONOTONIC_CLOCK : NO_CLOCK;
 }
 
-static int64_t start_of(const struct piece *piece)
+static int64_t start_of(const struct merge_input *input)
 {
-	return known_or(piece->unix_ns, piece->monotonic_ns);
+	return known_or(input->unix_ns, input->monotonic_ns);
 }
 
 static int compare_starts(const void *left, const void *right)
 {
-	const struct piece *a = *(const struct piece *const *)left;
-	const struct piece *b = *(const struct piece *const *)right;
+	const struct merge_input *a = *(const struct merge_input *const *)left;
+	const struct merge_input *b = *(const struct merge_input *const *)right;
 
 	if (clock_of(a) != clock_of(b))
 		return COMPARE(clock_of(a), clock_of(b));
@@ -37,120 +37,123 @@ static int compare_starts(const void *left, const void *right)
 	return COMPARE(a, b);
 }
 
-static void put(struct run *run, struct piece *piece, int64_t offset_ns)
+static void set_offset(struct run *run, struct merge_input *input,
+                       int64_t offset_ns)
 {
-	piece->offset_ns = MIN(offset_ns, MEASURE_LIMIT);
-	run_shift(run, &piece->part, piece->offset_ns);
+	input->offset_ns = MIN(offset_ns, MEASURE_LIMIT);
+	run_shift(run, &input->part, input->offset_ns);
 }
 
-/* Where its clock puts a piece, given an earlier one; or UNKNOWN. */
-static int64_t offset_after(const struct piece *piece,
-                            const struct piece *earlier)
+/* An input's offset, from its distance to an earlier input; or UNKNOWN. */
+static int64_t offset_after(const struct merge_input *input,
+                            const struct merge_input *earlier)
 {
-	if (!earlier || clock_of(piece) != clock_of(earlier))
+	if (!earlier || clock_of(input) != clock_of(earlier))
 		return UNKNOWN;
 
-	int64_t distance = measure_subtract(start_of(piece), start_of(earlier));
+	int64_t distance = measure_subtract(start_of(input), start_of(earlier));
 	return known(distance) ? measure_add(earlier->offset_ns, distance)
 	                       : UNKNOWN;
 }
 
-/* Returns the time during which any of them ran, as far as that is known. */
-static int64_t lay_out(struct run *run, struct queue *queue, int64_t end_ns)
+/* Places the inputs from `end_ns` on. Returns the time when any was running. */
+static int64_t lay_out(struct run *run, struct input_list *pending,
+                       int64_t end_ns)
 {
-	const struct piece *previous = NULL;
+	const struct merge_input *previous = NULL;
 	int64_t wall_ns = UNKNOWN, counted_to = end_ns;
 
-	VECTOR_SORT(&queue->list, compare_starts);
-	FOR_EACH (entry, &queue->list) {
-		struct piece *piece = *entry;
-		int64_t offset_ns = offset_after(piece, previous);
+	VECTOR_SORT(&pending->inputs, compare_starts);
+	FOR_EACH (entry, &pending->inputs) {
+		struct merge_input *input = *entry;
+		int64_t offset_ns = offset_after(input, previous);
 		if (!known(offset_ns) || offset_ns > end_ns + LONGEST_PAUSE_NS)
 			offset_ns = end_ns;
-		put(run, piece, offset_ns);
-		end_ns = MAX(end_ns, piece->offset_ns + piece->extent_ns);
-		previous = piece;
-		if (!known(piece->wall_ns))
+		set_offset(run, input, offset_ns);
+		end_ns = MAX(end_ns, input->offset_ns + input->span_ns);
+		previous = input;
+		if (!known(input->wall_ns))
 			continue;
 
-		/* Where a piece has pauses of its own, count the least. */
-		int64_t shared = MAX(counted_to - piece->offset_ns, 0);
-		wall_ns = measure_add(wall_ns, MAX(piece->wall_ns - shared, 0));
-		counted_to = MAX(counted_to, piece->offset_ns + piece->wall_ns);
+		/* An input may have pauses, so assume the largest overlap. */
+		int64_t overlap = MAX(counted_to - input->offset_ns, 0);
+		wall_ns =
+			measure_add(wall_ns, MAX(input->wall_ns - overlap, 0));
+		counted_to = MAX(counted_to, input->offset_ns + input->wall_ns);
 	}
 	return wall_ns;
 }
 
-static void take_clocks(struct run *run, const struct piece *first)
+static void take_clocks(struct run *run, const struct merge_input *first)
 {
 	run->unix_ns = first->unix_ns;
 	run->monotonic_ns = first->monotonic_ns;
 }
 
-void timeline_lay_traces(struct run *run, struct pieces *pieces)
+void timeline_lay_traces(struct run *run, struct merge_inputs *inputs)
 {
-	struct queue queue = { 0 };
+	struct input_list pending = { 0 };
 
-	FOR_EACH (piece, &pieces->list) {
-		if (piece->traced)
-			VECTOR_PUSH(&queue.list, piece);
+	FOR_EACH (input, &inputs->list) {
+		if (input->traced)
+			VECTOR_PUSH(&pending.inputs, input);
 	}
-	if (queue.list.count > 0) {
-		run->wall_ns = lay_out(run, &queue, 0);
-		take_clocks(run, queue.list.items[0]);
+	if (pending.inputs.count > 0) {
+		run->wall_ns = lay_out(run, &pending, 0);
+		take_clocks(run, pending.inputs.items[0]);
 	}
-	VECTOR_RELEASE(&queue.list);
+	VECTOR_RELEASE(&pending.inputs);
 }
 
-/* The moment of the traces at which a profile began, or UNKNOWN. */
-static int64_t offset_during(const struct queue *traces,
-                             const struct piece *profile)
+/* The offset of a profile that began during a trace, or else UNKNOWN. */
+static int64_t offset_during(const struct input_list *traces,
+                             const struct merge_input *profile)
 {
-	FOR_EACH (entry, &traces->list) {
-		int64_t since = piece_start_within(profile, *entry);
-		if (since >= 0 && since <= (*entry)->extent_ns)
+	FOR_EACH (entry, &traces->inputs) {
+		int64_t since = profile_start_in_trace(profile, *entry);
+		if (since >= 0 && since <= (*entry)->span_ns)
 			return (*entry)->offset_ns + since;
 	}
 	return UNKNOWN;
 }
 
-static bool share_a_clock(const struct queue *queue)
+static bool share_a_clock(const struct input_list *pending)
 {
-	enum clock clock = clock_of(queue->list.items[0]);
+	enum clock clock = clock_of(pending->inputs.items[0]);
 
-	FOR_EACH (entry, &queue->list) {
+	FOR_EACH (entry, &pending->inputs) {
 		if (clock_of(*entry) != clock || !known((*entry)->wall_ns))
 			return false;
 	}
-	return clock != NO_CLOCK || queue->list.count == 1;
+	return clock != NO_CLOCK || pending->inputs.count == 1;
 }
 
-void timeline_lay_profiles(struct run *run, struct pieces *pieces)
+void timeline_lay_profiles(struct run *run, struct merge_inputs *inputs)
 {
-	struct queue traces = { 0 }, queue = { 0 };
+	struct input_list traces = { 0 }, pending = { 0 };
 	int64_t end_ns = 0;
 
-	FOR_EACH (piece, &pieces->list) {
-		if (!piece->traced)
+	FOR_EACH (input, &inputs->list) {
+		if (!input->traced)
 			continue;
-		VECTOR_PUSH(&traces.list, piece);
-		end_ns = MAX(end_ns, piece->offset_ns + piece->extent_ns);
+		VECTOR_PUSH(&traces.inputs, input);
+		end_ns = MAX(end_ns, input->offset_ns + input->span_ns);
 	}
-	FOR_EACH (piece, &pieces->list) {
-		if (piece->traced || piece->placed)
+	FOR_EACH (input, &inputs->list) {
+		if (input->traced || input->attached)
 			continue;
-		int64_t offset_ns = offset_during(&traces, piece);
+		int64_t offset_ns = offset_during(&traces, input);
 		if (known(offset_ns))
-			put(run, piece, offset_ns);
+			set_offset(run, input, offset_ns);
 		else
-			VECTOR_PUSH(&queue.list, piece);
+			VECTOR_PUSH(&pending.inputs, input);
 	}
 
-	int64_t wall_ns = lay_out(run, &queue, end_ns);
-	if (traces.list.count == 0 && queue.list.count > 0) {
-		run->wall_ns = share_a_clock(&queue) ? wall_ns : UNKNOWN;
-		take_clocks(run, queue.list.items[0]);
+	int64_t wall_ns = lay_out(run, &pending, end_ns);
+	if (traces.inputs.count == 0 && pending.inputs.count > 0) {
+		run->wall_ns = share_a_clock(&pending) ? wall_ns : UNKNOWN;
+		take_clocks(run, pending.inputs.items[0]);
 	}
-	VECTOR_RELEASE(&traces.list);
-	VECTOR_RELEASE(&queue.list);
+	VECTOR_RELEASE(&traces.inputs);
+	VECTOR_RELEASE(&pending.inputs);
 }

@@ -2,19 +2,19 @@
 #define PT_LOAD_TIMELINE_H
 
 /*
- * Puts the pieces of a merged run on one time axis. Those whose clocks show
- * them to be close keep their distance, and the others follow one another.
+ * Puts the inputs of a merged run on one time axis. Inputs whose clocks are
+ * within a minute keep their distance. The others are placed end to end.
  */
 
-#include "load/piece.h"
+#include "load/merge_input.h"
 
 /* Lays out the traces, and gives the run their clocks and wall time. */
-void timeline_lay_traces(struct run *run, struct pieces *pieces);
+void timeline_lay_traces(struct run *run, struct merge_inputs *inputs);
 
 /*
- * Lays out the profiles that are not placed. In a run without traces they give
- * it a wall time, provided that one clock tells how they all overlap.
+ * Lays out the profiles that belong to no process. A run without traces gets
+ * its wall time from them, if they all use the same clock.
  */
-void timeline_lay_profiles(struct run *run, struct pieces *pieces);
+void timeline_lay_profiles(struct run *run, struct merge_inputs *inputs);
 
 #endif

@@ -68,7 +68,7 @@ placed() {
 	write_hello
 	phasetrace run -q clang -c hello.c
 	phases_hold 'the("ExecuteCompiler").process == null' phasetrace.data "$PROFILES/chrome/clang.json"
-	shows 'tied to no single process' report phasetrace.data "$PROFILES/chrome/clang.json"
+	shows 'could not be matched to one process' report phasetrace.data "$PROFILES/chrome/clang.json"
 }
 
 @test "lld" {

@@ -230,7 +230,7 @@ static void computing_is_bound_by_the_cores(void **state)
  * Steps of 1 to 8 seconds' computing start together on two cores, so each has
  * a larger share as the others end. Two more sleep for 3 s.
  */
-static void queueing_is_found_as_the_crowd_thins(void **state)
+static void cpu_waits_are_found_as_contention_falls(void **state)
 {
 	struct run *run = sketch_start();
 	int64_t end_ns = 0;
@@ -390,7 +390,7 @@ int main(void)
 		cmocka_unit_test(a_chain_that_was_started_first_stays_first),
 		cmocka_unit_test(one_job_more_than_fits_does_not),
 		cmocka_unit_test(computing_is_bound_by_the_cores),
-		cmocka_unit_test(queueing_is_found_as_the_crowd_thins),
+		cmocka_unit_test(cpu_waits_are_found_as_contention_falls),
 		cmocka_unit_test(crates_overlap_and_use_idle_slots),
 		cmocka_unit_test(any_tree_gives_an_ordered_graph),
 		cmocka_unit_test(all_spellings_of_a_path_are_one_file),

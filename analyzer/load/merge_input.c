@@ -1,6 +1,6 @@
-#include "load/piece.h"
+#include "load/merge_input.h"
 
-static int64_t extent_of(const struct run *run)
+static int64_t span_of(const struct run *run)
 {
 	int64_t end_ns = known_or(run->wall_ns, 0);
 
@@ -15,42 +15,42 @@ static int64_t extent_of(const struct run *run)
 	return MIN(end_ns, MEASURE_LIMIT);
 }
 
-struct piece piece_of(const struct run *run)
+struct merge_input merge_input_of(const struct run *run)
 {
-	return (struct piece){
+	return (struct merge_input){
 		.part = run_whole(run),
 		.path = run->source,
 		.host = run->host,
 		.unix_ns = run->unix_ns,
 		.monotonic_ns = run->monotonic_ns,
 		.wall_ns = run->wall_ns,
-		.extent_ns = extent_of(run),
+		.span_ns = span_of(run),
 		.written_ns = UNKNOWN,
 		.cores = run->cores,
 		.traced = run->traced,
 	};
 }
 
-int64_t piece_start_within(const struct piece *profile,
-                           const struct piece *trace)
+int64_t profile_start_in_trace(const struct merge_input *profile,
+                               const struct merge_input *trace)
 {
 	return known_or(
 		measure_subtract(profile->monotonic_ns, trace->monotonic_ns),
 		measure_subtract(profile->unix_ns, trace->unix_ns));
 }
 
-void piece_place(struct run *run, struct piece *profile,
-                 const struct piece *trace, uint32_t process)
+void attach_profile(struct run *run, struct merge_input *profile,
+                    const struct merge_input *trace, uint32_t process)
 {
 	const struct process *owner = run_process(run, process);
-	int64_t since = piece_start_within(profile, trace);
+	int64_t since = profile_start_in_trace(profile, trace);
 	int64_t offset_ns = measure_add(trace->offset_ns, since);
 
 	if (!known(since) || offset_ns < owner->start_ns ||
 	    offset_ns > owner->end_ns)
 		offset_ns = owner->start_ns;
 	profile->offset_ns = offset_ns;
-	profile->placed = true;
+	profile->attached = true;
 	run_shift(run, &profile->part, offset_ns);
 	run_assign(run, &profile->part, process);
 }
