@@ -4,7 +4,7 @@
 load ../lib/common
 
 @test "every link in the manual leads to a file, and to a heading if it names one" {
-	for page in "$ROOT"/README.md "$ROOT"/docs/*.md; do
+	for page in "$ROOT"/README.md "$ROOT"/docs/{,internals/}*.md; do
 		while IFS='#' read -r file anchor; do
 			echo "$page: $file $anchor"
 			target=${file:+${page%/*}/$file}
@@ -16,7 +16,7 @@ load ../lib/common
 }
 
 @test "the README lists every page of the manual" {
-	for page in "$ROOT"/docs/*.md; do
-		grep -F "(docs/${page##*/})" "$ROOT/README.md"
+	for page in "$ROOT"/docs/{,internals/}*.md; do
+		grep -F "(${page#"$ROOT"/})" "$ROOT/README.md"
 	done
 }

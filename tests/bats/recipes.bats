@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Runs the blocks of docs/recipes.md, each in a small project.
+# Runs the blocks of docs/build-systems.md, each in a small project.
 
 load ../lib/common
 
@@ -8,7 +8,7 @@ follow() {
 	awk -v heading="## $1" '
 		/^## / { here = $0 == heading }
 		/^```/ { inside = !inside; next }
-		here && inside' "$ROOT/docs/recipes.md" >"$BATS_TEST_TMPDIR/recipe"
+		here && inside' "$ROOT/docs/build-systems.md" >"$BATS_TEST_TMPDIR/recipe"
 	[[ -s $BATS_TEST_TMPDIR/recipe ]] && sh -e "$BATS_TEST_TMPDIR/recipe"
 }
 
@@ -22,7 +22,7 @@ write_makefile() {
 }
 
 @test "every recipe has a test" {
-	diff <(sed -n 's/^## //p' "$ROOT/docs/recipes.md") \
+	diff <(sed -n 's/^## //p' "$ROOT/docs/build-systems.md") \
 		<(sed -n 's/^@test "recipe: \(.*\)" {$/\1/p' "$BATS_TEST_FILENAME")
 }
 
