@@ -10,17 +10,16 @@ libphasetrace - trace a build with no launcher
 
 # DESCRIPTION
 
-The library records the program and all that it starts. The first traced process
-is the _root_. With no variable set it records into a new private temporary file
-and, when it exits, prints a short summary and the file's path on standard
-error. A root that is no known build tool, started nothing and had no phases
-prints nothing and leaves nothing.
+The library records the program and all its descendants. By default the first
+traced process, the _root_, records into a private temporary file. At exit it
+prints a summary and the file's path on standard error. A program like *ls*(1)
+(no known build tool, no children, no phases) prints nothing and leaves no file.
 
 The library cannot enter static or set-user-ID programs, or see work done by a
 server that was already running. *phasetrace-run*(1) adds a sampler, which sees
 static programs and memory over time.
 
-Where the loader does not search the library's directory, give its full path, which
+If the loader does not find the library, use the full path that
 *pkg-config --variable=preload phasetrace* prints.
 
 # ENVIRONMENT
@@ -30,8 +29,7 @@ Where the loader does not search the library's directory, give its full path, wh
 	together they are one run.
 
 *PHASETRACE_SUMMARY*=0|1
-	Whether a root prints its summary. By default it does without
-	*PHASETRACE_OUTPUT*, and does not with it.
+	Print the summary. The default is 1, or 0 with *PHASETRACE_OUTPUT*.
 
 *PHASETRACE_MARKERS*=_PATTERN_[=_LABEL_],...
 	Time the functions whose symbols match, as phases named _LABEL_.

@@ -10,11 +10,10 @@ phasetrace-aggregate - show where repeated runs of a build vary
 
 # DESCRIPTION
 
-The starts and ends of processes and phases cut each thread into intervals.
-*aggregate* matches them across runs by place in the tree, unit and occurrence.
-It prints the smallest and largest durations, the smallest and largest variances
-as ±(max - min)/2, the outliers, and the median and spread by role, tool and
-phase. What does not match is counted and named.
+Cuts each run into intervals at the starts and ends of processes and phases, and
+matches the intervals across runs. Prints the smallest and largest durations and
+variances, as ±(max - min)/2; the outliers; the median and spread by role, tool
+and phase; and what only some runs have.
 
 Each _FILE_ is a trace of one run or many, or a compiler's own profile. The
 default is _phasetrace.data_.

@@ -11,7 +11,7 @@ phasetrace-export - write a timeline page, or data for other tools
 # DESCRIPTION
 
 Merges each _FILE_, by default _phasetrace.data_, and writes the result in one
-of these formats. The extension of the output chooses one.
+of these formats. The output's extension chooses the format.
 
 *html* (.html)
 	A timeline in one file, which works offline.

@@ -10,9 +10,9 @@ phasetrace-markers - list the functions that can be timed
 
 # DESCRIPTION
 
-Lists the functions of _PROGRAM_ and of the libraries that it starts with, and
-runs none of them. _PATTERN_ is a glob for a symbol or its demangled name. Give
-*run --marker* the symbol, which comes first on each line.
+Lists the functions of _PROGRAM_ and its start-up libraries, without running it.
+_PATTERN_ is a glob for a symbol or its demangled name. Each line starts with the
+symbol to pass to *run --marker*.
 
 # OPTIONS
 

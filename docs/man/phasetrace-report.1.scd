@@ -15,8 +15,8 @@ findings, totals by role, the slowest units, and what was not seen.
 
 Each _FILE_ is a trace, a compiler's own profile or a directory of them, recognised
 by content; *-* is standard input. Several are merged. The default is
-_phasetrace.data_. A trace may still be growing. Of a trace with several runs,
-the one with the median wall time is shown.
+_phasetrace.data_. A trace may still be growing. If it holds several runs,
+*report* shows the run with the median wall time.
 
 # OPTIONS
 

@@ -23,14 +23,14 @@ its command does, even if a daemon lives on.
 A full disk, a file size limit or a deleted trace does not harm the build, and
 the report says what is missing.
 
-A *run* inside another takes over its part of the tree, which the outer trace
-shows as opaque.
+A *run* inside another *run* records its own subtree, which the outer trace shows
+as opaque.
 
 # OPTIONS
 
 *-o*, *--output* _FILE_
 	Replace _FILE_ with the trace; *-* is standard output. The default is
-	_phasetrace.data_, with the one before kept as _phasetrace.data.old_.
+	_phasetrace.data_, and the previous trace becomes _phasetrace.data.old_.
 
 *-q*, *--quiet*
 	Print no summary and no progress.

@@ -83,11 +83,11 @@ Self time
 	The part of wall time with no child running.
 
 Weighted time
-	Each moment is shared equally among the running processes that have no
-	running child. It adds up to the time during which anything ran.
+	Self time, shared among the processes that work at once: four parallel
+	compiles of 1 s get 0.25 s each.
 
 CPU time, peak RSS
-	Of that image alone, without its children.
+	The process's own, without its children.
 
 Linker wait
 	The sum of the links' wall times. A link is a linker, together with the
@@ -101,13 +101,12 @@ Peak memory
 	processes. Pages shared through fork count once.
 
 Opaque
-	A process known to have run, which the library could not enter, such as a
-	static program.
+	A process that the library could not enter, such as a static program.
 
 # FILES
 
 _phasetrace.data_, _phasetrace.data.old_
-	The latest trace of *run* and the one before, which the other commands read
+	The latest and the previous trace of *run*, which the other commands read
 	by default. A trace holds whole command lines, and has mode 0600.
 
 # ENVIRONMENT

@@ -22,9 +22,9 @@ There is nothing to link. *pkg-config --cflags phasetrace* finds the header.
 
 # DESCRIPTION
 
-*phasetrace_begin*() begins a phase, and *phasetrace_begin_with*() one with
-_count_ arguments, such as what it works on. *phasetrace_end*() ends the last
-phase that this thread began and has not ended. Phases nest, and belong to the
+*phasetrace_begin*() begins a phase, and *phasetrace_begin_with*() begins a phase
+with _count_ arguments, such as a file name. *phasetrace_end*() ends this thread's
+innermost open phase. Phases nest, and belong to the
 thread that begins them.
 
 Call *phasetrace_gc_begin*() and *phasetrace_gc_end*() on one thread, around a
