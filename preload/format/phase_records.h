@@ -2,9 +2,9 @@
 #define PT_FORMAT_PHASE_RECORDS_H
 
 /*
- * What happened inside one process: docs/phase-records.md. Strings follow a
- * fixed part, each ended by a NUL. `thread` numbers the threads of an image,
- * since the kernel's ids repeat.
+ * What happened inside one process: docs/internals/trace-format.md. Strings
+ * follow a fixed part, each ended by a NUL. `thread` numbers the threads of an
+ * image, since the kernel's ids repeat.
  */
 
 #include "format/process_records.h"

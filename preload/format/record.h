@@ -3,9 +3,10 @@
 
 /*
  * A trace is a sequence of self-contained records, each a header and a body.
- * docs/trace-format.md describes it. The header and its checksum never change,
- * so that any reader can tell a newer trace from a foreign file. Within a
- * version a body keeps its layout, and readers skip kinds they do not know.
+ * docs/internals/trace-format.md describes it. The header and its checksum
+ * never change, so that any reader can tell a newer trace from a foreign file.
+ * Within a version a body keeps its layout, and readers skip kinds they do not
+ * know.
  */
 
 #include <stddef.h>
