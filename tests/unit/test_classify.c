@@ -3,6 +3,8 @@
 #include "unit/unit.h"
 
 #include "base/buffer.h"
+#include "model/classify/command_line.h"
+#include "model/classify/schedulers.h"
 #include "model/classify/tool_name.h"
 #include "unit/sketch.h"
 
@@ -305,7 +307,89 @@ static void the_users_last_rule_wins_but_for_probes(void **state)
 
 // clang-format on
 
-/* Every reader of a syntax gets every short list of awkward words. */
+static void a_utility_has_no_prefix_or_version(void **state)
+{
+	(void)state;
+	EXPECT("./test2 => test2 other");
+	EXPECT("arm-test => arm-test other");
+	EXPECT("sh ./test => test shell");
+	EXPECT("sh ./install a b => install shell");
+}
+
+static void one_row_says_all_about_a_tool(void **state)
+{
+	struct run *run = sketch_start();
+
+	(void)state;
+	sketch_add(run, "remake -j3");
+	sketch_add(run, " buck build");
+	sketch_finish(run, NULL);
+
+	const struct process *remake = run_process(run, 0);
+	const struct process *buck = run_process(run, 1);
+	assert_int_equal(scheduler_jobs(scheduler_of(remake), remake), 3);
+	assert_int_equal(buck->role, ROLE_BUILD);
+	assert_int_equal(tool_of(buck)->remote, REMOTE_SERVER);
+	run_free(run);
+}
+
+/* `expected` has a sign for each file's use, then its directory and path. */
+static void expect_files(const char *command, const char *expected)
+{
+	static const char signs[] = {
+		[FILE_SOURCE] = '*',    [FILE_INPUT] = '<',
+		[FILE_OUTPUT] = '>',    [FILE_DEPENDENCIES] = '+',
+		[FILE_IN_TEXT] = '~',   [FILE_UNKNOWN] = '?',
+		[FILE_UNRELATED] = '-',
+	};
+	struct run *run = sketch_start();
+	struct command_line line = { 0 };
+	struct buffer text = { 0 };
+
+	sketch_add(run, command);
+	sketch_finish(run, NULL);
+	command_line_read(&line, run_process(run, 0));
+	FOR_EACH (file, &line.files)
+		buffer_format(&text, "%s%c%s%s%s", text.size ? " " : "",
+		              signs[file->use], file->dir ?: "",
+		              file->dir ? ":" : "", file->path);
+	assert_string_equal(buffer_text(&text), expected);
+	buffer_release(&text);
+	command_line_release(&line);
+	run_free(run);
+}
+
+static void a_shell_names_its_redirections(void **state)
+{
+	(void)state;
+	expect_files("sh -c gen~<in~>'a~b'~2>log", "<in >a b -log");
+	expect_files("sh -c gen~>>out~2>&1~>$X~<<EOF", ">out");
+	expect_files("sh -c cd~sub;~test~-f~a~&&~gen~>b",
+	             "~/work/sub:-f ~/work/sub:a >/work/sub:b");
+	expect_files("sh -c gen~'>quoted'", "");
+	expect_files("sh gen.sh -c x", "?gen.sh ?x");
+}
+
+static void utilities_name_their_operands(void **state)
+{
+	(void)state;
+	expect_files("cp -f a b dir", "<a <b >dir");
+	expect_files("ln -s a", "<a");
+	expect_files("strip app", "<app >app");
+	expect_files("rm -f a.o", "-a.o");
+}
+
+static void other_programs_are_guessed(void **state)
+{
+	(void)state;
+	expect_files("gen --stamp s --src=a -n 50M b", ">s <a ?b");
+	expect_files("gen --depfile=a.d -MF b.d", "+a.d +b.d");
+	expect_files("gen --deps=a,b", "~a ~b -a,b");
+	expect_files("llc -o a.s a.ll b.ll", ">a.s *a.ll ?b.ll");
+	expect_files("nasm -MF a.d a.asm -o a.o", "+a.d *a.asm >a.o");
+}
+
+/* Every parser gets every short list of awkward words. */
 static void no_command_line_is_read_past_its_end(void **state)
 {
 	static const char *const tools[] = {
@@ -316,7 +400,8 @@ static void no_command_line_is_read_past_its_end(void **state)
 		"compile", "java",   "javac",
 		"sh",      "python", "ccache",
 		"cp",      "m4",     "build-script-build",
-		"/",       "x",
+		"/",       "x",      "cmake",
+		"strip",
 	};
 	static const char *const words[] = {
 		"",          "-",
@@ -336,6 +421,8 @@ static void no_command_line_is_read_past_its_end(void **state)
 		"=",         "@",
 		"/tmp/cc",   "a-",
 		"\\",        "\xff",
+		"-E",        "2>",
+		"cd~'",
 	};
 	struct run *run = sketch_start();
 	struct buffer line = { 0 };
@@ -376,6 +463,11 @@ int main(void)
 		cmocka_unit_test(real_work_is_no_probe),
 		cmocka_unit_test(one_name_in_two_dirs_is_two_units),
 		cmocka_unit_test(the_users_last_rule_wins_but_for_probes),
+		cmocka_unit_test(a_utility_has_no_prefix_or_version),
+		cmocka_unit_test(one_row_says_all_about_a_tool),
+		cmocka_unit_test(a_shell_names_its_redirections),
+		cmocka_unit_test(utilities_name_their_operands),
+		cmocka_unit_test(other_programs_are_guessed),
 		cmocka_unit_test(no_command_line_is_read_past_its_end),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
