@@ -71,7 +71,7 @@ struct analysis analyze(const struct run *run, size_t runs,
 void analysis_name_steps(struct analysis *analysis)
 {
 	const struct step_graph *graph = &analysis->graph;
-	struct mentions scratch = { 0 };
+	struct file_refs scratch = { 0 };
 
 	analysis->step_names = ALLOCATE(const char *, graph->nodes.count);
 	for (size_t id = 0; id < graph->nodes.count; id++) {
@@ -83,7 +83,7 @@ void analysis_name_steps(struct analysis *analysis)
 				step_name_of(analysis->run, node, &scratch)
 					.text);
 	}
-	mentions_release(&scratch);
+	file_refs_release(&scratch);
 }
 
 void analysis_release(struct analysis *analysis)

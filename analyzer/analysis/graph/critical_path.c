@@ -87,7 +87,7 @@ static void reverse(struct critical_path *path)
 static void name_steps(struct critical_path *path, const struct run *run,
                        const struct step_graph *graph)
 {
-	struct mentions scratch = { 0 };
+	struct file_refs scratch = { 0 };
 
 	FOR_EACH (step, &path->steps) {
 		const struct node *node = &graph->nodes.items[step->node];
@@ -101,7 +101,7 @@ static void name_steps(struct critical_path *path, const struct run *run,
 		                     : name.text;
 		path->queued_ns = measure_add(path->queued_ns, step->queued_ns);
 	}
-	mentions_release(&scratch);
+	file_refs_release(&scratch);
 }
 
 struct critical_path critical_path_of(const struct run *run,

@@ -39,7 +39,7 @@ struct matcher {
 	const struct run *run;
 	const struct hints *hints;
 	struct step_facts *facts;
-	struct mentions mentions;
+	struct file_refs refs;
 
 	struct map file_index;
 	VECTOR(struct written_file) files;
@@ -143,48 +143,48 @@ static void write_file(struct matcher *matcher, uint64_t key,
 }
 
 static void match_operand(struct matcher *matcher, uint32_t step,
-                          const struct mention *mention)
+                          const struct file_ref *ref)
 {
-	struct written_file *file = find_file(matcher, mention->file);
+	struct written_file *file = find_file(matcher, ref->file);
 
 	/* If a step's output is known, its other operands are inputs. */
-	if (matcher->mentions.product.size > 0) {
+	if (matcher->refs.product.size > 0) {
 		if (file)
 			read_file(matcher, step, file, false);
 		return;
 	}
 
-	uint32_t program = count_program(matcher, mention->program, step);
+	uint32_t program = count_program(matcher, ref->program, step);
 	bool known_name = file && file->writer != step;
 	struct written_file guess = { step, { 0 } };
 	for (size_t i = 0; i < COUNT_OF(guess.positions); i++)
-		guess.positions[i] = count_position(matcher, mention->places[i],
+		guess.positions[i] = count_position(matcher, ref->positions[i],
 		                                    program, known_name);
 
 	if (!file)
-		write_file(matcher, mention->file, guess);
+		write_file(matcher, ref->file, guess);
 	else if (file->positions[0] != guess.positions[0] ||
 	         file->positions[1] != guess.positions[1])
 		read_file(matcher, step, file, false);
 }
 
-static void match_mentions(struct matcher *matcher, uint32_t step)
+static void match_refs(struct matcher *matcher, uint32_t step)
 {
-	FOR_EACH (mention, &matcher->mentions.list) {
-		if (mention->kind == MENTION_OPERAND) {
-			match_operand(matcher, step, mention);
-		} else if (mention->kind != MENTION_WRITE) {
+	FOR_EACH (ref, &matcher->refs.list) {
+		if (ref->kind == REF_OPERAND) {
+			match_operand(matcher, step, ref);
+		} else if (ref->kind != REF_WRITE) {
 			struct written_file *file =
-				find_file(matcher, mention->file);
+				find_file(matcher, ref->file);
 			if (file)
 				read_file(matcher, step, file,
-				          mention->kind == MENTION_METADATA);
+				          ref->kind == REF_METADATA);
 		}
 	}
-	FOR_EACH (mention, &matcher->mentions.list) {
-		if (mention->kind == MENTION_WRITE)
+	FOR_EACH (ref, &matcher->refs.list) {
+		if (ref->kind == REF_WRITE)
 			write_file(
-				matcher, mention->file,
+				matcher, ref->file,
 				(struct written_file){ step, { NONE, NONE } });
 	}
 }
@@ -199,9 +199,9 @@ static void add_listed_inputs(struct matcher *matcher, uint32_t step,
 	     hint = hints_next(hints, hint)) {
 		if (!hint->input)
 			continue;
-		dir_enter(&matcher->mentions.dir, process->cwd);
-		mentions_add(&matcher->mentions, MENTION_READ, hint->input,
-		             strlen(hint->input));
+		dir_enter(&matcher->refs.dir, process->cwd);
+		file_refs_add(&matcher->refs, REF_READ, hint->input,
+		              strlen(hint->input));
 		matcher->facts[step].lists_inputs = true;
 	}
 }
@@ -213,18 +213,18 @@ static void match_step(struct matcher *matcher, uint32_t step)
 		run_process(run, matcher->graph->nodes.items[step].process);
 	struct step_facts *facts = &matcher->facts[step];
 
-	mentions_clear(&matcher->mentions);
-	mentions_add_step(&matcher->mentions, run, head);
+	file_refs_clear(&matcher->refs);
+	file_refs_add_step(&matcher->refs, run, head);
 	for (const struct process *process = head; process;
 	     process = walk_below(run, head, process)) {
 		facts->compiles |= process->role == ROLE_COMPILE;
 		facts->links |= process->role == ROLE_LINK;
 		add_listed_inputs(matcher, step, process);
 	}
-	facts->names_inputs = matcher->mentions.names_inputs;
-	facts->names_output = matcher->mentions.product.size > 0;
-	facts->writes_header = matcher->mentions.writes_header;
-	match_mentions(matcher, step);
+	facts->names_inputs = matcher->refs.names_inputs;
+	facts->names_output = matcher->refs.product.size > 0;
+	facts->writes_header = matcher->refs.writes_header;
+	match_refs(matcher, step);
 }
 
 /*
@@ -318,7 +318,7 @@ struct file_dependencies find_file_dependencies(const struct step_graph *graph,
 		if (graph->nodes.items[node].kind == NODE_STEP)
 			match_step(&matcher, node);
 	}
-	mentions_release(&matcher.mentions);
+	file_refs_release(&matcher.refs);
 	map_release(&matcher.file_index);
 	map_release(&matcher.position_ids);
 	VECTOR_RELEASE(&matcher.files);

@@ -25,16 +25,8 @@ static const struct process *longest_with_unit(const struct run *run,
 	return best;
 }
 
-static bool may_name_output(const struct process *head,
-                            const struct process *command)
-{
-	if (head->first_child == NONE && head->role == ROLE_OTHER)
-		return arguments_may_name_output(head);
-	return command->role != ROLE_PROBE && !is_generator(command);
-}
-
 struct step_name step_name_of(const struct run *run, const struct node *step,
-                              struct mentions *scratch)
+                              struct file_refs *scratch)
 {
 	const struct process *head = run_process(run, step->process);
 	const struct process *command = step_command(run, step);
@@ -49,9 +41,9 @@ struct step_name step_name_of(const struct run *run, const struct node *step,
 	if (head->first_child == NONE && (!head->argv[0] || !head->argv[1]))
 		return (struct step_name){ head->tool, head->role };
 
-	mentions_clear(scratch);
-	if (may_name_output(head, command))
-		mentions_add_step(scratch, run, head);
+	file_refs_clear(scratch);
+	if (command->role != ROLE_PROBE && !is_generator(command))
+		file_refs_add_step(scratch, run, head);
 	if (scratch->product.size == 0)
 		add_process_command(&scratch->product, command);
 	return (struct step_name){ buffer_text(&scratch->product),

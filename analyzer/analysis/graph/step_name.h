@@ -13,6 +13,6 @@ struct step_name {
 
 /* The name points into the run or into `scratch`, until that is reused. */
 struct step_name step_name_of(const struct run *run, const struct node *step,
-                              struct mentions *scratch);
+                              struct file_refs *scratch);
 
 #endif

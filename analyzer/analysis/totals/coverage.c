@@ -1,42 +1,26 @@
 #include "analysis/totals/coverage.h"
 
-#include "base/text.h"
 #include "model/classify/command_line.h"
 
 #include <math.h>
 
-struct client {
-	const char *tool;
-	const char *remark;
-	bool links; /* the other side links too */
+static const char *const remote_remarks[] = {
+	[REMOTE_SERVER] =
+		"hands work to a server outside the traced process tree",
+	[REMOTE_MACHINES] =
+		"sends compiles to servers outside the traced process tree",
+	[REMOTE_CONTAINERS] =
+		"runs its commands in containers, outside the traced tree",
 };
 
-#define TO_SERVER "hands work to a server outside the traced process tree"
-#define TO_MACHINES "sends compiles to servers outside the traced process tree"
-#define TO_CONTAINERS "runs its commands in containers, outside the traced tree"
 #define IN_PROCESS "linked in-process, so that link counts as compile time"
 
-static const struct client clients[] = {
-	{ "sccache", TO_SERVER, false },    { "gradle", TO_SERVER, true },
-	{ "gradlew", TO_SERVER, true },     { "bazel", TO_SERVER, true },
-	{ "bazel-real", TO_SERVER, true },  { "bazelisk", TO_SERVER, true },
-	{ "buck", TO_SERVER, true },        { "buck2", TO_SERVER, true },
-	{ "mvnd", TO_SERVER, false },       { "sbtn", TO_SERVER, false },
-	{ "bloop", TO_SERVER, false },      { "fsc", TO_SERVER, false },
-	{ "pants", TO_SERVER, true },       { "distcc", TO_MACHINES, false },
-	{ "icecc", TO_MACHINES, false },    { "gomacc", TO_MACHINES, false },
-	{ "rewrapper", TO_MACHINES, true }, { "recc", TO_MACHINES, true },
-	{ "docker", TO_CONTAINERS, true },  { "podman", TO_CONTAINERS, true },
-	{ "nix", TO_SERVER, true },         { "nix-build", TO_SERVER, true },
-};
-
-static const char *const self_linkers[] = { "zig", "tcc" };
-
-static void add_blind_spot(struct coverage *coverage, struct client client)
+static void add_blind_spot(struct coverage *coverage, const char *tool,
+                           const char *remark, bool hides_links)
 {
 	VECTOR_PUSH(&coverage->blind_spots,
-	            (struct blind_spot){ client.tool, client.remark });
-	coverage->hides_links |= client.links;
+	            (struct blind_spot){ tool, remark });
+	coverage->hides_links |= hides_links;
 }
 
 static bool spawned_linker(const struct run *run, const struct process *process)
@@ -67,9 +51,7 @@ static void find_links_within(struct coverage *coverage, const struct run *run,
 	FOR_EACH (process, &run->processes) {
 		if (process->tool == tool &&
 		    linked_in_process(run, process, &line)) {
-			add_blind_spot(
-				coverage,
-				(struct client){ tool, IN_PROCESS, true });
+			add_blind_spot(coverage, tool, IN_PROCESS, true);
 			break;
 		}
 	}
@@ -77,16 +59,16 @@ static void find_links_within(struct coverage *coverage, const struct run *run,
 }
 
 static void look_at_tool(struct coverage *coverage, const struct run *run,
-                         const char *tool)
+                         const struct process *process)
 {
-	for (size_t i = 0; i < COUNT_OF(clients); i++) {
-		if (text_equal(tool, clients[i].tool))
-			add_blind_spot(coverage, clients[i]);
-	}
-	for (size_t i = 0; i < COUNT_OF(self_linkers); i++) {
-		if (text_equal(tool, self_linkers[i]))
-			find_links_within(coverage, run, tool);
-	}
+	const struct known_tool *tool = tool_of(process);
+
+	if (tool->remote != REMOTE_NONE)
+		add_blind_spot(coverage, process->tool,
+		               remote_remarks[tool->remote],
+		               tool->flags & TOOL_LINKS_REMOTELY);
+	if (tool->flags & TOOL_MAY_LINK)
+		find_links_within(coverage, run, process->tool);
 }
 
 static void find_blind_spots(struct coverage *coverage, const struct run *run)
@@ -101,7 +83,7 @@ static void find_blind_spots(struct coverage *coverage, const struct run *run)
 			continue;
 		latest = process->tool;
 		if (map_get_or_put(&tools, (uintptr_t)latest, id) == id)
-			look_at_tool(coverage, run, latest);
+			look_at_tool(coverage, run, process);
 	}
 	map_release(&tools);
 }
@@ -127,10 +109,10 @@ static bool hides_children(const struct run *run, const struct process *process)
 {
 	if (process->opaque && process->opaque_cause == OPAQUE_ELSEWHERE)
 		return true;
-	/* go starts its static tools by system calls of its own. */
 	return !run->launched &&
 	       (process->role == ROLE_BUILD || process->role == ROLE_DRIVER) &&
-	       (process->opaque || text_equal(process->tool, "go"));
+	       (process->opaque ||
+	        (tool_of(process)->flags & TOOL_BYPASSES_LIBC));
 }
 
 int64_t run_cpu_ns(const struct run *run)

@@ -29,9 +29,7 @@ struct file_ref {
 	 * that `gen` always writes its last operand.
 	 */
 	uint64_t program;
-	union {
-		uint64_t positions[2], places[2];
-	};
+	uint64_t positions[2];
 };
 
 /* A zeroed one is empty. */
@@ -58,18 +56,5 @@ void file_refs_add(struct file_refs *refs, enum file_ref_kind kind,
                    const char *path, size_t length);
 
 void file_refs_release(struct file_refs *refs);
-
-/* The former names, until the step graph uses the new ones. */
-#define mentions file_refs
-#define mention file_ref
-#define mentions_add file_refs_add
-#define mentions_add_step file_refs_add_step
-#define mentions_clear file_refs_clear
-#define mentions_release file_refs_release
-#define MENTION_READ REF_READ
-#define MENTION_METADATA REF_METADATA
-#define MENTION_WRITE REF_WRITE
-#define MENTION_OPERAND REF_OPERAND
-#define arguments_may_name_output(process) true
 
 #endif
