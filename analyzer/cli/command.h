@@ -63,4 +63,14 @@ struct command {
 /* Ends with NULL. */
 extern const struct command *commands[];
 
+/* Each loop declares its variable. Hidden commands are skipped. */
+#define FOR_EACH_COMMAND(command)                                              \
+	for (const struct command **each_ = commands, *command;                \
+	     (command = *each_); each_++)                                      \
+		if (command->summary)
+
+#define FOR_EACH_OPTION(option, command)                                       \
+	for (const struct option *option = (command)->options;                 \
+	     option && option->name; option++)
+
 #endif

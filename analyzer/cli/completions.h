@@ -21,16 +21,6 @@ enum completion completion_for(const char *placeholder);
 /* Prints the choices with spaces between them. */
 void print_choices(FILE *out, const struct option *option);
 
-/* Each loop declares its variable. Hidden commands are skipped. */
-#define FOR_EACH_COMMAND(command)                                              \
-	for (const struct command **each_ = commands, *command;                \
-	     (command = *each_); each_++)                                      \
-		if (command->summary)
-
-#define FOR_EACH_OPTION(option, command)                                       \
-	for (const struct option *option = (command)->options;                 \
-	     option && option->name; option++)
-
 void complete_bash(FILE *out);
 void complete_zsh(FILE *out);
 void complete_fish(FILE *out);

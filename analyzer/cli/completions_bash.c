@@ -54,7 +54,7 @@ static const char driver[] =
 	"\n"
 	"complete -F _phasetrace phasetrace\n";
 
-static const char *const offer_words[] = {
+static const char *const actions[] = {
 	[COMPLETE_NOTHING] = "",
 	[COMPLETE_CHOICES] = "",
 	[COMPLETE_FILES] = "files",
@@ -64,7 +64,7 @@ static const char *const offer_words[] = {
 static void print_command(FILE *out, const struct command *command)
 {
 	fprintf(out, "\t%s) operands='%s' launches='%s' options='",
-	        command->name, offer_words[completion_for(command->operands)],
+	        command->name, actions[completion_for(command->operands)],
 	        command->launches ? "yes" : "");
 	FOR_EACH_OPTION (option, command) {
 		fprintf(out, "--%s ", option->name);
@@ -85,7 +85,7 @@ static void print_values(FILE *out, const struct command *command)
 		if (option->letter)
 			fprintf(out, " | '%s -%c'", command->name,
 			        option->letter);
-		fprintf(out, ") offer='%s", offer_words[completion]);
+		fprintf(out, ") offer='%s", actions[completion]);
 		if (completion == COMPLETE_CHOICES)
 			print_choices(out, option);
 		fputs("' ;;\n", out);

@@ -22,7 +22,7 @@ static const char preamble[] =
 	"complete -c phasetrace -n __fish_use_subcommand -l version"
 	" -d 'Print the version'\n";
 
-static const char *const offers[] = {
+static const char *const actions[] = {
 	[COMPLETE_NOTHING] = "",
 	[COMPLETE_CHOICES] = "",
 	[COMPLETE_FILES] = " -F",
@@ -61,7 +61,7 @@ static void print_option(FILE *out, const struct command *command,
 		enum completion completion = completion_for(option->value);
 
 		fprintf(out, " -%c%s", completion == COMPLETE_FILES ? 'r' : 'x',
-		        offers[completion]);
+		        actions[completion]);
 		if (completion == COMPLETE_CHOICES) {
 			fputs(" -a '", out);
 			print_choices(out, option);
@@ -107,6 +107,7 @@ void complete_fish(FILE *out)
 		FOR_EACH_OPTION (option, command)
 			print_option(out, command, option);
 		begin_rule(out, command);
-		fprintf(out, "%s\n", offers[completion_for(command->operands)]);
+		fprintf(out, "%s\n",
+		        actions[completion_for(command->operands)]);
 	}
 }

@@ -13,11 +13,8 @@ void help_overview(FILE *out)
 	      "\n"
 	      "Commands:\n",
 	      out);
-	for (const struct command *const *each = commands; *each; each++) {
-		if ((*each)->summary)
-			fprintf(out, "  %-12s%s\n", (*each)->name,
-			        (*each)->summary);
-	}
+	FOR_EACH_COMMAND (command)
+		fprintf(out, "  %-12s%s\n", command->name, command->summary);
 	fputs("\n"
 	      "'phasetrace COMMAND --help' lists a command's options, and\n"
 	      "'phasetrace --version' prints the version.\n",
@@ -55,8 +52,7 @@ void help_command(FILE *out, const struct command *command)
 		fprintf(out, "%s\n\n", command->details);
 
 	fputs("Options:\n", out);
-	for (const struct option *option = command->options;
-	     option && option->name; option++)
+	FOR_EACH_OPTION (option, command)
 		print_option(out, option);
 	print_option(out, &help);
 }

@@ -27,11 +27,9 @@ static const struct command *find_command(const char *name, struct error *err)
 		if (text_equal(name, (*each)->name))
 			return *each;
 	}
-	for (const struct command *const *each = commands; *each; each++) {
-		if ((*each)->summary)
-			suggestion_consider(&suggestion, (*each)->name,
-			                    strlen((*each)->name));
-	}
+	FOR_EACH_COMMAND (command)
+		suggestion_consider(&suggestion, command->name,
+		                    strlen(command->name));
 	suggestion_consider(&suggestion, "--help", strlen("--help"));
 	suggestion_consider(&suggestion, "--version", strlen("--version"));
 	fail(err, "'%s' is not a command%s", name,

@@ -58,8 +58,7 @@ static int parse_long(struct parser *parser, char *name)
 
 	struct suggestion suggestion = { .typed = name };
 	suggestion_consider(&suggestion, "help", strlen("help"));
-	for (const struct option *option = parser->command->options;
-	     option && option->name; option++) {
+	FOR_EACH_OPTION (option, parser->command) {
 		if (text_equal(name, option->name))
 			return apply(parser, option, value);
 		suggestion_consider(&suggestion, option->name,

@@ -19,9 +19,7 @@ enum {
 	X(rustc_self_profile_format) \
 	X(chrome_format)
 
-/*
- * The first format that recognizes a line gets it, so stricter ones go first.
- */
+/* The first format to recognize a line gets it, so stricter ones go first. */
 #define LOG_FORMATS(X) \
 	X(rustc_time_passes_format) \
 	X(ghc_timings_format) \

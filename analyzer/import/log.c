@@ -142,6 +142,8 @@ static void finish(struct log_parser *parser, const struct input *in)
 	if (input_cut_short(in))
 		profile_warn_cut(profile, in);
 	parser->format->finish(parser->state, profile);
+	if (profile->producer.several)
+		profile->run->wall_ns = UNKNOWN;
 	free(parser->state);
 }
 

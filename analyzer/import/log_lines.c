@@ -134,7 +134,8 @@ static size_t seconds_prefix(struct bytes line)
 	               : 0;
 }
 
-struct bytes log_line_unprefixed(struct bytes line)
+/* Removes timestamps and tags such as `[info]`, `#7 0.52` and `web-1 |`. */
+static struct bytes strip_prefixes(struct bytes line)
 {
 	static size_t (*const prefixes[])(struct bytes) = {
 		bracket_prefix,
@@ -208,9 +209,7 @@ static void add_without_controls(struct buffer *text, struct bytes raw)
 	}
 }
 
-/*
- * Peeks at the next line and its line ending, or at LONGEST_LINE bytes of it.
- */
+/* Peeks at the next line with its ending, or at LONGEST_LINE bytes of it. */
 static int peek_line(struct input *in, struct bytes *next, size_t *length,
                      struct error *err)
 {
@@ -262,7 +261,7 @@ int log_lines_next(struct log_lines *lines, struct bytes *line,
 	int status;
 
 	while ((status = read_line(lines, err)) > 0) {
-		*line = log_line_unprefixed((struct bytes){
+		*line = strip_prefixes((struct bytes){
 			buffer_text(&lines->text), lines->text.size });
 		if (line->size > 0)
 			break;

@@ -24,7 +24,4 @@ int log_lines_next(struct log_lines *lines, struct bytes *line,
 
 void log_lines_release(struct log_lines *lines);
 
-/* Removes timestamps and tags such as `[info]`, `#7 0.52` and `web-1 |`. */
-struct bytes log_line_unprefixed(struct bytes line);
-
 #endif

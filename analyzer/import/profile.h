@@ -46,9 +46,7 @@ struct phase *profile_add_phase(struct profile *profile, struct bytes name);
 struct phase_detail *profile_add_detail(struct profile *profile,
                                         struct phase *phase);
 
-/*
- * Returns the id of the thread with this key, and adds the thread if it is new.
- */
+/* Returns the id of the thread with this key, which it adds if it is new. */
 uint32_t profile_thread(struct profile *profile, uint64_t key, int64_t tid);
 
 /*

@@ -37,9 +37,7 @@ bool scan_text(struct bytes *at, const char *text);
 /* An unsigned integer: digits only. */
 bool scan_integer(struct bytes *at, int64_t *value);
 
-/*
- * A decimal number such as -1.5e3, times 10^scale, rounded. Fails on overflow.
- */
+/* A number such as -1.5e3, times 10^scale, rounded. Fails on overflow. */
 bool scan_number(struct bytes *at, enum scale scale, int64_t *value);
 
 /* Like scan_number(), but fails beyond ±MEASURE_LIMIT. */
@@ -48,9 +46,7 @@ bool scan_signed(struct bytes *at, enum scale scale, int64_t *value);
 /* Like scan_signed(), but fails on a negative number. */
 bool scan_unsigned(struct bytes *at, enum scale scale, int64_t *value);
 
-/*
- * Compilers print times as in `1.250`, which few other numbers in a log match.
- */
+/* Compilers print times like `1.250`. Few other numbers in a log look so. */
 bool starts_with_three_decimals(struct bytes text);
 
 /*

@@ -198,9 +198,7 @@ static void record_run(struct run_matcher *matcher)
 	}
 }
 
-/*
- * Also those inside a thresholded phase, as clock skew can change the nesting.
- */
+/* Includes phases inside a thresholded one: clock skew can change nesting. */
 static void note_thresholded(struct intervals *intervals, const struct run *run)
 {
 	FOR_EACH (phase, &run->phases) {

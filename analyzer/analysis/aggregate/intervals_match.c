@@ -6,9 +6,7 @@
 #include "analysis/aggregate/intervals.h"
 #include "base/memory.h"
 
-/*
- * Whether every run has the span. NONE is the parent's start, which all have.
- */
+/* Whether every run has the span. NONE is the parent's start: always true. */
 static bool is_shared(const struct intervals *intervals, uint32_t span)
 {
 	return span == NONE ||

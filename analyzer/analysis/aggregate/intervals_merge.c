@@ -89,10 +89,9 @@ static void join_run(struct phase_merger *merger, uint32_t run)
 			continue;
 
 		uint32_t follows = extend(merger, lengths, id);
-		if (!known(lengths[id]))
-			continue;
-		note_start(intervals,
-		           (struct interval_start){ id, follows, run });
+		if (known(lengths[id]))
+			note_start(intervals,
+			           (struct interval_start){ id, follows, run });
 	}
 }
 

@@ -44,12 +44,12 @@ static uint64_t identity_of(const struct sibling *sibling)
 static bool are_identical(const struct sibling *a, const struct sibling *b)
 {
 	return identity_of(a) == identity_of(b) &&
-	       a->match.hints[0] == b->match.hints[0];
+	       a->match.tiebreaks[0] == b->match.tiebreaks[0];
 }
 
-/* Sorts the unpaired by identity and a hint. HINT_COUNT means no hint. */
+/* Sorts the unpaired by identity and, below TIEBREAK_COUNT, that tiebreak. */
 static void list_entries(struct pair_entries *entries, struct siblings *side,
-                         int hint)
+                         int level)
 {
 	entries->list.count = 0;
 	FOR_EACH (sibling, &side->list) {
@@ -57,8 +57,9 @@ static void list_entries(struct pair_entries *entries, struct siblings *side,
 
 		if (sibling->partner != NONE)
 			continue;
-		if (hint < HINT_COUNT)
-			key = hash_combine(key, sibling->match.hints[hint]);
+		if (level < TIEBREAK_COUNT)
+			key = hash_combine(key,
+			                   sibling->match.tiebreaks[level]);
 		VECTOR_PUSH(&entries->list,
 		            (struct pair_entry){ key, sibling });
 	}
@@ -95,7 +96,8 @@ static void list_by_time(struct pair_entries *entries, struct siblings *side)
 {
 	FOR_EACH (sibling, &side->list) {
 		const struct match_key *match = &sibling->match;
-		uint64_t key = hash_combine(match->identity, match->hints[0]);
+		uint64_t key =
+			hash_combine(match->identity, match->tiebreaks[0]);
 
 		if (uses_position(sibling, POSITION_TIME))
 			VECTOR_PUSH(&entries->list,
@@ -168,12 +170,12 @@ void pair_siblings(struct siblings *earlier, struct siblings *later)
 	pair_nearest(&a, &b);
 
 	/* Pair the nth of an identity with the nth, if they are identical. */
-	list_entries(&a, earlier, HINT_COUNT);
-	list_entries(&b, later, HINT_COUNT);
+	list_entries(&a, earlier, TIEBREAK_COUNT);
+	list_entries(&b, later, TIEBREAK_COUNT);
 	pair_entries(&a, &b, true);
-	for (int hint = 0; hint <= HINT_COUNT; hint++) {
-		list_entries(&a, earlier, hint);
-		list_entries(&b, later, hint);
+	for (int level = 0; level <= TIEBREAK_COUNT; level++) {
+		list_entries(&a, earlier, level);
+		list_entries(&b, later, level);
 		pair_entries(&a, &b, false);
 	}
 	VECTOR_RELEASE(&a.list);

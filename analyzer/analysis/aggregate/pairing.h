@@ -18,8 +18,8 @@ struct siblings {
 
 /*
  * Pairs siblings with equal identities, in rounds: thresholded phases by the
- * nearest position, then identical siblings, then by each hint, and the rest in
- * their order. Every `partner` must be NONE beforehand.
+ * nearest position, then identical siblings, then by each tiebreak, and the
+ * rest in their order. Every `partner` must be NONE beforehand.
  */
 void pair_siblings(struct siblings *earlier, struct siblings *later);
 

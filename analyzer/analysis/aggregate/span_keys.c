@@ -1,6 +1,6 @@
 /*
  * Computes the match keys, children first. An identity hashes a tool and unit,
- * or a phase's name and arguments, without their random parts. The hints add
+ * or a phase's name and arguments, without their random parts. Tiebreaks add
  * the command line, the directory and the content: a hash of the subtree.
  */
 
@@ -14,8 +14,7 @@
 struct key_builder {
 	struct span_tree *tree;
 	struct buffer scratch;
-	/* By node; the children's order is ignored. */
-	uint64_t *contents;
+	uint64_t *contents;        /* by node */
 	uint64_t *thread_contents; /* by thread */
 };
 
@@ -42,13 +41,13 @@ static uint64_t hash_list(uint64_t hash, const char *const *list)
 	return hash;
 }
 
-static void set_hints(struct match_key *match, uint64_t first, uint64_t second,
-                      uint64_t third, uint64_t fourth)
+static void set_tiebreaks(struct match_key *match, uint64_t first,
+                          uint64_t second, uint64_t third, uint64_t fourth)
 {
-	match->hints[0] = (uint32_t)first;
-	match->hints[1] = (uint32_t)second;
-	match->hints[2] = (uint32_t)third;
-	match->hints[3] = (uint32_t)fourth;
+	match->tiebreaks[0] = (uint32_t)first;
+	match->tiebreaks[1] = (uint32_t)second;
+	match->tiebreaks[2] = (uint32_t)third;
+	match->tiebreaks[3] = (uint32_t)fourth;
 }
 
 static void key_process(struct key_builder *keys, struct match_key *match,
@@ -63,10 +62,11 @@ static void key_process(struct key_builder *keys, struct match_key *match,
 	match->identity = hash_stable(
 		keys, hash_stable(keys, process->forked, process->tool),
 		process->role == ROLE_PROBE ? NULL : process->unit);
-	set_hints(match,
-	          hash_list(hash_string(content, process->cwd), process->argv),
-	          hash_string(hash_combine(work, command), dir),
-	          hash_combine(content, command), work);
+	set_tiebreaks(
+		match,
+		hash_list(hash_string(content, process->cwd), process->argv),
+		hash_string(hash_combine(work, command), dir),
+		hash_combine(content, command), work);
 }
 
 uint32_t phase_name_key(const struct phase *phase)
@@ -98,7 +98,7 @@ static void key_phase(struct key_builder *keys, struct match_key *match,
 
 	match->identity = hash_stable_list(keys, hash_string(2, phase->name),
 	                                   phase->args);
-	match->hints[0] = (uint32_t)hash_list(0, phase->args);
+	match->tiebreaks[0] = (uint32_t)hash_list(0, phase->args);
 	match->name = phase_name_key(phase);
 	set_position(match, phase,
 	             phase->parent == NONE ? NULL : &phases[phase->parent]);
@@ -114,29 +114,27 @@ static void propagate_content(struct key_builder *keys, uint32_t id)
 
 	if (node->thread != NONE)
 		keys->thread_contents[node->thread] +=
-			hash_combine(content, node->match.hints[0]);
+			hash_combine(content, node->match.tiebreaks[0]);
 
 	/* A process's content omits its phases: short ones come and go. */
 	if (span_process(tree, id) || span_phase(tree, node->parent))
 		keys->contents[node->parent] += content;
 }
 
-/*
- * A thread pool assigns work differently in each run, so match it by content.
- */
+/* A thread pool assigns work differently in each run: match it by content. */
 static void key_by_thread(struct key_builder *keys, uint32_t id)
 {
 	const struct span_tree *tree = keys->tree;
 	struct span_node *node = &tree->nodes[id];
 	const char *name = tree->run->threads.items[node->thread].name;
 	uint64_t content = keys->contents[id];
-	uint64_t own =
-		hash_string(node->match.hints[0], span_phase(tree, id)->unit);
+	uint64_t own = hash_string(node->match.tiebreaks[0],
+	                           span_phase(tree, id)->unit);
 	uint64_t thread = hash_combine(keys->thread_contents[node->thread],
-	                               node->match.hints[0]);
+	                               node->match.tiebreaks[0]);
 
-	set_hints(&node->match, hash_string(thread, name), thread,
-	          hash_combine(own, content), content);
+	set_tiebreaks(&node->match, hash_string(thread, name), thread,
+	              hash_combine(own, content), content);
 }
 
 void span_tree_set_keys(struct span_tree *tree)

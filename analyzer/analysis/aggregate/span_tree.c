@@ -94,6 +94,7 @@ static int compare_siblings(const void *left, const void *right, void *context)
 	return a_start != b_start ? COMPARE(a_start, b_start) : COMPARE(a, b);
 }
 
+/* Siblings are usually in order already, and checking is cheaper. */
 static void sort_siblings(struct span_builder *builder, uint32_t *ids,
                           size_t count)
 {

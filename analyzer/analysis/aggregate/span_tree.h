@@ -20,7 +20,7 @@ enum span_part {
 };
 
 enum {
-	HINT_COUNT = 4
+	TIEBREAK_COUNT = 4
 };
 
 enum position_kind {
@@ -33,7 +33,7 @@ enum position_kind {
 struct match_key {
 	uint64_t identity; /* must be equal */
 	/* Hashes that break ties between equal identities, the best first. */
-	uint32_t hints[HINT_COUNT];
+	uint32_t tiebreaks[TIEBREAK_COUNT];
 	uint32_t name; /* a phase's phase_name_key(); 0 for a process */
 	/* Where a phase starts within its parent. Used if it is thresholded. */
 	uint32_t position : 30;

@@ -14,9 +14,7 @@
 struct comparer {
 	struct comparison *comparison;
 	int64_t *before, *after; /* room for a value of each run */
-	struct {
-		VECTOR(struct hypothesis) list;
-	} families[ROW_KIND_COUNT][METRIC_COUNT];
+	VECTOR(struct hypothesis) families[ROW_KIND_COUNT][METRIC_COUNT];
 };
 
 static struct compared_side side_of(const struct metrics_table *metrics)
@@ -55,9 +53,7 @@ static bool are_interleaved(const struct metrics_table *before,
 	return interleaved;
 }
 
-/*
- * Fills `values` with those of the runs that are compared. `row` may be NULL.
- */
+/* Fills `values` from the runs that are compared. `row` may be NULL. */
 static void gather(const struct compared_side *side,
                    const struct metrics_row *row, enum metric metric,
                    int64_t *values)
@@ -99,9 +95,7 @@ int64_t change_amount(const struct change *change)
 	                        known_or(change->before.median, 0));
 }
 
-/*
- * Only the total gets the paired test: its least p is too large for many rows.
- */
+/* The paired test's least p is too large for many rows: use it on the total. */
 static struct rank_result test_values(const struct comparer *comparer,
                                       enum row_kind kind)
 {
@@ -137,7 +131,7 @@ static void compare_metric(struct comparer *comparer, struct compared_row *row,
 	/* If ranks and medians disagree on the direction, report no change. */
 	if (result.direction == COMPARE(change_amount(change), 0))
 		change->p = result.p;
-	VECTOR_PUSH(&comparer->families[row->kind][metric].list,
+	VECTOR_PUSH(&comparer->families[row->kind][metric],
 	            (struct hypothesis){ change->p, pooled_variance(comparer),
 	                                 &change->significant });
 }
@@ -203,8 +197,8 @@ static void correct_families(struct comparer *comparer)
 {
 	for (enum row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
 		for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
-			typeof(comparer->families[0][0].list) *family =
-				&comparer->families[kind][metric].list;
+			typeof(comparer->families[0][0]) *family =
+				&comparer->families[kind][metric];
 
 			holm_correct(family->items, family->count);
 			VECTOR_RELEASE(family);

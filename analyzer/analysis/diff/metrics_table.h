@@ -1,9 +1,7 @@
 #ifndef PT_ANALYSIS_DIFF_METRICS_TABLE_H
 #define PT_ANALYSIS_DIFF_METRICS_TABLE_H
 
-/*
- * The totals of several runs: a row for each role, tool, unit and phase name.
- */
+/* The totals of several runs, with a row per role, tool, unit and phase. */
 
 #include "base/error.h"
 #include "model/run.h"

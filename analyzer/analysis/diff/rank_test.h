@@ -12,9 +12,7 @@
 enum {
 	/* With fewer runs on each side, no result can be significant. */
 	MIN_RUNS_TO_JUDGE = 4,
-	/*
-	 * The same for pairs. With more than the maximum, rank_test() will do.
-	 */
+	/* The same for pairs. Above the maximum, rank_test() will do. */
 	MIN_PAIRS = 6,
 	MAX_PAIRS = 16,
 };

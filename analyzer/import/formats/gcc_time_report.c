@@ -156,14 +156,11 @@ static enum line_kind read_line(void *context, struct profile *profile,
 static void finish(void *context, struct profile *profile)
 {
 	const struct gcc_parser *parser = context;
-	struct run *run = profile->run;
 
-	run_note(run,
+	run_note(profile->run,
 	         "gcc counts in steps of 10 ms. Its rows called \"phase\" add "
 	         "up to the whole, and the others lie within them.");
 	profile->producer.several = MAX(parser->tables, parser->totals) > 1;
-	if (profile->producer.several)
-		run->wall_ns = UNKNOWN;
 	if (parser->totals < MAX(parser->tables, 1))
 		profile_warn(profile,
 		             "cut short: gcc's last row, TOTAL, is missing");

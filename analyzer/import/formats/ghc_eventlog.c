@@ -302,9 +302,7 @@ static void replay_message(struct ghc_reader *reader,
 			reader, message, thread, event->time_ns);
 }
 
-/*
- * A pause lasts from the first capability's GC_START to the last one's GC_END.
- */
+/* A pause lasts from the first capability's GC_START to the last GC_END. */
 static void replay_gc(struct ghc_reader *reader, const struct ghc_event *event)
 {
 	struct run *run = reader->profile->run;

@@ -5,9 +5,7 @@
 
 #define FIRST_CONCRETE_ID (MEASUREME_METADATA_ID + 2)
 
-/*
- * Start and end have 48 bits. The two highest ends mark instants and integers.
- */
+/* Start and end have 48 bits. The top two ends mark instants and integers. */
 #define FIRST_MARKER ((INT64_C(1) << 48) - 2)
 
 enum {
@@ -196,9 +194,7 @@ struct string_stack {
 	size_t depth;
 };
 
-/*
- * Expands one part of the innermost string. Returns NULL, or an error message.
- */
+/* Expands one part of the innermost string. Returns NULL, or an error. */
 static const char *expand_part(struct measureme *file,
                                struct string_stack *stack, struct buffer *text)
 {

@@ -99,8 +99,6 @@ static void finish(void *context, struct profile *profile)
 	struct mold_parser *parser = context;
 
 	profile->producer.several = parser->tables > 1;
-	if (profile->producer.several)
-		profile->run->wall_ns = UNKNOWN;
 	VECTOR_RELEASE(&parser->ancestors);
 }
 

@@ -299,9 +299,7 @@ static uint32_t add_lane(struct profile *profile)
 	return lane;
 }
 
-/*
- * Puts steps that overlap on different threads. Steps are sorted by end time.
- */
+/* Puts overlapping steps on different threads. Steps are sorted by end time. */
 static void assign_lanes(struct profile *profile)
 {
 	struct run *run = profile->run;

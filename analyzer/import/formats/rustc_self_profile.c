@@ -107,9 +107,7 @@ static void read_counter(struct profile *profile, struct bytes at)
 	         profile_intern(profile, name));
 }
 
-/*
- * The metadata looks like JSON, but its Rust escapes would fail a JSON parser.
- */
+/* The metadata looks like JSON, but has Rust's escapes, which JSON forbids. */
 static int read_metadata(struct rustc_reader *reader, struct error *err)
 {
 	struct profile *profile = reader->profile;

@@ -207,15 +207,12 @@ static enum line_kind read_line(void *parser, struct profile *profile,
 static void finish(void *context, struct profile *profile)
 {
 	const struct time_passes_parser *parser = context;
-	struct run *run = profile->run;
 
-	run_note(run,
+	run_note(profile->run,
 	         "rustc's passes overlap and have no start times, so their "
 	         "times do not add up.");
 	profile->producer.several =
 		parser->totals + !parser->ends_with_total > 1;
-	if (profile->producer.several)
-		run->wall_ns = UNKNOWN;
 	if (!parser->ends_with_total)
 		profile_warn(
 			profile,

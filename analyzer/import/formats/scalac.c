@@ -253,9 +253,7 @@ static enum line_kind read_table(struct scalac_parser *parser,
 	    strncasecmp(kind.data, "header", strlen("header")) == 0)
 		return read_header(parser, *line, separator);
 
-	/*
-	 * Other output may begin with the same word, but no number follows it.
-	 */
+	/* Other output may begin with this word, but not with a number next. */
 	if (!separator || separator != parser->phases.separator ||
 	    (separator == ' ' && !(rest.size > 0 && is_digit(rest.data[0]))))
 		return LINE_UNRECOGNIZED;

@@ -28,21 +28,9 @@ static const char *plural(int64_t count)
 	return count == 1 ? "" : "s";
 }
 
-PRINTF_LIKE(2)
-static void print_heading(const struct aggregate_printer *printer,
-                          const char *format, ...)
-{
-	struct buffer heading = { 0 };
-	va_list args;
-
-	va_start(args, format);
-	buffer_vformat(&heading, format, args);
-	va_end(args);
-	screen_newline(printer->screen);
-	screen_print(printer->screen, STYLE_STRONG, "%s", heading.data);
-	screen_newline(printer->screen);
-	buffer_release(&heading);
-}
+#define PRINT_HEADING(printer, ...)                                            \
+	(screen_newline((printer)->screen),                                    \
+	 screen_paragraph((printer)->screen, STYLE_STRONG, __VA_ARGS__))
 
 static void print_location(const struct aggregate_printer *printer,
                            uint32_t interval)
@@ -180,7 +168,7 @@ static void print_ranking(const struct aggregate_printer *printer,
 {
 	size_t count = extremes->list.count, shown = 0;
 
-	print_heading(printer,
+	PRINT_HEADING(printer,
 	              "%s %zu %s:", extremes->largest ? "Largest" : "Smallest",
 	              extremes->limit, halved ? "variances" : "durations");
 	for (size_t i = 0; i < count; i++) {
@@ -236,12 +224,12 @@ static void print_outliers(const struct aggregate_printer *printer)
 	bool with_source = !metrics_have_one_source(&aggregate->metrics);
 
 	if (aggregate->metrics.runs.count < FEWEST_RUNS_FOR_OUTLIERS)
-		print_heading(printer, "Outliers: need at least %d runs.",
+		PRINT_HEADING(printer, "Outliers: need at least %d runs.",
 		              FEWEST_RUNS_FOR_OUTLIERS);
 	else if (aggregate->outliers.count == 0)
-		print_heading(printer, "Outliers: none.");
+		PRINT_HEADING(printer, "Outliers: none.");
 	else
-		print_heading(printer, "Outliers, against the other runs:");
+		PRINT_HEADING(printer, "Outliers, against the other runs:");
 	FOR_EACH (outlier, &aggregate->outliers)
 		print_outlier(printer, outlier, with_source);
 }
@@ -277,7 +265,7 @@ static void print_unmatched(const struct aggregate_printer *printer)
 	size_t count = aggregate->matching.subtrees.count;
 
 	if (count > 0)
-		print_heading(printer, "Unmatched:");
+		PRINT_HEADING(printer, "Unmatched:");
 	for (size_t i = 0; i < MIN(count, aggregate->top); i++)
 		print_subtree(printer, &aggregate->matching.subtrees.items[i]);
 	print_left_out(printer->screen, count, aggregate->top);
