@@ -43,7 +43,7 @@ static uint32_t image_with_id(struct trace_state *state, uint64_t id)
 	return index;
 }
 
-static enum opaque_cause opaque_cause_of(enum pt_barrier recorded)
+static enum opaque_cause opaque_cause_of(enum pt_opaque_cause recorded)
 {
 	static const enum opaque_cause opaque_by_cause[] = {
 		[PT_STATIC] = OPAQUE_STATIC,
@@ -89,7 +89,7 @@ static void collect_start(struct trace_state *state, struct record_body body)
 
 	if (image->source != SOURCE_NONE)
 		return;
-	image->source = start->barrier ? SOURCE_PARENT : SOURCE_SELF;
+	image->source = start->opaque_cause ? SOURCE_PARENT : SOURCE_SELF;
 	image->parent_id = start->parent;
 
 	process->start_ns = bounded(since);
@@ -98,8 +98,8 @@ static void collect_start(struct trace_state *state, struct record_body body)
 	process->forked = start->flags & PT_FORKED;
 	process->in_place = start->flags & PT_IN_PLACE;
 	process->truncated = start->flags & PT_TRUNCATED;
-	process->opaque = start->barrier;
-	process->opaque_cause = (uint8_t)opaque_cause_of(start->barrier);
+	process->opaque = start->opaque_cause;
+	process->opaque_cause = (uint8_t)opaque_cause_of(start->opaque_cause);
 	take_program(state, process, body.rest);
 	add_event(state, EVENT_START, since, index);
 }

@@ -25,8 +25,8 @@ enum pt_start_flag {
 };
 
 /* Why a program cannot be traced. Its parent then writes its START. */
-enum pt_barrier {
-	PT_NO_BARRIER,
+enum pt_opaque_cause {
+	PT_NOT_OPAQUE,
 	PT_STATIC,
 	PT_PRIVILEGED,  /* set-user-ID or set-group-ID */
 	PT_FOREIGN,     /* no library was built for its architecture */
@@ -42,7 +42,7 @@ struct PT_PACKED pt_start {
 	uint64_t spawn_ns;
 	uint32_t pid;
 	uint8_t flags;
-	uint8_t barrier;
+	uint8_t opaque_cause;
 };
 
 /*

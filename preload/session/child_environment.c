@@ -169,27 +169,27 @@ static void add_library(struct builder *builder, const struct target *target,
 	add_handoff(builder, &handoff, visible_count);
 }
 
-static enum pt_barrier find_barrier(const struct builder *builder,
-                                    const struct target *target,
-                                    const struct settings *settings)
+static enum pt_opaque_cause find_opaque_cause(const struct builder *builder,
+                                              const struct target *target,
+                                              const struct settings *settings)
 {
 	char **output = builder->scan.settings[SETTING_OUTPUT];
 
-	if (target->barrier)
-		return target->barrier;
+	if (target->opaque_cause)
+		return target->opaque_cause;
 	if (output && !same_text(*output, settings->entries[SETTING_OUTPUT]))
 		return PT_ELSEWHERE;
 	if (library_is_reachable(library_path(target->elf32)))
-		return PT_NO_BARRIER;
+		return PT_NOT_OPAQUE;
 	return target->elf32 == SYSTEM_IS_ELF32 ? PT_UNREACHABLE : PT_FOREIGN;
 }
 
 /* A static program keeps LD_PRELOAD, so that its children are traced. */
-static bool must_remove_library(enum pt_barrier barrier)
+static bool must_remove_library(enum pt_opaque_cause cause)
 {
-	if (barrier == PT_STATIC)
+	if (cause == PT_STATIC)
 		return !library_is_reachable(library_path(SYSTEM_IS_ELF32));
-	return barrier != PT_ELSEWHERE;
+	return cause != PT_ELSEWHERE;
 }
 
 void child_environment_build(struct child_environment *child, char *const *envp,
@@ -200,7 +200,7 @@ void child_environment_build(struct child_environment *child, char *const *envp,
 	struct builder builder = { .child = child, .original = envp };
 
 	child->envp = envp;
-	child->barrier = PT_NO_BARRIER;
+	child->opaque_cause = PT_NOT_OPAQUE;
 	child->was_complete = false;
 	child->changes[0] = NULL;
 	child->pages = (struct pages){ 0 };
@@ -212,9 +212,9 @@ void child_environment_build(struct child_environment *child, char *const *envp,
 	                                                : NULL);
 	builder.ours = preload_find(builder.list);
 
-	child->barrier = find_barrier(&builder, target, settings);
-	if (child->barrier) {
-		if (must_remove_library(child->barrier))
+	child->opaque_cause = find_opaque_cause(&builder, target, settings);
+	if (child->opaque_cause) {
+		if (must_remove_library(child->opaque_cause))
 			remove_library(&builder);
 		return;
 	}

@@ -13,7 +13,7 @@
 
 struct child_environment {
 	char *const *envp; /* the caller's own, if nothing was changed */
-	enum pt_barrier barrier;
+	enum pt_opaque_cause opaque_cause;
 
 	/* The caller's environment would have preloaded us without our help. */
 	bool was_complete;

@@ -51,7 +51,7 @@ void spawn_record(struct pt_stamp spawn, enum pt_spawn_method method, int child,
 }
 
 struct pt_stamp opaque_record(const char *output, const struct handoff *handoff,
-                              enum pt_barrier barrier,
+                              enum pt_opaque_cause cause,
                               const struct target *target, const char *invoked,
                               char *const *argv)
 {
@@ -68,7 +68,7 @@ struct pt_stamp opaque_record(const char *output, const struct handoff *handoff,
 	};
 	struct batch batch;
 
-	start.barrier = (uint8_t)barrier;
+	start.opaque_cause = (uint8_t)cause;
 	int fd = sys_open(target->dir, target->path, O_PATH);
 	if (fd >= 0)
 		descriptor_link(link, fd);

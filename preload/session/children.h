@@ -20,7 +20,7 @@ void spawn_record(struct pt_stamp spawn, enum pt_spawn_method method, int child,
  * write its own. Returns the stamp for cancel_record().
  */
 struct pt_stamp opaque_record(const char *output, const struct handoff *handoff,
-                              enum pt_barrier barrier,
+                              enum pt_opaque_cause cause,
                               const struct target *target, const char *invoked,
                               char *const *argv);
 

@@ -134,7 +134,7 @@ void elf_inspect(struct target *target, int fd, union file_head *head,
 	bool elf32 = head->text[EI_CLASS] == ELFCLASS32;
 	target->elf32 = elf32;
 	if (!is_supported(head->elf64.e_machine, elf32)) {
-		target->barrier = PT_FOREIGN;
+		target->opaque_cause = PT_FOREIGN;
 		return;
 	}
 
@@ -143,7 +143,7 @@ void elf_inspect(struct target *target, int fd, union file_head *head,
 
 	/* ld.so has no interpreter either, but it has a DT_SONAME. */
 	if (complete && !layout.has_interpreter && !dynamic.has_soname)
-		target->barrier = PT_STATIC;
+		target->opaque_cause = PT_STATIC;
 	else if (dynamic.has_preinit && dynamic.first_needed)
 		find_sanitizer(target, fd, &dynamic);
 }

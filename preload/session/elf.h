@@ -22,8 +22,8 @@ union file_head {
 };
 
 /*
- * Sets the target's `elf32`, `barrier` and `sanitizer` if `head`, the first
- * `size` bytes of `fd`, belongs to an ELF program. Overwrites `head`.
+ * Sets the target's `elf32`, `opaque_cause` and `sanitizer` if `head`, the
+ * first `size` bytes of `fd`, belongs to an ELF program. Overwrites `head`.
  */
 void elf_inspect(struct target *target, int fd, union file_head *head,
                  size_t size);

@@ -43,13 +43,13 @@ struct attempt {
 };
 
 static int exec_opaque(const struct attempt *attempt, char *const *envp,
-                       enum pt_barrier barrier)
+                       enum pt_opaque_cause cause)
 {
 	const struct exec_call *call = attempt->call;
 	const char *output =
 		entry_value(attempt->settings->entries[SETTING_OUTPUT]);
 	struct pt_stamp start =
-		opaque_record(output, &attempt->handoff, barrier,
+		opaque_record(output, &attempt->handoff, cause,
 	                      &attempt->target, call->name.path, call->argv);
 
 	int result = attempt->execute(call, envp);
@@ -83,8 +83,8 @@ static int exec_with_library(const struct attempt *attempt)
 	if (vfork_state.spawn_ns)
 		vfork_state.exec_pages = child.pages;
 
-	if (child.barrier) {
-		result = exec_opaque(attempt, child.envp, child.barrier);
+	if (child.opaque_cause) {
+		result = exec_opaque(attempt, child.envp, child.opaque_cause);
 	} else if (must_keep_call(attempt, &child)) {
 		result = attempt->execute(call, call->envp);
 	} else {

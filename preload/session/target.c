@@ -128,7 +128,7 @@ static uint64_t fingerprint_of(const struct stat *status)
 
 static bool is_ordinary(const struct target *target)
 {
-	return target->elf32 == SYSTEM_IS_ELF32 && !target->barrier &&
+	return target->elf32 == SYSTEM_IS_ELF32 && !target->opaque_cause &&
 	       !target->sanitizer[0];
 }
 
@@ -166,7 +166,7 @@ void target_inspect(struct target *target, const struct target_name *name)
 	/* Assume a native, dynamically linked program. */
 	target->elf32 = SYSTEM_IS_ELF32;
 	target->missing = false;
-	target->barrier = PT_NO_BARRIER;
+	target->opaque_cause = PT_NOT_OPAQUE;
 	target->sanitizer[0] = '\0';
 	target->dir = name->dir;
 	target->path = name->path;
@@ -178,7 +178,7 @@ void target_inspect(struct target *target, const struct target_name *name)
 			break;
 	}
 	if (changes_identity(&status))
-		target->barrier = PT_PRIVILEGED;
+		target->opaque_cause = PT_PRIVILEGED;
 	else if (is_emulator(target->path))
-		target->barrier = PT_FOREIGN;
+		target->opaque_cause = PT_FOREIGN;
 }

@@ -21,7 +21,7 @@ struct target_name {
 struct target {
 	bool missing; /* the exec is bound to fail */
 	bool elf32;
-	enum pt_barrier barrier;
+	enum pt_opaque_cause opaque_cause;
 	char sanitizer[48]; /* a runtime that insists on being loaded first */
 
 	/* The file that the kernel will load: a script's interpreter. */

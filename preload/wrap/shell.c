@@ -92,7 +92,7 @@ prepare_shell(struct pt_stamp spawn, const char *command)
 	target_inspect(&target, &name);
 	child_environment_build(&child, environ, &target, &session.settings,
 	                        handoff);
-	if (child.barrier && child.envp != environ)
+	if (child.opaque_cause && child.envp != environ)
 		drop_unreachable_library();
 	else if (command && child.changes[0] && !child.was_complete)
 		replacement = restarting_command(child.changes, command);

@@ -35,10 +35,11 @@ static int call_real(const struct spawn_call *call, char *const *envp)
 	            call->argv, envp);
 }
 
-/* Sets `barrier` if the child cannot load the library. */
+/* Sets `cause` if the child cannot load the library. */
 static int spawn_with_library(const struct spawn_call *call,
                               const struct target *target,
-                              struct pt_stamp spawn, enum pt_barrier *barrier)
+                              struct pt_stamp spawn,
+                              enum pt_opaque_cause *cause)
 {
 	struct handoff handoff = { spawn.process, spawn.time_ns, 0, 0 };
 	struct child_environment child;
@@ -46,15 +47,15 @@ static int spawn_with_library(const struct spawn_call *call,
 
 	child_environment_build(&child, call->envp, target, &session.settings,
 	                        handoff);
-	*barrier = child.barrier;
+	*cause = child.opaque_cause;
 
 	int error = call_real(call, child.envp);
 	/* Our variables may have exceeded the size limit. */
-	if (error == E2BIG && !child.barrier) {
+	if (error == E2BIG && !child.opaque_cause) {
 		errno = saved_errno;
 		error = call_real(call, call->envp);
 		if (!child.was_complete)
-			*barrier = PT_NO_ROOM;
+			*cause = PT_NO_ROOM;
 	}
 	child_environment_release(&child);
 	return error;
@@ -64,7 +65,7 @@ static int traced_spawn(struct spawn_call call)
 {
 	struct target_name name = { AT_FDCWD, call.path, 0, call.search };
 	struct target target;
-	enum pt_barrier barrier;
+	enum pt_opaque_cause cause;
 	pid_t pid;
 
 	if (!session_is_recording())
@@ -75,15 +76,15 @@ static int traced_spawn(struct spawn_call call)
 	/* A file that is missing here may be there after the call's chdir. */
 	struct pt_stamp spawn = spawn_begin();
 	target_inspect(&target, &name);
-	int error = spawn_with_library(&call, &target, spawn, &barrier);
+	int error = spawn_with_library(&call, &target, spawn, &cause);
 	if (error)
 		return error;
 
 	spawn_record(spawn, PT_BY_SPAWN, *call.pid, NULL);
-	if (barrier) {
+	if (cause) {
 		struct handoff handoff = { spawn.process, spawn.time_ns, 0,
 			                   (uint32_t)*call.pid };
-		opaque_record(session_output(), &handoff, barrier, &target,
+		opaque_record(session_output(), &handoff, cause, &target,
 		              call.path, call.argv);
 	}
 	return 0;

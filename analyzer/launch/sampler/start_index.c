@@ -24,7 +24,7 @@ static void add_start(struct start_index *index, const char *body, size_t size)
 	const struct pt_start *start = (const void *)body;
 	const char *file = body + sizeof *start;
 
-	if (size < sizeof *start || start->barrier != PT_NO_BARRIER)
+	if (size < sizeof *start || start->opaque_cause != PT_NOT_OPAQUE)
 		return;
 
 	uint64_t key = key_of((pid_t)start->pid, file,
