@@ -53,7 +53,7 @@ counts_faults() {
 	[[ $(<out) == kept ]]
 }
 
-@test "the library alone stands aside for a counter that there is not, and says so" {
+@test "the library alone ignores an unknown counter, and says so" {
 	PHASETRACE_COUNTER=cycles PHASETRACE_OUTPUT=phasetrace.data LD_PRELOAD=$LIBRARY "$TOUCH" work 1 0
 	report_holds '(.notes | any(test("no counter called cycles"))) and .phases != []'
 }

@@ -62,7 +62,7 @@ need_zig() {
 		.process == $link.process and .thread != $link.thread)'
 }
 
-@test "a limit on file size makes the profiler stand aside" {
+@test "the profiler is not started under a limit on file size" {
 	need clang
 	GRANULARITY=0 unchanged 0 bash -c 'ulimit -f 64 && clang -O2 -c words.c'
 	notes "limit on file size"

@@ -17,7 +17,7 @@
 #define DECLARE(name) extern const struct preset preset_##name;
 #define ADDRESS(name) &preset_##name,
 PRESETS(DECLARE)
-static const struct preset *const presets[] = { PRESETS(ADDRESS) };
+static const struct preset *const presets[] = { PRESETS(ADDRESS) NULL };
 
 static char program[NAME_MAX + 1];
 static const struct preset *active;
@@ -45,7 +45,7 @@ static void name_program(void)
 void presets_start(void)
 {
 	name_program();
-	for (size_t i = 0; i < COUNT_OF(presets); i++) {
+	for (size_t i = 0; presets[i]; i++) {
 		if (!matches_any(program, presets[i]->programs))
 			continue;
 		skip_reason = presets[i]->start();
