@@ -36,7 +36,8 @@ enum {
 FILE_FORMATS(DECLARE_FILE)
 LOG_FORMATS(DECLARE_LOG)
 
-static const struct file_format *const file_formats[] = { FILE_FORMATS(LIST) };
+static const struct file_format *const file_formats[] = { FILE_FORMATS(LIST)
+	                                                          NULL };
 static const struct log_format *const log_formats[] = { LOG_FORMATS(LIST)
 	                                                        NULL };
 
@@ -63,7 +64,7 @@ static const struct file_format *detect(struct bytes head, bool binary)
 {
 	/* A peek may return more. The format must not depend on how much. */
 	head.size = MIN(head.size, (size_t)HEAD_SIZE);
-	for (size_t i = 0; i < COUNT_OF(file_formats); i++) {
+	for (size_t i = 0; file_formats[i]; i++) {
 		if (file_formats[i]->binary == binary &&
 		    file_formats[i]->recognizes(head))
 			return file_formats[i];

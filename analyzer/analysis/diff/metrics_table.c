@@ -119,7 +119,7 @@ static void add_processes(struct metrics_table *metrics, const struct run *run)
 	add_process_counts(metrics, run);
 }
 
-/* A lone profile's unit may be only its file's name, which each run changes. */
+/* Whether a profile's unit is just its file's name, which varies by run. */
 static bool is_file_title(const struct run *run, const char *unit)
 {
 	const char *rest = text_after(path_name(run->source), path_name(unit));
@@ -127,7 +127,7 @@ static bool is_file_title(const struct run *run, const char *unit)
 	return run->processes.count == 0 && rest && strchr(".-", *rest);
 }
 
-/* A unit that processes have keeps their values: they include its phases. */
+/* A unit keeps the values from its processes, which include its phases. */
 static void add_phases(struct metrics_table *metrics, const struct run *run,
                        enum row_kind kind, struct phase_totals totals)
 {
