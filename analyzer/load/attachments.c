@@ -33,16 +33,6 @@ static void discard(void *found)
 	free(found);
 }
 
-static void merge_profile(struct attachment_import *import, struct run *from,
-                          uint32_t process)
-{
-	struct run *run = import->run;
-	struct merge_input input = merge_input_of(from);
-
-	input.part = run_append(run, from);
-	attach_profile(run, &input, &import->trace, process);
-}
-
 static bool collect(size_t job, void *result, void *context)
 {
 	struct attachment_import *import = context;
@@ -54,7 +44,10 @@ static bool collect(size_t job, void *result, void *context)
 		complete = complete && !profile->warning;
 		if (process == NONE)
 			continue;
-		merge_profile(import, profile->run, process);
+
+		struct merge_input input = merge_input_of(profile->run);
+		input.part = run_append(import->run, profile->run);
+		attach_profile(import->run, &input, &import->trace, process);
 		profile->run = NULL;
 	}
 	import->incomplete += !complete;

@@ -23,12 +23,6 @@ static int64_t written_ns(const struct stat *status)
 	return seconds * SECOND + status->st_mtim.tv_nsec;
 }
 
-static const char *join(struct files *files, const char *dir, const char *name)
-{
-	return pool_format(&files->paths, "%s%s%s", dir,
-	                   text_ends(dir, "/") ? "" : "/", name);
-}
-
 static bool is_skipped(const char *name)
 {
 	return (name[0] == '.' && strcmp(name, ".ninja_log") != 0) ||
@@ -44,16 +38,19 @@ static void visit(struct dir_walk *walk, int parent, const char *dir,
 	if (is_skipped(name) ||
 	    fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) < 0)
 		return;
+
+	const char *path = pool_format(&walk->files->paths, "%s%s%s", dir,
+	                               text_ends(dir, "/") ? "" : "/", name);
 	if (S_ISDIR(status.st_mode)) {
-		VECTOR_PUSH(&walk->pending, join(walk->files, dir, name));
+		VECTOR_PUSH(&walk->pending, path);
 		return;
 	}
 	if (S_ISLNK(status.st_mode) && fstatat(parent, name, &status, 0) < 0)
 		return;
 	if (S_ISREG(status.st_mode))
-		VECTOR_PUSH(&walk->files->list,
-		            (struct file){ join(walk->files, dir, name),
-		                           walk->top, written_ns(&status) });
+		VECTOR_PUSH(
+			&walk->files->list,
+			(struct file){ path, walk->top, written_ns(&status) });
 }
 
 static int list_dir(struct dir_walk *walk, const char *dir, struct error *err)

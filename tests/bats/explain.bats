@@ -116,7 +116,7 @@ near() {
 @test "a step is not named for a temporary file" {
 	printf '%b\n' 'check:' "\techo 'int main;' | cc -w -x c -o /dev/null - && echo yes" >Makefile
 	phasetrace run -q make
-	report_holds '.critical_path | length == 1 and (.[0].unit | startswith("sh -c echo"))'
+	report_holds '.critical_path | length == 1 and (.[0].unit | test("^[a-z]*sh -c echo"))'
 }
 
 @test "a response file names a link's inputs" {

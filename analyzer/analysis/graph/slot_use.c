@@ -34,15 +34,16 @@ void slot_return(struct slot_use *use, uint32_t group)
 		use->spares[slots]--;
 }
 
-static void count_start(void *context, uint32_t node)
+static void count_slots(void *context, uint32_t index, bool starts)
 {
 	struct slot_use *use = context;
 	const struct step_graph *graph = use->graph;
-	uint32_t group = group_entered(graph, &graph->nodes.items[node]);
+	const struct node *node = &graph->nodes.items[index];
+	uint32_t group = (starts ? group_entered : group_left)(graph, node);
 
 	if (group == NONE)
 		return;
-	slot_take(use, group);
+	(starts ? slot_take : slot_return)(use, group);
 
 	uint32_t slots = graph->groups.items[group].slots;
 	if (slots != NONE)
@@ -51,21 +52,12 @@ static void count_start(void *context, uint32_t node)
 		            use->spares[slots] + 1);
 }
 
-static void count_end(void *context, uint32_t node)
-{
-	struct slot_use *use = context;
-	uint32_t group = group_left(use->graph, &use->graph->nodes.items[node]);
-
-	if (group != NONE)
-		slot_return(use, group);
-}
-
 /* A limit may come from MAKEFLAGS, say, which the trace does not record. */
 void raise_job_limits(struct step_graph *graph)
 {
 	struct slot_use use = slot_use_new(graph);
 
 	if (graph->slots.count > 0)
-		sweep_nodes(graph, count_start, count_end, &use);
+		sweep_nodes(graph, count_slots, &use);
 	slot_use_release(&use);
 }

@@ -281,9 +281,8 @@ static void start_close(struct edge_sweep *sweep, struct group_state *group)
 	group->unconsumed_at_trigger = 0;
 }
 
-static void on_start(void *context, uint32_t index)
+static void on_start(struct edge_sweep *sweep, uint32_t index)
 {
-	struct edge_sweep *sweep = context;
 	struct node node = *node_at(sweep, index);
 	uint32_t launcher = group_entered(sweep->graph, &node);
 
@@ -347,9 +346,8 @@ static void end_job(struct edge_sweep *sweep, uint32_t index, uint32_t launcher,
 		group->headers = join(sweep, &index, 1, group->headers);
 }
 
-static void on_end(void *context, uint32_t index)
+static void on_end(struct edge_sweep *sweep, uint32_t index)
 {
-	struct edge_sweep *sweep = context;
 	uint32_t launcher = group_left(sweep->graph, node_at(sweep, index));
 
 	if (launcher == NONE)
@@ -361,6 +359,11 @@ static void on_end(void *context, uint32_t index)
 	else
 		VECTOR_PUSH(&sweep->groups[launcher].unconsumed, index);
 	slot_return(&sweep->use, launcher);
+}
+
+static void visit(void *sweep, uint32_t index, bool starts)
+{
+	(starts ? on_start : on_end)(sweep, index);
 }
 
 void connect_steps(struct step_graph *graph, const struct run *run,
@@ -385,7 +388,7 @@ void connect_steps(struct step_graph *graph, const struct run *run,
 				(struct pool_state){ opened_ns, opened_ns,
 				                     .idle_ns = INT64_MIN };
 	}
-	sweep_nodes(graph, on_start, on_end, &sweep);
+	sweep_nodes(graph, visit, &sweep);
 	slot_use_release(&sweep.use);
 
 	for (size_t i = 0; i < graph->groups.count; i++)

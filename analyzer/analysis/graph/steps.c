@@ -43,8 +43,8 @@ void find_ready_times(const struct step_graph *graph, int64_t *ready_ns)
 		                    edge_span_ns(graph, edge));
 }
 
-void sweep_nodes(const struct step_graph *graph, node_visitor *on_start,
-                 node_visitor *on_end, void *context)
+void sweep_nodes(const struct step_graph *graph, node_visitor *visit,
+                 void *context)
 {
 	struct heap ends = { 0 };
 
@@ -53,12 +53,12 @@ void sweep_nodes(const struct step_graph *graph, node_visitor *on_start,
 	     i < graph->nodes.count && graph->nodes.items[i].kind != NODE_JOIN;
 	     i++) {
 		while (heap_due(&ends, graph->nodes.items[i].start_ns))
-			on_end(context, heap_pop(&ends).index);
-		on_start(context, i);
+			visit(context, heap_pop(&ends).index, false);
+		visit(context, i, true);
 		heap_push(&ends, graph->nodes.items[i].end_ns, i);
 	}
 	while (ends.count > 0)
-		on_end(context, heap_pop(&ends).index);
+		visit(context, heap_pop(&ends).index, false);
 	VECTOR_RELEASE(&ends);
 }
 

@@ -102,11 +102,11 @@ void step_graph_release(struct step_graph *graph);
 /* Fills in, by node, when its last dependency was met in the recorded run. */
 void find_ready_times(const struct step_graph *graph, int64_t *ready_ns);
 
-typedef void node_visitor(void *context, uint32_t node);
+typedef void node_visitor(void *context, uint32_t node, bool starts);
 
 /* Visits starts and ends in time order, ends first on a tie. Skips joins. */
-void sweep_nodes(const struct step_graph *graph, node_visitor *on_start,
-                 node_visitor *on_end, void *context);
+void sweep_nodes(const struct step_graph *graph, node_visitor *visit,
+                 void *context);
 
 /* The process that a step runs, inside any shells that only wrap it. */
 const struct process *step_command(const struct run *run,

@@ -61,12 +61,13 @@ struct rate_sweep {
 	double *integrals_ns;
 };
 
-/* `sign` is 1 for a step's start, and -1 for its end. */
-static void advance(struct rate_sweep *sweep, uint32_t index, double sign)
+static void advance(void *context, uint32_t index, bool starts)
 {
+	struct rate_sweep *sweep = context;
 	const struct node *node = &sweep->graph->nodes.items[index];
 	const struct cpu_demand *step = &sweep->demands[index];
-	int64_t ns = sign > 0 ? node->start_ns : node->end_ns;
+	int64_t ns = starts ? node->start_ns : node->end_ns;
+	double sign = starts ? 1 : -1;
 
 	if (node->kind != NODE_STEP)
 		return;
@@ -77,16 +78,6 @@ static void advance(struct rate_sweep *sweep, uint32_t index, double sign)
 	sweep->running.demand += sign * step->busy;
 	sweep->running.shares += sign * step->shares;
 	sweep->running.squares += sign * step->shares * MIN(step->shares, 1);
-}
-
-static void on_start(void *sweep, uint32_t node)
-{
-	advance(sweep, node, 1);
-}
-
-static void on_end(void *sweep, uint32_t node)
-{
-	advance(sweep, node, -1);
 }
 
 /* The integral of `rate` over each step's life. */
@@ -102,7 +93,7 @@ static double *integrate(const struct step_graph *graph, int cores,
 		.integrals_ns = ALLOCATE(double, graph->nodes.count),
 	};
 
-	sweep_nodes(graph, on_start, on_end, &sweep);
+	sweep_nodes(graph, advance, &sweep);
 	return sweep.integrals_ns;
 }
 

@@ -16,15 +16,10 @@ struct ready_queue {
 	struct heap ready; /* by pass or priority */
 	int64_t pass;
 	uint32_t position; /* the node that make has reached in this pass */
-	uint32_t next_waiter;
-	bool waiting;
+	bool waiting;      /* for a spare slot */
 };
 
-/* A linked list of the groups that wait for a spare slot, oldest first. */
-struct wait_list {
-	uint32_t first;
-	uint32_t last;
-};
+typedef VECTOR(uint32_t) index_stack;
 
 struct dispatcher {
 	const struct step_graph *graph;
@@ -33,9 +28,9 @@ struct dispatcher {
 	uint32_t *priorities;
 	struct slot_use use;
 	struct ready_queue *queues; /* by group */
-	struct wait_list *waiters;  /* by slot pool */
-	VECTOR(uint32_t) changed_groups;
-	VECTOR(uint32_t) changed_pools;
+	struct heap *waiters; /* by slot pool: groups, oldest ticket first */
+	int64_t tickets;
+	index_stack changed_groups, changed_pools;
 };
 
 struct dispatcher *dispatcher_new(const struct step_graph *graph, uint32_t jobs)
@@ -49,10 +44,8 @@ struct dispatcher *dispatcher_new(const struct step_graph *graph, uint32_t jobs)
 		.priorities = job_priorities(graph),
 		.use = slot_use_new(graph),
 		.queues = ALLOCATE(struct ready_queue, graph->groups.count),
-		.waiters = ALLOCATE(struct wait_list, graph->slots.count),
+		.waiters = ALLOCATE(struct heap, graph->slots.count),
 	};
-	for (size_t i = 0; i < graph->slots.count; i++)
-		dispatcher->waiters[i].first = NONE;
 	return dispatcher;
 }
 
@@ -60,6 +53,8 @@ void dispatcher_free(struct dispatcher *dispatcher)
 {
 	for (size_t i = 0; i < dispatcher->graph->groups.count; i++)
 		VECTOR_RELEASE(&dispatcher->queues[i].ready);
+	for (size_t i = 0; i < dispatcher->graph->slots.count; i++)
+		VECTOR_RELEASE(&dispatcher->waiters[i]);
 	VECTOR_RELEASE(&dispatcher->changed_groups);
 	VECTOR_RELEASE(&dispatcher->changed_pools);
 	slot_use_release(&dispatcher->use);
@@ -126,50 +121,36 @@ static uint32_t launch(struct dispatcher *dispatcher, uint32_t group)
 	return node;
 }
 
-static void wait_for_slot(struct dispatcher *dispatcher, uint32_t group,
-                          uint32_t slots)
-{
-	struct ready_queue *queue = &dispatcher->queues[group];
-	struct wait_list *waiters = &dispatcher->waiters[slots];
-
-	if (queue->waiting)
-		return;
-	queue->waiting = true;
-	queue->next_waiter = NONE;
-	if (waiters->first == NONE)
-		waiters->first = group;
-	else
-		dispatcher->queues[waiters->last].next_waiter = group;
-	waiters->last = group;
-}
-
 /* Starts a job that needs no spare slot, or else makes the group wait. */
 static uint32_t serve_group(struct dispatcher *dispatcher, uint32_t group)
 {
 	uint32_t slots = dispatcher->graph->groups.items[group].slots;
-	bool has_ready = dispatcher->queues[group].ready.count > 0;
+	struct ready_queue *queue = &dispatcher->queues[group];
 
-	if (has_ready && (slots == NONE || dispatcher->use.running[group] == 0))
+	if (queue->ready.count > 0 &&
+	    (slots == NONE || dispatcher->use.running[group] == 0))
 		return launch(dispatcher, group);
-	if (slots != NONE) {
-		if (has_ready)
-			wait_for_slot(dispatcher, group, slots);
-		VECTOR_PUSH(&dispatcher->changed_pools, slots);
+	if (slots == NONE)
+		return NONE;
+	if (queue->ready.count > 0 && !queue->waiting) {
+		queue->waiting = true;
+		heap_push(&dispatcher->waiters[slots], dispatcher->tickets++,
+		          group);
 	}
+	VECTOR_PUSH(&dispatcher->changed_pools, slots);
 	return NONE;
 }
 
 static uint32_t serve_waiters(struct dispatcher *dispatcher, uint32_t slots,
                               uint32_t limit)
 {
-	struct wait_list *waiters = &dispatcher->waiters[slots];
+	struct heap *waiters = &dispatcher->waiters[slots];
 
-	while (waiters->first != NONE &&
+	while (waiters->count > 0 &&
 	       dispatcher->use.spares[slots] + 1 < limit) {
-		uint32_t group = waiters->first;
+		uint32_t group = heap_pop(waiters).index;
 		struct ready_queue *queue = &dispatcher->queues[group];
 
-		waiters->first = queue->next_waiter;
 		queue->waiting = false;
 		if (queue->ready.count > 0)
 			return launch(dispatcher, group);
@@ -187,15 +168,14 @@ static uint32_t limit_of(const struct dispatcher *dispatcher, uint32_t index)
 
 uint32_t dispatcher_next(struct dispatcher *dispatcher)
 {
-	typeof(dispatcher->changed_groups) *groups =
-		&dispatcher->changed_groups;
-	typeof(dispatcher->changed_pools) *slots = &dispatcher->changed_pools;
+	index_stack *groups = &dispatcher->changed_groups;
+	index_stack *pools = &dispatcher->changed_pools;
 	uint32_t node = NONE;
 
 	while (node == NONE && groups->count > 0)
 		node = serve_group(dispatcher, groups->items[--groups->count]);
-	while (node == NONE && slots->count > 0) {
-		uint32_t pool = slots->items[--slots->count];
+	while (node == NONE && pools->count > 0) {
+		uint32_t pool = pools->items[--pools->count];
 
 		node = serve_waiters(dispatcher, pool,
 		                     limit_of(dispatcher, pool));

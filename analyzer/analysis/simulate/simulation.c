@@ -19,7 +19,7 @@
 #define THREAD_EFFICIENCY 0.7
 
 struct node_state {
-	uint32_t first_edge; /* index of its edges in `outgoing` */
+	uint32_t first_edge; /* out of it, or NONE */
 	uint32_t unmet;      /* dependencies not yet met */
 	uint32_t segment;
 	float speed; /* in this segment: above 1 with more threads */
@@ -33,7 +33,7 @@ struct simulation {
 	struct simulated_cores cores;
 	struct dispatcher *dispatcher;
 	struct node_state *nodes;
-	uint32_t *outgoing; /* the edges, by source */
+	uint32_t *next_edge; /* by edge: the next out of the same node */
 	int64_t bytes;
 	bool done;
 };
@@ -43,15 +43,15 @@ static void index_edges(struct simulation *sim)
 	const struct step_graph *graph = sim->graph;
 	struct node_state *nodes = sim->nodes;
 
-	FOR_EACH (edge, &graph->edges) {
-		nodes[edge->from].first_edge++;
+	for (size_t i = 0; i < graph->nodes.count; i++)
+		nodes[i].first_edge = NONE;
+	for (uint32_t i = (uint32_t)graph->edges.count; i-- > 0;) {
+		const struct edge *edge = &graph->edges.items[i];
+
+		sim->next_edge[i] = nodes[edge->from].first_edge;
+		nodes[edge->from].first_edge = i;
 		nodes[edge->to].unmet++;
 	}
-	for (size_t i = 1; i <= graph->nodes.count; i++)
-		nodes[i].first_edge += nodes[i - 1].first_edge;
-	for (uint32_t i = (uint32_t)graph->edges.count; i-- > 0;)
-		sim->outgoing[--nodes[graph->edges.items[i].from].first_edge] =
-			i;
 }
 
 /* NULL unless the node is a job of a tool such as cargo. */
@@ -162,9 +162,9 @@ static void meet_dependencies(struct simulation *sim, uint32_t index,
 	if (metadata && nodes[index].has_metadata)
 		return;
 	nodes[index].has_metadata = true;
-	for (uint32_t i = nodes[index].first_edge;
-	     i < nodes[index + 1].first_edge; i++) {
-		const struct edge *edge = &graph->edges.items[sim->outgoing[i]];
+	for (uint32_t i = nodes[index].first_edge; i != NONE;
+	     i = sim->next_edge[i]) {
+		const struct edge *edge = &graph->edges.items[i];
 
 		if ((edge->reason == REASON_METADATA) != metadata ||
 		    --nodes[edge->to].unmet > 0)
@@ -261,8 +261,8 @@ struct prediction simulate(const struct workload *workload,
 		.conditions = conditions,
 		.cores.count = conditions.cores,
 		.dispatcher = dispatcher_new(graph, conditions.jobs),
-		.nodes = ALLOCATE(struct node_state, graph->nodes.count + 1),
-		.outgoing = ALLOCATE(uint32_t, graph->edges.count),
+		.nodes = ALLOCATE(struct node_state, graph->nodes.count),
+		.next_edge = ALLOCATE(uint32_t, graph->edges.count),
 	};
 	int64_t peak_bytes = 0;
 
@@ -287,7 +287,7 @@ struct prediction simulate(const struct workload *workload,
 	cores_release(&sim.cores);
 	dispatcher_free(sim.dispatcher);
 	free(sim.nodes);
-	free(sim.outgoing);
+	free(sim.next_edge);
 	return prediction;
 }
 

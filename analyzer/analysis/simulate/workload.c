@@ -49,30 +49,9 @@ static struct node_sums *sum_up(const struct run *run,
 	return sums;
 }
 
-static double *find_cpu_waits(const struct step_graph *graph,
-                              const struct node_sums *sums, int cores)
-{
-	double *cpu_ns = ALLOCATE(double, graph->nodes.count);
-
-	for (size_t i = 0; i < graph->nodes.count; i++)
-		cpu_ns[i] = sums[i].cpu_ns;
-	double *cpu_wait_ns = estimate_cpu_waits(graph, cpu_ns, cores);
-	free(cpu_ns);
-	return cpu_wait_ns;
-}
-
 static int64_t clamp_ns(double ns)
 {
 	return (int64_t)MIN(MAX(ns, 0), (double)MEASURE_LIMIT);
-}
-
-static double uncontended_ns(const struct node *step,
-                             const struct node_sums *sums, double cpu_wait_ns)
-{
-	double wall_ns = (double)node_wall_ns(step);
-	double least_ns = MIN(sums->cpu_ns, wall_ns);
-
-	return MAX(least_ns, wall_ns - cpu_wait_ns);
 }
 
 /* The launcher's work for this node. A group's sums are under its NODE_OPEN. */
@@ -104,8 +83,12 @@ struct workload workload_of(const struct run *run,
 		.tasks = ALLOCATE(struct task, graph->nodes.count),
 	};
 	struct node_sums *sums = sum_up(run, graph, speedups);
-	double *cpu_wait_ns = find_cpu_waits(graph, sums, run->cores);
+	double *cpu_ns = ALLOCATE(double, graph->nodes.count);
 	double recorded_ns = 0, kept_ns = 0;
+
+	for (size_t i = 0; i < graph->nodes.count; i++)
+		cpu_ns[i] = sums[i].cpu_ns;
+	double *cpu_wait_ns = estimate_cpu_waits(graph, cpu_ns, run->cores);
 
 	for (size_t i = 0; i < graph->nodes.count; i++) {
 		const struct node *node = &graph->nodes.items[i];
@@ -116,8 +99,10 @@ struct workload workload_of(const struct run *run,
 		if (node->kind != NODE_STEP || sums[i].self_ns <= 0)
 			continue;
 
-		double wall_ns = uncontended_ns(node, &sums[i], cpu_wait_ns[i]);
-		recorded_ns += (double)node_wall_ns(node);
+		double ran_ns = (double)node_wall_ns(node);
+		double wall_ns =
+			MAX(MIN(cpu_ns[i], ran_ns), ran_ns - cpu_wait_ns[i]);
+		recorded_ns += ran_ns;
 		kept_ns += wall_ns;
 		task->wall_ns += clamp_ns(wall_ns * sums[i].faster_self_ns /
 		                          sums[i].self_ns);
@@ -127,6 +112,7 @@ struct workload workload_of(const struct run *run,
 		workload.has_role[process->role] = true;
 	workload.had_contention = kept_ns < 0.95 * recorded_ns;
 	free(cpu_wait_ns);
+	free(cpu_ns);
 	free(sums);
 
 	workload_add_memory(&workload, run);
