@@ -115,6 +115,14 @@ struct formatted human_share(int64_t part, int64_t whole)
 	return formatted("%.*f%%", part != 0 && fabs(percent) < 0.95, percent);
 }
 
+struct formatted human_estimate(int64_t ns, bool approximate)
+{
+	struct formatted time = human_time(ns), marked;
+
+	snprintf(marked.text, sizeof marked.text, "~%.30s", time.text);
+	return approximate && known(ns) ? marked : time;
+}
+
 struct formatted human_rss(int64_t bytes, bool is_bound)
 {
 	return formatted("%s%s", is_bound && known(bytes) ? "<=" : "",

@@ -18,6 +18,9 @@ struct formatted human_size(int64_t bytes);                /* 52 MB (10^6 B) */
 struct formatted human_count(int64_t count);               /* 12,345 */
 struct formatted human_share(int64_t part, int64_t whole); /* 80%, 0.4% */
 
+/* "1.20 s", or "~1.20 s" for an estimate. */
+struct formatted human_estimate(int64_t ns, bool approximate);
+
 /* "52 MB", or "<=52 MB" for an upper bound. */
 struct formatted human_rss(int64_t bytes, bool is_bound);
 

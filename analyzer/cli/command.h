@@ -10,6 +10,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdio.h>
 
 enum {
 	EXIT_ERROR = 2,
@@ -45,7 +46,8 @@ struct command {
 	const char *operands; /* for the usage line */
 	const char *summary;  /* one line; NULL hides the command */
 	const char *details;  /* more for --help, already wrapped; or NULL */
-	const struct option *options; /* ends with a zeroed one */
+	void (*print_details)(FILE *out); /* for details that a table holds */
+	const struct option *options;     /* ends with a zeroed one */
 	/*
 	 * Runs a program: options end at the first operand, and errors exit
 	 * with 125.

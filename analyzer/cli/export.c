@@ -1,7 +1,6 @@
-#include "output/export/export.h"
-
 #include "analysis/redact.h"
 #include "base/text.h"
+#include "cli/export_formats.h"
 #include "cli/options.h"
 #include "io/output_file.h"
 #include "load/files.h"
@@ -11,7 +10,6 @@
 #include "trace/trace.h"
 
 #include <signal.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 struct export_settings {
@@ -22,31 +20,8 @@ struct export_settings {
 	struct role_rules rules;
 };
 
-struct format {
-	const char *name;
-	const char *extensions[3];
-	void (*write)(const struct export_job *job);
-	bool every_run; /* of traces, rather than all merged into one */
-	bool needs_analysis;
-	bool needs_starts; /* it can hold nothing that lacks a start time */
-};
-
-/* The first row with a file's extension wins. */
-static const struct format formats[] = {
-	{ "html", { ".html", ".htm" }, export_html, .needs_analysis = true },
-	{ "chrome",
-	  { ".trace.json", ".chrome.json", ".trace" },
-	  export_chrome,
-	  .needs_starts = true },
-	{ "json", { ".json" }, .write = export_json },
-	{ "csv", { ".csv" }, export_csv, .every_run = true },
-	{ "folded", { ".folded", ".collapsed" }, .write = export_folded },
-};
-
-#define FORMAT_NAMES "json|chrome|html|csv|folded"
-
 static const struct option options[] = {
-	{ "format", 0, FORMAT_NAMES, option_text,
+	{ "format", 0, EXPORT_FORMAT_NAMES, option_text,
 	  offsetof(struct export_settings, format),
 	  "what to write (default: by the extension of OUT)" },
 	{ "output", 'o', "OUT", option_text,
@@ -63,38 +38,23 @@ static const struct option options[] = {
 };
 
 struct exporter {
-	const struct format *format;
+	const struct export_format *format;
 	struct export_job job;
 };
 
-static bool has_extension(const char *path, const struct format *format)
-{
-	size_t length = strlen(path);
-
-	for (size_t i = 0; i < COUNT_OF(format->extensions); i++) {
-		const char *extension = format->extensions[i];
-		if (extension && length >= strlen(extension) &&
-		    !strcasecmp(path + length - strlen(extension), extension))
-			return true;
-	}
-	return false;
-}
-
-static const struct format *
+static const struct export_format *
 choose_format(const struct export_settings *settings, struct error *err)
 {
-	for (size_t i = 0; i < COUNT_OF(formats); i++) {
-		if (settings->format
-		            ? text_equal(settings->format, formats[i].name)
-		            : has_extension(settings->output, &formats[i]))
-			return &formats[i];
-	}
-	if (text_equal(settings->output, "-"))
-		fail(err, "export needs --format " FORMAT_NAMES);
-	else
-		fail(err, "%s: unknown extension; add --format " FORMAT_NAMES,
-		     settings->output);
-	return NULL;
+	const struct export_format *format =
+		settings->format ? export_format_named(settings->format)
+				 : export_format_for_file(settings->output);
+
+	if (!format && text_equal(settings->output, "-"))
+		fail(err, "export needs --format %s", EXPORT_FORMAT_NAMES);
+	else if (!format)
+		fail(err, "%s: unknown extension; add --format %s",
+		     settings->output, EXPORT_FORMAT_NAMES);
+	return format;
 }
 
 /* Of the files in a directory, only those that can be read are inputs. */
@@ -216,7 +176,7 @@ static int write_runs(struct exporter *exporter,
 }
 
 static int write_output(const struct export_settings *settings,
-                        const struct format *format,
+                        const struct export_format *format,
                         const struct load_request *request, struct error *err)
 {
 	struct output_file *file = output_file_open(settings->output, err);
@@ -239,7 +199,7 @@ static int run_export(void *data, struct operands files, struct error *err)
 {
 	static const char *const default_files[] = { DEFAULT_TRACE, NULL };
 	const struct export_settings *settings = data;
-	const struct format *format = choose_format(settings, err);
+	const struct export_format *format = choose_format(settings, err);
 	struct load_request request = {
 		.paths = files.count ? files.items : default_files,
 		.count = files.count ? files.count : 1,
@@ -259,12 +219,7 @@ const struct command command_export = {
 	.name = "export",
 	.operands = "[FILE...]",
 	.summary = "write a timeline page, or data for other tools",
-	.details = "Formats, and the extensions that choose them:\n"
-		   "  html    .html        a timeline, in one file\n"
-		   "  chrome  .trace.json  for Perfetto and speedscope\n"
-		   "  json    .json        processes, phases and GC pauses\n"
-		   "  csv     .csv         a row for each process and phase\n"
-		   "  folded  .folded      stacks for flame graphs\n",
+	.print_details = export_formats_print,
 	.options = options,
 	.defaults = &(struct export_settings){ .output = "-" },
 	.settings_size = sizeof(struct export_settings),

@@ -50,6 +50,10 @@ void help_command(FILE *out, const struct command *command)
 		fprintf(out, "%s.\n\n", command->summary);
 	if (command->details)
 		fprintf(out, "%s\n\n", command->details);
+	if (command->print_details) {
+		command->print_details(out);
+		fputc('\n', out);
+	}
 
 	fputs("Options:\n", out);
 	FOR_EACH_OPTION (option, command)

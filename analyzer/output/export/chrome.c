@@ -221,7 +221,7 @@ static void write_events(struct chrome *chrome)
 	free(named);
 }
 
-void export_chrome(const struct export_job *job)
+static void write_chrome(const struct export_job *job)
 {
 	struct chrome chrome = {
 		.job = job,
@@ -245,3 +245,10 @@ void export_chrome(const struct export_job *job)
 	tracks_release(&chrome.tracks);
 	slices_release(&chrome.slices);
 }
+
+const struct export_format export_chrome = {
+	.summary = "for Perfetto and speedscope",
+	.extensions = { ".trace.json", ".chrome.json", ".trace" },
+	.write = write_chrome,
+	.needs_starts = true,
+};

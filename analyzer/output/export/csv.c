@@ -214,7 +214,7 @@ static void write_phase(struct csv_writer *writer, const struct phase *phase,
 	write_row(writer, &row);
 }
 
-void export_csv(const struct export_job *job)
+static void write_csv(const struct export_job *job)
 {
 	const struct run *run = job->run;
 	struct csv_writer writer = { .job = job };
@@ -238,3 +238,10 @@ void export_csv(const struct export_job *job)
 	buffer_release(&writer.cell);
 	buffer_release(&writer.args);
 }
+
+const struct export_format export_csv = {
+	.summary = "a row for each process and phase",
+	.extensions = { ".csv" },
+	.write = write_csv,
+	.every_run = true,
+};

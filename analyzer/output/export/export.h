@@ -1,7 +1,10 @@
 #ifndef PT_OUTPUT_EXPORT_EXPORT_H
 #define PT_OUTPUT_EXPORT_EXPORT_H
 
-/* The formats of `phasetrace export`. Write errors show on the stream. */
+/*
+ * The formats of `phasetrace export`. To add one, define `const struct
+ * export_format export_NAME`, and add X(NAME) to cli/export_formats.c.
+ */
 
 #include "model/run.h"
 
@@ -14,18 +17,20 @@ struct export_job {
 	const struct run *run;
 	const struct analysis *analysis; /* only if the format needs it */
 	int64_t min_duration_ns;
-	size_t runs;       /* that the run was chosen from */
+	size_t runs;       /* the run is the median of so many */
 	size_t run_number; /* from 1, when the runs come one by one */
 	bool redacted;
 };
 
-void export_json(const struct export_job *job);
-void export_chrome(const struct export_job *job);
-void export_folded(const struct export_job *job);
-void export_html(const struct export_job *job);
-
-/* Call it for each run in turn. */
-void export_csv(const struct export_job *job);
+struct export_format {
+	const char *summary;       /* for --help */
+	const char *extensions[4]; /* at most three; --help shows the first */
+	void (*write)(
+		const struct export_job *job); /* need not check for errors */
+	bool every_run; /* call write() for each run, not just the median */
+	bool needs_analysis; /* fill in `job->analysis` */
+	bool needs_starts;   /* it cannot show a phase without a start time */
+};
 
 /* Whether something is long enough to be listed. */
 static inline bool export_lists(const struct export_job *job, int64_t wall_ns)

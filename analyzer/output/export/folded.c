@@ -245,7 +245,7 @@ static void release_tree(struct call_tree *tree)
 	free(tree->waits_ns);
 }
 
-void export_folded(const struct export_job *job)
+static void write_folded(const struct export_job *job)
 {
 	const struct run *run = job->run;
 	struct call_tree tree = {
@@ -271,3 +271,9 @@ void export_folded(const struct export_job *job)
 	write_stacks(&tree);
 	release_tree(&tree);
 }
+
+const struct export_format export_folded = {
+	.summary = "stacks for flame graphs",
+	.extensions = { ".folded", ".collapsed" },
+	.write = write_folded,
+};

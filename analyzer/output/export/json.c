@@ -78,7 +78,7 @@ static void write_pause(struct json_writer *json, const struct gc_pause *pause)
 	json_end_object(json);
 }
 
-void export_json(const struct export_job *job)
+static void write_json(const struct export_job *job)
 {
 	const struct run *run = job->run;
 	struct json_writer json = { .out = job->out };
@@ -119,3 +119,9 @@ void export_json(const struct export_job *job)
 	times_release(&times);
 	thread_labels_release(&threads);
 }
+
+const struct export_format export_json = {
+	.summary = "processes, phases and GC pauses",
+	.extensions = { ".json" },
+	.write = write_json,
+};

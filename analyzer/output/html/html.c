@@ -31,9 +31,16 @@ static void write_data(const struct export_job *job)
 	buffer_release(&page.text);
 }
 
-void export_html(const struct export_job *job)
+static void write_html(const struct export_job *job)
 {
 	fwrite(before_data, 1, sizeof before_data, job->out);
 	write_data(job);
 	fwrite(after_data, 1, sizeof after_data, job->out);
 }
+
+const struct export_format export_html = {
+	.summary = "a timeline, in one file",
+	.extensions = { ".html", ".htm" },
+	.write = write_html,
+	.needs_analysis = true,
+};

@@ -8,7 +8,6 @@
  */
 
 #include "analysis/analysis.h"
-#include "base/numbers.h"
 #include "output/text/screen.h"
 
 /*
@@ -40,14 +39,5 @@ void report_tree(const struct screen *screen, const struct analysis *analysis,
                  size_t top);
 void report_footnotes(const struct screen *screen,
                       const struct analysis *analysis);
-
-/* "1.20 s", or "~1.20 s" if the time is only an estimate. */
-static inline struct formatted human_estimate(int64_t ns, bool approximate)
-{
-	struct formatted time = human_time(ns), marked;
-
-	snprintf(marked.text, sizeof marked.text, "~%.30s", time.text);
-	return approximate ? marked : time;
-}
 
 #endif

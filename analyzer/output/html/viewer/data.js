@@ -28,7 +28,9 @@
 /** @typedef {Job | Process | Inner} Subject */
 /** @typedef {ReturnType<typeof readBuild>} Build */
 
-export const FLAGS = { forked: 1, inPlace: 2, opaque: 4, unfinished: 8, rssIsBound: 16, truncated: 32 };
+export const FLAGS = {
+  forked: 1, inPlace: 2, opaque: 4, unfinished: 8, rssIsBound: 16, truncated: 32, approximate: 64,
+};
 
 /** @type {string[]} */
 let strings = [];

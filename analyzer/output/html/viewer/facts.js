@@ -15,6 +15,7 @@ const LISTED_PHASES = 5;
 const CAVEATS = [
   [FLAGS.opaque, "The tracer could not enter it, so what it started is not shown."],
   [FLAGS.unfinished, "Its end was not seen."],
+  [FLAGS.approximate, "Its start or end was not seen exactly, so its wall time is an estimate."],
   [FLAGS.truncated, "Its command line was too long to record whole."],
 ];
 
@@ -64,7 +65,7 @@ function shortcuts(title, subjects, onPick) {
 /** @param {Process} process */
 function processFacts(process) {
   const figures = headed(process, titleOf(process), [
-    ["Wall", formatTime(process.end - process.start)],
+    ["Wall", (process.flags & FLAGS.approximate ? "~" : "") + formatTime(process.end - process.start)],
     ["Self", formatTime(process.self)],
     ["CPU", formatTime(process.cpu)],
     ["Peak RSS", formatSize(process.rss, (process.flags & FLAGS.rssIsBound) !== 0)],
