@@ -1,6 +1,7 @@
 #include "analysis/caveats.h"
 
-#include "output/text/words.h"
+#include "base/buffer.h"
+#include "base/numbers.h"
 
 /* Processes use a little CPU time after their last record. */
 #define NEARLY_ALL 0.95

@@ -46,14 +46,17 @@ void buffer_format(struct buffer *buffer, const char *format, ...)
 
 void buffer_vformat(struct buffer *buffer, const char *format, va_list args)
 {
-	va_list measured;
+	char first_try[256]; /* saves formatting most texts twice */
+	va_list copy;
 
-	va_copy(measured, args);
-	int length = vsnprintf(NULL, 0, format, measured);
-	va_end(measured);
-	if (length > 0)
+	va_copy(copy, args);
+	int length = vsnprintf(first_try, sizeof first_try, format, copy);
+	va_end(copy);
+	if (length >= (int)sizeof first_try)
 		vsnprintf(extend(buffer, (size_t)length), (size_t)length + 1,
 		          format, args);
+	else if (length > 0)
+		buffer_add(buffer, first_try, (size_t)length);
 }
 
 const char *buffer_text(const struct buffer *buffer)

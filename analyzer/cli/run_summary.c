@@ -1,11 +1,11 @@
 #include "cli/run_summary.h"
 
 #include "analysis/diff/statistics.h"
+#include "base/buffer.h"
+#include "base/numbers.h"
 #include "base/text.h"
 #include "load/load.h"
 #include "output/report/report.h"
-#include "output/text/numbers.h"
-#include "output/text/words.h"
 
 #include <inttypes.h>
 #include <sys/wait.h>

@@ -74,6 +74,17 @@ enum marker_status {
 	MARKER_FIRED,
 };
 
+static inline const char *marker_status_name(enum marker_status status)
+{
+	static const char *const names[] = {
+		[MARKER_UNMATCHED] = "unmatched",
+		[MARKER_REFUSED] = "refused",
+		[MARKER_NEVER_CALLED] = "never-called",
+		[MARKER_FIRED] = "fired",
+	};
+	return names[status];
+}
+
 /* The result of one --marker pattern, over all processes. */
 struct marker {
 	const char *pattern;

@@ -1,8 +1,10 @@
 #include "analysis/findings/rule.h"
 
 #include "analysis/redact.h"
+#include "base/buffer.h"
+#include "base/numbers.h"
 #include "model/classify/process_name.h"
-#include "output/text/words.h"
+#include "output/text/escape.h"
 
 enum {
 	NAME_COLUMNS = 40,

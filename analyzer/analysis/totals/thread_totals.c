@@ -7,15 +7,15 @@
 
 #include <string.h>
 
-/* A phase with a start that lies in no other. */
-struct root {
+/* A phase that has a start time and no parent. */
+struct root_phase {
 	uint32_t thread;
 	const struct phase *phase;
 };
 
 struct thread_times {
-	int64_t *of; /* each thread, and then the phases that have none */
-	int64_t repeated_gc_ns; /* that two roots of one thread both hold */
+	int64_t *of; /* by thread, and one more for phases without one */
+	int64_t repeated_gc_ns; /* GC time in two overlapping roots */
 };
 
 static void add(int64_t *total, int64_t value)
@@ -25,7 +25,7 @@ static void add(int64_t *total, int64_t value)
 
 static int compare_roots(const void *left, const void *right)
 {
-	const struct root *a = left, *b = right;
+	const struct root_phase *a = left, *b = right;
 
 	return COMPARE(a->thread, b->thread)
 	               ?: COMPARE(a->phase->start_ns, b->phase->start_ns);
@@ -33,7 +33,7 @@ static int compare_roots(const void *left, const void *right)
 
 /* Roots on one thread can overlap in part, and that time counts once. */
 static void add_roots(struct thread_times *times, const struct run *run,
-                      const struct root *roots, size_t count)
+                      const struct root_phase *roots, size_t count)
 {
 	struct gc_index *pauses = gc_index_new(run);
 	int64_t until_ns = UNKNOWN;
@@ -57,8 +57,8 @@ static void add_roots(struct thread_times *times, const struct run *run,
 	free(pauses);
 }
 
-/* Such a sum stands for calls that lie in phases, but in which is unknown. */
-static bool is_loose_sum(const struct run *run, const struct phase *phase)
+/* A sum of short calls, of which we do not know the enclosing phases. */
+static bool is_unplaced_sum(const struct run *run, const struct phase *phase)
 {
 	return phase->summed && phase->parent == NONE && run->traced;
 }
@@ -66,18 +66,18 @@ static bool is_loose_sum(const struct run *run, const struct phase *phase)
 static struct thread_times time_threads(const struct run *run,
                                         const uint32_t *threads)
 {
-	uint32_t nowhere = (uint32_t)run->threads.count;
-	struct thread_times times = { ALLOCATE(int64_t, nowhere + 1), 0 };
-	VECTOR(struct root) roots = { 0 };
+	uint32_t no_thread = (uint32_t)run->threads.count;
+	struct thread_times times = { ALLOCATE(int64_t, no_thread + 1), 0 };
+	VECTOR(struct root_phase) roots = { 0 };
 
-	for (uint32_t id = 0; id <= nowhere; id++)
+	for (uint32_t id = 0; id <= no_thread; id++)
 		times.of[id] = UNKNOWN;
 	FOR_EACH (phase, &run->phases) {
 		uint32_t thread = phase->thread == NONE
-		                          ? nowhere
+		                          ? no_thread
 		                          : threads[phase->thread];
 
-		if (is_loose_sum(run, phase)) {
+		if (is_unplaced_sum(run, phase)) {
 			add(&times.of[thread], phase->self_ns);
 			continue;
 		}
@@ -85,8 +85,9 @@ static struct thread_times time_threads(const struct run *run,
 			add(&times.of[thread], -phase->summed_ns);
 		if (phase->parent != NONE || phase->overlaps)
 			continue;
-		if (thread != nowhere && phase_is_timed(phase))
-			VECTOR_PUSH(&roots, (struct root){ thread, phase });
+		if (thread != no_thread && phase_is_timed(phase))
+			VECTOR_PUSH(&roots,
+			            (struct root_phase){ thread, phase });
 		else
 			add(&times.of[thread], phase->wall_ns);
 	}
@@ -107,7 +108,10 @@ static int compare_threads(const void *left, const void *right)
 	return strcmp(a->name, b->name);
 }
 
-/* One for each thread, though those that another stands for have no name. */
+/*
+ * Returns a total for each thread. If two sources describe one thread, the
+ * first entry gets the total and the second has no name.
+ */
 static struct thread_total *sum_threads(const struct run *run)
 {
 	struct thread_total *sums =
@@ -158,7 +162,7 @@ struct phase_total phases_overall(const struct run *run)
 	FOR_EACH (phase, &run->phases)
 		phase_total_add(&sum, phase,
 		                phase->parent != NONE || phase->overlaps ||
-		                        is_loose_sum(run, phase));
+		                        is_unplaced_sum(run, phase));
 	sum.name = "total";
 	sum.count = sum.total_ns = sum.self_ns = sum.rss_growth_bytes = UNKNOWN;
 	sum.gc_ns = measure_subtract(sum.gc_ns, times.repeated_gc_ns);

@@ -1,7 +1,8 @@
+#include "base/buffer.h"
 #include "base/memory.h"
+#include "base/numbers.h"
 #include "base/text.h"
 #include "output/compare/aggregate.h"
-#include "output/text/numbers.h"
 #include "output/text/table.h"
 
 #include <inttypes.h>

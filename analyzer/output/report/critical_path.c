@@ -1,5 +1,6 @@
 /* The critical path: its longest steps in a line, and all in a table. */
 
+#include "base/buffer.h"
 #include "base/heap.h"
 #include "base/memory.h"
 #include "base/numbers.h"
@@ -23,12 +24,11 @@ static bool *mark_longest(const struct critical_path *path, size_t count,
 	struct heap longest = { 0 };
 
 	for (uint32_t i = 0; i < path->steps.count; i++) {
-		if (path->steps.items[i].wall_ns < least_ns)
-			continue;
-		heap_push(&longest, path->steps.items[i].wall_ns, i);
-		if (longest.count > count)
-			least_ns = heap_pop(&longest).key + 1;
+		if (path->steps.items[i].wall_ns >= least_ns)
+			top_push(&longest, count, path->steps.items[i].wall_ns,
+			         i);
 	}
+	top_sort(&longest);
 	FOR_EACH (step, &longest)
 		marks[step->index] = true;
 	VECTOR_RELEASE(&longest);
@@ -42,7 +42,6 @@ static bool add_chain(struct buffer *line, const struct critical_path *path,
 	bool *shown = mark_longest(
 		path, count,
 		path->steps.count > count ? path->wall_ns / 100 : 0);
-	struct buffer name = { 0 };
 	bool any = false;
 
 	for (size_t i = 0; i < path->steps.count; i++) {
@@ -54,12 +53,9 @@ static bool add_chain(struct buffer *line, const struct critical_path *path,
 			continue;
 		any |= shown[i];
 		buffer_add_text(line, i > 0 ? " > " : "");
-		buffer_truncate(&name, 0);
-		add_escaped(&name,
-		            shown[i] ? path->steps.items[i].unit : "...");
-		add_shortened(line, buffer_text(&name), name_columns);
+		add_fitted(line, shown[i] ? path->steps.items[i].unit : "...",
+		           name_columns);
 	}
-	buffer_release(&name);
 	free(shown);
 	return any;
 }
@@ -191,9 +187,6 @@ void report_critical_path(const struct screen *screen,
 	free(shown);
 	table_finish(table, screen);
 
-	if (path->steps.count > top)
-		screen_paragraph(
-			screen, STYLE_FAINT, "%s shorter steps are left out.",
-			human_count((int64_t)(path->steps.count - top)).text);
+	print_left_out(screen, path->steps.count, top);
 	print_rest(screen, run, path);
 }

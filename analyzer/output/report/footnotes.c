@@ -1,7 +1,8 @@
 /* The end of a report: which markers fired, and what was not seen. */
 
+#include "base/buffer.h"
+#include "base/numbers.h"
 #include "output/report/sections.h"
-#include "output/text/words.h"
 
 #include <limits.h>
 

@@ -3,7 +3,6 @@
 #include "analysis/totals/phase_totals.h"
 #include "io/json_writer.h"
 #include "output/report/report.h"
-#include "output/text/words.h"
 
 enum {
 	SCHEMA = 1

@@ -1,5 +1,6 @@
 /* Memory at the peak, and at the moment when SIGKILL ended a process. */
 
+#include "base/buffer.h"
 #include "base/numbers.h"
 #include "model/chain.h"
 #include "model/classify/process_name.h"
@@ -23,13 +24,11 @@ static const char how_estimated[] =
 static void add_name(struct buffer *text, const struct process *process,
                      int columns)
 {
-	struct buffer name = { 0 }, escaped = { 0 };
+	struct buffer name = { 0 };
 
 	add_brief_name(&name, process);
-	add_escaped(&escaped, buffer_text(&name));
-	add_shortened(text, buffer_text(&escaped), columns);
+	add_fitted(text, buffer_text(&name), columns);
 	buffer_release(&name);
-	buffer_release(&escaped);
 }
 
 /* Adds the largest holders but `except`, as many as fit the screen. */
@@ -177,10 +176,7 @@ static void print_holders(const struct screen *screen, const struct run *run,
 	}
 	table_finish(table, screen);
 	buffer_release(&name);
-	if (holders->list.count > top)
-		screen_paragraph(
-			screen, STYLE_FAINT, "%s smaller ones are left out.",
-			human_count((int64_t)(holders->list.count - top)).text);
+	print_left_out(screen, holders->list.count, top);
 }
 
 static void print_peak(const struct screen *screen, const struct run *run,

@@ -1,9 +1,9 @@
 /* Tables of totals by role, tool or unit. */
 
+#include "base/numbers.h"
 #include "output/report/phase_views.h"
 #include "output/report/sections.h"
 #include "output/text/table.h"
-#include "output/text/words.h"
 
 static void add_total(struct table *table, const struct total *total)
 {

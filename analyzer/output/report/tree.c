@@ -1,12 +1,13 @@
 /* The processes, each under the one that started it. */
 
+#include "base/buffer.h"
 #include "base/heap.h"
 #include "base/memory.h"
+#include "base/numbers.h"
 #include "model/classify/process_name.h"
 #include "model/walk.h"
 #include "output/report/phase_views.h"
 #include "output/report/report.h"
-#include "output/text/words.h"
 
 #define NUMBERS "%7s %8s %8s %8s  %-10s "
 
@@ -34,11 +35,10 @@ static void choose(struct tree_view *tree, size_t top)
 		return;
 	FOR_EACH (process, &run->processes) {
 		tree->depths[process_id(run, process)] = NONE;
-		heap_push(&longest, process_wall_ns(process),
-		          process_id(run, process));
-		if (longest.count > top)
-			heap_pop(&longest);
+		top_push(&longest, top, process_wall_ns(process),
+		         process_id(run, process));
 	}
+	top_sort(&longest);
 	FOR_EACH (chosen, &longest) {
 		for (uint32_t id = chosen->index;
 		     id != NONE && tree->depths[id];

@@ -1,7 +1,8 @@
 /* How long the build waited for linkers and assemblers. */
 
+#include "base/buffer.h"
+#include "base/numbers.h"
 #include "output/report/sections.h"
-#include "output/text/words.h"
 
 enum {
 	NAMED_LINKERS = 2,
