@@ -125,8 +125,9 @@ struct formatted human_estimate(int64_t ns, bool approximate)
 
 struct formatted human_rss(int64_t bytes, bool is_bound)
 {
-	return formatted("%s%s", is_bound && known(bytes) ? "<=" : "",
-	                 human_size(bytes).text);
+	struct formatted size = human_size(bytes);
+
+	return is_bound && known(bytes) ? formatted("<=%s", size.text) : size;
 }
 
 struct formatted human_ending(int exit_code, int signal)

@@ -1,9 +1,9 @@
 #include "io/json_writer.h"
 
+#include "base/disruptive.h"
 #include "base/map.h"
 #include "base/measure.h"
 #include "base/utf8.h"
-#include "io/disruptive.h"
 
 #include <math.h>
 #include <string.h>

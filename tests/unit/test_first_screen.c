@@ -2,10 +2,10 @@
 
 #include "unit/unit.h"
 
+#include "base/escape.h"
 #include "base/memory.h"
 #include "model/nesting.h"
 #include "output/report/report.h"
-#include "output/text/escape.h"
 #include "unit/sketch.h"
 
 #include <string.h>

@@ -2,11 +2,11 @@
 
 #include "unit/unit.h"
 
+#include "base/escape.h"
 #include "base/map.h"
 #include "base/measure.h"
 #include "base/numbers.h"
 #include "io/json_writer.h"
-#include "output/text/escape.h"
 #include "output/text/shell_word.h"
 #include "output/text/table.h"
 

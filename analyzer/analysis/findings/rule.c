@@ -2,9 +2,9 @@
 
 #include "analysis/redact.h"
 #include "base/buffer.h"
+#include "base/escape.h"
 #include "base/numbers.h"
 #include "model/classify/process_name.h"
-#include "output/text/escape.h"
 
 enum {
 	NAME_COLUMNS = 40,

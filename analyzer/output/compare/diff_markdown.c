@@ -1,7 +1,7 @@
 /* A comparison in GitHub's Markdown. Names from the build are escaped. */
 
+#include "base/escape.h"
 #include "output/compare/diff_content.h"
-#include "output/text/escape.h"
 
 #include <ctype.h>
 #include <string.h>

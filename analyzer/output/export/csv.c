@@ -3,9 +3,9 @@
 #include "output/export/export.h"
 
 #include "analysis/totals/times.h"
+#include "base/escape.h"
 #include "base/memory.h"
 #include "output/export/thread_labels.h"
-#include "output/text/escape.h"
 #include "output/text/shell_word.h"
 
 #include <inttypes.h>

@@ -18,7 +18,7 @@ struct export_job {
 	const struct analysis *analysis; /* only if the format needs it */
 	int64_t min_duration_ns;
 	size_t runs;       /* the run is the median of so many */
-	size_t run_number; /* from 1, when the runs come one by one */
+	size_t run_number; /* from 1, if all runs are exported */
 	bool redacted;
 };
 
@@ -38,13 +38,15 @@ static inline bool export_lists(const struct export_job *job, int64_t wall_ns)
 	return !known(wall_ns) || wall_ns >= job->min_duration_ns;
 }
 
-/* By process: its nearest ancestor that is listed, or NONE. Use free(). */
+/*
+ * For each process, its nearest listed ancestor or NONE. Release with free().
+ */
 uint32_t *export_parents(const struct export_job *job);
 
 /* Where a process ran, or NULL. Accepts NONE. */
 const char *host_of(const struct run *run, uint32_t id);
 
-/* Whether a curve of busy cores would have anything to go by. */
+/* Whether any process has a known CPU time. */
 bool cpu_is_measured(const struct run *run);
 
 #endif

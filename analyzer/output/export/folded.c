@@ -3,10 +3,10 @@
 #include "output/export/export.h"
 
 #include "analysis/totals/times.h"
+#include "base/escape.h"
 #include "base/hash.h"
 #include "base/memory.h"
 #include "output/export/slices.h"
-#include "output/text/escape.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 #include "output/html/page.h"
 
-#include "output/text/escape.h"
+#include "base/escape.h"
 #include "output/text/shell_word.h"
 
 /* Writes the index of the string in `page->text`. */

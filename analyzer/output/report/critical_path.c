@@ -1,12 +1,12 @@
 /* The critical path: its longest steps in a line, and all in a table. */
 
 #include "base/buffer.h"
+#include "base/escape.h"
 #include "base/heap.h"
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "base/text.h"
 #include "output/report/sections.h"
-#include "output/text/escape.h"
 #include "output/text/table.h"
 
 enum {

@@ -1,11 +1,11 @@
 /* The top of the report: the command and its totals, failures and findings. */
 
 #include "base/buffer.h"
+#include "base/escape.h"
 #include "base/numbers.h"
 #include "base/text.h"
 #include "model/classify/process_name.h"
 #include "output/report/sections.h"
-#include "output/text/escape.h"
 
 #define APART "   "
 

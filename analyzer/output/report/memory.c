@@ -1,11 +1,11 @@
 /* Memory at the peak, and at the moment when SIGKILL ended a process. */
 
 #include "base/buffer.h"
+#include "base/escape.h"
 #include "base/numbers.h"
 #include "model/chain.h"
 #include "model/classify/process_name.h"
 #include "output/report/sections.h"
-#include "output/text/escape.h"
 #include "output/text/sparkline.h"
 #include "output/text/table.h"
 

@@ -1,10 +1,10 @@
 /* The table of the slowest compiles, links and other work. */
 
 #include "base/buffer.h"
+#include "base/escape.h"
 #include "base/numbers.h"
 #include "model/classify/process_name.h"
 #include "output/report/sections.h"
-#include "output/text/escape.h"
 #include "output/text/table.h"
 
 enum {

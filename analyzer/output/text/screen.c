@@ -1,8 +1,8 @@
 #include "output/text/screen.h"
 
+#include "base/escape.h"
 #include "base/numbers.h"
 #include "base/text.h"
-#include "output/text/escape.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "output/text/shell_word.h"
 
-#include "output/text/escape.h"
+#include "base/escape.h"
 
 #include <ctype.h>
 #include <stdbool.h>

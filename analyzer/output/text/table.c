@@ -1,8 +1,8 @@
 #include "output/text/table.h"
 
+#include "base/escape.h"
 #include "base/memory.h"
 #include "base/vector.h"
-#include "output/text/escape.h"
 
 #include <ctype.h>
 #include <limits.h>

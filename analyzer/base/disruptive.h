@@ -1,5 +1,5 @@
-#ifndef PT_IO_DISRUPTIVE_H
-#define PT_IO_DISRUPTIVE_H
+#ifndef PT_BASE_DISRUPTIVE_H
+#define PT_BASE_DISRUPTIVE_H
 
 #include <stdbool.h>
 #include <stdint.h>

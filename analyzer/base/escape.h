@@ -1,5 +1,5 @@
-#ifndef PT_OUTPUT_TEXT_ESCAPE_H
-#define PT_OUTPUT_TEXT_ESCAPE_H
+#ifndef PT_BASE_ESCAPE_H
+#define PT_BASE_ESCAPE_H
 
 /*
  * Escaped text is valid UTF-8 that cannot move a cursor, restyle a terminal or

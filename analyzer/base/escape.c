@@ -1,7 +1,7 @@
-#include "output/text/escape.h"
+#include "base/escape.h"
 
+#include "base/disruptive.h"
 #include "base/utf8.h"
-#include "io/disruptive.h"
 
 #include <locale.h>
 #include <stdbool.h>
