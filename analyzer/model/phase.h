@@ -55,7 +55,7 @@ struct phase {
 	bool summed : 1;      /* the total of calls below the granularity */
 	bool thresholded : 1; /* its source omits short calls altogether */
 	bool recursive : 1;   /* inside another of the same name */
-	bool overlaps : 1;    /* nesting unknown, so it has no self time */
+	bool overlaps : 1;    /* nesting unknown: no self time, no total */
 	bool unfinished : 1;  /* its thread or process ended first */
 };
 

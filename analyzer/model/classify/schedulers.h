@@ -6,15 +6,13 @@
 #include "model/run.h"
 
 struct scheduler {
-
 	const char *jobs_option; /* such as "--jobs", or NULL */
 	char jobs_letter;
 	/* By default it runs this many more jobs than there are cores. */
 	uint8_t beyond_cores;
 	/* Recursive invocations share one set of job slots. */
 	bool jobserver;
-	/* It tries all later targets before it retries one that was not ready.
-	 */
+	/* It tries all later targets before it retries a blocked one. */
 	bool in_passes;
 	/* It starts one process for each line of a recipe. */
 	bool line_by_line;
