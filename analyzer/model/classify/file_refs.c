@@ -230,7 +230,8 @@ static void add_command_line(struct file_refs *refs,
 	refs->dir = cwd;
 }
 
-static void add_process(struct file_refs *refs, const struct process *process)
+void file_refs_add_process(struct file_refs *refs,
+                           const struct process *process)
 {
 	dir_enter(&refs->dir, process->cwd);
 	add_program(refs, process->invoked ?: process->exe);
@@ -262,7 +263,7 @@ void file_refs_add_step(struct file_refs *refs, const struct run *run,
 			run_process(run, process->parent)->role == ROLE_DRIVER;
 
 		if (!process->forked && !repeats_driver)
-			add_process(refs, process);
+			file_refs_add_process(refs, process);
 	}
 }
 

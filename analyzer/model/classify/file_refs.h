@@ -47,6 +47,10 @@ struct file_refs {
 /* Empties it for the next step, and keeps its memory. */
 void file_refs_clear(struct file_refs *refs);
 
+/* Adds the files that one process names. */
+void file_refs_add_process(struct file_refs *refs,
+                           const struct process *process);
+
 /* Adds the files that `head` and all its descendants name. */
 void file_refs_add_step(struct file_refs *refs, const struct run *run,
                         const struct process *head);

@@ -1,6 +1,7 @@
 #include "model/classify/process_name.h"
 
 #include "base/text.h"
+#include "model/classify/file_refs.h"
 
 enum {
 	COMMAND_BYTES = 200,
@@ -87,8 +88,16 @@ void add_process_name(struct buffer *text, const struct run *run,
 
 void add_brief_name(struct buffer *text, const struct process *process)
 {
-	if (process->role == ROLE_OTHER && !process->unit)
-		add_process_command(text, process);
-	else
+	struct file_refs refs = { 0 };
+
+	if (process->role != ROLE_OTHER || process->unit) {
 		add_tool_and_unit(text, process);
+		return;
+	}
+	file_refs_add_process(&refs, process);
+	if (refs.product.size > 0)
+		buffer_format(text, "%s %s", process->tool, refs.product.data);
+	else
+		add_process_command(text, process);
+	file_refs_release(&refs);
 }

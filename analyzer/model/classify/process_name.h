@@ -23,7 +23,7 @@ bool is_named_by_unit(const struct run *run, const struct process *process);
 /* "cc1 main.c", or just "make" for a process without a unit. */
 void add_tool_and_unit(struct buffer *text, const struct process *process);
 
-/* For lists on one line: only an unknown program shows its arguments. */
+/* For short lists: an unknown program shows its output, or else its command. */
 void add_brief_name(struct buffer *text, const struct process *process);
 
 /* "rm -f main.o": the tool and its arguments, cut at 200 bytes. */
