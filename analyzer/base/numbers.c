@@ -117,10 +117,9 @@ struct formatted human_share(int64_t part, int64_t whole)
 
 struct formatted human_estimate(int64_t ns, bool approximate)
 {
-	struct formatted time = human_time(ns), marked;
+	struct formatted time = human_time(ns);
 
-	snprintf(marked.text, sizeof marked.text, "~%.30s", time.text);
-	return approximate && known(ns) ? marked : time;
+	return approximate && known(ns) ? formatted("~%s", time.text) : time;
 }
 
 struct formatted human_rss(int64_t bytes, bool is_bound)
