@@ -181,10 +181,29 @@ static void a_short_link_still_gets_a_row_and_repeats_none(void **state)
 	run_free(run);
 }
 
+static void only_an_estimated_time_has_a_tilde(void **state)
+{
+	struct run *run = sketch_start();
+
+	(void)state;
+	sketch_add(run, "0-2000000000 make");
+	sketch_add(run, " 0-1200000000 cc1 sampled.c")->approximate = true;
+	sketch_add(run, " 0-1500000000 cc1 exact.c");
+
+	char *text = first_screen_of(sketch_finish(run, NULL),
+	                             (struct screen){ .columns = 80 });
+	assert_non_null(strstr(text, " ~1.20 s"));
+	assert_non_null(strstr(text, " 1.50 s"));
+	assert_null(strstr(text, "~1.50 s"));
+	free(text);
+	run_free(run);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(it_fits_and_answers),
+		cmocka_unit_test(only_an_estimated_time_has_a_tilde),
 		cmocka_unit_test(
 			a_short_link_still_gets_a_row_and_repeats_none),
 	};
