@@ -19,13 +19,13 @@
 
 FORMATS(DECLARE)
 
-static const struct export_format *const formats[] = { FORMATS(ADDRESS) };
+static const struct export_format *const formats[] = { FORMATS(ADDRESS) NULL };
 static const char *const names[] = { FORMATS(NAME) };
 const char export_format_list[] = FORMATS(BAR_AND_NAME);
 
 const struct export_format *export_format_named(const char *name)
 {
-	for (size_t i = 0; i < COUNT_OF(formats); i++) {
+	for (size_t i = 0; formats[i]; i++) {
 		if (text_equal(name, names[i]))
 			return formats[i];
 	}
@@ -38,7 +38,7 @@ const struct export_format *export_format_for_file(const char *path)
 	const struct export_format *best = NULL;
 	size_t length = strlen(path), longest = 0;
 
-	for (size_t i = 0; i < COUNT_OF(formats); i++) {
+	for (size_t i = 0; formats[i]; i++) {
 		for (const char *const *extension = formats[i]->extensions;
 		     *extension; extension++) {
 			size_t size = strlen(*extension);
@@ -56,7 +56,7 @@ const struct export_format *export_format_for_file(const char *path)
 void export_formats_print(FILE *out)
 {
 	fputs("Formats, and the extensions that choose them:\n", out);
-	for (size_t i = 0; i < COUNT_OF(formats); i++)
+	for (size_t i = 0; formats[i]; i++)
 		fprintf(out, "  %-7s %-12s %s\n", names[i],
 		        formats[i]->extensions[0], formats[i]->summary);
 }

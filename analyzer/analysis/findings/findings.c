@@ -19,7 +19,7 @@
 
 RULES(DECLARE)
 
-static const struct rule *const rules[] = { RULES(ADDRESS) };
+static const struct rule *const rules[] = { RULES(ADDRESS) NULL };
 
 /* A finding must concern this much time, and this share of the build. */
 #define MIN_STAKE_NS (200 * MILLISECOND)
@@ -51,7 +51,7 @@ struct findings findings_of(const struct analysis *analysis,
 		.run = analysis->run,
 	};
 
-	for (size_t i = 0; i < COUNT_OF(rules); i++) {
+	for (size_t i = 0; rules[i]; i++) {
 		finder.rule = rules[i];
 		if (!redaction || finder.rule->safe_to_share)
 			finder.rule->find(&finder, analysis);

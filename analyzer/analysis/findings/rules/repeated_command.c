@@ -62,7 +62,7 @@ static struct repeat costliest_repeat(const struct finder *finder)
 		uint32_t index =
 			map_get_or_put(&by_command, command_key(process),
 		                       (uint32_t)repeats.count);
-		if (index == repeats.count)
+		if (index >= repeats.count)
 			VECTOR_PUSH(&repeats, (struct repeat){ .process = id });
 
 		struct repeat *repeat = &repeats.items[index];
