@@ -20,3 +20,12 @@ load ../lib/common
 		grep -F "(${page#"$ROOT"/})" "$ROOT/README.md"
 	done
 }
+
+@test "the architecture page has the layers that check-includes enforces" {
+	local enforced documented
+	enforced=$(sed -nE 's/^\t\t(preload|analyzer)\///p' "$ROOT/scripts/check-includes" | tr -s ' ' | sort)
+	documented=$(sed -n '/^## Directories/,/^## /p' "$ROOT/docs/internals/architecture.md" |
+		awk -F '|' '$2 ~ /^ `/ { gsub(/[`,]/, ""); $0 = $2 $4; gsub(/^ +| +$/, ""); print }' | tr -s ' ' | sort)
+	[[ -n $enforced ]]
+	diff <(echo "$enforced") <(echo "$documented")
+}
