@@ -129,6 +129,13 @@ struct formatted human_rss(int64_t bytes, bool is_bound)
 	return is_bound && known(bytes) ? formatted("<=%s", size.text) : size;
 }
 
+struct formatted human_growth(int64_t bytes)
+{
+	struct formatted size = human_size(bytes);
+
+	return bytes >= 0 ? formatted("+%s", size.text) : size;
+}
+
 struct formatted human_ending(int exit_code, int signal)
 {
 	static const char *const names[] = {

@@ -15,6 +15,7 @@ struct formatted {
 
 struct formatted human_time(int64_t ns);                   /* 1.47 s, 12.3 ms */
 struct formatted human_size(int64_t bytes);                /* 52 MB (10^6 B) */
+struct formatted human_growth(int64_t bytes);              /* +23 MB */
 struct formatted human_count(int64_t count);               /* 12,345 */
 struct formatted human_share(int64_t part, int64_t whole); /* 80%, 0.4% */
 

@@ -23,7 +23,7 @@ struct thread_pool {
 	pthread_cond_t changed;
 	size_t started;
 	size_t collected;
-	size_t window; /* how far `started` may collect_results `collected` */
+	size_t window; /* how far `started` may run ahead of `collected` */
 	bool abandoned;
 	struct result_slot slots[MAX_THREADS * RESULTS_PER_THREAD];
 };

@@ -32,18 +32,13 @@ struct aggregate_loader {
 	bool failed;
 };
 
-/* A profile with a counter has no times, so it needs no --counter. */
-static const char *implicit_counter(const struct run *run)
-{
-	return run->traced ? NULL : run->counter;
-}
-
 /* Fails unless the run measures the same thing as the runs before it. */
 static int check_counter(struct aggregate_loader *loader, const struct run *run)
 {
 	struct aggregate *aggregate = &loader->aggregate;
 	const char *asked = loader->asked;
-	const char *counter = asked ? run->counter : implicit_counter(run);
+	/* A profile with a counter has no times, so it needs no --counter. */
+	const char *counter = asked || !run->traced ? run->counter : NULL;
 
 	if (asked &&
 	    require_counter(run->source, run->counter, asked, loader->err) < 0)
@@ -84,13 +79,8 @@ static int load_runs(struct aggregate_loader *loader,
 
 static int run_aggregate(void *data, struct operands files, struct error *err)
 {
-	static const char *const default_files[] = { DEFAULT_TRACE, NULL };
 	const struct aggregate_settings *settings = data;
-	struct load_request request = {
-		.paths = files.count ? files.items : default_files,
-		.count = files.count ? files.count : 1,
-		.rules = &settings->rules,
-	};
+	struct load_request request = request_for(files, &settings->rules);
 	struct aggregate_loader loader = { .aggregate.top =
 		                                   (size_t)settings->top,
 		                           .asked = settings->counter,

@@ -50,8 +50,7 @@ static bool ignores_counter(const struct diff_settings *settings)
 static int load_metrics(struct metrics_table *metrics, struct operands files,
                         const struct diff_settings *settings, struct error *err)
 {
-	struct load_request request = { files.items, files.count,
-		                        &settings->rules };
+	struct load_request request = request_for(files, &settings->rules);
 
 	if (load_each(&request, (struct run_sink){ take_run, metrics }, err) <
 	    0)

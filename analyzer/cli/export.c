@@ -175,10 +175,19 @@ static int write_runs(struct exporter *exporter,
 	return 0;
 }
 
-static int write_output(const struct export_settings *settings,
-                        const struct export_format *format,
-                        const struct load_request *request, struct error *err)
+static int run_export(void *data, struct operands files, struct error *err)
 {
+	const struct export_settings *settings = data;
+	const struct export_format *format = choose_format(settings, err);
+	struct load_request request = request_for(files, &settings->rules);
+
+	if (!format || protect_inputs(settings->output, &request, err) < 0)
+		return -1;
+
+	/* Both come back as errors of write(). */
+	signal(SIGPIPE, SIG_IGN);
+	signal(SIGXFSZ, SIG_IGN);
+
 	struct output_file *file = output_file_open(settings->output, err);
 	if (!file)
 		return -1;
@@ -189,30 +198,10 @@ static int write_output(const struct export_settings *settings,
 		.job.min_duration_ns = settings->min_duration_ns,
 		.job.redacted = settings->redact,
 	};
-	if (write_runs(&exporter, request, err) == 0)
+	if (write_runs(&exporter, &request, err) == 0)
 		return output_file_commit(file, err);
 	output_file_abandon(file);
 	return -1;
-}
-
-static int run_export(void *data, struct operands files, struct error *err)
-{
-	static const char *const default_files[] = { DEFAULT_TRACE, NULL };
-	const struct export_settings *settings = data;
-	const struct export_format *format = choose_format(settings, err);
-	struct load_request request = {
-		.paths = files.count ? files.items : default_files,
-		.count = files.count ? files.count : 1,
-		.rules = &settings->rules,
-	};
-
-	if (!format || protect_inputs(settings->output, &request, err) < 0)
-		return -1;
-
-	/* Both come back as errors of write(). */
-	signal(SIGPIPE, SIG_IGN);
-	signal(SIGXFSZ, SIG_IGN);
-	return write_output(settings, format, &request, err);
 }
 
 const struct command command_export = {

@@ -258,6 +258,5 @@ const struct command command_markers = {
 		   "them. PATTERN is a glob for a symbol or its demangled "
 		   "name. Give --marker\n"
 		   "the symbol, which comes first on each line.",
-	.options = (const struct option[]){ { 0 } },
 	.run = run_markers,
 };

@@ -121,3 +121,12 @@ enum parse_outcome options_parse(const struct command *command, char **args,
 	*operands = (struct operands){ (const char *const *)args, count };
 	return PARSE_DONE;
 }
+
+struct load_request request_for(struct operands files,
+                                const struct role_rules *rules)
+{
+	static const char *const defaults[] = { DEFAULT_TRACE, NULL };
+
+	return (struct load_request){ files.count ? files.items : defaults,
+		                      MAX(files.count, 1), rules };
+}

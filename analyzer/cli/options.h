@@ -3,6 +3,7 @@
 
 #include "base/vector.h"
 #include "cli/command.h"
+#include "load/load.h"
 
 /* The values of an option that may be repeated. */
 struct option_values {
@@ -39,5 +40,9 @@ enum parse_outcome {
 enum parse_outcome options_parse(const struct command *command, char **args,
                                  void *settings, struct operands *operands,
                                  struct error *err);
+
+/* The request for `files`, or for the default trace if there are none. */
+struct load_request request_for(struct operands files,
+                                const struct role_rules *rules);
 
 #endif

@@ -111,13 +111,8 @@ static struct analysis analyze_for(const struct report_settings *settings,
 
 static int run_report(void *data, struct operands files, struct error *err)
 {
-	static const char *const default_files[] = { DEFAULT_TRACE, NULL };
 	const struct report_settings *settings = data;
-	struct load_request request = {
-		.paths = files.count ? files.items : default_files,
-		.count = files.count ? files.count : 1,
-		.rules = &settings->rules,
-	};
+	struct load_request request = request_for(files, &settings->rules);
 	size_t runs;
 
 	struct run *run = load_merged(&request, &runs, err);

@@ -103,21 +103,6 @@ static bool wants_summary(const struct run_settings *settings)
 	       !text_equal(getenv(PT_SUMMARY_VARIABLE), "0");
 }
 
-static struct series_plan make_plan(const struct run_settings *settings,
-                                    const char *const *argv)
-{
-	bool shows_progress = settings->warmup + settings->repeat > 1 &&
-	                      wants_summary(settings) && isatty(STDERR_FILENO);
-
-	return (struct series_plan){
-		.argv = argv,
-		.prepare = settings->prepare,
-		.warmups = settings->warmup,
-		.runs = settings->repeat,
-		.announce = shows_progress ? run_announce : NULL,
-	};
-}
-
 static void deliver(struct series *series, const struct run_settings *settings)
 {
 	const struct destination *destination = series->recording.destination;
@@ -151,7 +136,15 @@ static int launch(struct launcher *launcher,
                   const struct run_settings *settings, const char *const *argv,
                   struct error *err)
 {
-	struct series_plan plan = make_plan(settings, argv);
+	bool shows_progress = settings->warmup + settings->repeat > 1 &&
+	                      wants_summary(settings) && isatty(STDERR_FILENO);
+	struct series_plan plan = {
+		.argv = argv,
+		.prepare = settings->prepare,
+		.warmups = settings->warmup,
+		.runs = settings->repeat,
+		.announce = shows_progress ? run_announce : NULL,
+	};
 	const char *output = text_equal(settings->output, "-")
 	                             ? "/dev/stdout"
 	                             : settings->output;

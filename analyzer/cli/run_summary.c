@@ -40,16 +40,13 @@ void run_announce(struct series_progress progress)
 	fflush(stderr);
 }
 
-static struct formatted describe_status(int status)
-{
-	return WIFSIGNALED(status) ? human_ending(-1, WTERMSIG(status))
-	                           : human_ending(WEXITSTATUS(status), 0);
-}
-
 void run_explain_ending(const struct series *series,
                         const struct series_plan *plan)
 {
-	struct formatted status = describe_status(series->last.status);
+	int code = series->last.status;
+	struct formatted status = WIFSIGNALED(code)
+	                                  ? human_ending(-1, WTERMSIG(code))
+	                                  : human_ending(WEXITSTATUS(code), 0);
 	bool preparing = series->last_stage == STAGE_PREPARE;
 	int64_t kept = series->recorded;
 
@@ -57,7 +54,7 @@ void run_explain_ending(const struct series *series,
 		run_say("cannot run %s: %s",
 		        preparing ? "/bin/sh" : plan->argv[0],
 		        strerror(series->last.start_error));
-	else if (series->last.status == 0)
+	else if (code == 0)
 		return;
 	else if (preparing)
 		run_say("--prepare failed (%s): %s", status.text,

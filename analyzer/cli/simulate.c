@@ -13,7 +13,7 @@ struct simulate_settings {
 	int64_t jobs;  /* or 0 */
 	int64_t cores; /* or 0 */
 	int64_t memory_bytes;
-	double speedups[ROLE_COUNT]; /* 0 where none was given */
+	double speedups[ROLE_COUNT];
 	struct role_rules rules;
 };
 
@@ -104,21 +104,14 @@ static int simulate_steps(const struct simulate_settings *settings,
 
 static int run_simulate(void *data, struct operands files, struct error *err)
 {
-	const char *path = files.count ? files.items[0] : DEFAULT_TRACE;
-	struct simulate_settings *settings = data;
-	size_t runs;
+	const struct simulate_settings *settings = data;
+	struct load_request request = request_for(files, &settings->rules);
 
 	if (files.count > 1)
 		return fail(err, "simulate takes one file, not %zu",
 		            files.count);
-	for (enum role role = 0; role < ROLE_COUNT; role++) {
-		if (settings->speedups[role] == 0)
-			settings->speedups[role] = 1;
-	}
 
-	struct run *run = load_merged(
-		&(struct load_request){ &path, 1, &settings->rules }, &runs,
-		err);
+	struct run *run = load_merged(&request, NULL, err);
 	if (!run)
 		return -1;
 
@@ -134,7 +127,7 @@ static int run_simulate(void *data, struct operands files, struct error *err)
 			? simulate_steps(settings, run, &graph, err)
 			: fail(err,
 	                       "%s: has no processes or timed phases to replay",
-	                       path);
+	                       *request.paths);
 	step_graph_release(&graph);
 	run_free(run);
 	return status;
@@ -148,7 +141,10 @@ const struct command command_simulate = {
 	.details = "Replays the recorded steps, and says what it assumes.\n"
 		   "With --memory and --jobs, it tries at most N jobs.",
 	.options = options,
-	.defaults = &(struct simulate_settings){ .memory_bytes = UNKNOWN },
+	.defaults =
+		&(struct simulate_settings){
+			.memory_bytes = UNKNOWN,
+			.speedups = { [0 ... ROLE_COUNT - 1] = 1 } },
 	.settings_size = sizeof(struct simulate_settings),
 	.run = run_simulate,
 };

@@ -46,8 +46,7 @@ static bool is_a_build(const struct run *run)
 static int run_summary(void *data, struct operands files, struct error *err)
 {
 	const struct summary_settings *settings = data;
-	struct load_request request = { .paths = files.items,
-		                        .count = files.count };
+	struct load_request request = request_for(files, NULL);
 	size_t runs;
 
 	if (files.count != 1)

@@ -115,8 +115,10 @@ static void write_cores(struct chrome *chrome)
 	free(slices);
 }
 
-static const char *rss_counter(struct chrome *chrome, uint32_t slice)
+static void write_rss(struct chrome *chrome, uint32_t slice, int64_t time_ns,
+                      int64_t bytes)
 {
+	const struct lane *lane = lane_of(&chrome->tracks, slice);
 	const struct process *process = run_process(
 		chrome->run, chrome->slices.list.items[slice].process);
 
@@ -124,15 +126,8 @@ static const char *rss_counter(struct chrome *chrome, uint32_t slice)
 	buffer_add_text(&chrome->text, "RSS");
 	if (process)
 		buffer_format(&chrome->text, " of %s in lane %u", process->tool,
-		              lane_of(&chrome->tracks, slice)->number + 1);
-	return chrome->text.data;
-}
-
-static void write_rss(struct chrome *chrome, uint32_t slice, int64_t time_ns,
-                      int64_t bytes)
-{
-	write_counter(chrome, rss_counter(chrome, slice),
-	              lane_of(&chrome->tracks, slice)->host, time_ns, "bytes",
+		              lane->number + 1);
+	write_counter(chrome, chrome->text.data, lane->host, time_ns, "bytes",
 	              (double)bytes);
 }
 

@@ -11,24 +11,18 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum text_column {
-	KIND,
+enum csv_column {
 	HOST,
+	RUN,
+	KIND,
+	PROCESS,
+	PARENT,
+	PID,
 	TOOL,
 	ROLE,
 	UNIT,
 	THREAD,
 	NAME,
-	ARGS,
-	CWD,
-	TEXT_COLUMNS,
-};
-
-enum number_column {
-	RUN,
-	PROCESS,
-	PARENT,
-	PID,
 	COUNT,
 	START,
 	WALL,
@@ -42,47 +36,22 @@ enum number_column {
 	ALLOCATED,
 	EXIT_CODE,
 	SIGNAL,
-	NUMBER_COLUMNS,
+	CWD,
+	ARGS,
+	COLUMNS,
 };
 
-struct csv_column {
-	const char *title;
-	bool is_text;
-	int index;
-};
+/* In the order of `enum csv_column`. */
+static const char header[] =
+	"host,run,kind,process,parent,pid,tool,role,unit,thread,name,count,"
+	"start_ns,wall_ns,self_ns,cpu_ns,gc_ns,max_rss_bytes,parent_rss_bytes,"
+	"rss_start_bytes,rss_end_bytes,allocated_bytes,exit_code,signal,"
+	"cwd,args\n";
 
-static const struct csv_column columns[] = {
-	{ "host", true, HOST },
-	{ "run", false, RUN },
-	{ "kind", true, KIND },
-	{ "process", false, PROCESS },
-	{ "parent", false, PARENT },
-	{ "pid", false, PID },
-	{ "tool", true, TOOL },
-	{ "role", true, ROLE },
-	{ "unit", true, UNIT },
-	{ "thread", true, THREAD },
-	{ "name", true, NAME },
-	{ "count", false, COUNT },
-	{ "start_ns", false, START },
-	{ "wall_ns", false, WALL },
-	{ "self_ns", false, SELF },
-	{ "cpu_ns", false, CPU },
-	{ "gc_ns", false, GC },
-	{ "max_rss_bytes", false, MAX_RSS },
-	{ "parent_rss_bytes", false, PARENT_RSS },
-	{ "rss_start_bytes", false, RSS_START },
-	{ "rss_end_bytes", false, RSS_END },
-	{ "allocated_bytes", false, ALLOCATED },
-	{ "exit_code", false, EXIT_CODE },
-	{ "signal", false, SIGNAL },
-	{ "cwd", true, CWD },
-	{ "args", true, ARGS },
-};
-
+/* A cell is empty unless it has a text or a known value. */
 struct csv_row {
-	const char *texts[TEXT_COLUMNS];
-	int64_t values[NUMBER_COLUMNS];
+	const char *texts[COLUMNS];
+	int64_t values[COLUMNS];
 };
 
 struct csv_writer {
@@ -116,25 +85,18 @@ static void write_text(struct csv_writer *writer, const char *text)
 	putc('"', out);
 }
 
-static void end_cell(FILE *out, size_t column)
-{
-	putc(column + 1 < COUNT_OF(columns) ? ',' : '\n', out);
-}
-
 static void write_row(struct csv_writer *writer, const struct csv_row *row)
 {
 	FILE *out = writer->job->out;
 
 	if (!export_lists(writer->job, row->values[WALL]))
 		return;
-	for (size_t i = 0; i < COUNT_OF(columns); i++) {
-		int index = columns[i].index;
-
-		if (columns[i].is_text && row->texts[index])
-			write_text(writer, row->texts[index]);
-		else if (!columns[i].is_text && known(row->values[index]))
-			fprintf(out, "%" PRId64, row->values[index]);
-		end_cell(out, i);
+	for (size_t i = 0; i < COLUMNS; i++) {
+		if (row->texts[i])
+			write_text(writer, row->texts[i]);
+		else if (known(row->values[i]))
+			fprintf(out, "%" PRId64, row->values[i]);
+		putc(i + 1 < COLUMNS ? ',' : '\n', out);
 	}
 }
 
@@ -155,7 +117,7 @@ static struct csv_row row_of(const struct csv_writer *writer, const char *kind,
 		.texts = { [KIND] = kind, [HOST] = host_of(run, id) }
 	};
 
-	for (size_t i = 0; i < NUMBER_COLUMNS; i++)
+	for (size_t i = 0; i < COLUMNS; i++)
 		row.values[i] = UNKNOWN;
 	row.values[RUN] = (int64_t)writer->job->run_number;
 	if (!process)
@@ -222,10 +184,8 @@ static void write_csv(const struct export_job *job)
 	struct thread_labels threads = thread_labels_of(run);
 	uint32_t *parents = export_parents(job);
 
-	for (size_t i = 0; job->run_number == 1 && i < COUNT_OF(columns); i++) {
-		fputs(columns[i].title, job->out);
-		end_cell(job->out, i);
-	}
+	if (job->run_number == 1)
+		fputs(header, job->out);
 	for (uint32_t id = 0; id < run->processes.count; id++)
 		write_process(&writer, id, parents[id], times.of[id].self_ns);
 	FOR_EACH (phase, &run->phases)

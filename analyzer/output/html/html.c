@@ -10,7 +10,7 @@ static const unsigned char after_data[] = {
 };
 
 /* The writer escapes `<`, so nothing in the data can end its element. */
-static void write_data(const struct export_job *job)
+static void write_html(const struct export_job *job)
 {
 	struct html_page page = {
 		.job = job,
@@ -19,23 +19,18 @@ static void write_data(const struct export_job *job)
 		.json.out = job->out,
 	};
 
+	fwrite(before_data, 1, sizeof before_data, job->out);
 	json_begin_object(&page.json, NULL);
 	page_write_summary(&page);
 	page_write_timeline(&page);
 	page_write_strings(&page);
 	json_end_object(&page.json);
+	fwrite(after_data, 1, sizeof after_data, job->out);
 
 	pool_release(&page.pool);
 	map_release(&page.indices);
 	VECTOR_RELEASE(&page.strings);
 	buffer_release(&page.text);
-}
-
-static void write_html(const struct export_job *job)
-{
-	fwrite(before_data, 1, sizeof before_data, job->out);
-	write_data(job);
-	fwrite(after_data, 1, sizeof after_data, job->out);
 }
 
 const struct export_format export_html = {

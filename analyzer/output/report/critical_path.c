@@ -130,7 +130,7 @@ static void add_row(struct table *table, const struct run *run,
 	                          : NULL);
 	table_cell(table,
 	           step == path->steps.items ? NULL : reasons[step->reason]);
-	table_bar(table, (double)step->wall_ns / (double)MAX(path->wall_ns, 1));
+	table_bar(table, step->wall_ns, path->wall_ns);
 }
 
 static void print_rest(const struct screen *screen, const struct run *run,

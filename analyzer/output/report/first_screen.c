@@ -83,12 +83,6 @@ static const struct grant summary_grants[] = {
 	{ PHASES, 6 },   { 0 },
 };
 
-static void print_phases(const struct screen *screen,
-                         const struct analysis *analysis, int lines)
-{
-	print_top_phases(screen, analysis->run, lines);
-}
-
 /* True for Ninja's log, where a table of units would repeat the phases. */
 static bool phases_are_units(const struct run *run)
 {
@@ -121,7 +115,7 @@ static const struct {
 	[FINDINGS] = { print_findings, FINDINGS },
 	[ROLES] = { print_roles, ROLES },
 	[SLOWEST] = { print_slowest, SLOWEST },
-	[PHASES] = { print_phases, PHASES },
+	[PHASES] = { print_top_phases, PHASES },
 	[PHASE_UNITS] = { print_costliest, PHASE_UNITS },
 	[CORES] = { print_busy_cores, CORES },
 	[PATH] = { print_path, CORES },

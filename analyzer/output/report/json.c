@@ -4,14 +4,10 @@
 #include "io/json_writer.h"
 #include "output/report/report.h"
 
-enum {
-	SCHEMA = 1
-};
-
 static void write_values(struct json_writer *json,
                          const struct analysis *analysis)
 {
-	json_integer(json, "schema", SCHEMA);
+	json_integer(json, "schema", 1);
 	json_integer(json, "runs", (int64_t)analysis->runs);
 	json_integer(json, "wall_ns", analysis->run->wall_ns);
 	json_integer(json, "cpu_ns", analysis->cpu_ns);
@@ -154,10 +150,8 @@ static void write_path(struct json_writer *json,
 }
 
 static void write_findings(struct json_writer *json,
-                           const struct analysis *analysis)
+                           const struct findings *findings)
 {
-	const struct findings *findings = &analysis->findings;
-
 	json_begin_array(json, "findings");
 	for (size_t i = 0; i < findings_shown(findings); i++)
 		json_string(json, NULL, findings->list.items[i].evidence);
@@ -199,7 +193,7 @@ void report_json(FILE *out, const struct analysis *analysis, bool units)
 	write_markers(&json, analysis->run);
 	write_memory(&json, analysis->run, &analysis->memory);
 	write_path(&json, &analysis->path);
-	write_findings(&json, analysis);
+	write_findings(&json, &analysis->findings);
 	write_coverage(&json, analysis);
 	json_end_object(&json);
 }

@@ -9,8 +9,6 @@
 #include "output/text/sparkline.h"
 #include "output/text/table.h"
 
-#include <limits.h>
-
 enum {
 	NAME_COLUMNS = 32,
 	MIN_NAME_COLUMNS = 16,
@@ -165,14 +163,14 @@ static void print_holders(const struct screen *screen, const struct run *run,
 		int64_t bytes = holder->bytes > 0 ? holder->bytes : UNKNOWN;
 
 		buffer_truncate(&name, 0);
-		add_name(&name, process, INT_MAX);
+		add_brief_name(&name, process);
 		table_cell(table, buffer_text(&name));
 		table_cell(table, role_name(process->role));
 		table_cell(table, human_size(bytes).text);
 		table_cell(table, human_share(bytes, total).text);
 		table_cell(table, waits(run, process, time_ns) ? "waiting"
 		                                               : "running");
-		table_bar(table, (double)holder->bytes / (double)MAX(total, 1));
+		table_bar(table, holder->bytes, total);
 	}
 	table_finish(table, screen);
 	buffer_release(&name);

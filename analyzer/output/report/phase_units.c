@@ -1,6 +1,7 @@
 /* What phases worked on: codegen units, headers, templates and functions. */
 
 #include "analysis/totals/phase_ranking.h"
+#include "base/numbers.h"
 #include "base/text.h"
 #include "output/report/phase_views.h"
 #include "output/text/table.h"

@@ -5,6 +5,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "model/classify/process_name.h"
+#include "output/report/sections.h"
 #include "output/text/table.h"
 
 enum {
@@ -19,24 +20,9 @@ void print_no_phases(const struct screen *screen)
 	                 "`phasetrace run --phases` or `--marker PATTERN`.");
 }
 
-struct formatted human_growth(int64_t bytes)
-{
-	struct formatted growth = { "" };
-
-	if (known(bytes))
-		snprintf(growth.text, sizeof growth.text, "%c%.30s",
-		         bytes < 0 ? '-' : '+', human_size(llabs(bytes)).text);
-	return growth;
-}
-
 static void time_cell(struct table *table, int64_t ns)
 {
 	table_cell(table, human_time(ns).text);
-}
-
-static double share_of(int64_t part, int64_t whole)
-{
-	return part > 0 && whole > 0 ? MIN((double)part / (double)whole, 1) : 0;
 }
 
 static struct phase_total gc_row(const struct run *run)
@@ -61,7 +47,7 @@ static void add_top_row(struct table *table, const struct phase_total *row,
 	table_cell(table, known(row->total_ns)
 	                          ? NULL
 	                          : human_count(row->counted).text);
-	table_bar(table, share_of(row->total_ns, longest_ns));
+	table_bar(table, row->total_ns, longest_ns);
 }
 
 /* Where room is short, drops phases that are little but the next in rank. */
@@ -81,9 +67,10 @@ static void drop_wrappers(struct phase_totals *totals, size_t room)
 	totals->rows.count = kept;
 }
 
-int print_top_phases(const struct screen *screen, const struct run *run,
-                     int lines)
+void print_top_phases(const struct screen *screen,
+                      const struct analysis *analysis, int lines)
 {
+	const struct run *run = analysis->run;
 	const struct column columns[] = {
 		{ "phase", COLUMN_NAME },
 		{ "count", COLUMN_NUMBER },
@@ -97,7 +84,7 @@ int print_top_phases(const struct screen *screen, const struct run *run,
 	struct phase_total gc = gc_row(run);
 
 	if (lines < 2 || (run->phases.count == 0 && gc.count == 0))
-		return 0;
+		return;
 
 	struct phase_totals totals = phase_totals_by_name(run);
 	struct table *table = table_new(columns, COUNT_OF(columns));
@@ -116,7 +103,6 @@ int print_top_phases(const struct screen *screen, const struct run *run,
 		add_top_row(table, &gc, longest_ns);
 	table_finish(table, screen);
 	VECTOR_RELEASE(&totals.rows);
-	return 1 + (int)shown + with_gc;
 }
 
 struct phase_table {
@@ -218,7 +204,7 @@ static void add_thread_row(struct table *table, const struct run *run,
 	table_cell(table, row->phases ? human_count(row->phases).text : NULL);
 	time_cell(table,
 	          row->phases_ns == row->run_ns ? UNKNOWN : row->phases_ns);
-	table_bar(table, share_of(row->run_ns, longest_ns));
+	table_bar(table, row->run_ns, longest_ns);
 	buffer_release(&owner);
 }
 

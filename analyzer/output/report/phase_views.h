@@ -6,15 +6,10 @@
  * says how many it left out. None begins or ends with an empty line.
  */
 
-#include "base/numbers.h"
 #include "model/run.h"
 #include "output/text/screen.h"
 
 #include <stddef.h>
-
-/* The first screen's part, in at most `lines` lines. Returns how many. */
-int print_top_phases(const struct screen *screen, const struct run *run,
-                     int lines);
 
 /* These say so if the run has nothing to show. */
 void print_by_phase(const struct screen *screen, const struct run *run,
@@ -37,6 +32,5 @@ void print_phase_units(const struct screen *screen, const struct run *run,
 
 /* What the views share. */
 void print_no_phases(const struct screen *screen);
-struct formatted human_growth(int64_t bytes); /* +23 MB */
 
 #endif

@@ -20,6 +20,7 @@ section_printer print_findings;    /* headline.c */
 section_printer print_roles;       /* totals.c */
 section_printer print_slowest;     /* slowest.c */
 section_printer print_all_slowest; /* the same for --top, with duplicates */
+section_printer print_top_phases;
 section_printer print_busy_cores;  /* cores.c */
 section_printer print_path;        /* critical_path.c */
 section_printer print_peak_memory; /* memory.c */

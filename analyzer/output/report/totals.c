@@ -14,15 +14,11 @@ static void add_total(struct table *table, const struct total *total)
 	           human_rss(total->max_rss_bytes, total->rss_is_bound).text);
 }
 
-static void add_bar(struct table *table, const struct total *total,
-                    int64_t longest_ns)
+static struct total sum_of_rest(const struct total *totals, size_t count)
 {
-	table_bar(table, (double)total->self_ns / (double)MAX(longest_ns, 1));
-}
-
-static struct total sum_of(const struct total *totals, size_t count)
-{
-	struct total sum = { .cpu_ns = UNKNOWN, .max_rss_bytes = UNKNOWN };
+	struct total sum = { .name = "the rest",
+		             .cpu_ns = UNKNOWN,
+		             .max_rss_bytes = UNKNOWN };
 
 	for (const struct total *total = totals; total < totals + count;
 	     total++) {
@@ -55,19 +51,16 @@ void print_roles(const struct screen *screen, const struct analysis *analysis,
 
 	struct table *table = table_new(columns, COUNT_OF(columns));
 	size_t shown = count < (size_t)lines ? count : (size_t)lines - 2;
-	for (size_t i = 0; i < shown; i++) {
-		table_cell(table, roles[i].name);
-		table_cell(table, human_count(roles[i].count).text);
-		add_total(table, &roles[i]);
-		add_bar(table, &roles[i], roles[0].self_ns);
-	}
-	if (shown < count) {
-		struct total rest = sum_of(roles + shown, count - shown);
+	for (size_t i = 0; i < MIN(shown + 1, count); i++) {
+		struct total row = i < shown
+		                           ? roles[i]
+		                           : sum_of_rest(roles + i, count - i);
 
-		table_styled_cell(table, STYLE_FAINT, "the rest");
-		table_cell(table, human_count(rest.count).text);
-		add_total(table, &rest);
-		add_bar(table, &rest, roles[0].self_ns);
+		table_styled_cell(table, i < shown ? STYLE_PLAIN : STYLE_FAINT,
+		                  row.name);
+		table_cell(table, human_count(row.count).text);
+		add_total(table, &row);
+		table_bar(table, row.self_ns, roles[0].self_ns);
 	}
 	table_finish(table, screen);
 }
@@ -110,7 +103,7 @@ static void print_totals(const struct screen *screen, const struct run *run,
 		table_cell(table, human_time(total->alone_ns).text);
 		add_total(table, total);
 		table_cell(table, grouping == BY_TOOL ? role_name(role) : NULL);
-		add_bar(table, total, longest_ns);
+		table_bar(table, total->self_ns, longest_ns);
 	}
 	table_finish(table, screen);
 	print_left_out(screen, totals->list.count, top);

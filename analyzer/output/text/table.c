@@ -66,12 +66,12 @@ void table_cell(struct table *table, const char *text)
 	table_styled_cell(table, STYLE_PLAIN, text);
 }
 
-void table_bar(struct table *table, double share)
+void table_bar(struct table *table, int64_t part, int64_t whole)
 {
 	*next_width(table) = MAX_BAR_WIDTH;
 	table_styled_cell(table, STYLE_ACCENT, NULL);
 	VECTOR_LAST(&table->cells)->share =
-		share > 0 ? (float)MIN(share, 1) : 0;
+		part > 0 ? (float)((double)part / (double)MAX(part, whole)) : 0;
 }
 
 static int table_width(const struct table *table)
@@ -178,6 +178,8 @@ static void print_cell(struct table_printer *printer, const struct table *table,
 	enum column_kind kind = table->columns[column].kind;
 	int width = table->widths[column];
 
+	if (column == 0)
+		printer->pending_spaces = 0;
 	if (width == 0)
 		return;
 
@@ -199,12 +201,6 @@ static void print_cell(struct table_printer *printer, const struct table *table,
 	printer->pending_spaces += GAP + (kind == COLUMN_NUMBER ? 0 : slack);
 }
 
-static void end_row(struct table_printer *printer)
-{
-	screen_newline(printer->screen);
-	printer->pending_spaces = 0;
-}
-
 static void print_titles(struct table_printer *printer,
                          const struct table *table)
 {
@@ -222,7 +218,6 @@ static void print_titles(struct table_printer *printer,
 	}
 	if (titled)
 		screen_newline(printer->screen);
-	printer->pending_spaces = 0;
 }
 
 static void print_rows(struct table_printer *printer, const struct table *table)
@@ -233,11 +228,9 @@ static void print_rows(struct table_printer *printer, const struct table *table)
 		print_cell(printer, table, column,
 		           table->texts.data + cell->offset, *cell);
 		column = (column + 1) % table->column_count;
-		if (column == 0)
-			end_row(printer);
+		if (column == 0 || cell == VECTOR_LAST(&table->cells))
+			screen_newline(printer->screen);
 	}
-	if (column > 0)
-		end_row(printer);
 }
 
 void table_finish(struct table *table, const struct screen *screen)

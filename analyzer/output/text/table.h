@@ -6,6 +6,7 @@
 #include "output/text/screen.h"
 
 #include <stddef.h>
+#include <stdint.h>
 
 enum column_kind {
 	COLUMN_TEXT,   /* aligned left */
@@ -32,8 +33,8 @@ struct table *table_new(const struct column *columns, size_t count);
 void table_cell(struct table *table, const char *text);
 void table_styled_cell(struct table *table, enum style style, const char *text);
 
-/* `share` is from 0 to 1. */
-void table_bar(struct table *table, double share);
+/* A bar for `part`, which fills its column at `whole`. */
+void table_bar(struct table *table, int64_t part, int64_t whole);
 
 /* Prints the table, and frees it. */
 void table_finish(struct table *table, const struct screen *screen);
