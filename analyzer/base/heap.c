@@ -1,7 +1,5 @@
 #include "base/heap.h"
 
-#include "base/macros.h"
-
 static bool precedes(struct keyed a, struct keyed b)
 {
 	return a.key != b.key ? a.key < b.key : a.index < b.index;
@@ -59,12 +57,4 @@ void top_sort(struct heap *top)
 			(struct keyed){ least.key, ~least.index };
 	}
 	top->count = count;
-}
-
-int keyed_compare(const void *left, const void *right)
-{
-	const struct keyed *a = left, *b = right;
-
-	return a->key != b->key ? COMPARE(a->key, b->key)
-	                        : COMPARE(a->index, b->index);
 }

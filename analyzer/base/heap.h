@@ -36,7 +36,4 @@ void top_push(struct heap *top, size_t limit, int64_t key, uint32_t index);
 /* Call once after the last top_push(), to read the items, largest first. */
 void top_sort(struct heap *top);
 
-/* Compares two `struct keyed` for qsort, in the heap's order. */
-int keyed_compare(const void *left, const void *right);
-
 #endif

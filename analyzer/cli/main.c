@@ -28,10 +28,9 @@ static const struct command *find_command(const char *name, struct error *err)
 			return *each;
 	}
 	FOR_EACH_COMMAND (command)
-		suggestion_consider(&suggestion, command->name,
-		                    strlen(command->name));
-	suggestion_consider(&suggestion, "--help", strlen("--help"));
-	suggestion_consider(&suggestion, "--version", strlen("--version"));
+		suggestion_consider(&suggestion, command->name);
+	suggestion_consider(&suggestion, "--help");
+	suggestion_consider(&suggestion, "--version");
 	fail(err, "'%s' is not a command%s", name,
 	     suggestion.best ? suggestion_text(&suggestion, "")
 	                     : "; see 'phasetrace --help'");

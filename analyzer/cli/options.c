@@ -19,7 +19,7 @@ static int check_choice(const struct option *option, const char *value,
 		size_t length = strcspn(choice, "|");
 		if (strlen(value) == length && !strncmp(value, choice, length))
 			return 0;
-		suggestion_consider(&suggestion, choice, length);
+		suggestion_consider(&suggestion, choice);
 		choice += length + (choice[length] == '|');
 	}
 	return fail(err, "--%s: '%s' is not one of %s%s", option->name, value,
@@ -57,12 +57,11 @@ static int parse_long(struct parser *parser, char *name)
 		*value++ = '\0';
 
 	struct suggestion suggestion = { .typed = name };
-	suggestion_consider(&suggestion, "help", strlen("help"));
+	suggestion_consider(&suggestion, "help");
 	FOR_EACH_OPTION (option, parser->command) {
 		if (text_equal(name, option->name))
 			return apply(parser, option, value);
-		suggestion_consider(&suggestion, option->name,
-		                    strlen(option->name));
+		suggestion_consider(&suggestion, option->name);
 	}
 	return fail(parser->err, "%s has no option --%s%s",
 	            parser->command->name, name,
@@ -77,8 +76,7 @@ static int parse_letters(struct parser *parser, const char *word)
 
 		for (; option && option->name && option->letter != *letter;
 		     option++)
-			suggestion_consider(&suggestion, option->name,
-			                    strlen(option->name));
+			suggestion_consider(&suggestion, option->name);
 		if (!option || !option->name)
 			return fail(parser->err, "%s has no option -%s%s",
 			            parser->command->name, word,

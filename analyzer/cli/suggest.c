@@ -33,11 +33,10 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b,
 	return cost[a_length][b_length];
 }
 
-void suggestion_consider(struct suggestion *suggestion, const char *word,
-                         size_t length)
+void suggestion_consider(struct suggestion *suggestion, const char *word)
 {
 	const char *typed = suggestion->typed;
-	size_t typed_length = strlen(typed);
+	size_t typed_length = strlen(typed), length = strcspn(word, "|");
 	if (typed_length > MAX_WORD_LENGTH || length > MAX_WORD_LENGTH)
 		return;
 
@@ -50,7 +49,6 @@ void suggestion_consider(struct suggestion *suggestion, const char *word,
 		return;
 
 	suggestion->best = word;
-	suggestion->best_length = length;
 	suggestion->distance = distance;
 }
 
@@ -59,6 +57,6 @@ const char *suggestion_text(struct suggestion *suggestion, const char *prefix)
 	if (suggestion->best)
 		snprintf(suggestion->text, sizeof suggestion->text,
 		         "; did you mean '%s%.*s'?", prefix,
-		         (int)suggestion->best_length, suggestion->best);
+		         (int)strcspn(suggestion->best, "|"), suggestion->best);
 	return suggestion->text;
 }

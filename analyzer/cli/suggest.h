@@ -9,14 +9,15 @@
 struct suggestion {
 	const char *typed;
 	const char *best;
-	size_t best_length;
 	size_t distance;
 	char text[96];
 };
 
-/* Keeps a pointer to `word` if it is similar enough, and the closest so far. */
-void suggestion_consider(struct suggestion *suggestion, const char *word,
-                         size_t length);
+/*
+ * Keeps a pointer to `word` if it is similar enough, and the closest so far.
+ * A word also ends at "|", as in a list of choices.
+ */
+void suggestion_consider(struct suggestion *suggestion, const char *word);
 
 /* "; did you mean 'PREFIXWORD'?", or an empty string. */
 const char *suggestion_text(struct suggestion *suggestion, const char *prefix);

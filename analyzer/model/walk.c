@@ -1,7 +1,7 @@
 #include "model/walk.h"
 
-#include "base/heap.h"
 #include "base/memory.h"
+#include "base/sort.h"
 
 static bool starts_ascend(const struct run *run)
 {
@@ -25,7 +25,7 @@ struct start_order start_order_of(const struct run *run)
 	for (uint32_t id = 0; id < count; id++)
 		sorted[id] =
 			(struct keyed){ run->processes.items[id].start_ns, id };
-	qsort(sorted, count, sizeof *sorted, keyed_compare);
+	sort_by_key(sorted, count);
 	return (struct start_order){ sorted };
 }
 

@@ -134,7 +134,7 @@ static void expect_table(struct screen screen, const char *expected)
 		table_cell(table, rows[i][0]);
 		table_cell(table, NULL);
 		table_cell(table, rows[i][1]);
-		table_bar(table, i ? 0.5 : 1);
+		table_bar(table, i ? 1 : 2, 2);
 	}
 	screen.out = capture_start(&capture);
 	table_finish(table, &screen);
