@@ -5,14 +5,20 @@
 
 #include <time.h>
 
+/* UNKNOWN if it is out of range, as the date of a file can be. */
+static inline int64_t clock_ns(struct timespec time)
+{
+	if (time.tv_sec < 0 || time.tv_sec >= INT64_MAX / SECOND)
+		return UNKNOWN;
+	return time.tv_sec * SECOND + time.tv_nsec;
+}
+
 /* UNKNOWN for the CPU clock of a process that is gone. */
 static inline int64_t clock_read(clockid_t clock)
 {
 	struct timespec now;
 
-	if (clock_gettime(clock, &now) < 0)
-		return UNKNOWN;
-	return now.tv_sec * SECOND + now.tv_nsec;
+	return clock_gettime(clock, &now) < 0 ? UNKNOWN : clock_ns(now);
 }
 
 /* Reads the clock that traces use. */

@@ -81,16 +81,14 @@ enum import_result import_profiles(struct input *in, struct profiles *found,
 		return IMPORT_FAILED;
 
 	const struct file_format *format = detect(head, true);
-	if (format)
-		return load_file(format, in, found, err);
-
-	if (input_expect_text(in, err) < 0 ||
-	    input_peek(in, HEAD_SIZE, &head, err) < 0)
-		return IMPORT_FOREIGN;
-	format = detect(head, false);
-	if (format)
-		return load_file(format, in, found, err);
-	return log_load(in, log_formats, found, err);
+	if (!format) {
+		if (input_expect_text(in, err) < 0 ||
+		    input_peek(in, HEAD_SIZE, &head, err) < 0)
+			return IMPORT_FOREIGN;
+		format = detect(head, false);
+	}
+	return format ? load_file(format, in, found, err)
+	              : log_load(in, log_formats, found, err);
 }
 
 void profiles_release(struct profiles *profiles)

@@ -102,21 +102,20 @@ static enum line_kind try_parser(struct log_parser *parser,
 
 static void parse_line(struct log *log, struct bytes line)
 {
-	struct log_parser *matching = NULL;
-	enum line_kind kind = LINE_UNRECOGNIZED;
+	struct log_parser *previous = log->latest;
 
+	log->latest = NULL;
 	FOR_EACH (parser, &log->parsers) {
-		kind = try_parser(parser, &log->lines, line);
-		if (kind != LINE_UNRECOGNIZED) {
-			matching = parser;
-			break;
-		}
+		enum line_kind kind = try_parser(parser, &log->lines, line);
+		if (kind == LINE_UNRECOGNIZED)
+			continue;
+		if (!log->lines.terminated && kind == LINE_PARSED)
+			warn_unterminated(parser, log->lines.number);
+		log->latest = parser;
+		return;
 	}
-	if (!log->lines.terminated && kind == LINE_PARSED)
-		warn_unterminated(matching, log->lines.number);
-	if (!log->lines.terminated && kind == LINE_UNRECOGNIZED && log->latest)
-		warn_unterminated(log->latest, log->lines.number);
-	log->latest = matching;
+	if (!log->lines.terminated && previous)
+		warn_unterminated(previous, log->lines.number);
 }
 
 static int read_lines(struct log *log, struct error *err)
@@ -207,6 +206,6 @@ enum import_result log_load(struct input *in,
 			profile_release(&parser->profile);
 	}
 	VECTOR_RELEASE(&log.parsers);
-	log_lines_release(&log.lines);
+	buffer_release(&log.lines.text);
 	return result;
 }

@@ -270,8 +270,3 @@ int log_lines_next(struct log_lines *lines, struct bytes *line,
 	}
 	return status;
 }
-
-void log_lines_release(struct log_lines *lines)
-{
-	buffer_release(&lines->text);
-}

@@ -6,7 +6,7 @@
 #include "base/buffer.h"
 #include "io/input.h"
 
-/* Initialize as `{ .in = input }`. */
+/* Initialize as `{ .in = input }`, and release `text` afterwards. */
 struct log_lines {
 	struct input *in;
 	uint64_t number;     /* of the latest line, from 1 */
@@ -21,7 +21,5 @@ struct log_lines {
  */
 int log_lines_next(struct log_lines *lines, struct bytes *line,
                    struct error *err);
-
-void log_lines_release(struct log_lines *lines);
 
 #endif

@@ -1,7 +1,7 @@
 #include "io/elf_names.h"
 
 #include "base/buffer.h"
-#include "base/measure.h"
+#include "base/clock.h"
 #include "base/memory.h"
 #include "io/demangle.h"
 
@@ -35,10 +35,14 @@ static bool notes_hold_id(Elf_Data *notes, const struct elf_build *build)
 	return false;
 }
 
-static bool has_id(Elf *elf, const struct elf_build *build)
+static bool is_build(Elf *elf, const struct stat *status,
+                     const struct elf_build *build)
 {
 	GElf_Shdr header;
 
+	if (build->id_size == 0)
+		return (uint64_t)clock_ns(status->st_mtim) ==
+		       build->modified_ns;
 	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
 		if (gelf_getshdr(section, &header) &&
 		    header.sh_type == SHT_NOTE &&
@@ -46,16 +50,6 @@ static bool has_id(Elf *elf, const struct elf_build *build)
 			return true;
 	}
 	return false;
-}
-
-static bool is_build(Elf *elf, const struct stat *status,
-                     const struct elf_build *build)
-{
-	if (build->id_size > 0)
-		return has_id(elf, build);
-	return (uint64_t)status->st_mtim.tv_sec * SECOND +
-	               status->st_mtim.tv_nsec ==
-	       build->modified_ns;
 }
 
 static size_t first_from(const struct symbol_search *search, uint64_t address)

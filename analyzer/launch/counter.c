@@ -4,31 +4,21 @@
 
 #include <errno.h>
 
-#define ALTERNATIVES "cpu and page-faults work everywhere"
-
 static int refuse(const char *name, struct error *err)
 {
-	switch (errno) {
-	case ENOENT:
-	case ENODEV:
-	case EOPNOTSUPP:
-		return fail(
-			err,
-			"cannot count %s: this machine has no such hardware "
-			"counter, like many virtual ones; " ALTERNATIVES,
-			name);
-	case EACCES:
-	case EPERM:
-		return fail(err,
-		            "cannot count %s: perf_event_open is not permitted "
-		            "(see kernel.perf_event_paranoid); " ALTERNATIVES,
-		            name);
-	default:
-		return fail(
-			err,
-			"cannot count %s: perf_event_open: %s; " ALTERNATIVES,
-			name, strerror(errno));
-	}
+	if (errno == ENOENT || errno == ENODEV || errno == EOPNOTSUPP)
+		fail(err, "this machine has no such hardware counter, like "
+		          "many virtual ones");
+	else if (errno == EACCES || errno == EPERM)
+		fail(err, "perf_event_open is not permitted (see "
+		          "kernel.perf_event_paranoid)");
+	else
+		fail_errno(err, "perf_event_open");
+
+	struct error cause = *err;
+	return fail(err,
+	            "cannot count %s: %s; cpu and page-faults work everywhere",
+	            name, cause.message);
 }
 
 int counter_check(const char *name, struct error *err)

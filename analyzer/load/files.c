@@ -1,6 +1,6 @@
 #include "load/files.h"
 
-#include "base/measure.h"
+#include "base/clock.h"
 #include "base/text.h"
 
 #include <dirent.h>
@@ -12,16 +12,6 @@ struct dir_walk {
 	const char *top;
 	VECTOR(const char *) pending;
 };
-
-static int64_t written_ns(const struct stat *status)
-{
-	int64_t seconds = status->st_mtim.tv_sec;
-
-	if (!S_ISREG(status->st_mode) || seconds < 0 ||
-	    seconds >= INT64_MAX / SECOND)
-		return UNKNOWN;
-	return seconds * SECOND + status->st_mtim.tv_nsec;
-}
 
 static bool is_skipped(const char *name)
 {
@@ -48,9 +38,9 @@ static void visit(struct dir_walk *walk, int parent, const char *dir,
 	if (S_ISLNK(status.st_mode) && fstatat(parent, name, &status, 0) < 0)
 		return;
 	if (S_ISREG(status.st_mode))
-		VECTOR_PUSH(
-			&walk->files->list,
-			(struct file){ path, walk->top, written_ns(&status) });
+		VECTOR_PUSH(&walk->files->list,
+		            (struct file){ path, walk->top,
+		                           clock_ns(status.st_mtim) });
 }
 
 static int list_dir(struct dir_walk *walk, const char *dir, struct error *err)
@@ -93,9 +83,10 @@ struct file file_named(const char *path)
 	struct stat status;
 
 	/* If stat() fails, opening the file will report the error. */
-	bool exists = strcmp(path, "-") != 0 && stat(path, &status) == 0;
+	bool regular = strcmp(path, "-") != 0 && stat(path, &status) == 0 &&
+	               S_ISREG(status.st_mode);
 	return (struct file){ path, NULL,
-		              exists ? written_ns(&status) : UNKNOWN };
+		              regular ? clock_ns(status.st_mtim) : UNKNOWN };
 }
 
 int files_add(struct files *files, const char *path, struct error *err)

@@ -1,6 +1,7 @@
 #include "load/hints.h"
 
 #include "base/buffer.h"
+#include "base/clock.h"
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/text.h"
@@ -37,10 +38,7 @@ struct gatherer {
 /* Converts a file time to the time since the run started. */
 static int64_t run_time_of(const struct run *run, struct timespec stamp)
 {
-	if (stamp.tv_sec < 0 || stamp.tv_sec >= INT64_MAX / SECOND)
-		return UNKNOWN;
-	return measure_subtract(stamp.tv_sec * SECOND + stamp.tv_nsec,
-	                        run->unix_ns);
+	return measure_subtract(clock_ns(stamp), run->unix_ns);
 }
 
 static const char *set_path(struct gatherer *gatherer,

@@ -92,14 +92,6 @@ static uint64_t pid_key(int32_t pid)
 	return hash_combine('p', (uint64_t)pid);
 }
 
-static void index_pids(struct writer_index *index,
-                       const struct merge_input *trace)
-{
-	FOR_IDS (id, trace->part.processes)
-		add_entry(index, pid_key(run_process(index->run, id)->pid), id,
-		          trace);
-}
-
 static bool does_the_work(const struct process *process)
 {
 	return !process->forked && process->role != ROLE_PROBE &&
@@ -247,8 +239,11 @@ void attach_profiles(struct run *run, struct merge_inputs *inputs)
 	struct writer_index index = { .run = run, .inputs = inputs };
 	size_t unattached = 0;
 
-	FOR_EACH (input, &inputs->list)
-		index_pids(&index, input);
+	FOR_EACH (input, &inputs->list) {
+		FOR_IDS (id, input->part.processes)
+			add_entry(&index, pid_key(run_process(run, id)->pid),
+			          id, input);
+	}
 	FOR_EACH (input, &inputs->list) {
 		if (input->traced)
 			continue;

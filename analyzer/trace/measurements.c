@@ -27,8 +27,6 @@ struct cpu_totals {
 static struct image_facts facts_of(const struct trace_state *state,
                                    uint32_t index)
 {
-	static const struct latest_sample unsampled = { UNKNOWN, UNKNOWN,
-		                                        UNKNOWN, UNKNOWN };
 	const struct image *image = image_at(state, index);
 	const struct pid_lifetime *lifetime =
 		lifetime_at(state, image->lifetime);
@@ -162,9 +160,9 @@ static void resolve_peak(const struct image_facts *facts)
 static bool adopted(const struct trace_state *state,
                     const struct pid_lifetime *lifetime)
 {
-	return lifetime->reap != NONE && state->run->launched &&
-	       state->reaps.items[lifetime->reap].stamp.process ==
-	               state->begin.stamp.process &&
+	return lifetime->reap != NONE &&
+	       is_launcher(state,
+	                   state->reaps.items[lifetime->reap].stamp.process) &&
 	       process_at(state, lifetime->first)->parent != NONE;
 }
 

@@ -13,7 +13,8 @@ struct record_cursor {
 	const void *fixed;
 	struct bytes rest; /* not yet read */
 	uint64_t stamp_ns;
-	uint64_t image; /* its id; a fork and its exec have different ids */
+	int64_t time_ns; /* within the run, or UNKNOWN if that is absurd */
+	uint64_t image;  /* its id; a fork and its exec have different ids */
 	uint32_t process;
 };
 
@@ -52,10 +53,6 @@ static inline int64_t checked_value(uint64_t value)
 {
 	return value < MEASURE_LIMIT ? (int64_t)value : UNKNOWN;
 }
-
-/* The record's time within the run, or UNKNOWN if that is absurd. */
-int64_t cursor_time(const struct phase_reader *reader,
-                    const struct record_cursor *cursor);
 
 /* A map key for a number that is unique only within the record's image. */
 static inline uint64_t image_key(const struct record_cursor *cursor,

@@ -3,16 +3,6 @@
 #include "trace/phase_reader.h"
 #include "trace/stacks.h"
 
-int64_t cursor_time(const struct phase_reader *reader,
-                    const struct record_cursor *cursor)
-{
-	int64_t time_ns = (int64_t)(cursor->stamp_ns -
-	                            (uint64_t)reader->run->monotonic_ns);
-
-	return time_ns > -MEASURE_LIMIT && time_ns < MEASURE_LIMIT ? time_ns
-	                                                           : UNKNOWN;
-}
-
 static void handle_remark(struct phase_reader *reader,
                           struct record_cursor *cursor)
 {
@@ -102,11 +92,16 @@ static void read_record(struct phase_reader *reader,
 		return;
 
 	const struct pt_stamp *stamp = (const void *)record->body;
+	int64_t time_ns =
+		(int64_t)(stamp->time_ns - (uint64_t)reader->run->monotonic_ns);
 	size_t fixed = kinds[record->kind].fixed_size;
 	struct record_cursor cursor = {
 		.fixed = record->body,
 		.rest = { record->body + fixed, record->size - fixed },
 		.stamp_ns = stamp->time_ns,
+		.time_ns = time_ns > -MEASURE_LIMIT && time_ns < MEASURE_LIMIT
+		                   ? time_ns
+		                   : UNKNOWN,
 		.image = stamp->process,
 		.process = map_get(&ids->images, stamp->process),
 	};

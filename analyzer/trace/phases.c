@@ -98,7 +98,7 @@ static struct phase read_phase(struct phase_reader *reader,
 	struct run *run = reader->run;
 	struct phase phase = blank_phase;
 
-	phase.start_ns = cursor_time(reader, cursor);
+	phase.start_ns = cursor->time_ns;
 	phase.wall_ns = checked_value(record->wall_ns);
 	if (record->state == PT_WITHDRAWN || !known(phase.start_ns) ||
 	    !known(phase.wall_ns) || !(phase.name = read_name(reader, cursor)))
@@ -206,7 +206,7 @@ void handle_gc_pause(struct phase_reader *reader, struct record_cursor *cursor)
 {
 	const struct pt_gc_pause *record = cursor->fixed;
 	struct gc_pause pause = { .process = cursor->process,
-		                  .start_ns = cursor_time(reader, cursor),
+		                  .start_ns = cursor->time_ns,
 		                  .wall_ns = checked_value(record->wall_ns) };
 
 	pause.name = take_string(&reader->run->strings, &cursor->rest);

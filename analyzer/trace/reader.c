@@ -67,22 +67,6 @@ static void pass_damage(struct record_reader *reader)
 	pass(reader, size);
 }
 
-/* Returns 1 if an intact record comes next, else 0 or -1. */
-static int check_next(struct record_reader *reader, struct error *err)
-{
-	const struct pt_header *header = header_of(reader->ahead);
-	size_t size = header ? record_size(header) : 0;
-
-	if (!header || !can_afford(reader, size))
-		return 0;
-	if (look_ahead(reader, size, err) < 0)
-		return -1;
-	if (starts_with_record(reader->ahead))
-		return 1;
-	reader->wasted_bytes += MIN(size, reader->ahead.size);
-	return 0;
-}
-
 int fail_as_newer(const struct input *in, unsigned version, struct error *err)
 {
 	return fail(err,
@@ -107,11 +91,16 @@ int record_reader_next(struct record_reader *reader, struct record *out,
 		if (reader->ahead.size == 0)
 			return 0;
 
-		int intact = check_next(reader, err);
-		if (intact < 0)
+		const struct pt_header *header = header_of(reader->ahead);
+		if (!header || !can_afford(reader, record_size(header)))
+			continue;
+
+		size_t size = record_size(header);
+		if (look_ahead(reader, size, err) < 0)
 			return -1;
-		if (intact)
+		if (starts_with_record(reader->ahead))
 			break;
+		reader->wasted_bytes += MIN(size, reader->ahead.size);
 	}
 
 	const struct pt_header *header = header_of(reader->ahead);

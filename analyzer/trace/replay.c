@@ -35,11 +35,6 @@ static uint32_t image_named(struct pid_tree *tree, uint64_t id)
 	               : NONE;
 }
 
-static bool is_launcher(const struct trace_state *state, uint64_t id)
-{
-	return state->run->launched && id == state->begin.stamp.process;
-}
-
 static bool is_absent(const struct trace_state *state, uint64_t id)
 {
 	uint32_t index = map_get(&state->images_by_id, id);
@@ -97,16 +92,13 @@ static uint32_t match_shell(struct pid_tree *tree, uint32_t parent,
 		argv++;
 
 	uint64_t key = command_key(parent, *argv);
-	uint32_t index = map_get(&tree->shells, key);
-	while (index != NONE) {
+	for (uint32_t index; (index = map_get(&tree->shells, key)) != NONE;) {
 		struct pid_lifetime *lifetime = lifetime_at(tree->state, index);
-		uint32_t claimed = index;
 
-		index = lifetime->next_waiting;
+		map_put(&tree->shells, key, lifetime->next_waiting);
 		lifetime->next_waiting = NONE;
-		map_put(&tree->shells, key, index);
 		if (lifetime->last == NONE && lifetime->reap == NONE)
-			return claimed;
+			return index;
 	}
 	return NONE;
 }

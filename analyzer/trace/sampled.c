@@ -120,9 +120,7 @@ static struct latest_sample *latest_sample_of(struct trace_state *state,
 
 	if (image->latest == NONE) {
 		image->latest = (uint32_t)state->latest_samples.count;
-		VECTOR_PUSH(&state->latest_samples,
-		            (struct latest_sample){ UNKNOWN, UNKNOWN, UNKNOWN,
-		                                    UNKNOWN });
+		VECTOR_PUSH(&state->latest_samples, unsampled);
 	}
 	return &state->latest_samples.items[image->latest];
 }

@@ -159,15 +159,6 @@ static int by_address(const void *a, const void *b)
 	return COMPARE(first->address, second->address);
 }
 
-static void name_addresses(struct run *run, struct code_file *file)
-{
-	VECTOR_SORT(&file->addresses, by_address);
-	if (!elf_name_addresses(&file->build, file->addresses.items,
-	                        file->addresses.count, &run->strings))
-		run_note(run, "Some calls in spawn stacks have no names, since "
-		              "their files have changed or are gone.");
-}
-
 static void name_frame(struct stack_loader *loader,
                        const struct unnamed_frame *frame)
 {
@@ -205,8 +196,14 @@ void stacks_load(struct run *run, const struct trace_ids *ids,
 		    records[i].size >= sizeof(struct pt_stack))
 			add_stack(&loader, ids, &records[i]);
 	}
-	FOR_EACH (file, &loader.files)
-		name_addresses(run, file);
+	FOR_EACH (file, &loader.files) {
+		VECTOR_SORT(&file->addresses, by_address);
+		if (!elf_name_addresses(&file->build, file->addresses.items,
+		                        file->addresses.count, &run->strings))
+			run_note(run,
+			         "Some calls in spawn stacks have no names, "
+			         "since their files have changed or are gone.");
+	}
 	FOR_EACH (frame, &loader.unnamed)
 		name_frame(&loader, frame);
 	release(&loader);

@@ -83,6 +83,9 @@ struct latest_sample {
 	int64_t gone_ns;
 };
 
+static const struct latest_sample unsampled = { UNKNOWN, UNKNOWN, UNKNOWN,
+	                                        UNKNOWN };
+
 struct origin_record {
 	struct pt_origin record;
 	const char *host;
@@ -196,6 +199,11 @@ origin_of(const struct trace_state *state, uint32_t image)
 	uint32_t origin = image_at(state, image)->origin;
 
 	return origin == NONE ? NULL : &state->origins.items[origin];
+}
+
+static inline bool is_launcher(const struct trace_state *state, uint64_t id)
+{
+	return state->run->launched && id == state->begin.stamp.process;
 }
 
 /* Clamps a recorded time or duration to the model's range. */

@@ -41,15 +41,6 @@ static bool opens_another_run(const struct trace_state *state,
 	       record.size >= sizeof(struct pt_run_begin);
 }
 
-static int fail_as_unreadable(const struct input *in, unsigned version,
-                              struct error *err)
-{
-	if (version > PT_FORMAT_VERSION)
-		return fail_as_newer(in, version, err);
-	return fail(err, "%s: the trace holds no intact record",
-	            input_name(in));
-}
-
 int trace_load(struct input *in, struct run_sink sink, struct error *err)
 {
 	struct record_reader reader = { .in = in };
@@ -74,7 +65,11 @@ int trace_load(struct input *in, struct run_sink sink, struct error *err)
 	}
 
 	if (status == 0 && state.record_count == 0)
-		status = fail_as_unreadable(in, version, err);
+		status = version > PT_FORMAT_VERSION
+		                 ? fail_as_newer(in, version, err)
+		                 : fail(err,
+		                        "%s: the trace holds no intact record",
+		                        input_name(in));
 	if (status < 0) {
 		run_free(state.run);
 		state_release(&state);
