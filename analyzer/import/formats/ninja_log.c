@@ -10,6 +10,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "base/sort.h"
 #include "import/importer.h"
 #include "import/scan.h"
 
@@ -280,15 +281,6 @@ static void add_steps(const struct ninja_parser *parser, struct run *run)
 	}
 }
 
-static int compare_starts(const void *left, const void *right)
-{
-	const struct phase *a = *(struct phase *const *)left;
-	const struct phase *b = *(struct phase *const *)right;
-
-	return a->start_ns != b->start_ns ? COMPARE(a->start_ns, b->start_ns)
-	                                  : COMPARE(a, b);
-}
-
 static uint32_t add_lane(struct profile *profile)
 {
 	struct run *run = profile->run;
@@ -303,22 +295,25 @@ static uint32_t add_lane(struct profile *profile)
 static void assign_lanes(struct profile *profile)
 {
 	struct run *run = profile->run;
-	VECTOR(struct phase *) by_start = { 0 };
+	struct keyed *by_start = ALLOCATE(struct keyed, run->phases.count);
 	VECTOR(uint32_t) idle = { 0 };
 	const struct phase *ending = run->phases.items;
 
-	FOR_EACH (phase, &run->phases)
-		VECTOR_PUSH(&by_start, phase);
-	VECTOR_SORT(&by_start, compare_starts);
-	FOR_EACH (step, &by_start) {
+	for (uint32_t id = 0; id < run->phases.count; id++)
+		by_start[id] =
+			(struct keyed){ run->phases.items[id].start_ns, id };
+	sort_by_key(by_start, run->phases.count);
+	for (size_t i = 0; i < run->phases.count; i++) {
+		struct phase *step = &run->phases.items[by_start[i].index];
+
 		for (; ending->thread != NONE &&
-		       ending->start_ns + ending->wall_ns <= (*step)->start_ns;
+		       ending->start_ns + ending->wall_ns <= step->start_ns;
 		     ending++)
 			VECTOR_PUSH(&idle, ending->thread);
-		(*step)->thread = idle.count > 0 ? idle.items[--idle.count]
-		                                 : add_lane(profile);
+		step->thread = idle.count > 0 ? idle.items[--idle.count]
+		                              : add_lane(profile);
 	}
-	VECTOR_RELEASE(&by_start);
+	free(by_start);
 	VECTOR_RELEASE(&idle);
 }
 

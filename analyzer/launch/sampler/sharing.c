@@ -192,9 +192,8 @@ void sharing_update(struct proc *proc, struct tracked_list *processes,
 	VECTOR(struct tracked_process *) living = { 0 };
 
 	FOR_EACH (process, &processes->list) {
-		if (process->state == ENDED || !known(process->counted_bytes))
-			continue;
-		VECTOR_PUSH(&living, process);
+		if (process->state != ENDED && known(process->counted_bytes))
+			VECTOR_PUSH(&living, process);
 	}
 	VECTOR_SORT(&living, compare_layout);
 

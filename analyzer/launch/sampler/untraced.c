@@ -111,11 +111,10 @@ void untraced_check(struct untraced_finder *finder,
 	if (process->state == UNEXAMINED) {
 		process->examined_ns = now_ns;
 		examine(finder, process);
-	} else if (process->state == AWAITING_START &&
-	           !match_start(finder, process) &&
-	           now_ns - process->examined_ns >= START_TIMEOUT_NS) {
-		write_record(finder, process, 0);
-		set_state(process, UNTRACED);
+	} else if (now_ns - process->examined_ns >= START_TIMEOUT_NS) {
+		untraced_decide(finder, process);
+	} else if (process->state == AWAITING_START) {
+		match_start(finder, process);
 	}
 }
 

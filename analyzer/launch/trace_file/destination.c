@@ -50,11 +50,6 @@ int create_locked(const char *path)
 	return fd;
 }
 
-int lock_existing(const char *path)
-{
-	return open_locked(path, O_WRONLY | O_NONBLOCK);
-}
-
 /* Resolves the directory of `name`, and leaves its last part as it is. */
 static bool make_absolute(char path[PATH_MAX], const char *name)
 {
@@ -171,7 +166,9 @@ static bool create(struct destination *destination)
 static bool replace(struct destination *destination, const struct stat *file)
 {
 	bool regular = S_ISREG(file->st_mode);
-	int earlier = regular ? lock_existing(destination->path) : -1;
+	int earlier =
+		regular ? open_locked(destination->path, O_WRONLY | O_NONBLOCK)
+			: -1;
 
 	if (regular && earlier < 0) {
 		errno = errno == ENOENT ? EEXIST : errno;

@@ -43,12 +43,6 @@ void destination_roll_back(struct destination *destination);
  */
 int create_locked(const char *path);
 
-/*
- * Locks the regular file at `path`, so that it may be moved. Returns its
- * descriptor, or -1 with errno set: EEXIST if another run has it.
- */
-int lock_existing(const char *path);
-
 /* True if `path`, not followed, is the open file. */
 bool path_is_file(const char *path, int fd);
 

@@ -285,11 +285,10 @@ void recording_end_run(struct recording *recording, struct buffer *records)
 /* The descriptor to copy to: the build may have deleted the file meanwhile. */
 static int reach_destination(struct destination *destination)
 {
-	if (destination->fd >= 0 &&
-	    (!destination->fresh ||
-	     path_is_file(destination->path, destination->fd)))
-		return destination->fd;
-	destination->fd = create_locked(destination->path);
+	if (destination->fd < 0 ||
+	    (destination->fresh &&
+	     !path_is_file(destination->path, destination->fd)))
+		destination->fd = create_locked(destination->path);
 	return destination->fd;
 }
 
