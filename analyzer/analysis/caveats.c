@@ -66,12 +66,10 @@ static void warn_of_losses(struct caveats *caveats, const struct run *run,
                            const struct coverage *coverage,
                            struct buffer *sentence)
 {
-	if (run->unfinished) {
-		buffer_add_text(sentence,
-		                "The run is unfinished: it is still going, "
-		                "or phasetrace was killed.");
-		warn(caveats, sentence);
-	}
+	if (run->unfinished)
+		VECTOR_PUSH(&caveats->warnings,
+		            "The run is unfinished: it is still going, "
+		            "or phasetrace was killed.");
 	if (run->damaged_bytes > 0) {
 		buffer_add_text(sentence, "Skipped ");
 		add_counted(sentence, run->damaged_bytes, "damaged byte", "s");

@@ -23,11 +23,7 @@ static int compare_pauses(const void *left, const void *right)
 {
 	const struct gc_pause *a = left, *b = right;
 
-	if (a->process != b->process)
-		return COMPARE(a->process, b->process);
-	if (a->start_ns != b->start_ns)
-		return COMPARE(a->start_ns, b->start_ns);
-	return COMPARE(a->wall_ns, b->wall_ns);
+	return COMPARE(a->process, b->process) ?: COMPARE(a->start_ns, b->start_ns) ?: COMPARE(a->wall_ns, b->wall_ns);
 }
 
 static bool overlap(const struct gc_pause *first, const struct gc_pause *second)

@@ -22,6 +22,14 @@ enum role {
 
 const char *role_name(enum role role);
 
+/* Whether it turns source or object files into others, unlike a driver. */
+static inline bool is_toolchain_role(enum role role)
+{
+	return role == ROLE_PREPROCESS || role == ROLE_COMPILE ||
+	       role == ROLE_ASSEMBLE || role == ROLE_LINK || role == ROLE_LTO ||
+	       role == ROLE_ARCHIVE;
+}
+
 /* Returns false for a name that is no role's. */
 bool role_parse(const char *name, enum role *role);
 

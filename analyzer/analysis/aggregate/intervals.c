@@ -31,16 +31,6 @@ static const char *label_of(struct run_matcher *matcher, uint32_t node)
 	return pool_intern(&matcher->intervals->strings, buffer_text(label));
 }
 
-static const char *command_of(struct run_matcher *matcher,
-                              const struct process *process)
-{
-	struct buffer *text = &matcher->label;
-
-	buffer_truncate(text, 0);
-	add_short_command(text, process);
-	return pool_intern(&matcher->intervals->strings, buffer_text(text));
-}
-
 static void describe_process(struct run_matcher *matcher,
                              struct union_span *span,
                              const struct process *process)
@@ -52,8 +42,12 @@ static void describe_process(struct run_matcher *matcher,
 	if (parent && parent->unit == process->unit)
 		span->brief = pool_intern(&matcher->intervals->strings,
 		                          process->tool);
-	if (parent && !process->unit && process->argv[0] && process->argv[1])
-		span->command = command_of(matcher, process);
+	if (parent && !process->unit && process->argv[0] && process->argv[1]) {
+		buffer_truncate(&matcher->label, 0);
+		add_short_command(&matcher->label, process);
+		span->command = pool_intern(&matcher->intervals->strings,
+		                            buffer_text(&matcher->label));
+	}
 }
 
 static uint32_t add_span(struct run_matcher *matcher, uint32_t id,

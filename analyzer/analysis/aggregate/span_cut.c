@@ -37,17 +37,6 @@ static struct bounds bounds_of(const struct span_tree *tree, uint32_t id)
 	return no_bounds;
 }
 
-/* To its parent, a process lasts until the last program that it execs ends. */
-static struct bounds bounds_as_child(const struct span_tree *tree, uint32_t id)
-{
-	const struct process *process = span_process(tree, id);
-
-	if (!process)
-		return bounds_of(tree, id);
-	return bounds_between(process->start_ns,
-	                      chain_tail(tree->run, process)->end_ns);
-}
-
 /* Walks the children on one thread, in order of their start. */
 struct cutter {
 	int64_t at; /* UNKNOWN before the first cut */
@@ -68,15 +57,21 @@ static void cut_at_child(struct cutter *cutter, struct span_node *node,
 	cutter->at = MAX(cutter->at, bounds.end);
 }
 
-/* A child process has its own counter, and an exec starts after its parent. */
-static bool cuts_parent(const struct span_tree *tree, uint32_t id)
+/*
+ * Where a child cuts its parent. A child process has its own counter, and an
+ * exec starts after its parent. To its parent, a process lasts until the last
+ * program that it execs ends.
+ */
+static struct bounds bounds_as_child(const struct span_tree *tree, uint32_t id)
 {
 	const struct process *process = span_process(tree, id);
 
 	if (!process)
-		return !tree->nodes[id].merged;
-	return process->parent != NONE && !process->in_place &&
-	       !tree->by_counter;
+		return tree->nodes[id].merged ? no_bounds : bounds_of(tree, id);
+	if (process->parent == NONE || process->in_place || tree->by_counter)
+		return no_bounds;
+	return bounds_between(process->start_ns,
+	                      chain_tail(tree->run, process)->end_ns);
 }
 
 /* A phase with no start is one interval. */
@@ -102,9 +97,7 @@ static void cut_node(const struct span_tree *tree, uint32_t id)
 	for (uint32_t i = 0; i < node->child_count; i++) {
 		uint32_t child_id = tree->order.items[node->first_child + i];
 		struct span_node *child = &tree->nodes[child_id];
-		struct bounds bounds = cuts_parent(tree, child_id)
-		                               ? bounds_as_child(tree, child_id)
-		                               : no_bounds;
+		struct bounds bounds = bounds_as_child(tree, child_id);
 
 		if (child->thread != thread)
 			other = (struct cutter){ UNKNOWN, INT64_MAX, NONE };

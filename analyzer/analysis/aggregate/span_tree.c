@@ -69,29 +69,23 @@ static int64_t start_of(const struct span_builder *builder, uint32_t id)
 	return known_or(phase->start_ns, phase->detail->counter_start);
 }
 
-static int compare_threads(const struct span_builder *builder, uint32_t a,
-                           uint32_t b)
-{
-	if (a == NONE || b == NONE)
-		return a == NONE ? -1 : 1;
-
-	int order =
-		COMPARE(builder->thread_starts[a], builder->thread_starts[b]);
-	return order ? order : COMPARE(a, b);
-}
-
 static int compare_siblings(const void *left, const void *right, void *context)
 {
 	const struct span_builder *builder = context;
 	const struct span_node *nodes = builder->tree->nodes;
 	uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+	uint32_t a_thread = nodes[a].thread, b_thread = nodes[b].thread;
+	const int64_t *starts = builder->thread_starts;
 
-	if (nodes[a].thread != nodes[b].thread)
-		return compare_threads(builder, nodes[a].thread,
-		                       nodes[b].thread);
-
-	int64_t a_start = start_of(builder, a), b_start = start_of(builder, b);
-	return a_start != b_start ? COMPARE(a_start, b_start) : COMPARE(a, b);
+	if (a_thread == b_thread) {
+		int64_t a_start = start_of(builder, a),
+			b_start = start_of(builder, b);
+		return COMPARE(a_start, b_start) ?: COMPARE(a, b);
+	}
+	if (a_thread == NONE || b_thread == NONE)
+		return a_thread == NONE ? -1 : 1;
+	return COMPARE(starts[a_thread], starts[b_thread])
+	               ?: COMPARE(a_thread, b_thread);
 }
 
 /* Siblings are usually in order already, and checking is cheaper. */

@@ -3,32 +3,25 @@
 #include "analysis/graph/step_name.h"
 #include "base/memory.h"
 
-/* By node: the longest path to it, given unlimited job slots. */
-struct longest_paths {
-	int64_t *length_ns;
-	uint32_t *last_edge;
-};
-
-/* The edges are in topological order, so one pass is enough. */
-static struct longest_paths find_longest_paths(const struct step_graph *graph)
+/*
+ * Finds the longest path to each node, given unlimited job slots. The edges are
+ * in topological order, so one pass is enough.
+ */
+static void find_longest_paths(const struct step_graph *graph,
+                               int64_t *lengths_ns, uint32_t *last_edge)
 {
-	struct longest_paths longest = { ALLOCATE(int64_t, graph->nodes.count),
-		                         ALLOCATE(uint32_t,
-		                                  graph->nodes.count) };
-
 	for (uint32_t i = 0; i < graph->edges.count; i++) {
 		const struct edge *edge = &graph->edges.items[i];
 		int64_t length_ns =
-			measure_add(longest.length_ns[edge->from],
+			measure_add(lengths_ns[edge->from],
 		                    graph->nodes.items[edge->from].launch_ns +
 		                            edge_span_ns(graph, edge));
 
-		if (length_ns >= longest.length_ns[edge->to]) {
-			longest.length_ns[edge->to] = length_ns;
-			longest.last_edge[edge->to] = i;
+		if (length_ns >= lengths_ns[edge->to]) {
+			lengths_ns[edge->to] = length_ns;
+			last_edge[edge->to] = i;
 		}
 	}
-	return longest;
 }
 
 static int64_t queued_ns(const struct step_graph *graph, uint32_t index,
@@ -112,15 +105,16 @@ struct critical_path critical_path_of(const struct run *run,
 	if (graph->steps == 0)
 		return path;
 
-	struct longest_paths longest = find_longest_paths(graph);
-	path.wall_ns = longest.length_ns[graph->groups.items[0].close];
+	int64_t *ready_ns = ALLOCATE(int64_t, graph->nodes.count);
+	uint32_t *last_edge = ALLOCATE(uint32_t, graph->nodes.count);
 
-	int64_t *ready_ns = longest.length_ns;
+	find_longest_paths(graph, ready_ns, last_edge);
+	path.wall_ns = ready_ns[graph->groups.items[0].close];
 	if (graph->slots.count > 0)
 		find_ready_times(graph, ready_ns);
-	trace_back(&path, graph, longest.last_edge, ready_ns);
+	trace_back(&path, graph, last_edge, ready_ns);
 	free(ready_ns);
-	free(longest.last_edge);
+	free(last_edge);
 
 	reverse(&path);
 	name_steps(&path, run, graph);

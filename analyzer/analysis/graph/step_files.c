@@ -108,7 +108,7 @@ static void read_file(struct matcher *matcher, uint32_t step,
 {
 	const struct node *nodes = matcher->graph->nodes.items;
 
-	if (file->writer == NONE || file->writer == step)
+	if (!file || file->writer == NONE || file->writer == step)
 		return;
 	if (metadata || nodes[file->writer].end_ns <= nodes[step].start_ns)
 		VECTOR_PUSH(&matcher->candidates,
@@ -149,8 +149,7 @@ static void match_operand(struct matcher *matcher, uint32_t step,
 
 	/* If a step's output is known, its other operands are inputs. */
 	if (matcher->refs.product.size > 0) {
-		if (file)
-			read_file(matcher, step, file, false);
+		read_file(matcher, step, file, false);
 		return;
 	}
 
@@ -171,15 +170,11 @@ static void match_operand(struct matcher *matcher, uint32_t step,
 static void match_refs(struct matcher *matcher, uint32_t step)
 {
 	FOR_EACH (ref, &matcher->refs.list) {
-		if (ref->kind == REF_OPERAND) {
+		if (ref->kind == REF_OPERAND)
 			match_operand(matcher, step, ref);
-		} else if (ref->kind != REF_WRITE) {
-			struct written_file *file =
-				find_file(matcher, ref->file);
-			if (file)
-				read_file(matcher, step, file,
-				          ref->kind == REF_METADATA);
-		}
+		else if (ref->kind != REF_WRITE)
+			read_file(matcher, step, find_file(matcher, ref->file),
+			          ref->kind == REF_METADATA);
 	}
 	FOR_EACH (ref, &matcher->refs.list) {
 		if (ref->kind == REF_WRITE)
@@ -260,10 +255,7 @@ static int by_target(const void *left, const void *right)
 {
 	const struct edge *a = left, *b = right;
 
-	if (a->to != b->to)
-		return COMPARE(a->to, b->to);
-	return a->from != b->from ? COMPARE(a->from, b->from)
-	                          : COMPARE(a->reason, b->reason);
+	return COMPARE(a->to, b->to) ?: COMPARE(a->from, b->from) ?: COMPARE(a->reason, b->reason);
 }
 
 static void keep_credible(const struct matcher *matcher,

@@ -107,12 +107,9 @@ static double task_cores(const struct simulation *sim, uint32_t index)
 static int64_t segment_bytes(const struct simulation *sim, uint32_t index)
 {
 	const struct task *task = &sim->workload->tasks[index];
-	uint32_t segment = sim->nodes[index].segment;
 
-	return segment < task->segments
-	               ? sim->workload
-	                         ->segment_bytes[task->first_segment + segment]
-	               : 0;
+	return sim->workload->segment_bytes[task->first_segment +
+	                                    sim->nodes[index].segment];
 }
 
 static void begin_segment(struct simulation *sim, uint32_t index)

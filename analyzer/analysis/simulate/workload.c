@@ -10,13 +10,6 @@ struct node_sums {
 	double cpu_ns, faster_cpu_ns;
 };
 
-static bool is_toolchain_role(enum role role)
-{
-	return role == ROLE_PREPROCESS || role == ROLE_COMPILE ||
-	       role == ROLE_ASSEMBLE || role == ROLE_LINK || role == ROLE_LTO ||
-	       role == ROLE_ARCHIVE;
-}
-
 static struct node_sums *sum_up(const struct run *run,
                                 const struct step_graph *graph,
                                 const double speedups[ROLE_COUNT])

@@ -23,19 +23,10 @@ static const struct process *failed_child(const struct run *run,
 /* Only toolchain programs must succeed: `test` and `grep` fail routinely. */
 static bool must_succeed(const struct process *process)
 {
-	switch (process->role) {
-	case ROLE_DRIVER:
-	case ROLE_PREPROCESS:
-	case ROLE_COMPILE:
-	case ROLE_ASSEMBLE:
-	case ROLE_LINK:
-	case ROLE_LTO:
-	case ROLE_ARCHIVE:
+	if (process->role == ROLE_DRIVER || is_toolchain_role(process->role))
 		return !process->forked;
-	default:
-		return process->signal != 0 && process->signal != SIGPIPE &&
-		       process->role != ROLE_PROBE;
-	}
+	return process->signal != 0 && process->signal != SIGPIPE &&
+	       process->role != ROLE_PROBE;
 }
 
 /* If a root failed, follows its failed children down and lists the deepest. */

@@ -142,20 +142,18 @@ static void add_size_at_exit(struct memory_sweep *sweep, uint32_t id,
 	}
 }
 
-static void end(struct memory_sweep *sweep, struct keyed end)
-{
-	if (sweep->running_children)
-		end_estimate(sweep, run_process(sweep->run, end.index),
-		             end.key);
-	else
-		add_size_at_exit(sweep, end.index, end.key);
-	set_bytes(sweep, end.key, end.index, 0);
-}
-
 static void end_until(struct memory_sweep *sweep, int64_t now)
 {
-	while (heap_due(&sweep->ends, now))
-		end(sweep, heap_pop(&sweep->ends));
+	while (heap_due(&sweep->ends, now)) {
+		struct keyed end = heap_pop(&sweep->ends);
+
+		if (sweep->running_children)
+			end_estimate(sweep, run_process(sweep->run, end.index),
+			             end.key);
+		else
+			add_size_at_exit(sweep, end.index, end.key);
+		set_bytes(sweep, end.key, end.index, 0);
+	}
 }
 
 static void advance(struct memory_sweep *sweep, int64_t now)

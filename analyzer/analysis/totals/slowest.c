@@ -12,16 +12,8 @@ enum {
 
 static bool is_toolchain_step(const struct process *process)
 {
-	switch (process->role) {
-	case ROLE_PREPROCESS:
-	case ROLE_COMPILE:
-	case ROLE_ASSEMBLE:
-	case ROLE_LINK:
-	case ROLE_ARCHIVE:
-		return !process->forked;
-	default:
-		return false;
-	}
+	return is_toolchain_role(process->role) && process->role != ROLE_LTO &&
+	       !process->forked;
 }
 
 static bool is_work(const struct run *run, const struct process *process,

@@ -101,23 +101,16 @@ static int compare_threads(const void *left, const void *right)
 {
 	const struct thread_total *a = left, *b = right;
 
-	if (a->run_ns != b->run_ns)
-		return COMPARE(b->run_ns, a->run_ns);
-	if (a->process != b->process)
-		return COMPARE(a->process, b->process);
-	return strcmp(a->name, b->name);
+	return COMPARE(b->run_ns, a->run_ns) ?: COMPARE(a->process, b->process) ?: strcmp(a->name, b->name);
 }
 
-/*
- * Returns a total for each thread. If two sources describe one thread, the
- * first entry gets the total and the second has no name.
- */
-static struct thread_total *sum_threads(const struct run *run)
+struct thread_totals thread_totals(const struct run *run)
 {
 	struct thread_total *sums =
 		ALLOCATE(struct thread_total, run->threads.count);
 	uint32_t *threads = threads_identify(run);
 	int64_t *times = time_threads(run, threads).of;
+	struct thread_totals totals = { 0 };
 
 	for (uint32_t id = 0; id < run->threads.count; id++) {
 		const struct thread *thread = &run->threads.items[id];
@@ -133,21 +126,14 @@ static struct thread_total *sum_threads(const struct run *run)
 		if (phase->thread != NONE)
 			sums[threads[phase->thread]].phases += phase->count;
 	}
-	free(times);
-	free(threads);
-	return sums;
-}
-
-struct thread_totals thread_totals(const struct run *run)
-{
-	struct thread_total *sums = sum_threads(run);
-	struct thread_totals totals = { 0 };
-
+	/* Of two entries for one thread, only the first has a name. */
 	for (size_t id = 0; id < run->threads.count; id++) {
 		sums[id].run_ns = known_or(sums[id].run_ns, sums[id].phases_ns);
 		if (sums[id].name)
 			VECTOR_PUSH(&totals.rows, sums[id]);
 	}
+	free(times);
+	free(threads);
 	free(sums);
 	VECTOR_SORT(&totals.rows, compare_threads);
 	return totals;

@@ -102,18 +102,6 @@ static void start(struct time_sweep *sweep, uint32_t id)
 	heap_push(&sweep->ends, end_ns, id);
 }
 
-static void find_spawners(struct time_sweep *sweep)
-{
-	FOR_EACH (process, &sweep->run->processes) {
-		uint32_t spawner = process->parent;
-
-		if (process->in_place && spawner != NONE)
-			spawner = sweep->states[spawner].spawner;
-		sweep->states[process_id(sweep->run, process)].spawner =
-			spawner;
-	}
-}
-
 struct times times_measure(const struct run *run)
 {
 	struct time_sweep sweep = {
@@ -123,7 +111,14 @@ struct times times_measure(const struct run *run)
 	};
 	struct start_order order = start_order_of(run);
 
-	find_spawners(&sweep);
+	for (uint32_t id = 0; id < run->processes.count; id++) {
+		const struct process *process = run_process(run, id);
+
+		sweep.states[id].spawner =
+			process->in_place && process->parent != NONE
+				? sweep.states[process->parent].spawner
+				: process->parent;
+	}
 	for (uint32_t rank = 0; rank < run->processes.count; rank++)
 		start(&sweep, start_order_at(order, rank));
 	end_until(&sweep, INT64_MAX);

@@ -43,11 +43,6 @@ static void add_key(struct file_refs *refs, enum file_ref_kind kind,
 	VECTOR_PUSH(&refs->list, (struct file_ref){ key, .kind = kind });
 }
 
-static uint64_t library_key(const char *name, size_t length)
-{
-	return hash_bytes(KEY_LIBRARY, name, length);
-}
-
 /*
  * A step that writes libfoo.a or libfoo.so.1 provides -lfoo, whatever the
  * directory.
@@ -67,7 +62,8 @@ static void provide_library(struct file_refs *refs, const char *path,
 	                             : memmem(name, size, ".so", 3);
 	if (suffix)
 		add_key(refs, REF_WRITE,
-		        library_key(name + 3, (size_t)(suffix - name) - 3));
+		        hash_bytes(KEY_LIBRARY, name + 3,
+		                   (size_t)(suffix - name) - 3));
 }
 
 static void note_output(struct file_refs *refs, const char *path, size_t length)
@@ -197,7 +193,8 @@ static void add_named_file(struct file_refs *refs,
 		              file->path, length);
 		break;
 	case FILE_LIBRARY:
-		add_key(refs, REF_READ, library_key(file->path, length));
+		add_key(refs, REF_READ,
+		        hash_bytes(KEY_LIBRARY, file->path, length));
 		break;
 	case FILE_DEPENDENCIES:
 	case FILE_LIBRARY_DIR:

@@ -59,18 +59,11 @@ static uint64_t writer_key(const struct process *process, const char *path)
 	return hash_string(process->parent, path);
 }
 
-static enum role parent_role(const struct unit_namer *namer,
-                             const struct process *process)
+/* For a root, a process that has no unit and whose role is ROLE_OTHER. */
+static const struct process *parent_of(const struct unit_namer *namer,
+                                       const struct process *process)
 {
-	const struct process *parent = run_process(namer->run, process->parent);
-	return parent ? parent->role : ROLE_OTHER;
-}
-
-/* Whatever a driver's child writes is intermediate, whatever its name. */
-static bool is_intermediate(const struct unit_namer *namer,
-                            const struct process *process, const char *path)
-{
-	return parent_role(namer, process) == ROLE_DRIVER || is_temporary(path);
+	return run_process(namer->run, process->parent) ?: &blank_process;
 }
 
 static void name_by_sources(struct unit_namer *namer, struct process *process,
@@ -89,13 +82,6 @@ static void name_by_sources(struct unit_namer *namer, struct process *process,
 	}
 }
 
-static bool parent_has_unit(const struct unit_namer *namer,
-                            const struct process *process)
-{
-	const struct process *parent = run_process(namer->run, process->parent);
-	return parent && parent->unit;
-}
-
 static void name_by_output(struct unit_namer *namer, struct process *process,
                            const struct command_line *line)
 {
@@ -103,7 +89,7 @@ static void name_by_output(struct unit_namer *namer, struct process *process,
 
 	/* cargo's user knows `app`, not deps/app-0e97e95f85c688cc. */
 	if (output && !is_temporary(output) &&
-	    !(is_hashed(output) && parent_has_unit(namer, process)))
+	    !(is_hashed(output) && parent_of(namer, process)->unit))
 		name_by_path(namer, process, output);
 }
 
@@ -131,8 +117,10 @@ static void note_output(struct unit_namer *namer, const struct process *process,
 {
 	const char *output = command_line_first(line, FILE_OUTPUT);
 
+	/* Whatever a driver's child writes is intermediate, by any name. */
 	if (output && process->unit && process->next_sibling != NONE &&
-	    is_intermediate(namer, process, output))
+	    (parent_of(namer, process)->role == ROLE_DRIVER ||
+	     is_temporary(output)))
 		map_put(&namer->writers, writer_key(process, output),
 		        process_id(namer->run, process));
 }
@@ -145,7 +133,7 @@ void unit_namer_name(struct unit_namer *namer, struct process *process,
 	if (line && line->files.count == 0 && !line->name)
 		line = NULL;
 	if (line && process->role != ROLE_LTO &&
-	    parent_role(namer, process) != ROLE_LTO)
+	    parent_of(namer, process)->role != ROLE_LTO)
 		name_by_command(namer, process, line);
 	if (!process->unit)
 		inherit_unit(namer, process, process->parent);

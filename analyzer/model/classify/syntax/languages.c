@@ -121,26 +121,21 @@ void parse_javac(struct arg_parser *parser)
 		asks && !command_line_first(parser->line, FILE_SOURCE);
 }
 
-static bool makes_program(const struct arg_parser *parser)
-{
-	static const char *const commands[] = { "build", "install", "run",
-		                                "test", NULL };
-	return is_listed(parser->word, commands);
-}
-
 /*
  * Go's linker writes a temporary file, so only the go command knows the
  * program's name. We take it from -o, else the package, else the directory.
  */
 void parse_go(struct arg_parser *parser)
 {
+	static const char *const make_programs[] = { "build", "install", "run",
+		                                     "test", NULL };
 	const char *output = NULL, *package = NULL, *cwd = parser->process->cwd;
 
 	if (!next_word(parser))
 		return;
 	parser->line->query =
 		at_word(parser, "version") || at_word(parser, "env");
-	if (!makes_program(parser))
+	if (!is_listed(parser->word, make_programs))
 		return;
 
 	while (next_word(parser)) {
