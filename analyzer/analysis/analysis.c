@@ -91,7 +91,7 @@ void analysis_release(struct analysis *analysis)
 	times_release(&analysis->times);
 	totals_release(&analysis->roles);
 	VECTOR_RELEASE(&analysis->failures.list);
-	coverage_release(&analysis->coverage);
+	VECTOR_RELEASE(&analysis->coverage.blind_spots);
 	caveats_release(&analysis->caveats);
 	links_release(&analysis->links);
 	VECTOR_RELEASE(&analysis->slowest.list);

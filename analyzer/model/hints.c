@@ -1,8 +1,8 @@
 #include "model/hints.h"
 
-const struct hint *hints_first(const struct hints *hints, uint32_t process)
+size_t hints_before(const struct hints *hints, uint32_t process)
 {
-	size_t count = hints ? hints->list.count : 0, low = 0, high = count;
+	size_t low = 0, high = hints->list.count;
 
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
@@ -12,18 +12,7 @@ const struct hint *hints_first(const struct hints *hints, uint32_t process)
 		else
 			high = middle;
 	}
-	return low < count && hints->list.items[low].process == process
-	               ? &hints->list.items[low]
-	               : NULL;
-}
-
-const struct hint *hints_next(const struct hints *hints,
-                              const struct hint *hint)
-{
-	return hint != VECTOR_LAST(&hints->list) &&
-	                       hint[1].process == hint->process
-	               ? hint + 1
-	               : NULL;
+	return low;
 }
 
 void hints_release(struct hints *hints)

@@ -27,13 +27,8 @@ struct hints {
 	struct pool strings;
 };
 
-/*
- * Iterate over the hints of one process. Both return NULL when there are no
- * more. `hints` may be NULL.
- */
-const struct hint *hints_first(const struct hints *hints, uint32_t process);
-const struct hint *hints_next(const struct hints *hints,
-                              const struct hint *hint);
+/* Counts the hints of earlier processes: the process's own come next. */
+size_t hints_before(const struct hints *hints, uint32_t process);
 
 void hints_release(struct hints *hints);
 

@@ -190,8 +190,10 @@ static void add_listed_inputs(struct matcher *matcher, uint32_t step,
 	const struct hints *hints = matcher->hints;
 	uint32_t id = process_id(matcher->run, process);
 
-	for (const struct hint *hint = hints_first(hints, id); hint;
-	     hint = hints_next(hints, hint)) {
+	for (size_t i = hints_before(hints, id);
+	     i < hints->list.count && hints->list.items[i].process == id; i++) {
+		const struct hint *hint = &hints->list.items[i];
+
 		if (!hint->input)
 			continue;
 		dir_enter(&matcher->refs.dir, process->cwd);
@@ -214,7 +216,8 @@ static void match_step(struct matcher *matcher, uint32_t step)
 	     process = walk_below(run, head, process)) {
 		facts->compiles |= process->role == ROLE_COMPILE;
 		facts->links |= process->role == ROLE_LINK;
-		add_listed_inputs(matcher, step, process);
+		if (matcher->hints)
+			add_listed_inputs(matcher, step, process);
 	}
 	facts->names_inputs = matcher->refs.names_inputs;
 	facts->names_output = matcher->refs.product.size > 0;

@@ -148,11 +148,6 @@ struct coverage coverage_measure(const struct run *run)
 	return coverage;
 }
 
-void coverage_release(struct coverage *coverage)
-{
-	VECTOR_RELEASE(&coverage->blind_spots);
-}
-
 double coverage_cpu_seen(const struct coverage *coverage)
 {
 	if (!known(coverage->total_cpu_ns) || coverage->processes == 0)

@@ -42,8 +42,8 @@ struct coverage {
  */
 int64_t run_cpu_ns(const struct run *run);
 
+/* Release its `blind_spots` with VECTOR_RELEASE(). */
 struct coverage coverage_measure(const struct run *run);
-void coverage_release(struct coverage *coverage);
 
 /* The attributed share of the CPU time, from 0 to 1, or NAN. */
 double coverage_cpu_seen(const struct coverage *coverage);

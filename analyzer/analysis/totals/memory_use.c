@@ -22,18 +22,6 @@ struct peak_search {
 	uint32_t *noted; /* by process: the last peak that it was noted for */
 };
 
-static void note_holder(struct peak_search *search,
-                        const struct memory_change *change)
-{
-	uint32_t *noted = &search->noted[change->process];
-
-	if (*noted != search->peak && change->bytes_before > 0)
-		VECTOR_PUSH(&search->use.holders.list,
-		            (struct holder){ change->process,
-		                             change->bytes_before });
-	*noted = search->peak;
-}
-
 static void seek_peak(const struct memory_change *change, void *context)
 {
 	struct peak_search *search = context;
@@ -44,9 +32,15 @@ static void seek_peak(const struct memory_change *change, void *context)
 		search->use.at_ns = change->time_ns;
 		search->use.holders.list.count = 0;
 		search->peak++;
-	} else {
-		note_holder(search, change);
+		return;
 	}
+
+	uint32_t *noted = &search->noted[change->process];
+	if (*noted != search->peak && change->bytes_before > 0)
+		VECTOR_PUSH(&search->use.holders.list,
+		            (struct holder){ change->process,
+		                             change->bytes_before });
+	*noted = search->peak;
 }
 
 struct memory_use memory_use_of(const struct run *run)
