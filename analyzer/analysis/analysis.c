@@ -89,13 +89,13 @@ void analysis_name_steps(struct analysis *analysis)
 void analysis_release(struct analysis *analysis)
 {
 	times_release(&analysis->times);
-	totals_release(&analysis->roles);
+	VECTOR_RELEASE(&analysis->roles.list);
 	VECTOR_RELEASE(&analysis->failures.list);
 	VECTOR_RELEASE(&analysis->coverage.blind_spots);
 	caveats_release(&analysis->caveats);
 	links_release(&analysis->links);
 	VECTOR_RELEASE(&analysis->slowest.list);
-	memory_use_release(&analysis->memory);
+	VECTOR_RELEASE(&analysis->memory.holders.list);
 	VECTOR_RELEASE(&analysis->kills.running.list);
 	step_graph_release(&analysis->graph);
 	critical_path_release(&analysis->path);

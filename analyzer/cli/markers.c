@@ -114,7 +114,7 @@ static void keep(const struct pt_function *function, void *context)
 
 static int rank(const struct pt_function *function)
 {
-	return !function->obstacle ? 0 : function->by_plt ? 1 : 2;
+	return !function->refusal ? 0 : function->by_plt ? 1 : 2;
 }
 
 /* Among functions with the same symbol, the easiest to hook comes first. */
@@ -134,10 +134,10 @@ static void print_function(const struct screen *out,
 	screen_print(out, STYLE_PLAIN, "  %s", function->symbol);
 	if (!text_equal(name, function->symbol))
 		screen_print(out, STYLE_ACCENT, "  %s", name);
-	if (function->obstacle)
+	if (function->refusal)
 		screen_print(out, STYLE_FAINT,
 		             "  (through the PLT only, as %s)",
-		             function->obstacle);
+		             function->refusal);
 	screen_newline(out);
 	free(name);
 }
@@ -150,7 +150,7 @@ static void report_unhookable(struct lister *lister,
 	fflush(lister->out.out);
 	screen_print(&lister->messages, STYLE_WARNING,
 	             "%s cannot be hooked: %s", function->symbol,
-	             function->obstacle);
+	             function->refusal);
 	screen_newline(&lister->messages);
 }
 
@@ -164,7 +164,7 @@ static void print_file(struct lister *lister, const char *path)
 		if (function->symbol == previous)
 			continue;
 		previous = function->symbol;
-		if (function->obstacle && !function->by_plt) {
+		if (function->refusal && !function->by_plt) {
 			report_unhookable(lister, function);
 			continue;
 		}

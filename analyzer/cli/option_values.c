@@ -1,12 +1,12 @@
 #include "cli/options.h"
 
 #include "base/buffer.h"
-#include "base/text.h"
 #include "model/classify/classify.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <math.h>
+#include <string.h>
 #include <strings.h>
 
 struct unit_suffix {

@@ -1,7 +1,6 @@
 #include "launch/library.h"
 
 #include "base/hash.h"
-#include "base/text.h"
 #include "launch/trace_file/private_dir.h"
 
 #include <dlfcn.h>

@@ -279,7 +279,7 @@ static const struct collector {
 	[PT_SAMPLED_PROCESS] = { sizeof(struct pt_sampled_process),
 	                         collect_sampled },
 	[PT_SAMPLES] = { sizeof(struct pt_samples), collect_samples },
-	[PT_NOTE] = { sizeof(struct pt_note), collect_note },
+	[PT_RUN_NOTE] = { sizeof(struct pt_note), collect_note },
 };
 
 bool collect_record(struct trace_state *state, struct record record)

@@ -8,11 +8,11 @@
 
 #include <stdbool.h>
 
-/* `symbol` is valid only during the visit. `obstacle` is a static string. */
+/* `symbol` is valid only during the visit. `refusal` is a static string. */
 struct pt_function {
 	const char *symbol;
-	const char *obstacle; /* why its entry is not patched, or NULL */
-	bool by_plt;          /* calls from other files can still be hooked */
+	const char *refusal; /* why its entry is not patched, or NULL */
+	bool by_plt;         /* calls from other files can still be hooked */
 };
 
 struct pt_listing {

@@ -23,9 +23,9 @@ static bool check_function(const struct elf_function *function, size_t pattern,
 	(void)pattern;
 	if (!listing->wants(function->name, listing->context))
 		return true;
-	result.obstacle = why_unhookable(lister->file, function);
-	if (!result.obstacle) {
-		result.obstacle =
+	result.refusal = why_unhookable(lister->file, function);
+	if (!result.refusal) {
+		result.refusal =
 			why_unpatchable(lister->file, function, 0, 0, &patch);
 		result.by_plt = function->exported && !lister->is_program;
 	}

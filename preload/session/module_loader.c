@@ -83,7 +83,7 @@ static void start_module(pt_module_start *start)
 	if (!start) {
 		struct pt_note note = { { identity_ensure_start(),
 			                  monotonic_ns() } };
-		trace_record(PT_NOTE, &note, sizeof note,
+		trace_record(PT_RUN_NOTE, &note, sizeof note,
 		             "Some processes could not load " PT_MODULE_FILE
 		             ", and have no phases, stacks or counters.");
 		return;

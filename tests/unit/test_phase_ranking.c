@@ -29,6 +29,22 @@ static struct run *random_run(uint64_t *seed)
 	return run;
 }
 
+/* The definition, phase by phase. */
+static struct phase_total total_of(const struct run *run, const char *unit)
+{
+	struct phase_total total = blank_phase_total;
+
+	FOR_EACH (phase, &run->phases) {
+		uint32_t outer = phase->parent;
+
+		while (outer != NONE && run->phases.items[outer].unit != unit)
+			outer = run->phases.items[outer].parent;
+		if (phase->unit == unit)
+			phase_total_add(&total, phase, outer != NONE);
+	}
+	return total;
+}
+
 static void a_ranking_is_the_head_of_the_totals(void **state)
 {
 	uint64_t seed = 1;
@@ -37,7 +53,7 @@ static void a_ranking_is_the_head_of_the_totals(void **state)
 	for (int round = 0; round < 300; round++) {
 		struct run *run = random_run(&seed);
 		size_t top = (size_t)random_below(&seed, 14), count;
-		struct phase_totals all = phase_totals_by(run, unit_of, NULL);
+		struct phase_totals all = phase_totals_by_unit(run);
 		struct phase_totals head =
 			phase_ranking(run, unit_of, NULL, top, &count);
 
@@ -45,12 +61,12 @@ static void a_ranking_is_the_head_of_the_totals(void **state)
 		assert_int_equal(head.rows.count, MIN(top, count));
 		for (size_t i = 0; i < head.rows.count; i++) {
 			const struct phase_total *a = &head.rows.items[i];
-			const struct phase_total *b = &all.rows.items[i];
+			struct phase_total b = total_of(run, a->name);
 
-			assert_ptr_equal(a->name, b->name);
-			assert_int_equal(a->count, b->count);
-			assert_int_equal(a->total_ns, b->total_ns);
-			assert_int_equal(a->self_ns, b->self_ns);
+			assert_ptr_equal(a->name, all.rows.items[i].name);
+			assert_int_equal(a->count, b.count);
+			assert_int_equal(a->total_ns, b.total_ns);
+			assert_int_equal(a->self_ns, b.self_ns);
 		}
 		VECTOR_RELEASE(&all.rows);
 		VECTOR_RELEASE(&head.rows);

@@ -115,7 +115,7 @@ static void the_peak_has_its_holders(void **state)
 		}
 		assert_int_equal(use.peak_bytes, ran.peak_bytes);
 		assert_int_equal(holders, ran.at_peak);
-		memory_use_release(&use);
+		VECTOR_RELEASE(&use.holders.list);
 		run_free(run);
 	}
 }

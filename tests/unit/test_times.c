@@ -164,7 +164,7 @@ static void a_tool_inside_itself_counts_once(void **state)
 		assert_true(totals.list.count > 0);
 		FOR_EACH (total, &totals.list)
 			check_total(run, total);
-		totals_release(&totals);
+		VECTOR_RELEASE(&totals.list);
 		times_release(&times);
 		run_free(run);
 	}

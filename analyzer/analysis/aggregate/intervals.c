@@ -2,7 +2,6 @@
 
 #include "analysis/aggregate/pairing.h"
 #include "base/memory.h"
-#include "base/text.h"
 #include "model/classify/process_name.h"
 #include "model/label.h"
 

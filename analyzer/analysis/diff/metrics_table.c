@@ -113,7 +113,7 @@ static void add_processes(struct metrics_table *metrics, const struct run *run)
 			values[METRIC_CPU] = total->cpu_ns;
 			values[METRIC_RSS] = total->max_rss_bytes;
 		}
-		totals_release(&totals);
+		VECTOR_RELEASE(&totals.list);
 	}
 	times_release(&times);
 	add_process_counts(metrics, run);

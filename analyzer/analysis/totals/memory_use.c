@@ -89,11 +89,6 @@ struct holders holders_before(const struct run *run, int64_t time_ns)
 	return holders;
 }
 
-void memory_use_release(struct memory_use *use)
-{
-	VECTOR_RELEASE(&use->holders.list);
-}
-
 struct curve {
 	int64_t *bytes;
 	size_t count;

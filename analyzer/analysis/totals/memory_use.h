@@ -38,10 +38,8 @@ typedef void memory_observer(const struct memory_change *change, void *context);
 void memory_replay(const struct run *run, memory_observer *observe,
                    void *context);
 
-/* Release the result with memory_use_release(). */
+/* Release its list of holders. */
 struct memory_use memory_use_of(const struct run *run);
-
-void memory_use_release(struct memory_use *use);
 
 /* Fills in the highest total of each of `count` equal slices of the run. */
 void memory_over_time(const struct run *run, int64_t *bytes, size_t count);

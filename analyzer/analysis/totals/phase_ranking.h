@@ -4,7 +4,7 @@
 #include "analysis/totals/phase_totals.h"
 
 /*
- * Returns the first `top` rows of phase_totals_by(), and sets `count` to the
+ * Returns the totals of the `top` longest groups, and sets `count` to the
  * number of groups. It makes no rows for the other groups, which saves a third
  * of the memory on a profile with very many templates.
  */

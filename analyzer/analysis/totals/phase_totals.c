@@ -1,7 +1,6 @@
 #include "analysis/totals/phase_totals.h"
 
-#include "base/memory.h"
-#include "model/nesting.h"
+#include "analysis/totals/phase_ranking.h"
 
 #include <string.h>
 
@@ -91,35 +90,6 @@ struct phase_totals phase_totals_by_name(const struct run *run)
 	return totals;
 }
 
-struct phase_totals phase_totals_by(const struct run *run, phase_grouper *group,
-                                    const void *context)
-{
-	const struct phase *phases = run->phases.items;
-	uint32_t *rows = ALLOCATE(uint32_t, run->phases.count);
-	struct phase_totals totals = { 0 };
-	struct map ids = { 0 };
-
-	for (size_t id = 0; id < run->phases.count; id++) {
-		const char *name = group(&phases[id], context);
-		rows[id] = name ? row_of(&totals, &ids, name) : NONE;
-	}
-	if (totals.rows.count > 0) {
-		bool *inside =
-			phases_inside_own_group(run, rows, totals.rows.count);
-
-		for (size_t id = 0; id < run->phases.count; id++) {
-			if (rows[id] != NONE)
-				phase_total_add(&totals.rows.items[rows[id]],
-				                &phases[id], inside[id]);
-		}
-		free(inside);
-	}
-	free(rows);
-	map_release(&ids);
-	VECTOR_SORT(&totals.rows, compare_totals);
-	return totals;
-}
-
 static const char *unit_of(const struct phase *phase, const void *context)
 {
 	(void)context;
@@ -128,7 +98,12 @@ static const char *unit_of(const struct phase *phase, const void *context)
 
 struct phase_totals phase_totals_by_unit(const struct run *run)
 {
-	return phase_totals_by(run, unit_of, NULL);
+	size_t count;
+	struct phase_totals totals =
+		phase_ranking(run, unit_of, NULL, run->phases.count, &count);
+
+	VECTOR_SORT(&totals.rows, compare_totals);
+	return totals;
 }
 
 int64_t gc_total_ns(const struct run *run)

@@ -42,9 +42,6 @@ struct phase_totals {
 typedef const char *phase_grouper(const struct phase *phase,
                                   const void *context);
 
-struct phase_totals phase_totals_by(const struct run *run, phase_grouper *group,
-                                    const void *context);
-
 struct phase_totals phase_totals_by_name(const struct run *run);
 
 /* Of the phases that have a unit of their own, such as a codegen unit. */

@@ -153,8 +153,3 @@ struct totals totals_by(const struct run *run, const struct times *times,
 	            grouping == BY_UNIT ? by_wall_time : by_self_time);
 	return sum.totals;
 }
-
-void totals_release(struct totals *totals)
-{
-	VECTOR_RELEASE(&totals->list);
-}

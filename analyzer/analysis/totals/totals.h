@@ -29,8 +29,8 @@ struct totals {
 	VECTOR(struct total) list;
 };
 
+/* Release the list. */
 struct totals totals_by(const struct run *run, const struct times *times,
                         enum grouping grouping);
-void totals_release(struct totals *totals);
 
 #endif

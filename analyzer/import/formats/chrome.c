@@ -4,7 +4,6 @@
  */
 
 #include "base/hash.h"
-#include "base/text.h"
 #include "import/formats/chrome_events.h"
 #include "import/importer.h"
 #include "import/scan.h"

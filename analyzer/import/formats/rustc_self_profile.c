@@ -3,7 +3,6 @@
  * the readings of one counter: the clock, or instructions.
  */
 
-#include "base/memory.h"
 #include "base/text.h"
 #include "import/formats/labels.h"
 #include "import/formats/measureme.h"

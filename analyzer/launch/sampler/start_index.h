@@ -6,7 +6,7 @@
  * tells the sampler which processes are traced and need no description.
  */
 
-#include "base/buffer.h"
+#include "base/macros.h"
 #include "base/map.h"
 #include "base/vector.h"
 

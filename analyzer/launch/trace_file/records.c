@@ -41,7 +41,7 @@ void record_add_note(struct buffer *records, struct pt_stamp stamp,
 	size_t mark = record_begin(records, &note, sizeof note);
 
 	record_add_string(records, sentence);
-	record_end(records, mark, PT_NOTE);
+	record_end(records, mark, PT_RUN_NOTE);
 }
 
 void record_add_filler(struct buffer *records, size_t size)
@@ -51,5 +51,5 @@ void record_add_filler(struct buffer *records, size_t size)
 
 	while (records->size - mark < size)
 		record_add_string(records, NULL);
-	record_end(records, mark, PT_NOTE);
+	record_end(records, mark, PT_RUN_NOTE);
 }

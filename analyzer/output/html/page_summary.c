@@ -142,7 +142,7 @@ static void write_totals(struct html_page *page, const char *key,
 		json_end_array(json);
 	}
 	json_end_array(json);
-	totals_release(&totals);
+	VECTOR_RELEASE(&totals.list);
 }
 
 /* Releases `totals`. */

@@ -40,7 +40,7 @@ static void write_totals(struct json_writer *json,
 		json_end_object(json);
 	}
 	json_end_array(json);
-	totals_release(&totals);
+	VECTOR_RELEASE(&totals.list);
 }
 
 static void write_links(struct json_writer *json,

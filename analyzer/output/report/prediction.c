@@ -131,7 +131,7 @@ static void print_values(const struct screen *screen,
 			.peak_bytes = memory.peak_bytes });
 	add_row(table, "predicted", what_if->prediction);
 	table_finish(table, screen);
-	memory_use_release(&memory);
+	VECTOR_RELEASE(&memory.holders.list);
 }
 
 static void print_headline(const struct screen *screen,

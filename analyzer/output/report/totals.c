@@ -127,5 +127,5 @@ void report_totals(const struct screen *screen, const struct analysis *analysis,
 			run->processes.count
 				? "No process of this run names a unit."
 				: "This run has no processes; try --by phase.");
-	totals_release(&totals);
+	VECTOR_RELEASE(&totals.list);
 }

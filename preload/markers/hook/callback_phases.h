@@ -3,7 +3,6 @@
 
 /* Lets callbacks open and close phases. Strings are copied, and may be cut. */
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
