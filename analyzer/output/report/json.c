@@ -156,6 +156,18 @@ static void write_findings(struct json_writer *json,
 	for (size_t i = 0; i < findings_shown(findings); i++)
 		json_string(json, NULL, findings->list.items[i].evidence);
 	json_end_array(json);
+
+	json_begin_array(json, "advice");
+	FOR_EACH (finding, &findings->list) {
+		json_begin_object(json, NULL);
+		json_string(json, "kind", finding->kind);
+		json_string(json, "subject", finding->subject);
+		json_string(json, "evidence", finding->evidence);
+		json_string(json, "fix", finding->fix);
+		json_integer(json, "saving_ns", finding->saving_ns);
+		json_end_object(json);
+	}
+	json_end_array(json);
 }
 
 static void write_coverage(struct json_writer *json,
