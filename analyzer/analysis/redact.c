@@ -60,14 +60,21 @@ static const char *without_homes(struct redaction *redaction, const char *text)
 	return keep(redaction, redaction->text.data);
 }
 
+static bool in_system_dir(const char *path)
+{
+	for (size_t i = 0; i < COUNT_OF(system_dirs); i++) {
+		if (text_starts(path, system_dirs[i]))
+			return true;
+	}
+	return false;
+}
+
 static const char *safe_program(struct redaction *redaction, const char *path)
 {
 	path = without_homes(redaction, path);
-	for (size_t i = 0; path && i < COUNT_OF(system_dirs); i++) {
-		if (text_starts(path, system_dirs[i]))
-			return path;
-	}
-	return path ? keep(redaction, path_name(path)) : NULL;
+	if (!path || in_system_dir(path))
+		return path;
+	return keep(redaction, path_name(path));
 }
 
 /* Outside the build's directory and the homes, only the file name is kept. */
@@ -86,6 +93,15 @@ static const char *safe_unit(struct redaction *redaction, const char *unit)
 		return without_homes(redaction, unit);
 	return in_home ? without_homes(redaction, whole)
 	               : keep(redaction, path_name(unit));
+}
+
+static const char *safe_header(struct redaction *redaction, const char *path)
+{
+	const char *below = path_below(path, redaction->cwd);
+
+	if (!below && in_system_dir(path))
+		return without_homes(redaction, path);
+	return safe_unit(redaction, below ?: path);
 }
 
 static const char *const *safe_stack(struct redaction *redaction,
@@ -164,6 +180,16 @@ static struct phase safe_phase(struct redaction *redaction,
 	};
 }
 
+static struct include safe_include(struct redaction *redaction,
+                                   const struct include *from)
+{
+	return (struct include){
+		SAFE(self_ns),  SAFE(process),
+		SAFE(includer), SAFE(line),
+		SAFE(skipped),  .path = safe_header(redaction, from->path)
+	};
+}
+
 static struct thread safe_thread(struct redaction *redaction,
                                  const struct thread *from)
 {
@@ -203,6 +229,8 @@ struct redaction redact_run(const struct run *run, const char *home)
 		VECTOR_PUSH(&copy->threads, safe_thread(&redaction, thread));
 	FOR_EACH (phase, &run->phases)
 		VECTOR_PUSH(&copy->phases, safe_phase(&redaction, phase));
+	FOR_EACH (include, &run->includes)
+		VECTOR_PUSH(&copy->includes, safe_include(&redaction, include));
 	FOR_EACH (pause, &run->gc_pauses)
 		VECTOR_PUSH(&copy->gc_pauses, safe_pause(&redaction, pause));
 	FOR_EACH (sample, &run->samples)

@@ -9,6 +9,7 @@ struct merge {
 	uint32_t first_process;
 	uint32_t first_thread;
 	uint32_t first_phase;
+	uint32_t first_include;
 	bool keeps_counter;
 };
 
@@ -92,6 +93,14 @@ static void move_phase(const struct merge *merge, struct phase phase)
 	VECTOR_PUSH(&merge->into->phases, phase);
 }
 
+static void move_include(const struct merge *merge, struct include include)
+{
+	include.path = moved_text(merge, include.path);
+	include.process = moved_id(include.process, merge->first_process);
+	include.includer = moved_id(include.includer, merge->first_include);
+	VECTOR_PUSH(&merge->into->includes, include);
+}
+
 /* Of two results for one pattern, keeps the more successful status. */
 static void move_marker(const struct merge *merge, struct marker marker)
 {
@@ -118,6 +127,8 @@ static void move_items(const struct merge *merge)
 		move_process(merge, *process);
 	FOR_EACH (phase, &from->phases)
 		move_phase(merge, *phase);
+	FOR_EACH (include, &from->includes)
+		move_include(merge, *include);
 	FOR_EACH (marker, &from->markers)
 		move_marker(merge, *marker);
 	FOR_EACH (thread, &from->threads) {
@@ -156,6 +167,7 @@ struct run_part run_whole(const struct run *run)
 		.processes.end = (uint32_t)run->processes.count,
 		.threads.end = (uint32_t)run->threads.count,
 		.phases.end = (uint32_t)run->phases.count,
+		.includes.end = (uint32_t)run->includes.count,
 		.gc_pauses.end = (uint32_t)run->gc_pauses.count,
 		.samples.end = (uint32_t)run->samples.count,
 	};
@@ -170,6 +182,7 @@ struct run_part run_append(struct run *into, struct run *from)
 		.first_process = before.processes.end,
 		.first_thread = before.threads.end,
 		.first_phase = before.phases.end,
+		.first_include = before.includes.end,
 		.keeps_counter = share_counter(into, from),
 	};
 
@@ -182,6 +195,7 @@ struct run_part run_append(struct run *into, struct run *from)
 	part.processes.first = before.processes.end;
 	part.threads.first = before.threads.end;
 	part.phases.first = before.phases.end;
+	part.includes.first = before.includes.end;
 	part.gc_pauses.first = before.gc_pauses.end;
 	part.samples.first = before.samples.end;
 	return part;
@@ -215,6 +229,8 @@ void run_assign(struct run *run, const struct run_part *part, uint32_t process)
 		run->threads.items[id].process = process;
 	FOR_IDS (id, part->phases)
 		run->phases.items[id].process = process;
+	FOR_IDS (id, part->includes)
+		run->includes.items[id].process = process;
 	FOR_IDS (id, part->gc_pauses)
 		run->gc_pauses.items[id].process = process;
 }

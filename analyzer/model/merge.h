@@ -20,6 +20,7 @@ struct run_part {
 	struct id_range processes;
 	struct id_range threads;
 	struct id_range phases;
+	struct id_range includes;
 	struct id_range gc_pauses;
 	struct id_range samples;
 };
@@ -35,7 +36,7 @@ struct run_part run_append(struct run *into, struct run *from);
 /* Adds `by_ns` to all the times of the part. */
 void run_shift(struct run *run, const struct run_part *part, int64_t by_ns);
 
-/* Gives the part's threads, phases and pauses to a process. */
+/* Gives the part's threads, phases, includes and pauses to a process. */
 void run_assign(struct run *run, const struct run_part *part, uint32_t process);
 
 /*

@@ -5,6 +5,7 @@
 
 #include "base/pool.h"
 #include "base/vector.h"
+#include "model/includes.h"
 #include "model/phase.h"
 #include "model/process.h"
 
@@ -51,6 +52,7 @@ struct run {
 	VECTOR(struct process) processes;
 	VECTOR(struct thread) threads;
 	VECTOR(struct phase) phases;
+	VECTOR(struct include) includes;
 	VECTOR(struct gc_pause) gc_pauses;
 	VECTOR(struct marker) markers;
 	VECTOR(struct memory_sample) samples; /* in order of time */
