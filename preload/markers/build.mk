@@ -4,7 +4,7 @@ ifneq ($(wildcard preload/arch/$(ARCH)/hook.S),)
 
 MODULE_SOURCES := $(sort $(wildcard preload/markers/*.c preload/markers/*/*.c \
 	preload/markers/hook/$(ARCH)/*.c)) \
-	preload/sys/pages.c preload/arch/$(ARCH)/hook.S \
+	preload/sys/pages.c preload/sys/readable.c preload/arch/$(ARCH)/hook.S \
 	preload/arch/$(ARCH)/syscall.S
 
 # These follow CFLAGS, to override it.

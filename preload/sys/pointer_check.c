@@ -1,15 +1,12 @@
 #include "sys/pointer_check.h"
 
-#include "sys/kernel.h"
+#include "sys/readable.h"
 #include "sys/startup.h"
 
-#include <errno.h>
-#include <signal.h>
+#include <stdint.h>
 
 enum {
-	MIN_PAGE_SIZE = 4096,
-	CACHED_PAGES = 8,
-	NO_SUCH_OPERATION = -1,
+	CACHED_PAGES = 8
 };
 
 struct readable_pages {
@@ -35,10 +32,7 @@ static bool page_is_readable(struct readable_pages *known, const void *pointer)
 		return false;
 	if (*slot == page || is_from_startup(pointer))
 		return true;
-
-	/* This fails with EFAULT if the page is unreadable, or else EINVAL. */
-	if (SYSCALL(SYS_rt_sigprocmask, NO_SUCH_OPERATION, page, NULL,
-	            _NSIG / 8) == -EFAULT)
+	if (!readable(pointer, 1))
 		return false;
 	*slot = page;
 	return true;

@@ -1,8 +1,8 @@
 #include "markers/fastpath/window.h"
 
 #include "markers/base/machine.h"
-#include "markers/base/readable.h"
 #include "markers/elf/objects.h"
+#include "sys/readable.h"
 
 enum {
 	ADDRESS_BITS = 48

@@ -1,8 +1,8 @@
 /* GCC's compilers proper, which export their functions for plugins. */
 
-#include "markers/base/readable.h"
 #include "markers/hook/callback_phases.h"
 #include "markers/presets/preset.h"
+#include "sys/readable.h"
 
 #include <string.h>
 

@@ -5,11 +5,11 @@
 
 #include "markers/base/host.h"
 #include "markers/base/output.h"
-#include "markers/base/readable.h"
 #include "markers/hook/callback_phases.h"
 #include "markers/presets/arguments.h"
 #include "markers/presets/llvm_profile.h"
 #include "markers/presets/preset.h"
+#include "sys/readable.h"
 
 #include <string.h>
 

@@ -4,11 +4,11 @@
  */
 
 #include "markers/base/output.h"
-#include "markers/base/readable.h"
 #include "markers/presets/arguments.h"
 #include "markers/presets/java_command.h"
 #include "markers/presets/memory_file.h"
 #include "markers/presets/preset.h"
+#include "sys/readable.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

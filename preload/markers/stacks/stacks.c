@@ -2,9 +2,9 @@
 
 #include "format/stack_records.h"
 #include "markers/base/output.h"
-#include "markers/base/readable.h"
 #include "markers/stacks/stack_record.h"
 #include "markers/stacks/unwinder.h"
+#include "sys/readable.h"
 
 #include <pthread.h>
 #include <signal.h>

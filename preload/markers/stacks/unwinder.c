@@ -1,6 +1,6 @@
 #include "markers/stacks/unwinder.h"
 
-#include "markers/base/readable.h"
+#include "sys/readable.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>

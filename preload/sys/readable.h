@@ -1,5 +1,5 @@
-#ifndef PT_MARKERS_BASE_READABLE_H
-#define PT_MARKERS_BASE_READABLE_H
+#ifndef PT_SYS_READABLE_H
+#define PT_SYS_READABLE_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -10,7 +10,8 @@ enum {
 
 /*
  * Whether these bytes can be read without a fault. Costs a system call a page,
- * needs no descriptor, is safe in a signal handler and may change errno.
+ * needs no descriptor, leaves errno alone and is safe in a signal handler.
+ * valgrind says nothing about it, whatever the address.
  */
 bool readable(const void *start, size_t size);
 
