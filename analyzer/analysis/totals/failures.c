@@ -1,64 +1,302 @@
+/*
+ * Many processes fail in a healthy build: feature tests, `grep`, `-rm`. So we
+ * start at a root that failed, and ask of each failed process which of its
+ * children made it fail. A process that has no such child is a failure.
+ */
+
 #include "analysis/totals/failures.h"
 
+#include "base/text.h"
 #include "model/chain.h"
+#include "model/classify/schedulers.h"
+#include "model/classify/tools.h"
 
 #include <signal.h>
 
-/* Returns the final image of the child that failed last, or NULL. */
-static const struct process *failed_child(const struct run *run,
-                                          const struct process *process)
+enum {
+	/* A shell's status for a command that a signal killed, less the signal.
+	 */
+	SIGNAL_STATUS = 128,
+};
+
+/* The last image of a process that failed. */
+struct suspect {
+	const struct process *process;
+	bool keeps_going; /* under `make -k`, which sub-makes inherit */
+};
+
+struct search {
+	const struct run *run;
+	VECTOR(struct suspect) suspects;
+};
+
+static int shell_status(const struct process *process)
 {
-	const struct process *last = NULL;
+	return process->signal ? SIGNAL_STATUS + process->signal
+	                       : process->exit_code;
+}
 
-	FOR_EACH_CHILD (child, run, process) {
-		const struct process *tail = chain_tail(run, child);
+static bool was_interrupted(const struct process *process)
+{
+	int signal = shell_status(process) - SIGNAL_STATUS;
 
-		if (process_failed(tail) && tail->role != ROLE_PROBE &&
-		    (!last || tail->end_ns >= last->end_ns))
-			last = tail;
+	return signal == SIGINT || signal == SIGTERM || signal == SIGHUP;
+}
+
+/* The child's last image, if it failed and its parent could have known. */
+static const struct process *failed_image(const struct run *run,
+                                          const struct process *child)
+{
+	const struct process *last = chain_tail(run, child);
+
+	return process_failed(last) && !last->orphan ? last : NULL;
+}
+
+static void suspect(struct search *search, struct suspect parent,
+                    const struct process *process)
+{
+	VECTOR_PUSH(&search->suspects,
+	            (struct suspect){ process, parent.keeps_going });
+}
+
+/* For drivers and most build tools, which tolerate only failed probes. */
+static void suspect_all(struct search *search, struct suspect parent)
+{
+	const struct known_tool *tool = tool_of(parent.process);
+	bool probes = tool->scheduler && tool->scheduler->crates;
+
+	FOR_EACH_CHILD (child, search->run, parent.process) {
+		const struct process *failed = failed_image(search->run, child);
+
+		if (!failed || (failed->role == ROLE_PROBE && probes))
+			continue;
+		/* cgo learns about C names from the errors of a C compiler. */
+		if (!(tool->flags & TOOL_BYPASSES_LIBC) ||
+		    (failed->role != ROLE_PROBE && failed->role != ROLE_DRIVER))
+			suspect(search, parent, failed);
 	}
-	return last;
 }
 
-/* Only toolchain programs must succeed: `test` and `grep` fail routinely. */
-static bool must_succeed(const struct process *process)
+static bool mentions(const struct process *process, const char *text)
 {
-	if (process->role == ROLE_DRIVER || is_toolchain_role(process->role))
-		return !process->forked;
-	return process->signal != 0 && process->signal != SIGPIPE &&
-	       process->role != ROLE_PROBE;
+	for (const char *const *arg = process->args; *arg; arg++) {
+		if (strstr(*arg, text))
+			return true;
+	}
+	return false;
 }
 
-/* If a root failed, follows its failed children down and lists the deepest. */
-static void blame_descendant(struct failures *failures, const struct run *run,
-                             const struct process *root)
+/*
+ * make goes on after a failed $(shell) or `-command`. Without -k it starts
+ * nothing after a real failure, which tells them apart. With -k we go by the
+ * idioms of a feature test.
+ */
+static bool make_went_on(struct suspect make, const struct process *job,
+                         const struct process *failed, int64_t last_start_ns)
 {
-	const struct process *tail = chain_tail(run, root);
-	const struct process *culprit = NULL;
+	if (!make.keeps_going)
+		return failed->end_ns <= last_start_ns;
+	return failed->role == ROLE_PROBE || mentions(job, "&& echo") ||
+	       mentions(job, "2>/dev/null");
+}
 
-	if (!process_failed(tail))
+static void suspect_recipes(struct search *search, struct suspect make)
+{
+	const struct run *run = search->run;
+	size_t before = search->suspects.count;
+	const struct process *overlapped = NULL;
+	int64_t last_start_ns = 0, busy_until_ns = 0;
+
+	if (make_has_flag(make.process, 'i', "--ignore-errors"))
 		return;
-	while ((tail = failed_child(run, tail)))
-		culprit = tail;
-	if (culprit)
-		VECTOR_PUSH(&failures->list, process_id(run, culprit));
+	make.keeps_going |= make_has_flag(make.process, 'k', "--keep-going");
+	FOR_EACH_CHILD (job, run, make.process)
+		last_start_ns = job->start_ns;
+	FOR_EACH_CHILD (job, run, make.process) {
+		const struct process *failed = failed_image(run, job);
+		const struct process *next =
+			run_process(run, job->next_sibling);
+
+		if (failed && !make_went_on(make, job, failed, last_start_ns))
+			suspect(search, make, failed);
+		else if (failed && (job->start_ns < busy_until_ns ||
+		                    (next && next->start_ns < failed->end_ns)))
+			overlapped = failed;
+		busy_until_ns =
+			MAX(busy_until_ns, chain_tail(run, job)->end_ns);
+	}
+	/* With -j, the recipes that are running go on to their next lines. */
+	if (search->suspects.count == before && overlapped)
+		suspect(search, make, overlapped);
+}
+
+/* Whether `sh -c` has the command in front of `|| true` or the like. */
+static bool script_ignores(const struct process *shell,
+                           const struct process *command)
+{
+	static const char *const idioms[] = { "|| true", "||true",
+		                              "|| :", "||:" };
+	const char *script =
+		shell->args[0] && shell->args[1] ? shell->args[2] : NULL;
+	const char *name = command->argv[0], *last = NULL;
+
+	if (!script || !name || !*name)
+		return false;
+	for (const char *at = script; (at = strstr(at, name)); at++) {
+		if (at == script || strchr(" \t\n;&|(", at[-1]))
+			last = at;
+	}
+	for (size_t i = 0; last && i < COUNT_OF(idioms); i++) {
+		if (memmem(last, strcspn(last, ";\n"), idioms[i],
+		           strlen(idioms[i])))
+			return true;
+	}
+	return false;
+}
+
+/* Whether it is `rm`, `cat` or the like, which a script runs on its way out. */
+static bool tidies_up(const struct process *process)
+{
+	return process->forked ? process->first_child == NONE
+	                       : tool_of(process)->flags & TOOL_UTILITY;
+}
+
+/* How well a child's failure explains its parent's. 0 is not at all. */
+static int plausibility(const struct process *parent,
+                        const struct process *child, bool is_last)
+{
+	bool same = shell_status(parent) == shell_status(child);
+	/* It was stopped because of something else, or lost its reader. */
+	bool stopped = was_interrupted(child) || child->signal == SIGKILL ||
+	               shell_status(child) == SIGNAL_STATUS + SIGPIPE;
+
+	if (child->role == ROLE_PROBE ||
+	    (parent->role == ROLE_SHELL && script_ignores(parent, child)))
+		return 0;
+	/* `test` and `grep` answer questions with their status. */
+	if (tidies_up(child) && !child->signal && !(same && is_last))
+		return 0;
+	/* configure reports errors itself, but `cmake --build` passes one on.
+	 */
+	if (is_generator(parent) && !is_last && child->role != ROLE_BUILD)
+		return 0;
+	if (same)
+		return 3;
+	/* A script passes a status on or says `exit 1`. Others are its own. */
+	if (parent->signal ||
+	    (parent->role == ROLE_SHELL && parent->exit_code != 1))
+		return 0;
+	return !stopped ? 2 : child->signal != SIGPIPE;
+}
+
+static bool runs_build_tool(const struct run *run,
+                            const struct process *process)
+{
+	const struct process *child = run_process(run, process->first_child);
+
+	if (process->forked && child)
+		process = chain_tail(run, child);
+	return scheduler_of(process) != NULL;
+}
+
+/* A script or an unknown program starts no more work after a fatal error. */
+static void suspect_last(struct search *search, struct suspect parent)
+{
+	const struct run *run = search->run;
+	const struct process *best = NULL;
+	int64_t last_start_ns = 0, last_work_ns = 0;
+	size_t before = search->suspects.count;
+	int best_score = 1;
+
+	FOR_EACH_CHILD (child, run, parent.process) {
+		last_start_ns = child->start_ns;
+		if (!tidies_up(chain_tail(run, child)))
+			last_work_ns = child->start_ns;
+	}
+	FOR_EACH_CHILD (child, run, parent.process) {
+		const struct process *failed = failed_image(run, child);
+
+		if (!failed)
+			continue;
+		/* Under -k, automake's loop visits every directory. */
+		if (parent.keeps_going && runs_build_tool(run, failed) &&
+		    !script_ignores(parent.process, child)) {
+			suspect(search, parent, failed);
+			continue;
+		}
+		if (failed->end_ns < last_work_ns)
+			continue;
+
+		int score = plausibility(parent.process, failed,
+		                         failed->end_ns >= last_start_ns);
+		if (score >= best_score) {
+			best = failed;
+			best_score = score;
+		}
+	}
+	if (best && search->suspects.count == before)
+		suspect(search, parent, best);
+}
+
+/* Adds the children that made it fail. Returns whether there are any. */
+static bool suspect_children(struct search *search, struct suspect parent)
+{
+	const struct process *process = parent.process;
+	const struct scheduler *scheduler = scheduler_of(process);
+	size_t before = search->suspects.count;
+
+	if (process->role == ROLE_PROBE)
+		return false;
+	if (process->signal || (!scheduler && process->role != ROLE_DRIVER))
+		suspect_last(search, parent);
+	else if (scheduler && scheduler->jobserver)
+		suspect_recipes(search, parent);
+	else
+		suspect_all(search, parent);
+	return search->suspects.count > before;
+}
+
+static void suspect_roots(struct search *search)
+{
+	FOR_EACH (root, &search->run->processes) {
+		const struct process *last =
+			root->parent == NONE ? chain_tail(search->run, root)
+					     : NULL;
+
+		if (last && process_failed(last) && !was_interrupted(last))
+			suspect(search, (struct suspect){ 0 }, last);
+	}
+}
+
+static int compare_ids(const void *left, const void *right)
+{
+	return COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
 }
 
 struct failures failures_of(const struct run *run)
 {
+	struct search search = { .run = run };
 	struct failures failures = { 0 };
 
-	FOR_EACH (process, &run->processes) {
-		if (process_failed(process) && must_succeed(process) &&
-		    !failed_child(run, process))
-			VECTOR_PUSH(&failures.list, process_id(run, process));
-	}
-	if (failures.list.count > 0)
-		return failures;
+	if (run->exit_code != 0)
+		suspect_roots(&search);
+	for (size_t i = 0; i < search.suspects.count; i++) {
+		struct suspect next = search.suspects.items[i];
 
-	FOR_EACH (process, &run->processes) {
-		if (process->parent == NONE)
-			blame_descendant(&failures, run, process);
+		/* ninja exits with a status of its own after Ctrl-C. */
+		if (!suspect_children(&search, next) &&
+		    next.process->signal != SIGINT)
+			VECTOR_PUSH(&failures.list,
+			            process_id(run, next.process));
 	}
+	VECTOR_RELEASE(&search.suspects);
+	VECTOR_SORT(&failures.list, compare_ids);
 	return failures;
+}
+
+bool failures_include(const struct failures *failures, uint32_t process)
+{
+	return failures->list.count > 0 &&
+	       bsearch(&process, failures->list.items, failures->list.count,
+	               sizeof process, compare_ids);
 }

@@ -5,6 +5,9 @@
 
 #include <ctype.h>
 
+/* Flags that take no value, so that others may follow them, as in -skj8. */
+#define PLAIN_FLAGS "0BeikqrRsvw"
+
 const struct scheduler unknown_scheduler = { 0 };
 
 const struct scheduler *scheduler_of(const struct process *process)
@@ -23,8 +26,7 @@ static const char *after_option(const struct scheduler *scheduler,
 		               ? text_after(word, scheduler->jobs_option)
 		               : NULL;
 
-	/* Flags that take no value may come first, as in -skj8. */
-	word += 1 + strspn(word + 1, "0BeikqrRsvw");
+	word += 1 + strspn(word + 1, PLAIN_FLAGS);
 	return *word == scheduler->jobs_letter ? word + 1 : NULL;
 }
 
@@ -54,6 +56,17 @@ uint32_t scheduler_jobs(const struct scheduler *scheduler,
 			jobs = parse_jobs(value);
 	}
 	return jobs;
+}
+
+bool make_has_flag(const struct process *make, char letter, const char *name)
+{
+	for (const char *const *word = make->args; *word; word++) {
+		if (text_equal(*word, name) ||
+		    (**word == '-' &&
+		     memchr(*word + 1, letter, strspn(*word + 1, PLAIN_FLAGS))))
+			return true;
+	}
+	return false;
 }
 
 bool is_configure(const struct process *process)

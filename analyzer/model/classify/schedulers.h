@@ -33,6 +33,9 @@ const struct scheduler *scheduler_of(const struct process *process);
 uint32_t scheduler_jobs(const struct scheduler *scheduler,
                         const struct process *process);
 
+/* Whether make's command line has a flag, as in -k, -skj8 or --keep-going. */
+bool make_has_flag(const struct process *make, char letter, const char *name);
+
 /* True for tools like cmake, which prepare a build and run no jobs. */
 bool is_generator(const struct process *process);
 

@@ -34,7 +34,9 @@ struct page_jobs {
 static bool is_listed(const struct html_page *page,
                       const struct process *process)
 {
-	return export_lists(page->job, process_wall_ns(process));
+	return export_lists(page->job, process_wall_ns(process)) ||
+	       failures_include(&page->analysis->failures,
+	                        process_id(page->run, process));
 }
 
 static int compare_jobs(const void *left, const void *right)

@@ -149,6 +149,24 @@ static void write_path(struct json_writer *json,
 	json_end_array(json);
 }
 
+static void write_failures(struct json_writer *json,
+                           const struct analysis *analysis)
+{
+	json_begin_array(json, "failures");
+	FOR_EACH (id, &analysis->failures.list) {
+		const struct process *process = run_process(analysis->run, *id);
+
+		json_begin_object(json, NULL);
+		json_id(json, "process", *id);
+		json_string(json, "unit", process->unit);
+		json_integer(json, "exit_code",
+		             process->signal ? UNKNOWN : process->exit_code);
+		json_integer(json, "signal", process->signal ?: UNKNOWN);
+		json_end_object(json);
+	}
+	json_end_array(json);
+}
+
 static void write_findings(struct json_writer *json,
                            const struct findings *findings)
 {
@@ -205,6 +223,7 @@ void report_json(FILE *out, const struct analysis *analysis, bool units)
 	write_markers(&json, analysis->run);
 	write_memory(&json, analysis->run, &analysis->memory);
 	write_path(&json, &analysis->path);
+	write_failures(&json, analysis);
 	write_findings(&json, &analysis->findings);
 	write_coverage(&json, analysis);
 	json_end_object(&json);
