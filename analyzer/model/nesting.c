@@ -30,6 +30,8 @@ struct nester {
 	uint32_t *threads; /* from threads_identify() */
 	/* The timed phases, by thread, each before the phases inside it. */
 	VECTOR(uint32_t) order;
+	/* For each phase, how much of its end a later phase overlaps. */
+	int64_t *crossed_ns;
 };
 
 uint32_t *threads_identify(const struct run *run)
@@ -245,6 +247,16 @@ static bool becomes_parent(const struct phase *phases, uint32_t outer,
 	        phases[outer].wall_ns < phases[phase->parent].wall_ns);
 }
 
+/* `next` comes after `span` in order, and is not inside it. */
+static void note_crossing(struct nester *nester, const struct phase_span *span,
+                          const struct phase_span *next)
+{
+	if (span->thread == next->thread && next->start_ns < span->end_ns &&
+	    next->end_ns > span->end_ns)
+		nester->crossed_ns[span->phase] =
+			span->end_ns - MAX(next->start_ns, span->start_ns);
+}
+
 static void find_parents(struct nester *nester)
 {
 	struct phase *phases = nester->run->phases.items;
@@ -259,7 +271,7 @@ static void find_parents(struct nester *nester)
 		if (phase->parent != NONE && !opened[phase->parent])
 			continue;
 		while (open.count && !encloses(VECTOR_LAST(&open), &span))
-			open.count--;
+			note_crossing(nester, &open.items[--open.count], &span);
 
 		uint32_t outer = open.count ? VECTOR_LAST(&open)->phase : NONE;
 		if (outer != NONE && becomes_parent(phases, outer, phase))
@@ -272,7 +284,8 @@ static void find_parents(struct nester *nester)
 }
 
 /*
- * The time that a phase spent in its children, and when the last one ended.
+ * The time that a phase spent in its children or in a phase that crosses it,
+ * and when the last child ended.
  */
 struct child_time {
 	int64_t total_ns;
@@ -280,14 +293,14 @@ struct child_time {
 };
 
 static void add_child_time(struct child_time *child_time,
-                           const struct phase *parent,
+                           const struct phase *parent, int64_t crossed_ns,
                            const struct phase *child)
 {
 	int64_t from = MAX(child->start_ns, child_time->until_ns);
 	int64_t to = phase_end_ns(child);
 
 	if (phase_is_timed(parent))
-		to = MIN(to, phase_end_ns(parent));
+		to = MIN(to, phase_end_ns(parent) - crossed_ns);
 	if (to > from) {
 		child_time->total_ns =
 			measure_add(child_time->total_ns, to - from);
@@ -303,12 +316,16 @@ static struct child_time *measure_children(const struct nester *nester)
 		ALLOCATE(struct child_time, run->phases.count);
 
 	for (size_t id = 0; id < run->phases.count; id++)
-		child_times[id] = (struct child_time){ phases[id].summed_ns,
-			                               phases[id].start_ns };
+		child_times[id] = (struct child_time){
+			measure_add(phases[id].summed_ns,
+			            nester->crossed_ns[id]),
+			phases[id].start_ns
+		};
 	FOR_EACH (id, &nester->order) {
 		uint32_t parent = phases[*id].parent;
 		if (parent != NONE)
 			add_child_time(&child_times[parent], &phases[parent],
+			               nester->crossed_ns[parent],
 			               &phases[*id]);
 	}
 	FOR_EACH (phase, &run->phases) {
@@ -340,8 +357,30 @@ static void derive_self_times(const struct nester *nester)
 	free(child_times);
 }
 
-static void mark_recursion(struct run *run)
+/*
+ * A phase that crosses another hides it from the ancestors of what lies inside
+ * both, so only the times show that recursion.
+ */
+static void mark_recursion_by_time(const struct nester *nester,
+                                   const uint32_t *names, size_t count)
 {
+	struct phase_span *outermost = ALLOCATE(struct phase_span, count);
+
+	FOR_EACH (id, &nester->order) {
+		struct phase_span span = span_of(nester, *id);
+		struct phase_span *outer = &outermost[names[*id]];
+
+		if (outer->end_ns > outer->start_ns && encloses(outer, &span))
+			nester->run->phases.items[*id].recursive = true;
+		else
+			*outer = span;
+	}
+	free(outermost);
+}
+
+static void mark_recursion(const struct nester *nester)
+{
+	struct run *run = nester->run;
 	uint32_t *names = ALLOCATE(uint32_t, run->phases.count);
 	struct map ids = { 0 };
 
@@ -353,6 +392,7 @@ static void mark_recursion(struct run *run)
 	bool *inside = phases_inside_own_group(run, names, ids.count);
 	for (size_t id = 0; id < run->phases.count; id++)
 		run->phases.items[id].recursive |= inside[id];
+	mark_recursion_by_time(nester, names, ids.count);
 	free(inside);
 	free(names);
 	map_release(&ids);
@@ -381,14 +421,17 @@ static void nest(struct run *run, bool merged)
 {
 	struct nester nester = { .run = run,
 		                 .merged = merged,
-		                 .threads = threads_identify(run) };
+		                 .threads = threads_identify(run),
+		                 .crossed_ns =
+		                         ALLOCATE(int64_t, run->phases.count) };
 
 	sort_phases(&nester);
 	find_parents(&nester);
 	derive_self_times(&nester);
+	mark_recursion(&nester);
 	VECTOR_RELEASE(&nester.order);
 	free(nester.threads);
-	mark_recursion(run);
+	free(nester.crossed_ns);
 	derive_gc_times(&nester);
 }
 

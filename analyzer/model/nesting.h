@@ -6,6 +6,10 @@
  * time is placed by its times. If two have the same times, the later in the
  * list is the outer, because phases are written when they end. Any other phase
  * keeps the parent that its reader gave it.
+ *
+ * Two phases may cross, as a header and a declaration do from clang 19. Neither
+ * is then the other's parent, and both keep their wall time. The time that they
+ * share is self time of the later one only, so self times still add up.
  */
 
 #include "model/run.h"

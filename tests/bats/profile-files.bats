@@ -209,7 +209,7 @@ write_units() {
 	sed '3s/,"ts"/"ts"/' "$PROFILES/chrome/pairs.json" >syntax
 	refused "line 3, byte *: expected ',' or '}'" syntax
 	sed '$!s/"ts":200/"ts":50/' "$PROFILES/chrome/pairs.json" >backwards
-	refused 'line 9, byte *: an event ends before it begins' backwards
+	refused 'the event "*" ends before it begins' backwards
 	{ eventlog_header 9:0 && big 2 77 && big 8 0; } >eventlog
 	refused 'byte 40: an event of type 77' eventlog
 	printf 'MMPD\7\0\0\0' >old

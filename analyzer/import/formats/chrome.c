@@ -253,8 +253,11 @@ static enum import_result finish_trace(struct chrome_reader *reader,
 	}
 	if (outcome == JSON_CUT_SHORT)
 		profile_warn_cut(reader->profile, in);
-	chrome_events_finish(&reader->events, reader->beginning_ns);
-	return IMPORT_DONE;
+
+	const char *problem =
+		chrome_events_finish(&reader->events, reader->beginning_ns);
+	return problem ? fail(err, "%s: %s", input_name(in), problem)
+	               : IMPORT_DONE;
 }
 
 static enum import_result load(struct input *in, struct profile *profile,

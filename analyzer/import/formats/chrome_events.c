@@ -1,16 +1,21 @@
 #include "import/formats/chrome_events.h"
 
 #include "base/hash.h"
+#include "base/memory.h"
+#include "base/sort.h"
 #include "base/text.h"
 
 enum {
-	/* How far down its stack an `e` event looks for the `b` of its name. */
+	/* How far down its stack an end looks for a beginning of its name. */
 	MAX_SEARCH_DEPTH = 256
 };
 
-struct begun_phase {
-	struct phase phase; /* its name is NULL in an unused entry */
-	uint32_t below;
+/* The beginning or the end of a phase. */
+struct phase_edge {
+	struct phase phase; /* of an end, only the name, args and start_ns */
+	uint64_t stack;
+	uint32_t below; /* the next beginning on the stack, or NONE */
+	char type;      /* as in the event; 0 once it is paired */
 };
 
 struct thread_name {
@@ -29,7 +34,6 @@ struct chrome_events chrome_events_start(struct profile *profile)
 {
 	return (struct chrome_events){
 		.profile = profile,
-		.free_list = NONE,
 		.latest_ns = UNKNOWN,
 		.pid = UNKNOWN,
 	};
@@ -115,68 +119,122 @@ static struct phase make_phase(struct chrome_events *events,
 	return phase;
 }
 
-static void open_phase(struct chrome_events *events,
-                       const struct chrome_event *event, uint64_t key)
+static bool is_end(char type)
 {
-	struct begun_phase entry = { make_phase(events, event),
-		                     map_get(&events->stack_tops, key) };
-	uint32_t at = events->free_list;
-
-	if (at == NONE) {
-		at = (uint32_t)events->open.count;
-		VECTOR_PUSH(&events->open, entry);
-	} else {
-		events->free_list = events->open.items[at].below;
-		events->open.items[at] = entry;
-	}
-	map_put(&events->stack_tops, key, at);
+	return type == 'E' || type == 'e';
 }
 
-/* Unlinks the entry that the event ends, and returns its index or NONE. */
-static uint32_t pop_phase(struct chrome_events *events,
-                          const struct chrome_event *event)
+static void add_beginning(struct chrome_events *events,
+                          const struct chrome_event *event, uint64_t stack)
 {
-	struct begun_phase *open = events->open.items;
-	uint64_t key = stack_key(event);
-	uint32_t above = NONE, at = map_get(&events->stack_tops, key);
-	bool by_name = event->type == 'e' && event->name && *event->name;
+	VECTOR_PUSH(&events->edges,
+	            (struct phase_edge){ make_phase(events, event), stack, NONE,
+	                                 event->type });
+}
 
-	for (unsigned depth = 0;
-	     by_name && at != NONE && open[at].phase.name != event->name;
+static void note_problem(struct chrome_events *events,
+                         const struct phase *phase, const char *problem)
+{
+	if (!events->problem)
+		events->problem = pool_format(&events->profile->run->strings,
+		                              "the event \"%.80s\" %s",
+		                              phase->name, problem);
+}
+
+static void join_edges(struct chrome_events *events,
+                       struct phase_edge *beginning, const struct phase *end)
+{
+	struct phase phase = beginning->phase;
+
+	beginning->type = 0;
+	phase.wall_ns = measure_subtract(end->start_ns, phase.start_ns);
+	if (!phase.args[0])
+		phase.args = end->args;
+	if (phase.wall_ns < 0 || phase.wall_ns > MEASURE_LIMIT)
+		note_problem(events, &phase, "lasts for years");
+	else
+		VECTOR_PUSH(&events->profile->run->phases, phase);
+}
+
+static void add_end(struct chrome_events *events,
+                    const struct chrome_event *event)
+{
+	struct phase_edge *last =
+		events->edges.count ? VECTOR_LAST(&events->edges) : NULL;
+	struct phase_edge end = {
+		.phase.name = event->name && *event->name ? event->name : NULL,
+		.phase.args = copy_args(events->profile->run, event),
+		.phase.start_ns = event->time_ns,
+		.stack = stack_key(event),
+		.type = event->type,
+	};
+
+	/*
+	 * LLVM writes each `b` with its `e`, and gives all one name and id.
+	 * Sorting would mix up two headers that begin in the same microsecond.
+	 */
+	if (last && last->type == 'b' && end.type == 'e' &&
+	    last->stack == end.stack && last->phase.name == end.phase.name &&
+	    last->phase.start_ns <= event->time_ns) {
+		join_edges(events, last, &end.phase);
+		events->edges.count--;
+	} else {
+		VECTOR_PUSH(&events->edges, end);
+	}
+}
+
+/* Unlinks the beginning that belongs to `end`, and returns it or NULL. */
+static struct phase_edge *pop_beginning(struct phase_edge *edges,
+                                        struct map *stack_tops,
+                                        const struct phase_edge *end)
+{
+	uint32_t top = map_get(stack_tops, end->stack), above = NONE, at = top;
+
+	for (unsigned depth = 0; end->phase.name && at != NONE &&
+	                         edges[at].phase.name != end->phase.name;
 	     depth++) {
 		above = at;
-		at = depth < MAX_SEARCH_DEPTH ? open[at].below : NONE;
+		at = depth < MAX_SEARCH_DEPTH ? edges[at].below : NONE;
 	}
-	if (at != NONE && above == NONE)
-		map_put(&events->stack_tops, key, open[at].below);
-	else if (at != NONE)
-		open[above].below = open[at].below;
-	return at;
+	/* An `E` need not repeat the name of its `B`. */
+	if (at == NONE && end->type == 'E')
+		at = top;
+	if (at == NONE)
+		return NULL;
+	if (at == top)
+		map_put(stack_tops, end->stack, edges[at].below);
+	else
+		edges[above].below = edges[at].below;
+	return &edges[at];
 }
 
-static const char *close_phase(struct chrome_events *events,
-                               const struct chrome_event *event)
+static void pair_edges(struct chrome_events *events)
 {
-	struct run *run = events->profile->run;
-	uint32_t at = pop_phase(events, event);
+	struct phase_edge *edges = events->edges.items;
+	struct keyed *order = ALLOCATE(struct keyed, events->edges.count);
+	struct map stack_tops = { 0 };
 
-	if (at == NONE) {
-		run_note(run,
-		         "Phases that end without a beginning are left out.");
-		return NULL;
+	for (uint32_t id = 0; id < events->edges.count; id++)
+		order[id] = (struct keyed){ edges[id].phase.start_ns, id };
+	sort_by_key(order, events->edges.count);
+	for (size_t i = 0; i < events->edges.count; i++) {
+		struct phase_edge *edge = &edges[order[i].index];
+
+		if (!is_end(edge->type)) {
+			edge->below = map_get(&stack_tops, edge->stack);
+			map_put(&stack_tops, edge->stack, order[i].index);
+			continue;
+		}
+
+		struct phase_edge *beginning =
+			pop_beginning(edges, &stack_tops, edge);
+		if (beginning) {
+			join_edges(events, beginning, &edge->phase);
+			edge->type = 0;
+		}
 	}
-
-	struct begun_phase *entry = &events->open.items[at];
-	struct phase *phase = VECTOR_PUSH(&run->phases, entry->phase);
-	phase->wall_ns = measure_subtract(event->time_ns, phase->start_ns);
-	if (!phase->args[0])
-		phase->args = copy_args(run, event);
-	*entry = (struct begun_phase){ .below = events->free_list };
-	events->free_list = at;
-	if (phase->wall_ns < 0)
-		return "an event ends before it begins";
-	return phase->wall_ns > MEASURE_LIMIT ? "an event lasts for years"
-	                                      : NULL;
+	map_release(&stack_tops);
+	free(order);
 }
 
 /* LLVM appends a "Total NAME" event for each name, on made-up threads. */
@@ -186,9 +244,16 @@ static bool is_total(const struct chrome_event *event)
 	       text_starts(event->name, "Total ");
 }
 
+/* Bazel repeats the actions of its critical path on a made-up thread. */
+static bool is_copy(const struct chrome_event *event)
+{
+	return text_equal(event->category, "critical path component");
+}
+
 static bool is_gc_pause(const struct chrome_event *event)
 {
 	return text_equal(event->category, "gc") ||
+	       text_equal(event->category, "gc notification") ||
 	       text_equal(event->thread.label, "GC");
 }
 
@@ -201,8 +266,10 @@ static void add_complete(struct chrome_events *events,
 		events->has_totals = true;
 		return;
 	}
+	if (is_copy(event))
+		return;
 	if (!known(event->wall_ns))
-		open_phase(events, event, 0);
+		add_beginning(events, event, 0);
 	else if (is_gc_pause(event))
 		VECTOR_PUSH(&run->gc_pauses,
 		            (struct gc_pause){ NONE, event->time_ns,
@@ -232,30 +299,51 @@ const char *chrome_events_add(struct chrome_events *events,
 	}
 
 	events->latest_ns = MAX(events->latest_ns, event->time_ns);
-	if (event->type == 'E' || event->type == 'e')
-		return close_phase(events, event);
+	if (is_end(event->type)) {
+		add_end(events, event);
+		return NULL;
+	}
 	if (text_equal(event->category, "run") && event->name &&
 	    text_starts(event->name, "scalac-"))
 		events->from_scalac = true;
-	open_phase(events, event, stack_key(event));
+	add_beginning(events, event, stack_key(event));
 	return NULL;
 }
 
-static void end_open_phases(struct chrome_events *events)
+static void end_open_phase(struct chrome_events *events, struct phase phase)
 {
-	for (size_t at = events->open.count; at-- > 0;) {
-		struct phase phase = events->open.items[at].phase;
-		if (!phase.name)
-			continue;
+	int64_t wall_ns = measure_subtract(events->latest_ns, phase.start_ns);
 
-		int64_t wall_ns =
-			measure_subtract(events->latest_ns, phase.start_ns);
-		phase.wall_ns = MIN(wall_ns, MEASURE_LIMIT);
-		phase.unfinished = true;
-		VECTOR_PUSH(&events->profile->run->phases, phase);
-		profile_warn(events->profile,
-		             "cut short: some events never end");
+	phase.wall_ns = MIN(wall_ns, MEASURE_LIMIT);
+	phase.unfinished = true;
+	VECTOR_PUSH(&events->profile->run->phases, phase);
+	profile_warn(events->profile, "cut short: some events never end");
+}
+
+/* Goes backwards through the file, so that inner phases end first. */
+static void settle_unpaired(struct chrome_events *events)
+{
+	struct map lone_ends = { 0 };
+
+	for (size_t at = events->edges.count; at-- > 0;) {
+		const struct phase_edge *edge = &events->edges.items[at];
+
+		if (!edge->type)
+			continue;
+		if (is_end(edge->type)) {
+			map_put(&lone_ends, edge->stack, true);
+			run_note(events->profile->run,
+			         "Phases that end without a beginning are left "
+			         "out.");
+		} else if (edge->type == 'B' &&
+		           map_get(&lone_ends, edge->stack) != NONE) {
+			note_problem(events, &edge->phase,
+			             "ends before it begins");
+		} else {
+			end_open_phase(events, edge->phase);
+		}
 	}
+	map_release(&lone_ends);
 }
 
 static void name_threads(const struct chrome_events *events)
@@ -269,11 +357,13 @@ static void name_threads(const struct chrome_events *events)
 	}
 }
 
-void chrome_events_finish(struct chrome_events *events, int64_t beginning_ns)
+const char *chrome_events_finish(struct chrome_events *events,
+                                 int64_t beginning_ns)
 {
 	struct profile *profile = events->profile;
 
-	end_open_phases(events);
+	pair_edges(events);
+	settle_unpaired(events);
 	name_threads(events);
 	if (events->has_totals) {
 		FOR_EACH (phase, &profile->run->phases)
@@ -293,11 +383,11 @@ void chrome_events_finish(struct chrome_events *events, int64_t beginning_ns)
 		profile->producer.unit = events->module;
 	profile->producer.named_by_file =
 		!profile->producer.several && !events->from_scalac;
+	return events->problem;
 }
 
 void chrome_events_release(struct chrome_events *events)
 {
-	VECTOR_RELEASE(&events->open);
+	VECTOR_RELEASE(&events->edges);
 	VECTOR_RELEASE(&events->names);
-	map_release(&events->stack_tops);
 }

@@ -4,6 +4,7 @@
 /*
  * Turns the events that chrome.c has parsed into phases. An `X` event is a
  * whole phase. `B` and `b` push a phase on a stack, and `E` and `e` pop it.
+ * A file may list events in any order, so these are paired at the end, by time.
  */
 
 #include "import/profile.h"
@@ -38,11 +39,10 @@ extern const struct chrome_event blank_chrome_event;
 
 struct chrome_events {
 	struct profile *profile;
-	VECTOR(struct begun_phase) open; /* the entries of all stacks */
-	struct map stack_tops;
-	uint32_t free_list; /* the first unused entry, or NONE */
+	VECTOR(struct phase_edge) edges; /* still to be paired */
 	VECTOR(struct thread_name) names;
 
+	const char *problem; /* found while pairing, or NULL */
 	int64_t latest_ns;
 	int64_t pid;
 	const char *module; /* the module that LLVM optimized */
@@ -57,8 +57,12 @@ struct chrome_events chrome_events_start(struct profile *profile);
 const char *chrome_events_add(struct chrome_events *events,
                               const struct chrome_event *event);
 
-/* `beginning_ns` is the Unix time from which the events count, or UNKNOWN. */
-void chrome_events_finish(struct chrome_events *events, int64_t beginning_ns);
+/*
+ * `beginning_ns` is the Unix time from which the events count, or UNKNOWN.
+ * Returns NULL, or what is wrong with a pair of events.
+ */
+const char *chrome_events_finish(struct chrome_events *events,
+                                 int64_t beginning_ns);
 
 void chrome_events_release(struct chrome_events *events);
 
