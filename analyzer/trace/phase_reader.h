@@ -44,6 +44,8 @@ struct phase_reader {
 	struct map callers; /* into `calls`, by image, thread and pattern */
 	VECTOR(int64_t) calls;
 
+	struct map compiles; /* the processes whose includes were read */
+
 	struct map pieces; /* into `profiles`, by stamp */
 	VECTOR(struct partial_profile) profiles;
 };
@@ -67,6 +69,9 @@ typedef void record_handler(struct phase_reader *reader,
 /* phases.c */
 record_handler handle_thread, handle_phase, handle_phase_sum, handle_gc_pause;
 void finish_phases(struct phase_reader *reader);
+
+/* includes.c */
+record_handler handle_includes;
 
 /* markers.c */
 record_handler handle_marker, handle_marker_calls;

@@ -1,5 +1,6 @@
 #include "trace/phase_records.h"
 
+#include "format/include_records.h"
 #include "trace/phase_reader.h"
 #include "trace/stacks.h"
 
@@ -81,6 +82,7 @@ static const struct {
 	[PT_ATTACHMENT] = { sizeof(struct pt_attachment), handle_attachment },
 	[PT_REMARK] = { sizeof(struct pt_remark), handle_remark },
 	[PT_COUNTER] = { sizeof(struct pt_counter_span), handle_counter },
+	[PT_INCLUDES] = { sizeof(struct pt_includes), handle_includes },
 };
 
 static void read_record(struct phase_reader *reader,
@@ -124,6 +126,7 @@ static void release(struct phase_reader *reader)
 	VECTOR_RELEASE(&reader->arguments);
 	VECTOR_RELEASE(&reader->demangled);
 	VECTOR_RELEASE(&reader->calls);
+	map_release(&reader->compiles);
 	map_release(&reader->pieces);
 	map_release(&reader->threads);
 	map_release(&reader->phases_by_id);

@@ -36,6 +36,11 @@ struct hook {
 	bool entry_only;
 	bool frequent; /* see PHASE_FREQUENT */
 	/*
+	 * Like `leave`, but only if the call returned and its `phase` is long
+	 * enough for a record. `scratch` is that phase, to add arguments to.
+	 */
+	void (*describe)(struct call *call);
+	/*
 	 * For a function too hot for callbacks, such as GCC's
 	 * execute_one_pass(pass). Each call that returns true is a phase, named
 	 * after the first argument. The name is cached by address, so that

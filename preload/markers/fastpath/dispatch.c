@@ -1,6 +1,7 @@
 /* The functions that hook_thunk calls at each entry, return and unwind. */
 
 #include "markers/fastpath/dispatch.h"
+#include "markers/base/host.h"
 #include "markers/base/machine.h"
 #include "markers/fastpath/window.h"
 #include "markers/phases/checkpoint.h"
@@ -43,6 +44,23 @@ static void call_leave(struct thread *thread, void *data)
 	call->hook->leave(call);
 }
 
+static void call_describe(struct thread *thread, void *data)
+{
+	struct call *call = data;
+
+	(void)thread;
+	call->hook->describe(call);
+}
+
+static void describe_if_long(struct thread *thread, struct frame *frame,
+                             struct call call)
+{
+	frame->stop_ns = stopwatch_read(&thread->watch);
+	call.scratch = frame->id;
+	if (frame->stop_ns - frame->start_ns >= granularity_ns)
+		slow_path_unblocked(thread, call_describe, &call);
+}
+
 /* `registers` is NULL if the call does not return. */
 static void close_call(struct thread *thread, struct frame *frame,
                        uintptr_t *registers)
@@ -51,6 +69,8 @@ static void close_call(struct thread *thread, struct frame *frame,
 	uintptr_t *result = registers ? registers + RESULT_REGISTER : NULL;
 	struct call call = { hook, NULL, NULL, result, frame->scratch };
 
+	if (hook && hook->describe && result)
+		describe_if_long(thread, frame, call);
 	if (hook && hook->name_of_argument && result && !(uint8_t)*result)
 		frame_discard(thread, frame);
 	else

@@ -1,6 +1,8 @@
 /* GCC's compilers proper, which export their functions for plugins. */
 
+#include "markers/base/output.h"
 #include "markers/hook/callback_phases.h"
+#include "markers/presets/gcc_source.h"
 #include "markers/presets/preset.h"
 #include "sys/readable.h"
 
@@ -82,6 +84,23 @@ static bool pass_layout_is_known(void)
 	       memcmp(pass->name, expected, sizeof expected) == 0;
 }
 
+static void start_source(void)
+{
+	bool is_cxx = strstr(preset_program(), "plus");
+
+	if (strncmp(preset_program(), "cc1", 3) != 0)
+		return;
+	if (!gcc_locations_start()) {
+		note("--phases could not time the headers and templates in "
+		     "%s: %s.",
+		     preset_program(), UNKNOWN_VERSION);
+		return;
+	}
+	gcc_headers_start(is_cxx);
+	if (is_cxx)
+		gcc_templates_start();
+}
+
 static const char *start(void)
 {
 	if (!pass_layout_is_known())
@@ -93,6 +112,7 @@ static const char *start(void)
 		symbol_find(PROGRAM_OBJECT, "_ZNK11symtab_node8asm_nameEv");
 	if (assembler_name)
 		hooks_install(PROGRAM_OBJECT, &each_function, 1);
+	start_source();
 	return NULL;
 }
 
@@ -100,4 +120,5 @@ const struct preset preset_gcc = {
 	.programs = STRINGS("cc1", "cc1plus", "cc1obj", "cc1objplus", "f951",
 	                    "lto1"),
 	.start = start,
+	.finish = gcc_headers_finish,
 };

@@ -1,0 +1,114 @@
+/* Reads the record of a compile's #includes. */
+
+#include "trace/phase_reader.h"
+
+#include "base/path.h"
+#include "format/include_records.h"
+
+#include <limits.h>
+
+struct include_reader {
+	struct run *run;
+	uint32_t process;
+	struct bytes rest;
+	struct buffer spelled; /* the last new path, as the compiler had it */
+	struct buffer resolved;
+	VECTOR(const char *) paths;
+	VECTOR(uint32_t) includers; /* the open include at each depth */
+};
+
+/* Every number in the record fits 32 bits. */
+static bool take_number(struct include_reader *reader, uint32_t *number)
+{
+	uint64_t value;
+	size_t size = pt_varint_get((const unsigned char *)reader->rest.data,
+	                            reader->rest.size, &value);
+
+	reader->rest.data += size;
+	reader->rest.size -= size;
+	*number = (uint32_t)value;
+	return size > 0 && value <= UINT32_MAX;
+}
+
+static const char *take_new_path(struct include_reader *reader)
+{
+	struct run *run = reader->run;
+	uint32_t shared;
+
+	if (!take_number(reader, &shared) || shared > reader->spelled.size)
+		return NULL;
+
+	size_t length = strnlen(reader->rest.data, reader->rest.size);
+	if (length == reader->rest.size || shared + length >= PATH_MAX)
+		return NULL;
+	buffer_truncate(&reader->spelled, shared);
+	buffer_add(&reader->spelled, reader->rest.data, length);
+	reader->rest.data += length + 1;
+	reader->rest.size -= length + 1;
+
+	const char *path =
+		pool_intern(&run->strings,
+	                    path_resolve(&reader->resolved,
+	                                 run_process(run, reader->process)->cwd,
+	                                 buffer_text(&reader->spelled)));
+	VECTOR_PUSH(&reader->paths, path);
+	return path;
+}
+
+static const char *take_path(struct include_reader *reader)
+{
+	uint32_t number;
+
+	if (!take_number(reader, &number) || number > reader->paths.count)
+		return NULL;
+	return number ? reader->paths.items[number - 1] : take_new_path(reader);
+}
+
+static bool take_include(struct include_reader *reader)
+{
+	struct run *run = reader->run;
+	struct include include = { .process = reader->process };
+	uint32_t place, own_us = 0, deferred_us = 0;
+
+	if (!take_number(reader, &place) || !take_number(reader, &include.line))
+		return false;
+
+	uint32_t depth = place / 2;
+	include.skipped = place % 2;
+	if (depth > reader->includers.count ||
+	    (!include.skipped && !(take_number(reader, &own_us) &&
+	                           take_number(reader, &deferred_us))) ||
+	    !(include.path = take_path(reader)))
+		return false;
+	include.self_ns = ((int64_t)own_us + deferred_us) * 1000;
+	include.includer = depth ? reader->includers.items[depth - 1] : NONE;
+	reader->includers.count = depth;
+	if (!include.skipped)
+		VECTOR_PUSH(&reader->includers, (uint32_t)run->includes.count);
+	VECTOR_PUSH(&run->includes, include);
+	return true;
+}
+
+/* A malformed record is dropped whole, as is a second one of a process. */
+void handle_includes(struct phase_reader *phases, struct record_cursor *cursor)
+{
+	struct include_reader reader = { .run = phases->run,
+		                         .process = cursor->process,
+		                         .rest = cursor->rest };
+	size_t first = reader.run->includes.count;
+
+	if (map_get(&phases->compiles, cursor->process) != NONE)
+		return;
+	map_put(&phases->compiles, cursor->process, cursor->process);
+	while (reader.rest.size > 0) {
+		if (reader.run->includes.count - first == PT_MAX_INCLUDES ||
+		    !take_include(&reader)) {
+			reader.run->includes.count = first;
+			break;
+		}
+	}
+	buffer_release(&reader.spelled);
+	buffer_release(&reader.resolved);
+	VECTOR_RELEASE(&reader.paths);
+	VECTOR_RELEASE(&reader.includers);
+}

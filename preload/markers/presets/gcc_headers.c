@@ -1,0 +1,264 @@
+/*
+ * Times GCC's headers. The preprocessor's changes of file give the tree, and
+ * all the time of C. But cc1plus reads every token before it parses any, so we
+ * also look where each declarator is, and who asked for each deferred template.
+ */
+
+#include "markers/base/arena.h"
+#include "markers/base/output.h"
+#include "markers/base/table.h"
+#include "markers/presets/gcc_source.h"
+#include "markers/presets/include_tree.h"
+#include "markers/presets/preset.h"
+#include "sys/readable.h"
+
+#include <string.h>
+
+/* Of enum lc_reason. */
+enum {
+	FILE_ENTERED,
+	FILE_LEFT,
+};
+
+/* Text between two changes of file. It has the locations from `start` on. */
+struct stretch {
+	struct stretch *previous, *next;
+	uint64_t start;
+	struct include_node *node;
+};
+
+static struct arena arena;
+static struct stretch before_text;
+static struct stretch *last_stretch = &before_text, *parsed = &before_text;
+static bool in_main_file, has_parsed;
+
+/* The #include that libcpp is about to enter or skip. */
+static struct {
+	void *file; /* NULL if there is none */
+	uint64_t location;
+} directive;
+
+static const char *(*path_of_file)(void *file);
+static enum {
+	DIRECTIVES_UNCHECKED,
+	DIRECTIVES_KNOWN,
+	DIRECTIVES_UNKNOWN,
+} directives;
+
+static bool in_precompiled_header;
+
+/* The include that first needed each template. The main file is `&arena`. */
+static struct table requesters;
+static bool in_deferred_templates;
+static uintptr_t outermost_stack;
+
+static void directive_entered(struct call *call)
+{
+	directive.file = call_pointer(call, 1);
+	directive.location = gcc_location_at(&call->arguments[3]);
+}
+
+/* Uses up the directive. */
+static uint32_t take_line(void)
+{
+	bool known = directive.file && directives == DIRECTIVES_KNOWN;
+
+	directive.file = NULL;
+	return known ? gcc_source_line(directive.location).line : 0;
+}
+
+static void directive_left(struct call *call)
+{
+	(void)call;
+	if (directive.file && directives == DIRECTIVES_KNOWN) {
+		const char *path = path_of_file(directive.file);
+
+		include_skip(path, take_line());
+	}
+	directive.file = NULL;
+}
+
+/* _cpp_stack_file has no mangled type, so we test it on the first file. */
+static void check_directives(const char *path)
+{
+	if (directives != DIRECTIVES_UNCHECKED || !directive.file)
+		return;
+
+	bool known = readable(directive.file, 2 * sizeof(void *)) &&
+	             path_of_file(directive.file) == path;
+	directives = known ? DIRECTIVES_KNOWN : DIRECTIVES_UNKNOWN;
+}
+
+static void begin_stretch(uint64_t start)
+{
+	struct stretch *stretch = arena_alloc(&arena, sizeof *stretch);
+
+	if (!stretch) {
+		includes_abandon("it had no memory to spare");
+		return;
+	}
+	/* A precompiled header replaces all the locations so far. */
+	while (last_stretch->previous && last_stretch->start >= start)
+		last_stretch = last_stretch->previous;
+	*stretch = (struct stretch){ last_stretch, NULL, start,
+		                     include_current() };
+	last_stretch->next = stretch;
+	last_stretch = stretch;
+}
+
+static void map_entered(struct call *call)
+{
+	unsigned reason = (unsigned)call->arguments[1];
+	const char *path = call_pointer(call, 3);
+
+	call->scratch = reason == FILE_ENTERED || reason == FILE_LEFT;
+	if (!call->scratch || in_precompiled_header)
+		return;
+	if (reason == FILE_LEFT) {
+		include_leave();
+		return;
+	}
+	check_directives(path);
+
+	uint32_t line = take_line();
+	if (in_main_file)
+		include_enter(path, line);
+	in_main_file = true;
+}
+
+static void map_left(struct call *call)
+{
+	const void *map = call->result ? (void *)*call->result : NULL;
+
+	if (!call->scratch || !map)
+		return;
+	if (gcc_location_at(map) == 0)
+		includes_abandon("a compile ran out of source locations");
+	else
+		begin_stretch(gcc_location_at(map));
+}
+
+/* Its time goes to the .gch file, since the header itself is not parsed. */
+static void precompiled_header_entered(struct call *call)
+{
+	include_enter(call_pointer(call, 1), take_line());
+	in_precompiled_header = true;
+}
+
+/* The text that follows belongs to the includer. */
+static void precompiled_header_left(struct call *call)
+{
+	(void)call;
+	in_precompiled_header = false;
+	include_leave();
+	last_stretch->node = include_current();
+}
+
+/* The parser mostly moves forward, by a stretch or two. */
+static void declarator_entered(struct call *call)
+{
+	uint64_t location = gcc_parser_location();
+
+	(void)call;
+	if (location == 0 || has_parsed)
+		return;
+	while (parsed->next && parsed->next->start <= location)
+		parsed = parsed->next;
+	while (parsed->start > location)
+		parsed = parsed->previous;
+	include_charge(parsed->node, false);
+}
+
+static void parser_left(struct call *call)
+{
+	(void)call;
+	has_parsed = true;
+	include_charge(MAIN_FILE, false);
+}
+
+static void template_entered(struct call *call)
+{
+	uintptr_t template = call->arguments[0];
+	uintptr_t stack = (uintptr_t)call->stack_arguments;
+	void *requester = table_get(&requesters, template);
+
+	if (in_deferred_templates && stack >= outermost_stack) {
+		outermost_stack = stack;
+		include_charge(requester == &arena ? MAIN_FILE : requester,
+		               true);
+	} else if (!requester) {
+		requester = include_charged();
+		table_put(&requesters, template,
+		          requester ? requester : &arena);
+	}
+}
+
+static void deferred_templates_entered(struct call *call)
+{
+	(void)call;
+	in_deferred_templates = true;
+	outermost_stack = 0;
+}
+
+static void deferred_templates_left(struct call *call)
+{
+	(void)call;
+	in_deferred_templates = false;
+	include_charge(MAIN_FILE, false);
+}
+
+static bool is_compiling;
+
+static void parser_entered(struct call *call)
+{
+	(void)call;
+	is_compiling = true;
+}
+
+enum {
+	HOOKS_FOR_C = 4
+};
+
+static const struct hook hooks[] = {
+	{ .pattern = "_Z11linemap_addP9line_maps9lc_reasonjPKcj",
+	  .enter = map_entered,
+	  .leave = map_left },
+	{ .pattern = "_cpp_stack_file",
+	  .enter = directive_entered,
+	  .leave = directive_left },
+	{ .pattern = "_Z17c_common_read_pchP10cpp_readerPKciS2_",
+	  .enter = precompiled_header_entered,
+	  .leave = precompiled_header_left },
+	{ .pattern = "_Z12c_parse_filev",
+	  .enter = parser_entered,
+	  .leave = parser_left },
+	{ .pattern = "_Z14grokdeclaratorPK13cp_declaratorP21cp_decl_specifier_"
+	             "seq12decl_contextiPP9tree_node",
+	  .enter = declarator_entered,
+	  .entry_only = true },
+	{ .pattern = "_Z16instantiate_declP9tree_nodebb",
+	  .enter = template_entered,
+	  .entry_only = true },
+	{ .pattern = "_Z29instantiate_pending_templatesi",
+	  .enter = deferred_templates_entered,
+	  .leave = deferred_templates_left },
+};
+
+void gcc_headers_start(bool is_cxx)
+{
+	path_of_file = gcc_export("_Z12cpp_get_pathP9_cpp_file");
+	if (!path_of_file)
+		path_of_file = gcc_export("_Z18_cpp_get_file_pathP9_cpp_file");
+	if (!path_of_file)
+		directives = DIRECTIVES_UNKNOWN;
+	if (!hooks_install(PROGRAM_OBJECT, hooks,
+	                   is_cxx ? COUNT_OF(hooks) : HOOKS_FOR_C))
+		includes_abandon(UNKNOWN_VERSION);
+}
+
+/* With -E, the headers are read but not compiled. */
+void gcc_headers_finish(void)
+{
+	if (is_compiling)
+		includes_write();
+}
