@@ -144,7 +144,7 @@ static void copy_process(struct redaction *redaction,
 		SAFE(pid), SAFE(exit_code), SAFE(signal), SAFE(role),
 		SAFE(opaque_cause), SAFE(forked), SAFE(in_place), SAFE(opaque),
 		SAFE(unfinished), SAFE(orphan), SAFE(rss_is_bound),
-		SAFE(approximate), SAFE(truncated),
+		SAFE(approximate), SAFE(truncated), SAFE(cpu_wait_ns),
 		/* clang-format on */
 		.host = keep(redaction, from->host),
 		.exe = safe_program(redaction, from->exe),
@@ -158,6 +158,9 @@ static void copy_process(struct redaction *redaction,
 		map_put(&redaction->units, hash_string(0, from->unit), id);
 	}
 	VECTOR_PUSH(&copy->processes, process);
+	if (process_stopped_ns(from) > 0)
+		run_process_extra(copy, id)->stopped_ns =
+			process_stopped_ns(from);
 	if (from->extra && from->extra->spawn_stack)
 		run_process_extra(copy, id)->spawn_stack =
 			safe_stack(redaction, from->extra->spawn_stack);
@@ -216,7 +219,7 @@ struct redaction redact_run(const struct run *run, const char *home)
 		/* clang-format off */
 		SAFE(unix_ns), SAFE(monotonic_ns), SAFE(wall_ns), SAFE(cpu_ns),
 		SAFE(damaged_bytes), SAFE(cores), SAFE(exit_code), SAFE(signal),
-		SAFE(traced), SAFE(launched), SAFE(unfinished),
+		SAFE(traced), SAFE(launched), SAFE(unfinished), SAFE(machine),
 		/* clang-format on */
 	};
 	const char *program = safe_program(&redaction, run->command[0]);

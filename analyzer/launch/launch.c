@@ -1,6 +1,7 @@
 #include "launch/launch.h"
 
 #include "base/clock.h"
+#include "launch/machine.h"
 #include "launch/sampler/sampler.h"
 #include "launch/trace_file/records.h"
 #include "launch/trace_file/run_records.h"
@@ -28,6 +29,7 @@ struct launch {
 
 	pid_t pid; /* 0 once it has ended */
 	int stop_signal;
+	int64_t stop_ns; /* when it stopped, or a guess in case it does */
 	struct outcome outcome;
 	int64_t end_ns;
 };
@@ -94,6 +96,20 @@ static void forget_unrelated(struct pids *unrelated, pid_t pid)
 	}
 }
 
+/* If only the command was stopped, the sampler was awake to see that. */
+static void take_stop(struct launch *launch, int status, int64_t now_ns)
+{
+	bool whole_job = signals_take_continued(&launch->launcher->signals);
+	struct pt_job_stop stop = { { launch->begin.process, launch->stop_ns },
+		                    now_ns - launch->stop_ns };
+
+	if (WIFCONTINUED(status) && whole_job && launch->recording &&
+	    now_ns > launch->stop_ns)
+		record_add(&launch->records, PT_JOB_STOP, &stop, sizeof stop);
+	launch->stop_signal = WIFSTOPPED(status) ? WSTOPSIG(status) : 0;
+	launch->stop_ns = now_ns;
+}
+
 static void take_status(struct launch *launch, pid_t pid, int status,
                         const struct rusage *usage)
 {
@@ -102,8 +118,7 @@ static void take_status(struct launch *launch, pid_t pid, int status,
 
 	if (WIFSTOPPED(status) || WIFCONTINUED(status)) {
 		if (pid == launch->pid)
-			launch->stop_signal =
-				WIFSTOPPED(status) ? WSTOPSIG(status) : 0;
+			take_stop(launch, status, (int64_t)stamp.time_ns);
 		return;
 	}
 	if (pid == launch->pid) {
@@ -157,6 +172,9 @@ static bool wait_for_command(struct launch *launch)
 	bool children = true;
 
 	while (launch->pid) {
+		/* SIGSTOP can stop us at any point of the wait, unnoticed. */
+		if (!launch->stop_signal)
+			launch->stop_ns = (clock_now() + due_ns) / 2;
 		signals_wait(signals, launch->pid, due_ns - clock_now());
 		children = reap(launch);
 		if (launch->pid && launch->stop_signal)
@@ -247,6 +265,10 @@ static void end_run(struct launch *launch)
 		.cpu_ns = launch->outcome.cpu_ns,
 		.status = launch->outcome.status,
 	};
+	record_machine(&launch->records,
+	               machine_read(&launch->launcher->library), end.stamp);
+	recording_append(launch->recording, &launch->records);
+
 	const char *loss = recording_loss(launch->recording);
 	if (loss)
 		record_add_note(&launch->records, end.stamp, loss);
@@ -274,7 +296,9 @@ struct outcome launch_traced(struct launcher *launcher, const char *const *argv,
 	                recording->path);
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
 	list_unrelated(&launch);
+	struct pt_machine machine = machine_read(&launcher->library);
 	launch.begin = record_run_begin(&launch.records, argv);
+	record_machine(&launch.records, machine, launch.begin);
 	record_markers(
 		&launch.records, launch.begin,
 		environment_get(&launcher->environment, PT_MARKERS_VARIABLE));

@@ -104,5 +104,7 @@ int library_load(struct library *library, struct error *err)
 
 	void *handle = dlopen(library->path, RTLD_NOW | RTLD_LOCAL);
 	library->launch = handle ? dlsym(handle, PT_LAUNCH_SYMBOL) : NULL;
-	return library->launch ? 0 : fail(err, "%s", dlerror());
+	library->read_cgroup =
+		library->launch ? dlsym(handle, PT_CGROUP_SYMBOL) : NULL;
+	return library->read_cgroup ? 0 : fail(err, "%s", dlerror());
 }

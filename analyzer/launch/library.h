@@ -2,6 +2,7 @@
 #define PT_LAUNCH_LIBRARY_H
 
 #include "base/error.h"
+#include "format/machine_records.h"
 #include "format/variables.h"
 
 #include <limits.h>
@@ -10,6 +11,7 @@
 struct library {
 	char path[PATH_MAX]; /* fit for LD_PRELOAD */
 	pt_launch_function *launch;
+	pt_cgroup_function *read_cgroup;
 };
 
 /* Finds and loads it, permanently. Returns 0, or -1 with `err` filled. */

@@ -82,6 +82,7 @@ bool signals_wait(struct signals *signals, pid_t command, int64_t timeout_ns)
 		signals->interruption = signal;
 	if (asks_to_stop(signal) || signal == SIGCONT)
 		signals->asked_to_stop = signal != SIGCONT;
+	signals->continued |= signal == SIGCONT;
 
 	bool shared = went_to_group(signals, &info);
 	if (command && !(shared && getpgid(command) == getpgrp()))
@@ -124,14 +125,28 @@ static void follow_in_terminal(pid_t group, int stop_signal)
 	close(terminal);
 }
 
+static bool continue_is_pending(void)
+{
+	sigset_t pending;
+
+	sigpending(&pending);
+	return sigismember(&pending, SIGCONT);
+}
+
+bool signals_take_continued(struct signals *signals)
+{
+	bool continued = signals->continued || continue_is_pending();
+
+	signals->continued = false;
+	return continued;
+}
+
 void signals_follow_stop(struct signals *signals, pid_t command,
                          int stop_signal)
 {
 	pid_t group = getpgid(command);
-	sigset_t pending;
 
-	sigpending(&pending);
-	if (sigismember(&pending, SIGCONT))
+	if (continue_is_pending())
 		return;
 	if (signals->asked_to_stop)
 		raise_default(stop_signal);

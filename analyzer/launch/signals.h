@@ -17,6 +17,7 @@ struct signals {
 	bool children_ignored; /* we inherited SIGCHLD as ignored */
 	struct group_listener listener;
 	bool asked_to_stop;
+	bool continued;   /* see signals_take_continued() */
 	int interruption; /* the last signal that asked us to end, or 0 */
 };
 
@@ -38,6 +39,9 @@ bool signals_wait(struct signals *signals, pid_t command, int64_t timeout_ns);
  */
 void signals_follow_stop(struct signals *signals, pid_t command,
                          int stop_signal);
+
+/* Whether we have had a SIGCONT since the last call. */
+bool signals_take_continued(struct signals *signals);
 
 /* Lets Ctrl-C and the like end this process. Call it after the last command. */
 void signals_finish(struct signals *signals);

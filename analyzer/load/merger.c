@@ -38,7 +38,22 @@ static void describe_by_first_trace(struct merger *merger,
 	run->host = intern(merger, trace->host);
 	run->cwd = intern(merger, trace->cwd);
 	run->cpu_ns = trace->cpu_ns;
+	run->machine = trace->machine;
 	run->launched = trace->launched;
+}
+
+/* The traces may have run side by side, so their times cannot be added. */
+static void keep_common_limits(struct machine *machine,
+                               const struct machine *other, bool same_host)
+{
+	if (!same_host || machine->quota_millicores != other->quota_millicores)
+		machine->quota_millicores = UNKNOWN;
+	if (machine->memory_limit_bytes != other->memory_limit_bytes)
+		machine->memory_limit_bytes = UNKNOWN;
+	machine->oom_kills = measure_add(machine->oom_kills, other->oom_kills);
+	machine->oom_is_guess |= other->oom_is_guess;
+	machine->idle_ns = UNKNOWN;
+	machine->stopped_ns = MAX(machine->stopped_ns, other->stopped_ns);
 }
 
 /* With several traces, the run keeps only the fields that they agree on. */
@@ -46,6 +61,8 @@ static void keep_common_fields(struct run *run, const struct run *trace)
 {
 	run->command = no_strings;
 	run->launched = false;
+	keep_common_limits(&run->machine, &trace->machine,
+	                   text_equal(run->host, trace->host));
 	if (!text_equal(run->host, trace->host))
 		run->host = NULL;
 	if (!text_equal(run->cwd, trace->cwd))

@@ -26,6 +26,7 @@ struct process_extra {
 	/* The run's counter, at the image's start and end. */
 	int64_t counter_start;
 	int64_t counter_end;
+	int64_t stopped_ns; /* by a signal, as far as we saw */
 };
 
 /*
@@ -56,6 +57,7 @@ struct process {
 	int64_t end_ns;
 	int64_t cpu_ns; /* user and system, of this image alone */
 	int64_t user_ns;
+	int64_t cpu_wait_ns; /* ready to run, but with no CPU; of all threads */
 	int64_t max_rss_bytes;
 	int64_t anonymous_bytes;        /* when it ended */
 	int64_t file_bytes;             /* the rest of its RSS when it ended */
@@ -88,6 +90,11 @@ extern const struct process blank_process;
 static inline int64_t process_wall_ns(const struct process *process)
 {
 	return process->end_ns - process->start_ns;
+}
+
+static inline int64_t process_stopped_ns(const struct process *process)
+{
+	return process->extra ? process->extra->stopped_ns : 0;
 }
 
 #endif

@@ -14,6 +14,7 @@ const struct process blank_process = {
 	.args = no_strings,
 	.cpu_ns = UNKNOWN,
 	.user_ns = UNKNOWN,
+	.cpu_wait_ns = UNKNOWN,
 	.max_rss_bytes = UNKNOWN,
 	.anonymous_bytes = UNKNOWN,
 	.file_bytes = UNKNOWN,
@@ -59,6 +60,7 @@ struct run *run_new(const char *source)
 	run->monotonic_ns = UNKNOWN;
 	run->wall_ns = UNKNOWN;
 	run->cpu_ns = UNKNOWN;
+	run->machine = unknown_machine;
 	run->exit_code = -1;
 	return run;
 }
@@ -122,7 +124,8 @@ struct process_extra *run_process_extra(struct run *run, uint32_t process)
 
 	if (!*extra) {
 		*extra = ARENA_NEW(&run->arena, struct process_extra, 1);
-		**extra = (struct process_extra){ NULL, UNKNOWN, UNKNOWN };
+		**extra = (struct process_extra){ .counter_start = UNKNOWN,
+			                          .counter_end = UNKNOWN };
 	}
 	return *extra;
 }

@@ -6,10 +6,11 @@
 #include "base/pool.h"
 #include "base/vector.h"
 #include "model/includes.h"
+#include "model/machine.h"
 #include "model/phase.h"
 #include "model/process.h"
 
-/* A process's share of anonymous memory, valid until its next sample. */
+/* A process's anonymous and shared memory, until its next sample. */
 struct memory_sample {
 	int64_t time_ns;
 	int64_t bytes;
@@ -41,6 +42,7 @@ struct run {
 	int64_t wall_ns;
 	int64_t cpu_ns; /* the kernel's total, with untraced processes */
 	int64_t damaged_bytes;
+	struct machine machine;
 	int cores;     /* or 0 */
 	int exit_code; /* or -1 */
 	int signal;    /* or 0 */
@@ -95,6 +97,14 @@ static inline uint32_t process_id(const struct run *run,
                                   const struct process *process)
 {
 	return (uint32_t)(process - run->processes.items);
+}
+
+/* The lesser of the run's cores and its CPU quota, or 0 if unknown. */
+static inline double run_usable_cores(const struct run *run)
+{
+	double quota = (double)run->machine.quota_millicores / 1000;
+
+	return quota > 0 ? MIN(quota, run->cores) : run->cores;
 }
 
 /* NULL for NONE. */

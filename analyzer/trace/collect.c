@@ -1,5 +1,6 @@
 /* Pass 1: decodes each record, without yet relating it to the others. */
 
+#include "trace/machine.h"
 #include "trace/response.h"
 #include "trace/state.h"
 
@@ -246,6 +247,40 @@ static void collect_samples(struct trace_state *state, struct record_body body)
 	}
 }
 
+static void collect_end_detail(struct trace_state *state,
+                               struct record_body body)
+{
+	const struct pt_end_detail *detail = body.fixed;
+	struct image *image =
+		image_at(state, image_with_id(state, detail->stamp.process));
+
+	keep_schedstat(image, detail->threads);
+	image->shmem_kib = detail->shmem_kib;
+}
+
+static void collect_wait_samples(struct trace_state *state,
+                                 struct record_body body)
+{
+	const struct pt_wait_samples *scan = body.fixed;
+	const struct pt_wait_sample *sample = (const void *)body.rest.data;
+
+	for (size_t i = 0; i < body.rest.size / sizeof *sample; i++) {
+		add_event(state, EVENT_WAIT_SAMPLE, scan->stamp.time_ns,
+		          state->wait_samples.count);
+		VECTOR_PUSH(&state->wait_samples, sample[i]);
+	}
+}
+
+static void collect_machine(struct trace_state *state, struct record_body body)
+{
+	VECTOR_PUSH(&state->machines, *(const struct pt_machine *)body.fixed);
+}
+
+static void collect_job_stop(struct trace_state *state, struct record_body body)
+{
+	VECTOR_PUSH(&state->job_stops, *(const struct pt_job_stop *)body.fixed);
+}
+
 static void collect_note(struct trace_state *state, struct record_body body)
 {
 	int length = (int)strnlen(body.rest.data, body.rest.size);
@@ -280,6 +315,11 @@ static const struct collector {
 	                         collect_sampled },
 	[PT_SAMPLES] = { sizeof(struct pt_samples), collect_samples },
 	[PT_RUN_NOTE] = { sizeof(struct pt_note), collect_note },
+	[PT_END_DETAIL] = { sizeof(struct pt_end_detail), collect_end_detail },
+	[PT_MACHINE] = { sizeof(struct pt_machine), collect_machine },
+	[PT_WAIT_SAMPLES] = { sizeof(struct pt_wait_samples),
+	                      collect_wait_samples },
+	[PT_JOB_STOP] = { sizeof(struct pt_job_stop), collect_job_stop },
 };
 
 bool collect_record(struct trace_state *state, struct record record)

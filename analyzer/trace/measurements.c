@@ -39,9 +39,7 @@ static struct image_facts facts_of(const struct trace_state *state,
 		.lifetime = lifetime,
 		.parent = run_process(state->run, process->parent),
 		.reap = reaped ? &state->reaps.items[lifetime->reap] : NULL,
-		.latest = image->latest == NONE
-		                  ? &unsampled
-		                  : &state->latest_samples.items[image->latest],
+		.latest = latest_of(state, index),
 		.ended = known(image->end_ns),
 	};
 }

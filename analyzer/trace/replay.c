@@ -328,6 +328,9 @@ static void replay_event(struct pid_tree *tree, struct keyed event)
 	case EVENT_SAMPLE:
 		replay_sample(tree, event.index, event.key / EVENT_KINDS);
 		break;
+	case EVENT_WAIT_SAMPLE:
+		replay_wait_sample(tree, event.index);
+		break;
 	default:
 		replay_reap(tree, event.index);
 	}

@@ -1,5 +1,6 @@
 /* Pass 3: turns the tree of images into a finished run. */
 
+#include "trace/machine.h"
 #include "trace/measurements.h"
 #include "trace/order.h"
 #include "trace/response.h"
@@ -142,6 +143,7 @@ void resolve_run(struct trace_state *state)
 		inherit_strings(state, index);
 
 	run->cpu_ns = resolve_measurements(state);
+	resolve_machine(state);
 	if (run->launched)
 		describe_launched(state);
 	else

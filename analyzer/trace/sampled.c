@@ -1,5 +1,7 @@
 #include "trace/sampled.h"
 
+#include "trace/machine.h"
+
 /* The kernel gives a process's start time in ticks of 10 ms. */
 #define BIRTH_TOLERANCE (20 * MILLISECOND)
 
@@ -155,4 +157,19 @@ void replay_sample(struct pid_tree *tree, uint32_t index, int64_t time_ns)
 				    time_ns,
 				    bytes_of_kib(sample->anonymous_kib),
 				    image });
+}
+
+void replay_wait_sample(struct pid_tree *tree, uint32_t index)
+{
+	struct trace_state *state = tree->state;
+	const struct pt_wait_sample *sample = &state->wait_samples.items[index];
+	uint32_t lifetime =
+		tree_find_pid(tree, tree->launcher_pidns, sample->pid);
+	if (lifetime == NONE)
+		return;
+
+	uint32_t image = tree_image_of(tree, lifetime);
+	keep_schedstat(image_at(state, image), sample->threads);
+	latest_sample_of(state, image)->stopped_ns =
+		bounded(sample->stopped_ns);
 }

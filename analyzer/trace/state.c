@@ -16,6 +16,9 @@ void state_release(struct trace_state *state)
 	VECTOR_RELEASE(&state->reaps);
 	VECTOR_RELEASE(&state->sampled_processes);
 	VECTOR_RELEASE(&state->samples);
+	VECTOR_RELEASE(&state->wait_samples);
+	VECTOR_RELEASE(&state->machines);
+	VECTOR_RELEASE(&state->job_stops);
 	VECTOR_RELEASE(&state->latest_samples);
 	VECTOR_RELEASE(&state->response_files);
 	VECTOR_RELEASE(&state->superseded);

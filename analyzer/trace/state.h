@@ -17,6 +17,7 @@
 #include "base/buffer.h"
 #include "base/sort.h"
 #include "format/launch_records.h"
+#include "format/machine_records.h"
 #include "model/run.h"
 #include "trace/phase_records.h"
 #include "trace/reader.h"
@@ -46,10 +47,12 @@ struct image {
 	uint64_t parent_id; /* 0 if it got no handoff */
 	int64_t end_ns;     /* of its last END, or UNKNOWN */
 	struct cpu_counts at_end;
-	uint32_t lifetime;      /* NONE until it is in the tree */
-	uint32_t origin;        /* or NONE */
-	uint32_t latest;        /* in `latest_samples`, or NONE */
-	uint32_t superseded_by; /* a better record of it, or NONE */
+	struct pt_schedstat threads; /* the fullest reading */
+	uint32_t shmem_kib;          /* at its END */
+	uint32_t lifetime;           /* NONE until it is in the tree */
+	uint32_t origin;             /* or NONE */
+	uint32_t latest;             /* in `latest_samples`, or NONE */
+	uint32_t superseded_by;      /* a better record of it, or NONE */
 	uint8_t source;
 	uint8_t ending;
 	bool has_children;
@@ -81,10 +84,11 @@ struct latest_sample {
 	int64_t children_ns;
 	int64_t peak_rss_bytes;
 	int64_t gone_ns;
+	int64_t stopped_ns; /* with its pid's earlier images */
 };
 
 static const struct latest_sample unsampled = { UNKNOWN, UNKNOWN, UNKNOWN,
-	                                        UNKNOWN };
+	                                        UNKNOWN, 0 };
 
 struct origin_record {
 	struct pt_origin record;
@@ -111,6 +115,7 @@ enum event_kind {
 	EVENT_START,
 	EVENT_SAMPLED_PROCESS,
 	EVENT_SAMPLE,
+	EVENT_WAIT_SAMPLE,
 	EVENT_REAP,
 	EVENT_KINDS = 8,
 };
@@ -133,6 +138,9 @@ struct trace_state {
 	VECTOR(struct pt_reap) reaps;
 	VECTOR(struct sampled_process) sampled_processes;
 	VECTOR(struct pt_sample) samples;
+	VECTOR(struct pt_wait_sample) wait_samples;
+	VECTOR(struct pt_machine) machines;
+	VECTOR(struct pt_job_stop) job_stops;
 	VECTOR(struct latest_sample) latest_samples;
 	VECTOR(const char *) response_files;
 	VECTOR(struct keyed) superseded; /* images, by their ids */
@@ -199,6 +207,15 @@ origin_of(const struct trace_state *state, uint32_t image)
 	uint32_t origin = image_at(state, image)->origin;
 
 	return origin == NONE ? NULL : &state->origins.items[origin];
+}
+
+static inline const struct latest_sample *
+latest_of(const struct trace_state *state, uint32_t image)
+{
+	uint32_t latest = image_at(state, image)->latest;
+
+	return latest == NONE ? &unsampled
+	                      : &state->latest_samples.items[latest];
 }
 
 static inline bool is_launcher(const struct trace_state *state, uint64_t id)

@@ -50,7 +50,8 @@ enum pt_sample_flag {
 /* A value that was not read has all its bits set. */
 struct PT_PACKED pt_sample {
 	uint32_t pid;
-	uint32_t anonymous_kib; /* its share: shared pages count once overall */
+	uint32_t
+		anonymous_kib; /* with shmem; shared pages count once overall */
 	uint32_t peak_rss_kib;
 	uint32_t children_ms; /* CPU of the descendants that it reaped */
 	uint64_t cpu_ns;      /* its own, earlier images included */

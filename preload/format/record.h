@@ -35,6 +35,12 @@ enum pt_kind {
 	PT_CANCEL = 6,
 	PT_REAP = 7,
 
+	/* format/machine_records.h */
+	PT_END_DETAIL = 8,
+	PT_MACHINE = 9,
+	PT_WAIT_SAMPLES = 21,
+	PT_JOB_STOP = 22,
+
 	/* format/launch_records.h */
 	PT_RUN_BEGIN = 16,
 	PT_RUN_END = 17,

@@ -1,6 +1,7 @@
 #include "session/children.h"
 
 #include "record/append.h"
+#include "record/machine.h"
 #include "record/start.h"
 #include "session/identity.h"
 #include "session/module_loader.h"
@@ -9,7 +10,9 @@
 #include "sys/pointer_check.h"
 #include "sys/real.h"
 
+#include <signal.h>
 #include <stdatomic.h>
+#include <sys/wait.h>
 
 static _Atomic uint64_t last_spawn_ns;
 static atomic_uint reaps;
@@ -122,7 +125,15 @@ void reap_record(const struct wait_call *call, int child, int status,
 		.rss_kib = current_memory().rss_kib,
 		.flags = (uint8_t)flags,
 	};
+	struct batch batch;
 
 	add_usage(&reap, call, usage);
-	trace_record(PT_REAP, &reap, sizeof reap, NULL);
+	batch_start(&batch);
+	batch_open(&batch, &reap, sizeof reap);
+	batch_seal(&batch, PT_REAP);
+	/* Our cgroup can tell whether this was the OOM killer. */
+	if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
+		batch_add_machine(&batch, reap.stamp);
+	trace_append(batch.data, batch.size);
+	batch_release(&batch);
 }

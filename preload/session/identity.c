@@ -1,10 +1,18 @@
 #include "session/identity.h"
 
 #include "record/append.h"
+#include "record/machine.h"
 #include "record/start.h"
 #include "sys/clock.h"
 #include "sys/kernel.h"
 #include "sys/usage.h"
+
+enum {
+	/* A shorter life is not worth the cost of reading its CPU wait. */
+	DETAIL_AFTER_NS = 2 * 1000 * 1000,
+	/* The same for a root's cgroup. */
+	MACHINE_AFTER_NS = 20 * 1000 * 1000,
+};
 
 _Thread_local struct vfork_state vfork_state;
 
@@ -15,7 +23,8 @@ void identity_set(const struct pt_start *start)
 	self = (struct identity){
 		.id = start->stamp.process,
 		.parent = start->parent,
-		.spawn_ns = start->spawn_ns,
+		.spawn_ns =
+			start->parent ? start->spawn_ns : start->stamp.time_ns,
 		.pid = (pid_t)start->pid,
 		.has_start = true,
 	};
@@ -79,6 +88,25 @@ uint64_t identity_ensure_start(void)
 	return self.id;
 }
 
+static void record_end(const struct identity *caller, const struct pt_end *end,
+                       uint32_t shmem_kib)
+{
+	uint64_t lived_ns = end->stamp.time_ns - caller->spawn_ns;
+	struct batch batch;
+
+	batch_start(&batch);
+	batch_open(&batch, end, sizeof *end);
+	batch_seal(&batch, PT_END);
+	if (lived_ns >= DETAIL_AFTER_NS)
+		batch_add_end_detail(&batch, end, shmem_kib);
+	/* After an exec, the new image does not know that it is the root. */
+	if (!caller->parent &&
+	    (lived_ns >= MACHINE_AFTER_NS || end->ending == PT_EXECUTING))
+		batch_add_machine(&batch, end->stamp);
+	trace_append(batch.data, batch.size);
+	batch_release(&batch);
+}
+
 struct pt_stamp identity_end(const struct identity *caller,
                              enum pt_ending ending, uint32_t exit_code)
 {
@@ -100,6 +128,6 @@ struct pt_stamp identity_end(const struct identity *caller,
 		.exit_code = exit_code,
 		.ending = (uint8_t)ending,
 	};
-	trace_record(PT_END, &end, sizeof end, NULL);
+	record_end(caller, &end, memory.shmem_kib);
 	return end.stamp;
 }

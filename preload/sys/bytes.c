@@ -108,9 +108,9 @@ bool take_hex(const char **text, uint64_t *number)
 	return true;
 }
 
-unsigned long take_decimal(const char **text)
+uint64_t take_decimal(const char **text)
 {
-	unsigned long number = 0;
+	uint64_t number = 0;
 
 	while (**text == ' ' || **text == '\t')
 		++*text;

@@ -47,6 +47,6 @@ char *put_decimal(char *to, unsigned number);
 
 /* These advance `*text`. take_decimal() skips blanks first. */
 bool take_hex(const char **text, uint64_t *number);
-unsigned long take_decimal(const char **text);
+uint64_t take_decimal(const char **text);
 
 #endif

@@ -42,6 +42,17 @@ static inline long sys_read(int fd, void *buffer, size_t size)
 	return SYSCALL(SYS_read, fd, buffer, size);
 }
 
+/* Reads a short file in one call, and ends it with a NUL. Empty on failure. */
+static inline void read_text(int dir, const char *path, char *text, size_t size)
+{
+	int fd = sys_open(dir, path, O_RDONLY);
+	long length = fd < 0 ? 0 : sys_read(fd, text, size - 1);
+
+	text[length > 0 ? length : 0] = '\0';
+	if (fd >= 0)
+		sys_close(fd);
+}
+
 /* `offset` is below 2 GB. */
 static inline long sys_read_at(int fd, void *buffer, size_t size, long offset)
 {

@@ -39,13 +39,9 @@ struct cpu_time children_cpu_time(void)
 struct memory_use current_memory(void)
 {
 	char text[128] = { 0 };
-	int fd = sys_open(AT_FDCWD, "/proc/self/statm", O_RDONLY);
-	if (fd < 0)
-		return unknown_memory;
-	sys_read(fd, text, sizeof text - 1);
-	sys_close(fd);
-
 	const char *next = text;
+
+	read_text(AT_FDCWD, "/proc/self/statm", text, sizeof text);
 	take_decimal(&next);
 	unsigned long resident = take_decimal(&next);
 	unsigned long file_backed = take_decimal(&next);
@@ -84,7 +80,8 @@ static void read_status(int fd, struct memory_status *memory)
 			read_field(line, "VmHWM:", &memory->peak_rss_kib);
 			read_field(line, "VmRSS:", &memory->rss_kib);
 			read_field(line, "RssAnon:", &memory->anonymous_kib);
-			if (memory->anonymous_kib != UINT32_MAX)
+			read_field(line, "RssShmem:", &memory->shmem_kib);
+			if (memory->shmem_kib != UINT32_MAX)
 				return;
 		}
 	}
@@ -92,7 +89,8 @@ static void read_status(int fd, struct memory_status *memory)
 
 struct memory_status memory_status(void)
 {
-	struct memory_status memory = { UINT32_MAX, UINT32_MAX, UINT32_MAX };
+	struct memory_status memory = { UINT32_MAX, UINT32_MAX, UINT32_MAX,
+		                        UINT32_MAX };
 	int fd = sys_open(AT_FDCWD, "/proc/self/status", O_RDONLY);
 
 	if (fd >= 0) {

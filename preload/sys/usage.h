@@ -20,6 +20,7 @@ struct memory_status {
 	uint32_t peak_rss_kib; /* of this image: ru_maxrss is inherited */
 	uint32_t anonymous_kib;
 	uint32_t rss_kib;
+	uint32_t shmem_kib;
 };
 
 struct cpu_time cpu_time_of(const struct rusage *usage);

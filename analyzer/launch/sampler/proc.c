@@ -31,10 +31,6 @@ enum {
 	MOST_KEPT_FDS = 896,
 };
 
-static const struct proc_memory unknown_memory = {
-	UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN,
-};
-
 static int open_entry(const struct proc *proc, pid_t pid, const char *name)
 {
 	char path[PATH_SIZE];
@@ -221,6 +217,7 @@ bool proc_stat(struct proc *proc, struct proc_entry *entry,
 		.parent = (pid_t)fields[STAT_PARENT],
 		.threads = (int)fields[STAT_THREADS],
 		.asleep = strchr("STt", letter),
+		.stopped = letter == 'T',
 		.ended = strchr("ZX", letter) && fields[STAT_THREADS] <= 1,
 		.forked = fields[STAT_FLAGS] & FORKED_WITHOUT_EXEC,
 		.layout = layout_of(fields, text, name_end - text),
@@ -233,26 +230,35 @@ bool proc_stat(struct proc *proc, struct proc_entry *entry,
 	return true;
 }
 
-/* A child is listed under the thread that started it. */
-void proc_children(struct proc *proc, struct proc_entry *entry, int threads,
-                   struct pids *children)
+void proc_threads(struct proc *proc, pid_t pid, int threads, struct pids *tids)
 {
 	if (threads <= 1) {
-		add_children(proc, entry, entry->pid, children);
+		VECTOR_PUSH(&tids->list, pid);
 		return;
 	}
 
-	int fd = open_entry(proc, entry->pid, "task");
+	int fd = open_entry(proc, pid, "task");
 	DIR *tasks = fd < 0 ? NULL : fdopendir(fd);
 	if (!tasks)
 		return;
 	for (const struct dirent *task; (task = readdir(tasks));) {
 		if (task->d_name[0] != '.')
-			add_children(proc, entry,
-			             (pid_t)strtol(task->d_name, NULL, 10),
-			             children);
+			VECTOR_PUSH(&tids->list,
+			            (pid_t)strtol(task->d_name, NULL, 10));
 	}
 	closedir(tasks);
+}
+
+/* A child is listed under the thread that started it. */
+void proc_children(struct proc *proc, struct proc_entry *entry, int threads,
+                   struct pids *children)
+{
+	struct pids tids = { 0 };
+
+	proc_threads(proc, entry->pid, threads, &tids);
+	FOR_EACH (tid, &tids.list)
+		add_children(proc, entry, *tid, children);
+	VECTOR_RELEASE(&tids.list);
 }
 
 struct proc_memory proc_memory_now(struct proc *proc, struct proc_entry *entry)
@@ -295,6 +301,7 @@ struct proc_memory proc_memory_peak(struct proc *proc, struct proc_entry *entry)
 	memory.anonymous_bytes = labelled(proc, "\nRssAnon:", 1024);
 	memory.rss_bytes = labelled(proc, "\nVmRSS:", 1024);
 	memory.peak_rss_bytes = labelled(proc, "\nVmHWM:", 1024);
+	memory.shmem_bytes = labelled(proc, "\nRssShmem:", 1024);
 	memory.nspid = labelled(proc, "\nNSpid:", 1);
 	return memory;
 }
@@ -307,5 +314,6 @@ struct proc_memory proc_memory_shared(struct proc *proc, pid_t pid)
 	memory.anonymous_bytes = labelled(proc, "\nAnonymous:", 1024);
 	memory.rss_bytes = labelled(proc, "\nRss:", 1024);
 	memory.proportional_bytes = labelled(proc, "\nPss_Anon:", 1024);
+	memory.shmem_bytes = labelled(proc, "\nPss_Shmem:", 1024);
 	return memory;
 }

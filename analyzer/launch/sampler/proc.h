@@ -51,8 +51,9 @@ struct proc_stat {
 	pid_t parent;
 	int threads;
 	bool asleep;
-	bool ended;  /* a zombie */
-	bool forked; /* and has not called exec */
+	bool stopped; /* by a signal */
+	bool ended;   /* a zombie */
+	bool forked;  /* and has not called exec */
 	/*
 	 * A hash of its code and stack addresses: exec changes it, and fork
 	 * does not. It is 0 during exec and exit.
@@ -69,7 +70,12 @@ struct proc_memory {
 	int64_t rss_bytes;
 	int64_t peak_rss_bytes;
 	int64_t proportional_bytes; /* anonymous, divided among its sharers */
-	int64_t nspid;              /* its pid in its own namespace */
+	int64_t shmem_bytes; /* from proc_memory_shared(), divided likewise */
+	int64_t nspid;       /* its pid in its own namespace */
+};
+
+static const struct proc_memory unknown_memory = {
+	UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN,
 };
 
 /* Returns NULL, or the reason why /proc cannot be used. */
@@ -90,6 +96,9 @@ void proc_forget(struct proc *proc, struct proc_entry *entry);
 
 bool proc_stat(struct proc *proc, struct proc_entry *entry,
                struct proc_stat *stat);
+
+/* Adds to `tids`. `threads` is the count in the process's proc_stat. */
+void proc_threads(struct proc *proc, pid_t pid, int threads, struct pids *tids);
 
 /* Adds to `children`. */
 void proc_children(struct proc *proc, struct proc_entry *entry, int threads,

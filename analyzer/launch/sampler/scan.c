@@ -73,7 +73,8 @@ static void write_sample(struct process_scanner *scanner,
 		.pid = process->entry.pid,
 		.anonymous_kib = in_units(
 			measure_subtract(process->memory.anonymous_bytes,
-		                         process->shared_bytes),
+		                         process->shared_bytes -
+		                                 process->shmem.charged_bytes),
 			1024),
 		.peak_rss_kib = in_units(process->memory.peak_rss_bytes, 1024),
 		.children_ms =
@@ -81,8 +82,11 @@ static void write_sample(struct process_scanner *scanner,
 		.cpu_ns = process->cpu_ns,
 	};
 
-	if (process->state == UNEXAMINED || process->state == ENDED ||
-	    !differs_enough(process, &sample))
+	if (process->state == UNEXAMINED || process->state == ENDED)
+		return;
+	waits_write(&process->waits, process->entry.pid, process->stat.stopped,
+	            &scanner->wait_samples);
+	if (!differs_enough(process, &sample))
 		return;
 	buffer_add(&scanner->samples, &sample, sizeof sample);
 	process->written = sample;
@@ -121,6 +125,7 @@ static void mark_ended(struct process_scanner *scanner,
 	if (process->state != ENDED && process->written.pid)
 		buffer_add(&scanner->samples, &gone, sizeof gone);
 	buffer_release(&process->strings);
+	waits_release(&process->waits);
 	process->state = ENDED;
 	proc_forget(&scanner->proc, &process->entry);
 	scanner->last_pid = UNKNOWN; /* its pid may be given out again */
@@ -136,6 +141,7 @@ static void begin_image(struct process_scanner *scanner,
 	process->state = UNEXAMINED;
 	process->written.pid = 0;
 	process->shared_bytes = 0;
+	process->shmem = (struct shmem_use){ 0 };
 	process->counted_bytes = UNKNOWN;
 }
 
@@ -148,8 +154,10 @@ static void read_memory(struct process_scanner *scanner,
 			? proc_memory_now(&scanner->proc, &process->entry)
 			: proc_memory_peak(&scanner->proc, &process->entry);
 
-	if (known(memory.anonymous_bytes))
-		process->memory = memory;
+	if (!known(memory.anonymous_bytes))
+		return;
+	process->memory = memory;
+	shmem_read(&scanner->proc, process);
 }
 
 static void apply_stat(struct process_scanner *scanner,
@@ -166,6 +174,8 @@ static void apply_stat(struct process_scanner *scanner,
 	}
 	process->stat = stat;
 	process->ran = true;
+	waits_update(&process->waits, &scanner->proc, process->entry.pid,
+	             stat.threads, process->cpu_ns);
 	if (stat.ended)
 		mark_ended(scanner, process);
 	if (stat.ended || between_images)
@@ -240,8 +250,7 @@ static void add_process(struct process_scanner *scanner, pid_t pid)
 			.exit_fd = -1,
 			.cpu_ns = cpu_ns,
 			.born_ns = estimate_birth(scanner, stat.born_ns),
-			.memory = { UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN,
-	                            UNKNOWN },
+			.memory = unknown_memory,
 			.counted_bytes = UNKNOWN,
 		});
 	apply_stat(scanner, process, stat);
@@ -291,6 +300,9 @@ static void update_all(struct process_scanner *scanner)
 	size_t kept = 0;
 
 	FOR_EACH (process, &scanner->processes.list) {
+		if (process->stat.stopped)
+			process->waits.sum.stopped_ns +=
+				scanner->now_ns - scanner->previous_ns;
 		if (!update_process(scanner, process))
 			process->entry.pid = 0;
 	}
@@ -309,17 +321,12 @@ static void update_all(struct process_scanner *scanner)
 
 static void flush_samples(struct process_scanner *scanner, int64_t time_ns)
 {
-	struct pt_samples samples = { { scanner->finder.launcher_id,
-		                        time_ns } };
+	struct pt_stamp stamp = { scanner->finder.launcher_id, time_ns };
 
-	if (scanner->samples.size == 0)
-		return;
-
-	size_t mark = record_begin(&scanner->records, &samples, sizeof samples);
-	buffer_add(&scanner->records, scanner->samples.data,
-	           scanner->samples.size);
-	record_end(&scanner->records, mark, PT_SAMPLES);
-	buffer_truncate(&scanner->samples, 0);
+	record_add_list(&scanner->records, PT_SAMPLES, stamp,
+	                &scanner->samples);
+	record_add_list(&scanner->records, PT_WAIT_SAMPLES, stamp,
+	                &scanner->wait_samples);
 }
 
 void scanner_scan(struct process_scanner *scanner)
@@ -331,6 +338,7 @@ void scanner_scan(struct process_scanner *scanner)
 	update_all(scanner);
 	if (expects_new_processes(scanner))
 		add_new_processes(scanner);
+	shmem_update(&scanner->proc, &scanner->processes, &scanner->shmem);
 	sharing_update(&scanner->proc, &scanner->processes,
 	               &scanner->walk_credit_ns);
 	FOR_EACH (process, &scanner->processes.list) {
@@ -376,6 +384,7 @@ void scanner_close(struct process_scanner *scanner)
 			close(process->exit_fd);
 		proc_forget(&scanner->proc, &process->entry);
 		buffer_release(&process->strings);
+		waits_release(&process->waits);
 	}
 	proc_forget(&scanner->proc, &scanner->launcher);
 	VECTOR_RELEASE(&scanner->processes.list);
@@ -383,6 +392,7 @@ void scanner_close(struct process_scanner *scanner)
 	map_release(&scanner->by_pid);
 	start_index_release(&scanner->finder.starts);
 	buffer_release(&scanner->samples);
+	buffer_release(&scanner->wait_samples);
 	buffer_release(&scanner->records);
 	proc_close(&scanner->proc);
 }

@@ -7,6 +7,7 @@
  * called exec or touched memory, so it costs a single system call.
  */
 
+#include "launch/sampler/shmem.h"
 #include "launch/sampler/untraced.h"
 
 struct process_scanner {
@@ -23,8 +24,10 @@ struct process_scanner {
 	int64_t previous_ns; /* of the previous scan, or the run's start */
 	int64_t now_ns;
 	int64_t walk_credit_ns; /* for sharing_update() */
+	struct shmem_totals shmem;
 
 	struct buffer samples;
+	struct buffer wait_samples;
 	struct buffer records; /* for the caller to write and empty */
 };
 

@@ -54,8 +54,8 @@ void sharing_estimate(struct tracked_process *process,
 	process->drift_bytes += process->fresh_drift_bytes;
 }
 
-/* True after vfork. A real fork starts with fewer pages than its parent. */
-static bool borrows_memory(struct proc *proc, struct tracked_process *child)
+/* A real fork starts with fewer pages than its parent. */
+bool sharing_borrows_memory(struct proc *proc, struct tracked_process *child)
 {
 	struct proc_entry parent = { .pid = child->stat.parent };
 	long order = syscall(SYS_kcmp, child->entry.pid, parent.pid, KCMP_VM,
@@ -75,7 +75,7 @@ static bool read_excesses(struct proc *proc, struct fork_group group,
 		struct tracked_process *member = group.members[i];
 
 		excesses[i] = UNKNOWN;
-		if (i > 0 && borrows_memory(proc, member))
+		if (i > 0 && sharing_borrows_memory(proc, member))
 			continue;
 
 		struct proc_memory memory =

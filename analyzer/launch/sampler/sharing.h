@@ -20,4 +20,7 @@ void sharing_update(struct proc *proc, struct tracked_list *processes,
 void sharing_estimate(struct tracked_process *process,
                       const struct tracked_process *parent);
 
+/* True after vfork, when the child's pages are its parent's own. */
+bool sharing_borrows_memory(struct proc *proc, struct tracked_process *child);
+
 #endif

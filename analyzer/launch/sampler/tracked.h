@@ -2,7 +2,7 @@
 #define PT_LAUNCH_SAMPLER_TRACKED_H
 
 #include "format/launch_records.h"
-#include "launch/sampler/proc.h"
+#include "launch/sampler/waits.h"
 
 enum tracking_state {
 	UNEXAMINED,
@@ -10,6 +10,12 @@ enum tracking_state {
 	TRACED,         /* it wrote a START, so we add only its memory */
 	UNTRACED,       /* we wrote a SAMPLED_PROCESS for it */
 	ENDED,
+};
+
+struct shmem_use {
+	int64_t mapped_bytes;      /* RssShmem */
+	int64_t charged_bytes;     /* its share of that */
+	int64_t file_backed_bytes; /* in its RSS, when we last read RssShmem */
 };
 
 /* A process, from when the sampler finds it until it is reaped. */
@@ -37,6 +43,9 @@ struct tracked_process {
 	/* As of the last estimate. The bytes are UNKNOWN for a new image. */
 	int64_t counted_bytes;
 	int64_t counted_faults;
+
+	struct shmem_use shmem;
+	struct wait_tracker waits;
 
 	struct pt_sample written; /* the last sample; its pid is 0 if none */
 };

@@ -34,6 +34,18 @@ void record_add(struct buffer *records, enum pt_kind kind, const void *fixed,
 	record_end(records, record_begin(records, fixed, size), kind);
 }
 
+void record_add_list(struct buffer *records, enum pt_kind kind,
+                     struct pt_stamp stamp, struct buffer *items)
+{
+	if (items->size == 0)
+		return;
+
+	size_t mark = record_begin(records, &stamp, sizeof stamp);
+	buffer_add(records, items->data, items->size);
+	record_end(records, mark, kind);
+	buffer_truncate(items, 0);
+}
+
 void record_add_note(struct buffer *records, struct pt_stamp stamp,
                      const char *sentence)
 {

@@ -19,6 +19,10 @@ void record_end(struct buffer *records, size_t mark, unsigned kind);
 void record_add(struct buffer *records, enum pt_kind kind, const void *fixed,
                 size_t size);
 
+/* A record of a stamp and `items`, unless there are none. Empties `items`. */
+void record_add_list(struct buffer *records, enum pt_kind kind,
+                     struct pt_stamp stamp, struct buffer *items);
+
 void record_add_note(struct buffer *records, struct pt_stamp stamp,
                      const char *sentence);
 
