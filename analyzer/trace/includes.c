@@ -21,13 +21,10 @@ struct include_reader {
 static bool take_number(struct include_reader *reader, uint32_t *number)
 {
 	uint64_t value;
-	size_t size = pt_varint_get((const unsigned char *)reader->rest.data,
-	                            reader->rest.size, &value);
+	bool taken = take_varint(&reader->rest, &value);
 
-	reader->rest.data += size;
-	reader->rest.size -= size;
 	*number = (uint32_t)value;
-	return size > 0 && value <= UINT32_MAX;
+	return taken && value <= UINT32_MAX;
 }
 
 static const char *take_new_path(struct include_reader *reader)

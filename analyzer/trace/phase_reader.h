@@ -32,6 +32,7 @@ struct partial_profile {
 
 struct phase_reader {
 	struct run *run;
+	const struct trace_ids *ids;
 	struct map threads;      /* by image and number */
 	struct map phases_by_id; /* into `slots`, by image and id */
 	struct map sums;         /* by thread, name and recursion */

@@ -1,6 +1,8 @@
 #include "trace/phase_records.h"
 
+#include "format/bundle_records.h"
 #include "format/include_records.h"
+#include "trace/bundle.h"
 #include "trace/phase_reader.h"
 #include "trace/stacks.h"
 
@@ -85,10 +87,12 @@ static const struct {
 	[PT_INCLUDES] = { sizeof(struct pt_includes), handle_includes },
 };
 
-static void read_record(struct phase_reader *reader,
-                        const struct trace_ids *ids,
-                        const struct raw_record *record)
+static void read_record(const struct raw_record *record, void *context)
 {
+	struct phase_reader *reader = context;
+
+	if (record->kind == PT_BUNDLE)
+		bundle_each(record, read_record, reader);
 	if (record->kind >= COUNT_OF(kinds) || !kinds[record->kind].read ||
 	    record->size < kinds[record->kind].fixed_size)
 		return;
@@ -105,7 +109,7 @@ static void read_record(struct phase_reader *reader,
 		                   ? time_ns
 		                   : UNKNOWN,
 		.image = stamp->process,
-		.process = map_get(&ids->images, stamp->process),
+		.process = map_get(&reader->ids->images, stamp->process),
 	};
 	/* The launcher writes MARKERs too, and is not among the processes. */
 	if (cursor.process != NONE || record->kind == PT_MARKER)
@@ -139,10 +143,10 @@ static void release(struct phase_reader *reader)
 void phase_records_load(struct run *run, const struct trace_ids *ids,
                         const struct raw_record *records, size_t count)
 {
-	struct phase_reader reader = { .run = run };
+	struct phase_reader reader = { .run = run, .ids = ids };
 
 	for (size_t i = 0; i < count; i++)
-		read_record(&reader, ids, &records[i]);
+		read_record(&records[i], &reader);
 	finish_phases(&reader);
 	release(&reader);
 	stacks_load(run, ids, records, count);

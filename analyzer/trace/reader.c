@@ -1,6 +1,7 @@
 #include "trace/reader.h"
 
 #include "format/record.h"
+#include "format/varint.h"
 
 enum {
 	/*
@@ -124,6 +125,16 @@ const char *take_string(struct pool *strings, struct bytes *rest)
 
 	*rest = bytes_after(*rest, MIN(length + 1, rest->size));
 	return text;
+}
+
+bool take_varint(struct bytes *rest, uint64_t *number)
+{
+	size_t size = pt_varint_get((const unsigned char *)rest->data,
+	                            rest->size, number);
+
+	rest->data += size;
+	rest->size -= size;
+	return size > 0;
 }
 
 const char *take_name(struct pool *strings, struct bytes *rest)

@@ -41,6 +41,9 @@ const char *take_string(struct pool *strings, struct bytes *rest);
 /* The same, but also NULL for an empty string. */
 const char *take_name(struct pool *strings, struct bytes *rest);
 
+/* Returns false if `rest` does not begin with a whole varint. */
+bool take_varint(struct bytes *rest, uint64_t *number);
+
 /* Returns -1. */
 int fail_as_newer(const struct input *in, unsigned version, struct error *err);
 

@@ -1,6 +1,7 @@
 #include "markers/base/record_buffer.h"
 
 #include "format/record.h"
+#include "format/varint.h"
 #include "markers/base/host.h"
 
 #include <string.h>
@@ -66,6 +67,13 @@ void buffer_text(struct record_buffer *buffer, const char *text, size_t length)
 		return;
 	buffer_bytes(buffer, text, strnlen(text, room - 1));
 	buffer->data[buffer->size++] = '\0';
+}
+
+void buffer_varint(struct record_buffer *buffer, uint64_t number)
+{
+	unsigned char bytes[PT_MAX_VARINT_SIZE];
+
+	buffer_bytes(buffer, bytes, pt_varint_put(bytes, number));
 }
 
 void buffer_string(struct record_buffer *buffer, const char *text)

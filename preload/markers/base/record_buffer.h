@@ -27,6 +27,8 @@ void buffer_begin(struct record_buffer *buffer, unsigned kind, uint64_t time_ns,
 void buffer_bytes(struct record_buffer *buffer, const void *data, size_t size);
 void buffer_text(struct record_buffer *buffer, const char *text, size_t length);
 
+void buffer_varint(struct record_buffer *buffer, uint64_t number);
+
 /* Accepts NULL for the empty string. */
 void buffer_string(struct record_buffer *buffer, const char *text);
 

@@ -1,10 +1,13 @@
 #include "markers/phases/checkpoint.h"
 
+#include "format/bundle_records.h"
+#include "markers/base/bundle.h"
 #include "markers/base/host.h"
 #include "markers/base/output.h"
 #include "markers/base/record_buffer.h"
 #include "markers/phases/readings.h"
 #include "sys/kernel.h"
+#include "sys/pages.h"
 
 #include <string.h>
 #include <sys/prctl.h>
@@ -14,6 +17,9 @@ enum {
 	EAGER_CHECKPOINTS = 8,
 	SHORTEST_INTERVAL_NS = 20 * 1000 * 1000,
 	AGE_PER_INTERVAL = 32,
+	/* An open frequent phase is written only once it is this old. */
+	LONG_PHASE_NS = 250 * 1000 * 1000,
+	MAX_HELD_NS = 2000 * 1000 * 1000,
 };
 
 static bool is_calling_thread(const struct thread *thread)
@@ -38,11 +44,42 @@ static struct record_buffer open_buffer(struct thread *thread)
 {
 	struct record_buffer buffer = BUFFER_IN(thread->buffer);
 
-	buffer.size = buffer.sealed = thread->buffered;
-	thread->buffered = 0;
 	if (!thread->has_record)
 		add_thread(&buffer, thread);
 	return buffer;
+}
+
+/* Returns false if there is no memory to hold records in. */
+static bool open_held(struct thread *thread, struct record_buffer *buffer)
+{
+	if (!thread->held)
+		thread->held = pages_map(PT_MAX_BUNDLE_TEXT).data;
+	if (!thread->held)
+		return false;
+	if (thread->held_size == 0)
+		thread->held_since_ns = clock_now();
+	*buffer = (struct record_buffer){ .data = thread->held,
+		                          .capacity = PT_MAX_BUNDLE_TEXT,
+		                          .size = thread->held_size,
+		                          .sealed = thread->held_size };
+	return true;
+}
+
+static void write_held(struct thread *thread)
+{
+	size_t size =
+		__atomic_exchange_n(&thread->held_size, 0, __ATOMIC_ACQUIRE);
+
+	if (size > 0)
+		bundle_append(thread->held, size);
+}
+
+static void close_held(struct thread *thread, struct record_buffer *buffer)
+{
+	buffer_seal(buffer);
+	__atomic_store_n(&thread->held_size, buffer->size, __ATOMIC_RELEASE);
+	if (buffer->capacity - buffer->size < RECORD_BUFFER_SIZE)
+		write_held(thread);
 }
 
 static void add_tagged(struct record_buffer *buffer, const char *text,
@@ -175,11 +212,16 @@ static void add_sums(struct record_buffer *buffer, struct thread *thread)
 {
 	struct tally *tally =
 		__atomic_load_n(&thread->tallies, __ATOMIC_ACQUIRE);
+	struct record_buffer held;
+	bool holds = thread->held && is_calling_thread(thread) &&
+	             open_held(thread, &held);
 
 	for (; tally; tally = tally->next) {
-		add_sum(buffer, thread, tally, false);
-		add_sum(buffer, thread, tally, true);
+		add_sum(holds ? &held : buffer, thread, tally, false);
+		add_sum(holds ? &held : buffer, thread, tally, true);
 	}
+	if (holds)
+		close_held(thread, &held);
 }
 
 static void add_open_phases(struct record_buffer *buffer, struct thread *thread,
@@ -192,7 +234,7 @@ static void add_open_phases(struct record_buffer *buffer, struct thread *thread,
 
 		if (!frame->tally || !frame->start_ns || frame->written ||
 		    (frame->frequent &&
-		     now_ns < frame->start_ns + SHORTEST_INTERVAL_NS))
+		     now_ns < frame->start_ns + LONG_PHASE_NS))
 			continue;
 		frame->written = true;
 		add_phase(buffer, thread, frame, &record);
@@ -213,6 +255,8 @@ void checkpoint(struct thread *thread, void *unused)
 		thread->next_sums_ns = now_ns + age_ns;
 	}
 	buffer_flush(&buffer);
+	if (now_ns >= thread->held_since_ns + MAX_HELD_NS)
+		write_held(thread);
 	if (++thread->checkpoints >= EAGER_CHECKPOINTS)
 		thread->next_checkpoint_ns = now_ns + SHORTEST_INTERVAL_NS +
 		                             age_ns / AGE_PER_INTERVAL;
@@ -222,6 +266,7 @@ void write_totals(struct thread *thread, void *unused)
 {
 	thread->next_sums_ns = 0;
 	checkpoint(thread, unused);
+	write_held(thread);
 }
 
 void write_closed(struct thread *thread, void *data)
@@ -232,15 +277,17 @@ void write_closed(struct thread *thread, void *data)
 		reading_take(ending->frame->frequent ? &thread->reading : NULL);
 	thread->wants_checkpoint = true;
 
-	struct record_buffer buffer = open_buffer(thread);
+	struct record_buffer buffer;
+	if (ending->frame->frequent && !ending->frame->written &&
+	    open_held(thread, &buffer)) {
+		add_ended(&buffer, thread, ending, &thread->reading, PT_CLOSED);
+		close_held(thread, &buffer);
+		return;
+	}
+	buffer = open_buffer(thread);
 	add_ended(&buffer, thread, ending, &thread->reading, PT_CLOSED);
 	add_calls(&buffer, thread);
-	if (ending->frame->frequent && !ending->frame->written) {
-		buffer_seal(&buffer);
-		thread->buffered = buffer.size;
-	} else {
-		buffer_flush(&buffer);
-	}
+	buffer_flush(&buffer);
 }
 
 void write_withdrawal(struct thread *thread, void *data)
@@ -299,16 +346,12 @@ static void add_cut_off(struct record_buffer *buffer, struct thread *thread)
 
 static void add_everything(struct record_buffer *buffer, struct thread *thread)
 {
-	size_t buffered =
-		__atomic_exchange_n(&thread->buffered, 0, __ATOMIC_ACQUIRE);
-
-	if (buffered > 0 && in_own_process())
-		host->append(thread->buffer, buffered);
 	add_calls(buffer, thread);
 	if (!thread->has_record && !thread->tallies)
 		return;
 	add_thread(buffer, thread);
 	add_sums(buffer, thread);
+	write_held(thread);
 	add_cut_off(buffer, thread);
 }
 

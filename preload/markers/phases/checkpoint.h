@@ -3,9 +3,10 @@
 
 /*
  * Writes a thread's phases to the trace. A listed phase is written when it
- * ends, or with the next checkpoint if it is frequent. A checkpoint also writes
- * the open phases and the sums so far, so that a crash loses little. Later
- * records replace those. fastpath/ calls these functions through slow_path().
+ * ends. A checkpoint writes the open phases and the sums so far, so that a
+ * crash loses little. Later records replace those. Frequent phases, and the
+ * sums of a thread that has some, wait a second or two to be compressed
+ * together. fastpath/ calls these functions through slow_path().
  */
 
 #include "format/phase_records.h"

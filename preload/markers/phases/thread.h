@@ -137,7 +137,12 @@ struct thread {
 
 	struct frame frames[MAX_DEPTH];
 	char text[THREAD_TEXT_SIZE];
-	size_t buffered; /* bytes of unwritten records in `buffer` */
+
+	/* Records of frequent phases, which wait to be written as a bundle. */
+	char *held; /* NULL until the first */
+	size_t held_size;
+	uint64_t held_since_ns;
+
 	char buffer[RECORD_BUFFER_SIZE];
 };
 

@@ -34,7 +34,8 @@ static bool in_main_file, has_parsed;
 
 /* The #include that libcpp is about to enter or skip. */
 static struct {
-	void *file; /* NULL if there is none */
+	bool is_open;
+	void *file; /* NULL until it is found */
 	uint64_t location;
 } directive;
 
@@ -54,8 +55,15 @@ static uintptr_t outermost_stack;
 
 static void directive_entered(struct call *call)
 {
-	directive.file = call_pointer(call, 1);
-	directive.location = gcc_location_at(&call->arguments[3]);
+	directive.is_open = true;
+	directive.file = NULL;
+	directive.location = gcc_location_at(&call->arguments[4]);
+}
+
+static void file_found(struct call *call)
+{
+	if (directive.is_open && call->result)
+		directive.file = (void *)*call->result;
 }
 
 /* Uses up the directive. */
@@ -63,6 +71,7 @@ static uint32_t take_line(void)
 {
 	bool known = directive.file && directives == DIRECTIVES_KNOWN;
 
+	directive.is_open = false;
 	directive.file = NULL;
 	return known ? gcc_source_line(directive.location).line : 0;
 }
@@ -70,15 +79,16 @@ static uint32_t take_line(void)
 static void directive_left(struct call *call)
 {
 	(void)call;
-	if (directive.file && directives == DIRECTIVES_KNOWN) {
-		const char *path = path_of_file(directive.file);
 
-		include_skip(path, take_line());
-	}
-	directive.file = NULL;
+	const char *path = directive.file && directives == DIRECTIVES_KNOWN
+	                           ? path_of_file(directive.file)
+	                           : NULL;
+	uint32_t line = take_line();
+	if (path && *path)
+		include_skip(path, line);
 }
 
-/* _cpp_stack_file has no mangled type, so we test it on the first file. */
+/* These functions have no mangled types, so we test them on a first header. */
 static void check_directives(const char *path)
 {
 	if (directives != DIRECTIVES_UNCHECKED || !directive.file)
@@ -216,16 +226,17 @@ static void parser_entered(struct call *call)
 }
 
 enum {
-	HOOKS_FOR_C = 4
+	HOOKS_FOR_C = 5
 };
 
 static const struct hook hooks[] = {
 	{ .pattern = "_Z11linemap_addP9line_maps9lc_reasonjPKcj",
 	  .enter = map_entered,
 	  .leave = map_left },
-	{ .pattern = "_cpp_stack_file",
+	{ .pattern = "_cpp_stack_include",
 	  .enter = directive_entered,
 	  .leave = directive_left },
+	{ .pattern = "_cpp_find_file", .leave = file_found },
 	{ .pattern = "_Z17c_common_read_pchP10cpp_readerPKciS2_",
 	  .enter = precompiled_header_entered,
 	  .leave = precompiled_header_left },

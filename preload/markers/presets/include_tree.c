@@ -125,24 +125,17 @@ void include_skip(const char *path, uint32_t line)
 		node->skipped = true;
 }
 
-static void add_number(struct record_buffer *buffer, uint64_t number)
-{
-	unsigned char bytes[PT_MAX_VARINT_SIZE];
-
-	buffer_bytes(buffer, bytes, pt_varint_put(bytes, number));
-}
-
 static void add_path(struct record_buffer *buffer, struct include_path *path,
                      struct include_path *latest)
 {
 	size_t shared = 0;
 
-	add_number(buffer, path->number);
+	buffer_varint(buffer, path->number);
 	if (path->number)
 		return;
 	while (path->text[shared] && path->text[shared] == latest->text[shared])
 		shared++;
-	add_number(buffer, shared);
+	buffer_varint(buffer, shared);
 	buffer_string(buffer, path->text + shared);
 	path->number = latest->number + 1;
 	*latest = *path;
@@ -153,11 +146,11 @@ static void add_nodes(struct record_buffer *buffer)
 	struct include_path latest = { "", 0 };
 
 	for (struct include_node *node = tree.first; node; node = node->next) {
-		add_number(buffer, node->depth * 2 + node->skipped);
-		add_number(buffer, node->line);
+		buffer_varint(buffer, node->depth * 2 + node->skipped);
+		buffer_varint(buffer, node->line);
 		if (!node->skipped) {
-			add_number(buffer, (node->time_ns[0] + 500) / 1000);
-			add_number(buffer, (node->time_ns[1] + 500) / 1000);
+			buffer_varint(buffer, (node->time_ns[0] + 500) / 1000);
+			buffer_varint(buffer, (node->time_ns[1] + 500) / 1000);
 		}
 		add_path(buffer, node->path, &latest);
 	}
