@@ -30,6 +30,11 @@ struct analysis analyze_totals(const struct run *run, size_t runs)
 	return analysis;
 }
 
+void analysis_add_code(struct analysis *analysis)
+{
+	analysis->code = code_costs_of(analysis->run, &analysis->times);
+}
+
 static struct kills find_kills(const struct run *run)
 {
 	struct kills kills = { .first = NONE };
@@ -64,6 +69,7 @@ struct analysis analyze(const struct run *run, size_t runs,
 	analysis.kills = find_kills(run);
 	analysis.graph = step_graph_of(run, hints);
 	analysis.path = critical_path_of(run, &analysis.graph);
+	analysis_add_code(&analysis);
 	analysis.findings = findings_of(&analysis, NULL);
 	return analysis;
 }
@@ -93,6 +99,7 @@ void analysis_release(struct analysis *analysis)
 	VECTOR_RELEASE(&analysis->failures.list);
 	VECTOR_RELEASE(&analysis->coverage.blind_spots);
 	caveats_release(&analysis->caveats);
+	code_costs_release(&analysis->code);
 	links_release(&analysis->links);
 	VECTOR_RELEASE(&analysis->slowest.list);
 	VECTOR_RELEASE(&analysis->memory.holders.list);

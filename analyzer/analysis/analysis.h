@@ -7,6 +7,7 @@
  */
 
 #include "analysis/caveats.h"
+#include "analysis/code/code.h"
 #include "analysis/findings/findings.h"
 #include "analysis/graph/critical_path.h"
 #include "analysis/totals/failures.h"
@@ -35,6 +36,9 @@ struct analysis {
 	struct coverage coverage;
 	struct caveats caveats;
 
+	/* Filled by analyze() and analysis_add_code(). */
+	struct code_costs code;
+
 	/* Filled only by analyze(). */
 	struct links links;
 	struct slowest slowest; /* enough for a screen, without duplicates */
@@ -59,6 +63,9 @@ struct analysis analyze(const struct run *run, size_t runs,
 
 /* The cheap part of analyze(), for views that need no graph of steps. */
 struct analysis analyze_totals(const struct run *run, size_t runs);
+
+/* Adds the headers, templates and functions to analyze_totals(). */
+void analysis_add_code(struct analysis *analysis);
 
 /* Names every step. analyze() names only those on the critical path. */
 void analysis_name_steps(struct analysis *analysis);

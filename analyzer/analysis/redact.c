@@ -186,11 +186,14 @@ static struct phase safe_phase(struct redaction *redaction,
 static struct include safe_include(struct redaction *redaction,
                                    const struct include *from)
 {
-	return (struct include){
-		SAFE(self_ns),  SAFE(process),
-		SAFE(includer), SAFE(line),
-		SAFE(skipped),  .path = safe_header(redaction, from->path)
-	};
+	return (struct include){ SAFE(self_ns),
+		                 SAFE(process),
+		                 SAFE(includer),
+		                 SAFE(line),
+		                 SAFE(skipped),
+		                 SAFE(starts_compile),
+		                 .unit = safe_unit(redaction, from->unit),
+		                 .path = safe_header(redaction, from->path) };
 }
 
 static struct thread safe_thread(struct redaction *redaction,
@@ -279,6 +282,7 @@ void redact_analysis(const struct redaction *redaction,
 {
 	struct analysis safe = analyze_totals(redaction->copy, analysis->runs);
 
+	analysis_add_code(&safe);
 	safe.findings = findings_of(analysis, redaction);
 	MOVE(memory);
 	MOVE(kills);

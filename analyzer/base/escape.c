@@ -1,6 +1,7 @@
 #include "base/escape.h"
 
 #include "base/disruptive.h"
+#include "base/symbol.h"
 #include "base/utf8.h"
 
 #include <locale.h>
@@ -97,7 +98,9 @@ static int head_columns(const char *escaped, int kept)
 {
 	const char *name = strrchr(escaped, '/');
 
-	/* Keep the start of a command, and the file name of a path. */
+	/* Keep a symbol's end, a command's start and a path's file name. */
+	if (is_symbol(escaped))
+		return kept / 3;
 	if (escaped[strcspn(escaped, " /")] == ' ')
 		return kept;
 	if (!name)
@@ -105,7 +108,7 @@ static int head_columns(const char *escaped, int kept)
 	return MAX(MIN(kept / 3, kept - escaped_width(name)), 0);
 }
 
-void add_shortened(struct buffer *into, const char *escaped, int columns)
+static void add_with_gap(struct buffer *into, const char *escaped, int columns)
 {
 	static const char gap[] = "...";
 	int kept = columns - (int)strlen(gap);
@@ -119,6 +122,26 @@ void add_shortened(struct buffer *into, const char *escaped, int columns)
 	buffer_add(into, escaped, escaped_head(escaped, head));
 	buffer_add_text(into, gap);
 	buffer_add_text(into, tail_of(escaped, kept - head));
+}
+
+void add_shortened(struct buffer *into, const char *escaped, int columns)
+{
+	enum {
+		DEEPEST_BRACKET = 3
+	};
+	struct buffer shorter = { 0 };
+	const char *text = escaped;
+
+	/* A symbol loses its innermost arguments first. */
+	for (int depth = DEEPEST_BRACKET;
+	     depth >= 0 && escaped_width(text) > columns && is_symbol(escaped);
+	     depth--) {
+		buffer_truncate(&shorter, 0);
+		add_symbol_to_depth(&shorter, escaped, depth);
+		text = buffer_text(&shorter);
+	}
+	add_with_gap(into, text, columns);
+	buffer_release(&shorter);
 }
 
 void add_fitted(struct buffer *into, const char *text, int columns)

@@ -184,6 +184,8 @@ static int run_export(void *data, struct operands files, struct error *err)
 	if (!format || protect_inputs(settings->output, &request, err) < 0)
 		return -1;
 
+	request.totals_suffice = format->drops_short_phases;
+
 	/* Both come back as errors of write(). */
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);

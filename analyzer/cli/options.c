@@ -125,6 +125,8 @@ struct load_request request_for(struct operands files,
 {
 	static const char *const defaults[] = { DEFAULT_TRACE, NULL };
 
-	return (struct load_request){ files.count ? files.items : defaults,
-		                      MAX(files.count, 1), rules };
+	return (struct load_request){ .paths = files.count ? files.items
+		                                           : defaults,
+		                      .count = MAX(files.count, 1),
+		                      .rules = rules };
 }

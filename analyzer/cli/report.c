@@ -3,6 +3,7 @@
 #include "cli/options.h"
 #include "load/hints.h"
 #include "load/load.h"
+#include "output/report/code.h"
 #include "output/report/phase_views.h"
 
 enum {
@@ -13,6 +14,7 @@ enum {
 struct report_settings {
 	bool json;
 	const char *by;
+	bool all_headers;
 	bool tree;
 	bool passes;
 	bool critical_path;
@@ -24,8 +26,12 @@ struct report_settings {
 static const struct option options[] = {
 	{ "json", 0, NULL, option_flag, offsetof(struct report_settings, json),
 	  "print everything as one JSON object" },
-	{ "by", 0, "role|tool|unit|phase|thread", option_text,
-	  offsetof(struct report_settings, by), "print a table of totals" },
+	{ "by", 0, "role|tool|unit|phase|thread|header|template|function",
+	  option_text, offsetof(struct report_settings, by),
+	  "print a table of totals" },
+	{ "all-headers", 0, NULL, option_flag,
+	  offsetof(struct report_settings, all_headers),
+	  "with --by header, also rank what only system headers include" },
 	{ "tree", 0, NULL, option_flag, offsetof(struct report_settings, tree),
 	  "print each process under the one that started it" },
 	{ "passes", 0, NULL, option_flag,
@@ -57,10 +63,18 @@ static const struct screen *next_view(struct report_views *views)
 }
 
 static void print_grouped(const struct screen *screen,
-                          const struct analysis *analysis, const char *by,
-                          size_t top)
+                          const struct analysis *analysis,
+                          const struct report_settings *settings, size_t top)
 {
-	if (text_equal(by, "phase"))
+	const char *by = settings->by;
+
+	if (text_equal(by, "header"))
+		print_by_header(screen, analysis, top, settings->all_headers);
+	else if (text_equal(by, "template"))
+		print_by_definition(screen, analysis, DEFINITION_TEMPLATE, top);
+	else if (text_equal(by, "function"))
+		print_by_definition(screen, analysis, DEFINITION_FUNCTION, top);
+	else if (text_equal(by, "phase"))
 		print_by_phase(screen, analysis->run, top);
 	else if (text_equal(by, "thread"))
 		print_by_thread(screen, analysis->run, top);
@@ -81,8 +95,7 @@ static void print_views(const struct report_settings *settings,
 	size_t table_top = top ?: screen.terminal ? TERMINAL_TOP : SIZE_MAX;
 
 	if (settings->by)
-		print_grouped(next_view(&views), analysis, settings->by,
-		              table_top);
+		print_grouped(next_view(&views), analysis, settings, table_top);
 	if (settings->tree)
 		report_tree(next_view(&views), analysis, list_top);
 	if (settings->passes)
@@ -95,13 +108,24 @@ static void print_views(const struct report_settings *settings,
 		report_first_screen(&views.screen, analysis, top);
 }
 
+static bool is_about_code(const char *by)
+{
+	return text_equal(by, "unit") || text_equal(by, "header") ||
+	       text_equal(by, "template") || text_equal(by, "function");
+}
+
 /* The graph of steps is costly, and some views can do without it. */
 static struct analysis analyze_for(const struct report_settings *settings,
                                    const struct run *run, size_t runs)
 {
 	if ((settings->by || settings->tree || settings->passes) &&
-	    !settings->json && !settings->critical_path && !settings->memory)
-		return analyze_totals(run, runs);
+	    !settings->json && !settings->critical_path && !settings->memory) {
+		struct analysis totals = analyze_totals(run, runs);
+
+		if (is_about_code(settings->by))
+			analysis_add_code(&totals);
+		return totals;
+	}
 
 	struct hints hints = hints_gather(run);
 	struct analysis analysis = analyze(run, runs, &hints);
@@ -115,14 +139,15 @@ static int run_report(void *data, struct operands files, struct error *err)
 	struct load_request request = request_for(files, &settings->rules);
 	size_t runs;
 
+	request.totals_suffice = !settings->passes;
+
 	struct run *run = load_merged(&request, &runs, err);
 	if (!run)
 		return -1;
 
 	struct analysis analysis = analyze_for(settings, run, runs);
 	if (settings->json)
-		report_json(stdout, &analysis,
-		            text_equal(settings->by, "unit"));
+		report_json(stdout, &analysis, settings->by);
 	else
 		print_views(settings, &analysis);
 	analysis_release(&analysis);

@@ -127,7 +127,8 @@ void run_summarize(const struct series *series, const struct role_rules *rules)
 	const char *path = recording->path, *loss = recording_loss(recording);
 	struct load_request request = { .paths = &path,
 		                        .count = 1,
-		                        .rules = rules };
+		                        .rules = rules,
+		                        .totals_suffice = true };
 	struct screen screen = screen_open(stderr);
 	struct error err;
 	size_t runs;

@@ -52,6 +52,8 @@ static int run_summary(void *data, struct operands files, struct error *err)
 	if (files.count != 1)
 		return fail(err, PT_SUMMARY_COMMAND " takes one file");
 
+	request.totals_suffice = true;
+
 	struct run *run = load_merged(&request, &runs, err);
 	if (!run)
 		return -1;

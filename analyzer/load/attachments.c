@@ -4,11 +4,20 @@
 #include "base/parallel.h"
 #include "import/import.h"
 #include "load/merge_input.h"
+#include "load/source_phases.h"
+#include "model/nesting.h"
+#include "model/short_phases.h"
+
+#include <zstd.h>
+
+/* About a million phases. A larger build keeps only so many of its longest. */
+#define KEPT_JSON_BYTES 2e8
 
 struct attachment_import {
 	struct run *run;
 	struct merge_input trace;
 	size_t incomplete;
+	double kept_share; /* of each profile's phases */
 };
 
 static void *parse_attachment(size_t job, void *context)
@@ -24,6 +33,14 @@ static void *parse_attachment(size_t job, void *context)
 
 	import_profiles(in, found, &ignored);
 	input_close(in);
+	FOR_EACH (profile, &found->list) {
+		phases_demangle(profile->run);
+		includes_from_phases(profile->run);
+		if (import->kept_share < 1) {
+			phases_nest(profile->run);
+			phases_sum_short(profile->run, import->kept_share);
+		}
+	}
 	return found;
 }
 
@@ -55,12 +72,31 @@ static bool collect(size_t job, void *result, void *context)
 	return true;
 }
 
-void attachments_import(struct run *run)
+static double json_bytes(const struct run *run)
+{
+	double total = 0;
+
+	FOR_EACH (attachment, &run->attachments) {
+		unsigned long long size = ZSTD_getFrameContentSize(
+			attachment->data, attachment->size);
+
+		total += (double)(size <= UINT32_MAX ? size : attachment->size);
+	}
+	return total;
+}
+
+void attachments_import(struct run *run, bool totals_suffice)
 {
 	if (run->attachments.count == 0)
 		return;
 
-	struct attachment_import import = { run, merge_input_of(run), 0 };
+	struct attachment_import import = {
+		.run = run,
+		.trace = merge_input_of(run),
+		.kept_share = totals_suffice ? KEPT_JSON_BYTES /
+		                                       MAX(json_bytes(run), 1)
+		                             : 1,
+	};
 	parallel_run(&(struct parallel_jobs){ run->attachments.count, &import,
 	                                      parse_attachment, collect,
 	                                      discard });

@@ -7,6 +7,7 @@
 #include "load/files.h"
 #include "load/merger.h"
 #include "load/progress.h"
+#include "load/source_phases.h"
 #include "model/nesting.h"
 #include "trace/trace.h"
 
@@ -23,7 +24,7 @@ struct file_content {
 };
 
 struct loader {
-	const struct role_rules *rules;
+	const struct load_request *request;
 	struct files files;
 	struct merger merger;
 	struct progress_line progress;
@@ -32,10 +33,11 @@ struct loader {
 	struct error *err;
 };
 
-static void finish_trace(struct run *run, const struct role_rules *rules)
+static void finish_trace(struct run *run, const struct load_request *request)
 {
-	classify_run(run, rules);
-	attachments_import(run);
+	classify_run(run, request->rules);
+	phases_demangle(run);
+	attachments_import(run, request->totals_suffice);
 	phases_nest(run);
 	run_unify_threads(run);
 }
@@ -60,8 +62,11 @@ static enum import_result read_input(struct input *in, struct run_sink traces,
 		                                       : IMPORT_DONE;
 
 	enum import_result result = import_profiles(in, profiles, err);
-	FOR_EACH (profile, &profiles->list)
+	FOR_EACH (profile, &profiles->list) {
+		phases_demangle(profile->run);
+		includes_from_phases(profile->run);
 		phases_nest(profile->run);
+	}
 	return result;
 }
 
@@ -126,7 +131,7 @@ static void *read_file(size_t job, void *context)
 	content->run_count = MAX(content->runs.count, 1);
 	if (content->result == IMPORT_DONE && content->runs.count > 0) {
 		keep_median_run(content);
-		finish_trace(content->runs.items[0], loader->rules);
+		finish_trace(content->runs.items[0], loader->request);
 	}
 	return content;
 }
@@ -166,6 +171,8 @@ static void merge_profiles(struct loader *loader, struct profiles *profiles,
 		if (!profile->producer.unit && profile->producer.named_by_file)
 			profile->producer.unit =
 				file_title(file, &profile->run->strings);
+		FOR_EACH (include, &profile->run->includes)
+			include->unit = profile->producer.unit;
 		merger_add_profile(&loader->merger, profile, file->written_ns);
 		profile->run = NULL;
 	}
@@ -225,13 +232,15 @@ static int merge_files(struct loader *loader,
 struct run *load_merged(const struct load_request *request, size_t *runs,
                         struct error *err)
 {
-	struct loader loader = { .rules = request->rules, .err = err };
+	struct loader loader = { .request = request, .err = err };
 	struct run *run = NULL;
 
 	if (request->count == 0)
 		fail(err, "no file to read");
 	else if (merge_files(&loader, request) == 0)
 		run = merger_finish(&loader.merger);
+	if (run)
+		includes_resolve(run);
 	if (run && is_dir(request->paths[0]))
 		run->source = pool_intern(&run->strings, request->paths[0]);
 	if (runs)
@@ -243,7 +252,7 @@ struct run *load_merged(const struct load_request *request, size_t *runs,
 }
 
 struct finishing_sink {
-	const struct role_rules *rules;
+	const struct load_request *request;
 	struct run_sink sink;
 };
 
@@ -251,7 +260,7 @@ static void finish_and_forward(struct run *run, void *context)
 {
 	const struct finishing_sink *finisher = context;
 
-	finish_trace(run, finisher->rules);
+	finish_trace(run, finisher->request);
 	finisher->sink.take(run, finisher->sink.context);
 }
 
@@ -277,13 +286,15 @@ static int load_file(const char *path, struct finishing_sink *finisher,
 int load_each(const struct load_request *request, struct run_sink sink,
               struct error *err)
 {
-	struct finishing_sink finisher = { request->rules, sink };
+	struct finishing_sink finisher = { request, sink };
 
 	for (size_t i = 0; i < request->count; i++) {
 		const char *path = request->paths[i];
 
 		if (is_dir(path)) {
-			struct load_request dir = { &path, 1, request->rules };
+			struct load_request dir = { .paths = &path,
+				                    .count = 1,
+				                    .rules = request->rules };
 			struct run *run = load_merged(&dir, NULL, err);
 			if (!run)
 				return -1;

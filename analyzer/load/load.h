@@ -4,7 +4,8 @@
 /*
  * Reads the files that a user names, recognising each by its content. In the
  * runs that result, processes are classified, attachments imported and phases
- * nested. Warnings and progress go to stderr.
+ * nested. load_merged() also resolves the paths of includes. Warnings and
+ * progress go to stderr.
  */
 
 #include "base/error.h"
@@ -14,6 +15,8 @@ struct load_request {
 	const char *const *paths; /* files, directories, or "-" */
 	size_t count;
 	const struct role_rules *rules; /* or NULL */
+	/* A very large trace may have its shortest phases replaced by sums. */
+	bool totals_suffice;
 };
 
 /*

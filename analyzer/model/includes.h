@@ -16,6 +16,7 @@ struct include {
 	 * unknown.
 	 */
 	const char *path;
+	const char *unit; /* what was compiled; NULL: the unit of its process */
 
 	/*
 	 * Time on the header's own text, without the headers that it includes.
@@ -32,6 +33,9 @@ struct include {
 	 * compile has no such include, we assume that they were not recorded.
 	 */
 	bool skipped;
+
+	/* Separates two compiles that have the same process, or none. */
+	bool starts_compile;
 };
 
 #endif

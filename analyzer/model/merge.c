@@ -96,6 +96,7 @@ static void move_phase(const struct merge *merge, struct phase phase)
 static void move_include(const struct merge *merge, struct include include)
 {
 	include.path = moved_text(merge, include.path);
+	include.unit = moved_text(merge, include.unit);
 	include.process = moved_id(include.process, merge->first_process);
 	include.includer = moved_id(include.includer, merge->first_include);
 	VECTOR_PUSH(&merge->into->includes, include);
@@ -129,6 +130,9 @@ static void move_items(const struct merge *merge)
 		move_phase(merge, *phase);
 	FOR_EACH (include, &from->includes)
 		move_include(merge, *include);
+	FOR_EACH (definition, &from->definitions.list)
+		definitions_add(&into->definitions, &into->strings,
+		                *definition);
 	FOR_EACH (marker, &from->markers)
 		move_marker(merge, *marker);
 	FOR_EACH (thread, &from->threads) {

@@ -74,6 +74,7 @@ void run_free(struct run *run)
 	VECTOR_RELEASE(&run->threads);
 	VECTOR_RELEASE(&run->phases);
 	VECTOR_RELEASE(&run->includes);
+	definitions_release(&run->definitions);
 	VECTOR_RELEASE(&run->gc_pauses);
 	VECTOR_RELEASE(&run->markers);
 	VECTOR_RELEASE(&run->samples);

@@ -5,6 +5,7 @@
 
 #include "base/pool.h"
 #include "base/vector.h"
+#include "model/definitions.h"
 #include "model/includes.h"
 #include "model/machine.h"
 #include "model/phase.h"
@@ -55,6 +56,7 @@ struct run {
 	VECTOR(struct thread) threads;
 	VECTOR(struct phase) phases;
 	VECTOR(struct include) includes;
+	struct definitions definitions; /* of phases that became sums */
 	VECTOR(struct gc_pause) gc_pauses;
 	VECTOR(struct marker) markers;
 	VECTOR(struct memory_sample) samples; /* in order of time */

@@ -7,6 +7,8 @@
 #define RULES(X)                                                               \
 	X(link_alone)                                                          \
 	X(dominant_unit)                                                       \
+	X(costly_header)                                                       \
+	X(costly_template)                                                     \
 	X(probes)                                                              \
 	X(repeated_command)                                                    \
 	X(cache_misses)                                                        \

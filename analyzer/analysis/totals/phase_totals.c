@@ -1,6 +1,7 @@
 #include "analysis/totals/phase_totals.h"
 
 #include "analysis/totals/phase_ranking.h"
+#include "base/hash.h"
 
 #include <string.h>
 
@@ -61,33 +62,46 @@ static int compare_totals(const void *left, const void *right)
 		return COMPARE(b->total_ns, a->total_ns);
 	if (a->cpu_ns != b->cpu_ns)
 		return COMPARE(b->cpu_ns, a->cpu_ns);
-	return COMPARE(b->counted, a->counted) ?: strcmp(a->name, b->name);
+	if (a->counted != b->counted)
+		return COMPARE(b->counted, a->counted);
+	return strcmp(a->name, b->name) ?: strcmp(a->tool ?: "", b->tool ?: "");
 }
 
-static uint32_t row_of(struct phase_totals *totals, struct map *ids,
-                       const char *name)
-{
-	uint32_t fresh = (uint32_t)totals->rows.count;
-	uint32_t id = map_get_or_put(ids, (uintptr_t)name, fresh);
-
-	if (id >= fresh)
-		VECTOR_PUSH(&totals->rows, blank_phase_total)->name = name;
-	return id;
-}
-
-struct phase_totals phase_totals_by_name(const struct run *run)
+static struct phase_totals total_by_name(const struct run *run, bool by_tool)
 {
 	struct phase_totals totals = { 0 };
 	struct map ids = { 0 };
 
 	FOR_EACH (phase, &run->phases) {
-		uint32_t row = row_of(&totals, &ids, phase->name);
-		phase_total_add(&totals.rows.items[row], phase,
+		const struct process *owner = run_process(run, phase->process);
+		const char *tool = by_tool && owner ? owner->tool : NULL;
+		uint64_t key = hash_combine(hash_combine(0, (uintptr_t)tool),
+		                            (uintptr_t)phase->name);
+		uint32_t fresh = (uint32_t)totals.rows.count;
+		uint32_t id = map_get_or_put(&ids, key, fresh);
+
+		if (id >= fresh) {
+			struct phase_total *row =
+				VECTOR_PUSH(&totals.rows, blank_phase_total);
+			row->name = phase->name;
+			row->tool = tool;
+		}
+		phase_total_add(&totals.rows.items[id], phase,
 		                phase->recursive);
 	}
 	map_release(&ids);
 	VECTOR_SORT(&totals.rows, compare_totals);
 	return totals;
+}
+
+struct phase_totals phase_totals_by_name(const struct run *run)
+{
+	return total_by_name(run, false);
+}
+
+struct phase_totals phase_totals_by_tool(const struct run *run)
+{
+	return total_by_name(run, true);
 }
 
 static const char *unit_of(const struct phase *phase, const void *context)

@@ -11,6 +11,7 @@
 /* A phase inside another of its group adds only to `count` and `self_ns`. */
 struct phase_total {
 	const char *name;
+	const char *tool; /* set only by phase_totals_by_tool(); may be NULL */
 	uint32_t process; /* of its first phase, or NONE */
 	int64_t count;
 	int64_t total_ns;
@@ -43,6 +44,9 @@ typedef const char *phase_grouper(const struct phase *phase,
                                   const void *context);
 
 struct phase_totals phase_totals_by_name(const struct run *run);
+
+/* The same, with a row for each tool that has a phase of that name. */
+struct phase_totals phase_totals_by_tool(const struct run *run);
 
 /* Of the phases that have a unit of their own, such as a codegen unit. */
 struct phase_totals phase_totals_by_unit(const struct run *run);

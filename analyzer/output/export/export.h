@@ -28,8 +28,9 @@ struct export_format {
 	void (*write)(
 		const struct export_job *job); /* need not check for errors */
 	bool every_run; /* call write() for each run, not just the median */
-	bool needs_analysis; /* fill in `job->analysis` */
-	bool needs_starts;   /* it cannot show a phase without a start time */
+	bool needs_analysis;     /* fill in `job->analysis` */
+	bool drops_short_phases; /* of a very large run */
+	bool needs_starts; /* it cannot show a phase without a start time */
 };
 
 /* Whether something is long enough to be listed. */

@@ -17,6 +17,7 @@ static void write_html(const struct export_job *job)
 		.run = job->run,
 		.analysis = job->analysis,
 		.json.out = job->out,
+		.shortest_phase_ns = page_shortest_phase_ns(job->run),
 	};
 
 	fwrite(before_data, 1, sizeof before_data, job->out);
@@ -38,4 +39,5 @@ const struct export_format export_html = {
 	.extensions = { ".html", ".htm" },
 	.write = write_html,
 	.needs_analysis = true,
+	.drops_short_phases = true,
 };

@@ -17,6 +17,7 @@ struct html_page {
 	const struct run *run;
 	const struct analysis *analysis;
 	struct json_writer json;
+	int64_t shortest_phase_ns; /* see page_shortest_phase_ns() */
 
 	struct pool pool;
 	struct map indices; /* by a string's address in the pool */
@@ -37,6 +38,12 @@ void page_write_strings(struct html_page *page);
 
 /* The values, findings, notes, curves and totals. */
 void page_write_summary(struct html_page *page);
+
+/* The totals of headers, templates and functions. */
+void page_write_code(struct html_page *page);
+
+/* How long a phase must be to fit in the page: 0 if all do. */
+int64_t page_shortest_phase_ns(const struct run *run);
 
 /* The jobs, the critical path, and the processes, phases and pauses. */
 void page_write_timeline(struct html_page *page);

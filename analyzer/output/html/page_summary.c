@@ -2,6 +2,7 @@
 
 #include "analysis/totals/activity.h"
 #include "analysis/totals/phase_totals.h"
+#include "base/numbers.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -46,6 +47,14 @@ static void write_notes(struct html_page *page)
 		page_text(page, NULL, caveats->coverage);
 	FOR_EACH (warning, &caveats->warnings)
 		page_text(page, NULL, *warning);
+	if (page->shortest_phase_ns > page->job->min_duration_ns)
+		page_text(
+			page, NULL,
+			pool_format(&page->pool,
+		                    "To keep the page small, the timeline "
+		                    "leaves out phases shorter than %s. The "
+		                    "totals count them.",
+		                    human_time(page->shortest_phase_ns).text));
 	json_end_array(&page->json);
 }
 
@@ -162,6 +171,7 @@ static void write_phase_totals(struct html_page *page, const char *key,
 		json_integer(json, NULL, total->cpu_ns);
 		json_integer(json, NULL, total->allocated_bytes);
 		json_integer(json, NULL, total->rss_growth_bytes);
+		page_text(page, NULL, total->tool);
 		json_end_array(json);
 	}
 	json_end_array(json);
@@ -182,7 +192,8 @@ void page_write_summary(struct html_page *page)
 	write_totals(page, "role", BY_ROLE);
 	write_totals(page, "tool", BY_TOOL);
 	write_totals(page, "unit", BY_UNIT);
-	write_phase_totals(page, "phase", phase_totals_by_name(page->run));
+	write_phase_totals(page, "phase", phase_totals_by_tool(page->run));
 	write_phase_totals(page, "phaseUnit", phase_totals_by_unit(page->run));
+	page_write_code(page);
 	json_end_object(&page->json);
 }

@@ -252,7 +252,8 @@ static void write_phases(struct html_page *page)
 
 	json_begin_array(&page->json, "phases");
 	FOR_EACH (phase, &page->run->phases) {
-		if (is_drawn(page, phase->start_ns, phase->wall_ns))
+		if (is_drawn(page, phase->start_ns, phase->wall_ns) &&
+		    phase->wall_ns >= page->shortest_phase_ns)
 			write_phase(page, phase,
 			            thread_label(&threads, phase->thread));
 	}

@@ -31,6 +31,7 @@ enum section {
 	PATH,
 	MEMORY,
 	MARKERS,
+	HINT,
 	CAVEATS,
 	SECTION_COUNT,
 };
@@ -43,37 +44,22 @@ struct grant {
 
 /* Granted in this order, until the screen is full. */
 static const struct grant screen_grants[] = {
-	{ HEADLINE, 2 },
-	{ WAITS, 2 },
-	{ CAVEATS, 5 },
-	{ FAILURES, 1 },
-	{ KILLED, 2 },
-	{ ROLES, 4 },
-	{ SLOWEST, 4 },
-	{ FINDINGS, 2 },
-	{ MARKERS, 1 },
-	{ PHASES, 3 },
-	{ CORES, 1 },
-	{ PATH, 1 },
-	{ MEMORY, 1 },
-	{ PHASES, 4 },
-	{ FINDINGS, 4 },
-	{ MARKERS, 4 },
-	{ ROLES, 5 },
-	{ FINDINGS, 6 },
-	{ FAILURES, 3 },
-	{ CAVEATS, 7 },
-	{ PHASES, 6 },
-	{ ROLES, 7 },
-	{ SLOWEST, 6 },
-	{ PHASES, 9 },
-	{ ROLES, ANY },
-	{ CAVEATS, ANY },
-	{ SLOWEST, 11 },
-	{ PHASE_UNITS, 18 },
-	{ MARKERS, ANY },
-	{ PHASES, ANY },
-	{ 0 },
+	{ HEADLINE, 2 },     { WAITS, 2 },
+	{ CAVEATS, 5 },      { FAILURES, 1 },
+	{ KILLED, 2 },       { ROLES, 4 },
+	{ SLOWEST, 4 },      { FINDINGS, 2 },
+	{ MARKERS, 1 },      { PHASES, 3 },
+	{ CORES, 1 },        { PATH, 1 },
+	{ MEMORY, 1 },       { HINT, 1 },
+	{ PHASES, 4 },       { FINDINGS, 4 },
+	{ MARKERS, 4 },      { ROLES, 5 },
+	{ FINDINGS, 6 },     { FAILURES, 3 },
+	{ CAVEATS, 7 },      { PHASES, 6 },
+	{ ROLES, 7 },        { SLOWEST, 6 },
+	{ PHASES, 9 },       { ROLES, ANY },
+	{ CAVEATS, ANY },    { SLOWEST, 11 },
+	{ PHASE_UNITS, 18 }, { MARKERS, ANY },
+	{ PHASES, ANY },     { 0 },
 };
 
 static const struct grant summary_grants[] = {
@@ -98,9 +84,8 @@ static void print_costliest(const struct screen *screen,
                             const struct analysis *analysis, int lines)
 {
 	if (!analysis->run->traced && lines >= 6 &&
-	    has_phase_units(analysis->run) && !phases_are_units(analysis->run))
-		print_phase_units(screen, analysis->run,
-		                  (size_t)MIN(lines / 6, 10));
+	    !phases_are_units(analysis->run))
+		print_phase_units(screen, analysis, (size_t)MIN(lines / 6, 10));
 }
 
 /* An empty line stands between paragraphs. */
@@ -121,6 +106,7 @@ static const struct {
 	[PATH] = { print_path, CORES },
 	[MEMORY] = { print_peak_memory, CORES },
 	[MARKERS] = { print_markers, CORES },
+	[HINT] = { print_phases_hint, CORES },
 	[CAVEATS] = { print_caveats, CORES },
 };
 

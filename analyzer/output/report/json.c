@@ -1,7 +1,9 @@
 /* `report --json`. Its keys are a released interface. */
 
 #include "analysis/totals/phase_totals.h"
+#include "base/text.h"
 #include "io/json_writer.h"
+#include "output/report/code.h"
 #include "output/report/report.h"
 
 static void write_values(struct json_writer *json,
@@ -207,7 +209,7 @@ static void write_coverage(struct json_writer *json,
 	json_end_array(json);
 }
 
-void report_json(FILE *out, const struct analysis *analysis, bool units)
+void report_json(FILE *out, const struct analysis *analysis, const char *by)
 {
 	struct json_writer json = { .out = out };
 
@@ -215,8 +217,14 @@ void report_json(FILE *out, const struct analysis *analysis, bool units)
 	write_values(&json, analysis);
 	write_totals(&json, analysis, BY_ROLE, "roles", "role");
 	write_totals(&json, analysis, BY_TOOL, "tools", "tool");
-	if (units)
+	if (text_equal(by, "unit"))
 		write_totals(&json, analysis, BY_UNIT, "units", "unit");
+	if (text_equal(by, "header"))
+		write_headers(&json, analysis);
+	if (text_equal(by, "template"))
+		write_definitions(&json, analysis, DEFINITION_TEMPLATE);
+	if (text_equal(by, "function"))
+		write_definitions(&json, analysis, DEFINITION_FUNCTION);
 	write_links(&json, analysis);
 	write_phases(&json, analysis->run);
 	write_threads(&json, analysis->run);

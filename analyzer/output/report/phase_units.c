@@ -1,45 +1,21 @@
 /* What phases worked on: codegen units, headers, templates and functions. */
 
-#include "analysis/totals/phase_ranking.h"
+#include "analysis/totals/phase_totals.h"
 #include "base/numbers.h"
-#include "base/text.h"
+#include "output/report/code.h"
 #include "output/report/phase_views.h"
 #include "output/text/table.h"
 
-/* Phases of LLVM's time profiler whose first argument names their subject. */
-struct subject {
-	const char *title;
-	const char *phases[4]; /* ends with NULL */
-};
+#include <string.h>
 
-static const struct subject subjects[] = {
-	{ "header", { "Source" } },
-	{ "template", { "InstantiateClass", "InstantiateFunction" } },
-	{ "function", { "CodeGen Function", "OptFunction" } },
-};
-
-static const char *subject_of(const struct phase *phase, const void *context)
+bool has_phase_units(const struct analysis *analysis)
 {
-	const struct subject *subject = context;
-
-	for (const char *const *name = subject->phases; *name; name++) {
-		if (text_equal(phase->name, *name))
-			return phase->args[0];
-	}
-	return NULL;
-}
-
-bool has_phase_units(const struct run *run)
-{
-	FOR_EACH (phase, &run->phases) {
+	FOR_EACH (phase, &analysis->run->phases) {
 		if (phase->unit)
 			return true;
-		for (size_t i = 0; i < COUNT_OF(subjects); i++) {
-			if (subject_of(phase, &subjects[i]))
-				return true;
-		}
 	}
-	return false;
+	return analysis->code.headers.list.count > 0 ||
+	       analysis->code.definitions.list.count > 0;
 }
 
 struct rankings {
@@ -48,6 +24,15 @@ struct rankings {
 	size_t top;
 	bool started;
 };
+
+/* Returns whether there is a table to print, and if so makes room for it. */
+static bool start_table(struct rankings *rankings, size_t rows)
+{
+	if (rows > 0 && rankings->started)
+		screen_newline(rankings->screen);
+	rankings->started |= rows > 0;
+	return rows > 0;
+}
 
 static void add_row(struct table *table, const struct phase_total *row,
                     const struct process *owner)
@@ -63,8 +48,7 @@ static void add_row(struct table *table, const struct phase_total *row,
 }
 
 static void print_ranking(struct rankings *rankings, const char *title,
-                          const struct phase_totals *totals, size_t count,
-                          bool owned)
+                          const struct phase_totals *totals, size_t count)
 {
 	const struct column columns[] = {
 		{ title, COLUMN_NAME },         { "of", COLUMN_NAME },
@@ -73,19 +57,14 @@ static void print_ranking(struct rankings *rankings, const char *title,
 		{ "allocated", COLUMN_NUMBER }, { "RSS growth", COLUMN_NUMBER },
 	};
 
-	if (count == 0)
+	if (!start_table(rankings, count))
 		return;
-	if (rankings->started)
-		screen_newline(rankings->screen);
-	rankings->started = true;
 
 	struct table *table = table_new(columns, COUNT_OF(columns));
 	for (size_t i = 0; i < MIN(count, rankings->top); i++) {
 		const struct phase_total *row = &totals->rows.items[i];
 
-		add_row(table, row,
-		        owned ? run_process(rankings->run, row->process)
-		              : NULL);
+		add_row(table, row, run_process(rankings->run, row->process));
 	}
 	table_finish(table, rankings->screen);
 	print_left_out(rankings->screen, count, rankings->top);
@@ -105,30 +84,27 @@ static void print_units(struct rankings *rankings)
 	struct phase_totals units = phase_totals_by_unit(rankings->run);
 	size_t measured = 0;
 
-	print_ranking(rankings, "unit, by time", &units, units.rows.count,
-	              true);
+	print_ranking(rankings, "unit, by time", &units, units.rows.count);
 	VECTOR_SORT(&units.rows, compare_growth);
 	FOR_EACH (unit, &units.rows)
 		measured += known(unit->rss_growth_bytes);
 	if (measured > 1)
-		print_ranking(rankings, "unit, by RSS growth", &units, measured,
-		              true);
+		print_ranking(rankings, "unit, by RSS growth", &units,
+		              measured);
 	VECTOR_RELEASE(&units.rows);
 }
 
-void print_phase_units(const struct screen *screen, const struct run *run,
-                       size_t top)
+void print_phase_units(const struct screen *screen,
+                       const struct analysis *analysis, size_t top)
 {
-	struct rankings rankings = { screen, run, top, false };
+	struct rankings rankings = { screen, analysis->run, top, false };
 
 	print_units(&rankings);
-	for (size_t i = 0; i < COUNT_OF(subjects); i++) {
-		size_t count;
-		struct phase_totals totals = phase_ranking(
-			run, subject_of, &subjects[i], top, &count);
-
-		print_ranking(&rankings, subjects[i].title, &totals, count,
-		              false);
-		VECTOR_RELEASE(&totals.rows);
+	if (start_table(&rankings, analysis->code.headers.list.count))
+		print_header_table(screen, analysis, top, false);
+	for (enum definition_kind kind = 0; kind < DEFINITION_KINDS; kind++) {
+		if (start_table(&rankings,
+		                analysis->code.groups[kind].list.count))
+			print_definition_table(screen, analysis, kind, top);
 	}
 }

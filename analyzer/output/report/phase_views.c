@@ -39,6 +39,7 @@ static void add_top_row(struct table *table, const struct phase_total *row,
                         int64_t longest_ns)
 {
 	table_cell(table, row->name);
+	table_cell(table, row->tool);
 	table_cell(table, human_count(row->count).text);
 	time_cell(table, row->total_ns);
 	time_cell(table, row->self_ns);
@@ -73,6 +74,7 @@ void print_top_phases(const struct screen *screen,
 	const struct run *run = analysis->run;
 	const struct column columns[] = {
 		{ "phase", COLUMN_NAME },
+		{ "tool", COLUMN_NAME },
 		{ "count", COLUMN_NUMBER },
 		{ "total", COLUMN_NUMBER },
 		{ "self", COLUMN_NUMBER },
@@ -86,7 +88,7 @@ void print_top_phases(const struct screen *screen,
 	if (lines < 2 || (run->phases.count == 0 && gc.count == 0))
 		return;
 
-	struct phase_totals totals = phase_totals_by_name(run);
+	struct phase_totals totals = phase_totals_by_tool(run);
 	struct table *table = table_new(columns, COUNT_OF(columns));
 	bool with_gc = gc.count > 0 && (lines > 2 || totals.rows.count == 0);
 	size_t room = (size_t)(lines - 1 - with_gc);
@@ -130,6 +132,7 @@ static void add_phase_row(struct phase_table *phases,
 	bool counted = phases->counts_cpu && known(row->counted);
 
 	table_styled_cell(table, style, row->name);
+	table_cell(table, row->tool);
 	table_cell(table, human_count(row->count).text);
 	table_styled_cell(table, style, human_time(row->total_ns).text);
 	time_cell(table, row->self_ns);
@@ -151,6 +154,7 @@ void print_by_phase(const struct screen *screen, const struct run *run,
 {
 	const struct column columns[] = {
 		{ "phase", COLUMN_NAME },
+		{ "tool", COLUMN_NAME },
 		{ "count", COLUMN_NUMBER },
 		{ "total", COLUMN_NUMBER },
 		{ "self", COLUMN_NUMBER },
@@ -163,7 +167,7 @@ void print_by_phase(const struct screen *screen, const struct run *run,
 		{ "allocated", COLUMN_NUMBER },
 		{ "RSS growth", COLUMN_NUMBER },
 	};
-	struct phase_totals totals = phase_totals_by_name(run);
+	struct phase_totals totals = phase_totals_by_tool(run);
 	struct phase_total overall = phases_overall(run);
 	struct phase_total gc = gc_row(run);
 	struct phase_table phases = {

@@ -6,7 +6,7 @@
  * says how many it left out. None begins or ends with an empty line.
  */
 
-#include "model/run.h"
+#include "analysis/analysis.h"
 #include "output/text/screen.h"
 
 #include <stddef.h>
@@ -21,14 +21,14 @@ void print_by_thread(const struct screen *screen, const struct run *run,
 void print_passes(const struct screen *screen, const struct run *run);
 
 /* Whether print_phase_units() has anything to print. */
-bool has_phase_units(const struct run *run);
+bool has_phase_units(const struct analysis *analysis);
 
 /*
  * The units that phases name, such as codegen units, by time and RSS growth,
  * and then the costliest headers, templates and functions.
  */
-void print_phase_units(const struct screen *screen, const struct run *run,
-                       size_t top);
+void print_phase_units(const struct screen *screen,
+                       const struct analysis *analysis, size_t top);
 
 /* What the views share. */
 void print_no_phases(const struct screen *screen);

@@ -24,8 +24,8 @@ void report_first_screen(const struct screen *screen,
 void report_summary(const struct screen *screen, const struct run *run,
                     size_t runs, const char *path);
 
-/* `units` adds the totals by unit. */
-void report_json(FILE *out, const struct analysis *analysis, bool units);
+/* `by` is the value of --by, or NULL. Some values add a list. */
+void report_json(FILE *out, const struct analysis *analysis, const char *by);
 
 void report_critical_path(const struct screen *screen,
                           const struct analysis *analysis, size_t top);

@@ -25,6 +25,7 @@ section_printer print_busy_cores;  /* cores.c */
 section_printer print_path;        /* critical_path.c */
 section_printer print_peak_memory; /* memory.c */
 section_printer print_markers;     /* footnotes.c */
+section_printer print_phases_hint; /* hint.c */
 section_printer print_caveats;     /* footnotes.c */
 
 #endif

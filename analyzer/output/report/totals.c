@@ -114,13 +114,13 @@ void report_totals(const struct screen *screen, const struct analysis *analysis,
 {
 	const struct run *run = analysis->run;
 	struct totals totals = totals_by(run, &analysis->times, grouping);
-	bool phase_units = grouping == BY_UNIT && has_phase_units(run);
+	bool phase_units = grouping == BY_UNIT && has_phase_units(analysis);
 
 	print_totals(screen, run, &totals, grouping, top);
 	if (phase_units && totals.list.count > 0)
 		screen_newline(screen);
 	if (phase_units)
-		print_phase_units(screen, run, top);
+		print_phase_units(screen, analysis, top);
 	else if (totals.list.count == 0)
 		screen_line(
 			screen, STYLE_PLAIN, "%s",

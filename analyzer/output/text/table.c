@@ -2,6 +2,7 @@
 
 #include "base/escape.h"
 #include "base/memory.h"
+#include "base/symbol.h"
 #include "base/vector.h"
 
 #include <ctype.h>
@@ -184,8 +185,10 @@ static void print_cell(struct table_printer *printer, const struct table *table,
 		return;
 
 	buffer_truncate(&printer->text, 0);
+	/* A pipe gets whole paths, but a template's name can fill a page. */
 	add_shortened(&printer->text, text,
-	              printer->screen->unbounded ? INT_MAX : width);
+	              printer->screen->unbounded && !is_symbol(text) ? INT_MAX
+	                                                             : width);
 	draw_bar(&printer->text, (double)cell.share * width,
 	         printer->screen->unicode);
 

@@ -2,6 +2,7 @@
 
 #include "markers/base/host.h"
 #include "markers/base/output.h"
+#include "markers/presets/compressed.h"
 #include "markers/presets/memory_file.h"
 #include "markers/presets/preset.h"
 
@@ -125,7 +126,7 @@ static bool attach_through(const struct memory_file *file)
 		mmap(NULL, size, PROT_READ, MAP_SHARED, file->descriptor, 0);
 	if (profile == MAP_FAILED)
 		return false;
-	attach(profile, size);
+	attach_compressed(profile, size);
 	munmap(profile, size);
 	return true;
 }

@@ -1,4 +1,4 @@
-// Totals by role, tool, unit and phase, and the critical path, sorted by any column.
+// Totals by role, tool, unit, phase, header, template and function, and the critical path, sorted by any column.
 
 import { byId, element, swatch } from "./dom.js";
 import { formatCount, formatGrowth, formatSize, formatTime } from "./format.js";
@@ -35,6 +35,19 @@ const PHASE_COLUMNS = [
 ];
 
 /** @type {Column[]} */
+const HEADER_COLUMNS = [
+  ["Compiles", formatCount],
+  ["Total", formatTime, "With the headers that it includes"],
+  ["Self", formatTime],
+];
+
+/** @type {Column[]} */
+const INCLUDE_COLUMNS = [
+  ...HEADER_COLUMNS.slice(0, 2),
+  ["Saves at most", formatTime, "Compile time without this line, which other lines would not bring back"],
+];
+
+/** @type {Column[]} */
 const PATH_COLUMNS = [
   ["Started at", formatTime],
   ["On the path", formatTime],
@@ -45,14 +58,20 @@ const PATH_COLUMNS = [
  * @param {Build} build
  * @returns {Table[]}
  */
-function tablesOf({ totals, path }) {
+function tablesOf({ totals, path, strings }) {
+  /** @type {Column} */
+  const tool = ["Tool", (index) => (index === null ? "" : strings[index])];
   /** @type {[string, Column[], Line[] | undefined, number][]} */
   const tables = [
     ["Role", PROCESS_COLUMNS, totals.get("role"), 3],
     ["Tool", PROCESS_COLUMNS, totals.get("tool"), 3],
     ["Unit", PROCESS_COLUMNS, totals.get("unit"), 2],
-    ["Phase", PHASE_COLUMNS, totals.get("phase"), 2],
+    ["Phase", [...PHASE_COLUMNS, tool], totals.get("phase"), 2],
     ["Unit of phases", PHASE_COLUMNS, totals.get("phaseUnit"), 2],
+    ["Header", HEADER_COLUMNS, totals.get("header"), 2],
+    ["#include", INCLUDE_COLUMNS, totals.get("include"), 3],
+    ["Template", PHASE_COLUMNS.slice(0, 3), totals.get("template"), 2],
+    ["Function", PHASE_COLUMNS.slice(0, 2), totals.get("function"), 2],
     ["Critical path", PATH_COLUMNS, path.map(({ name, start, end, queued }) => [name, start, end - start, queued]), 2],
   ];
   return tables
@@ -135,7 +154,7 @@ export class Tables {
     const isRole = table.title === "Role";
     const share = element("div");
     share.style.width = `${(100 * Math.max(Number(line[table.sortedBy]) || 0, 0)) / (largest || 1)}%`;
-    share.style.background = `var(--${isRole ? name : table.columns === PHASE_COLUMNS ? "phase-0" : "compile"})`;
+    share.style.background = `var(--${isRole ? name : table.columns[0] === PHASE_COLUMNS[0] ? "phase-0" : "compile"})`;
     return element("tr", {},
       element("td", {}, element("button", { title: "Find it in the timeline", onclick: () => this.onPick(name) },
         isRole ? swatch(name) : "", name)),

@@ -1,0 +1,80 @@
+/* One header takes much of the compile time, in many files. */
+
+#include "analysis/findings/rule.h"
+
+enum {
+	MIN_COMPILES = 3
+};
+
+/*
+ * What a precompiled header costs, as a multiple of one parse of it: to load,
+ * and to build. The figures are typical of both gcc and clang.
+ */
+#define LOAD_COST 0.12
+#define BUILD_COST 1.7
+
+static const struct header_total *costliest(const struct headers *headers)
+{
+	FOR_EACH (header, &headers->list) {
+		if (header->direct && header->count >= MIN_COMPILES)
+			return header;
+	}
+	return NULL;
+}
+
+/*
+ * A precompiled header comes first in each file, so it also brings the headers
+ * that were billed to others. Every compile waits while it is built.
+ */
+static int64_t saving_ns(const struct analysis *analysis,
+                         const struct header_total *header)
+{
+	double reach_ns = (double)header_reach_ns(analysis->run, header->path);
+	int64_t saved_ns = code_wall_ns(&analysis->code,
+	                                (int64_t)(reach_ns * (1 - LOAD_COST)));
+
+	return measure_subtract(saved_ns, (int64_t)(BUILD_COST * reach_ns /
+	                                            (double)header->count));
+}
+
+static void find(struct finder *finder, const struct analysis *analysis)
+{
+	const struct code_costs *code = &analysis->code;
+	const struct header_total *header = costliest(&code->headers);
+
+	if (!header || !is_much_compile_time(code, header->total_ns))
+		return;
+
+	int64_t stake_ns = code_wall_ns(code, header->total_ns);
+	struct finding finding =
+		new_finding(finder, known_or(stake_ns, header->total_ns));
+	int64_t saved_ns = saving_ns(analysis, header);
+	const char *outcome = "";
+
+	if (saved_ns > 0) {
+		finding.saving_ns = saved_ns;
+		outcome = SENTENCE(finder,
+		                   " Precompiling it would save about %s.",
+		                   human_time(saved_ns).text);
+	}
+	finding.subject = quote_name(
+		finder, header_name(analysis->run, header->path), NONE);
+	finding.evidence = SENTENCE(
+		finder, "%s took %s of compile time, in %s of %s files.%s",
+		finding.subject,
+		human_share(header->total_ns, code->compile_ns).text,
+		human_count(header->count).text,
+		human_count(code->headers.compiles).text, outcome);
+	finding.fix = SENTENCE(
+		finder,
+		"%s it in fewer files. `report --by header` lists the #include "
+		"lines that cost most.",
+		known_or(saved_ns, 1) > 0 ? "Precompile it, or include"
+					  : "Include");
+	add_finding(finder, finding);
+}
+
+const struct rule rule_costly_header = {
+	.kind = "costly-header",
+	.find = find,
+};

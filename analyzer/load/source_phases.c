@@ -1,0 +1,166 @@
+#include "load/source_phases.h"
+
+#include "base/hash.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "io/demangle.h"
+
+/* Remembers the result of slow work on an interned string. */
+struct text_cache {
+	struct map ids;
+	VECTOR(const char *) results;
+};
+
+/* Returns where the key's result is kept: NULL there means a new key. */
+static const char **cached(struct text_cache *cache, uint64_t key)
+{
+	uint32_t fresh = (uint32_t)cache->results.count;
+	uint32_t id = map_get_or_put(&cache->ids, key, fresh);
+
+	if (id == fresh)
+		VECTOR_PUSH(&cache->results, NULL);
+	return &cache->results.items[id];
+}
+
+static void cache_release(struct text_cache *cache)
+{
+	map_release(&cache->ids);
+	VECTOR_RELEASE(&cache->results);
+}
+
+/* LLVM names a function `_Z1fv`, and a cycle of them `(_Z1fv, _Z1gv)`. */
+static const char *readable(struct run *run, const char *text)
+{
+	static const char separators[] = "(), ";
+	struct buffer whole = { 0 }, word = { 0 };
+
+	while (*text) {
+		size_t length = MAX(strcspn(text, separators), 1);
+
+		buffer_truncate(&word, 0);
+		buffer_add(&word, text, length);
+		text += length;
+
+		char *name = *word.data == '_' ? demangle(word.data) : NULL;
+		buffer_add_text(&whole, name ?: word.data);
+		free(name);
+	}
+	text = pool_intern(&run->strings, buffer_text(&whole));
+	buffer_release(&whole);
+	buffer_release(&word);
+	return text;
+}
+
+static bool has_symbol(const char *text)
+{
+	return strstr(text, "_Z") || strstr(text, "_R");
+}
+
+void phases_demangle(struct run *run)
+{
+	struct text_cache cache = { 0 };
+
+	FOR_EACH (phase, &run->phases) {
+		/* The lists are the run's own, in its arena. */
+		for (const char **arg = (const char **)phase->args; *arg;
+		     arg++) {
+			if (!has_symbol(*arg))
+				continue;
+
+			const char **name = cached(&cache, (uintptr_t)*arg);
+			*arg = *name = *name ?: readable(run, *arg);
+		}
+	}
+	cache_release(&cache);
+}
+
+struct source_span {
+	const char *path;
+	int64_t start_ns;
+	int64_t end_ns;
+	uint32_t order; /* in the profile, which lists inner spans first */
+};
+
+static int compare_spans(const void *left, const void *right)
+{
+	const struct source_span *a = left, *b = right;
+
+	if (a->start_ns != b->start_ns)
+		return COMPARE(a->start_ns, b->start_ns);
+	return COMPARE(b->end_ns, a->end_ns) ?: COMPARE(b->order, a->order);
+}
+
+/* Source phases nest among themselves, but may cross the other phases. */
+void includes_from_phases(struct run *run)
+{
+	VECTOR(struct source_span) spans = { 0 };
+	uint32_t first = (uint32_t)run->includes.count, outer = NONE;
+
+	FOR_EACH (phase, &run->phases) {
+		if (phase->args[0] && known(phase->start_ns) &&
+		    known(phase->wall_ns) && text_equal(phase->name, "Source"))
+			VECTOR_PUSH(&spans,
+			            (struct source_span){
+					    phase->args[0], phase->start_ns,
+					    phase->start_ns + phase->wall_ns,
+					    (uint32_t)spans.count });
+	}
+	VECTOR_SORT(&spans, compare_spans);
+	FOR_EACH (span, &spans) {
+		int64_t wall_ns = span->end_ns - span->start_ns;
+
+		/* Times are rounded, so we go by the middle of the span. */
+		while (outer != NONE && spans.items[outer - first].end_ns <=
+		                                span->start_ns + wall_ns / 2)
+			outer = run->includes.items[outer].includer;
+		if (outer != NONE) {
+			int64_t *self_ns = &run->includes.items[outer].self_ns;
+			*self_ns = MAX(*self_ns - wall_ns, 0);
+		}
+		VECTOR_PUSH(&run->includes,
+		            (struct include){ .path = span->path,
+		                              .self_ns = wall_ns,
+		                              .process = NONE,
+		                              .includer = outer,
+		                              .starts_compile =
+		                                      span == spans.items });
+		outer = (uint32_t)run->includes.count - 1;
+	}
+	VECTOR_RELEASE(&spans);
+}
+
+static const char *resolved(struct run *run, const char *dir, const char *path)
+{
+	struct buffer text = { 0 };
+
+	if (dir)
+		buffer_format(&text, "%s/", dir);
+	buffer_add_text(&text, path);
+
+	/* clang's paths go through /bin/.., which only the disk can resolve. */
+	char *real = *text.data == '/' ? realpath(text.data, NULL) : NULL;
+	path = pool_intern(&run->strings,
+	                   real ?: path_resolve(&text, dir, path));
+	free(real);
+	buffer_release(&text);
+	return path;
+}
+
+void includes_resolve(struct run *run)
+{
+	struct text_cache cache = { 0 };
+
+	FOR_EACH (include, &run->includes) {
+		const struct process *process =
+			run_process(run, include->process);
+		const char *dir =
+			process && *include->path != '/' ? process->cwd : NULL;
+		const char **path = cached(
+			&cache, hash_combine(hash_combine(0, (uintptr_t)dir),
+		                             (uintptr_t)include->path));
+
+		include->path = *path =
+			*path ?: resolved(run, dir, include->path);
+	}
+	cache_release(&cache);
+}
