@@ -446,6 +446,60 @@ static void no_command_line_is_read_past_its_end(void **state)
 	run_free(run);
 }
 
+static void an_options_value_is_no_source(void **state)
+{
+	(void)state;
+	EXPECT("clang -cc1 -chain-include a.h -x c m.c => clang compile m.c",
+	       "nasm -l a.lst -MD a.d -f elf64 a.asm => nasm assemble a.asm",
+	       "nasm -g a.asm => nasm assemble a.asm",
+	       "yasm -g dwarf2 -m amd64 a.asm => yasm assemble a.asm",
+	       "as -f a.s => as assemble a.s",
+	       "nvcc -x cu -rdc true -odir out -c k.cu => nvcc compile k.cu",
+	       "go -C tool build => go build tool",
+	       "go build -C tool -pgo ./a.pgo => go build tool");
+}
+
+static void a_program_is_named_only_if_one_is_made(void **state)
+{
+	(void)state;
+	EXPECT("ld --push-state --pop-state => ld probe",
+	       "ld -z noexecstack -Map a.map => ld probe",
+	       "ld @gone.rsp => ld link", "ld a.o => ld link a.out",
+	       "lld-link /out:a.exe a.obj => lld-link link a.exe",
+	       "clang a.h b.h => clang compile",
+	       "clang++ --precompile a.cppm => clang++ compile a.cppm",
+	       "clang++ -c a.pcm => clang++ compile a.pcm");
+}
+
+static void helpers_work_on_the_users_source(void **state)
+{
+	(void)state;
+	EXPECT("nvcc --keep -c a.cu b.cu => nvcc driver",
+	       " sh -c x => sh shell", "  cicc a.cu => cicc compile a.cu",
+	       " sh -c x => sh shell", "  ptxas a.ptx => ptxas assemble a.cu",
+	       " sh -c x => sh shell", "  cicc b.cu => cicc compile b.cu",
+	       " sh -c x => sh shell",
+	       "  gcc -c b.cudafe1.cpp => gcc driver b.cu",
+	       "   cc1plus b.cudafe1.cpp => cc1plus compile b.cu",
+	       "ocamlopt m.ml => ocamlopt compile m.ml",
+	       " as -o m.o /tmp/camlasm6791d3.s => as assemble m.ml");
+}
+
+static void crates_of_one_name_stay_apart(void **state)
+{
+	(void)state;
+	EXPECT("/r/syn-1.0.9: rustc --crate-name syn /r/syn-1.0.9/src/lib.rs"
+	       " => rustc compile syn 1.0.9",
+	       "/r/syn-2.0.1: rustc --crate-name syn /r/syn-2.0.1/src/lib.rs"
+	       " => rustc compile syn 2.0.1",
+	       "rustc --crate-name u a/u/src/lib.rs => rustc compile u (a/u)",
+	       "rustc --crate-name u b/u/src/lib.rs => rustc compile u (b/u)",
+	       "rustc --crate-name app src/lib.rs => rustc compile app",
+	       "rustc --crate-name app src/main.rs => rustc compile app",
+	       "/t/build/a-b/0123456789abcdef/out/build_script_build"
+	       " => build_script_build other a-b (build script)");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -469,6 +523,10 @@ int main(void)
 		cmocka_unit_test(utilities_name_their_operands),
 		cmocka_unit_test(other_programs_are_guessed),
 		cmocka_unit_test(no_command_line_is_read_past_its_end),
+		cmocka_unit_test(an_options_value_is_no_source),
+		cmocka_unit_test(a_program_is_named_only_if_one_is_made),
+		cmocka_unit_test(helpers_work_on_the_users_source),
+		cmocka_unit_test(crates_of_one_name_stay_apart),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

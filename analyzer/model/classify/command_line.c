@@ -20,7 +20,7 @@ void command_line_read_as(struct command_line *line,
 		identity->parse ?: default_parser(process->role);
 
 	line->files.count = 0;
-	line->name = NULL;
+	line->name = line->package = NULL;
 	line->stage = STAGE_LINK;
 	line->query = line->lists_all_files = false;
 	if (line->strings.blocks)

@@ -43,6 +43,8 @@ enum stage {
 struct command_line {
 	VECTOR(struct named_file) files; /* the main output comes first */
 	const char *name; /* of a crate, package or module; or NULL */
+	/* With `name`: the directory that tells it from a namesake, or NULL. */
+	const char *package;
 	enum stage stage;
 	bool query; /* it only asks about the tool, as --version does */
 	bool lists_all_files; /* false if the parser may have skipped some */

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "model/classify/syntax/syntax.h"
 #include "model/classify/temporary.h"
 #include "model/walk.h"
 
@@ -106,23 +107,6 @@ static size_t dir_length(const char *path)
 	return (size_t)(path_name(path) - path);
 }
 
-/* Cargo keeps a package's sources in these directories, or else at its top. */
-static size_t package_length(const char *source)
-{
-	static const char *const dirs[] = { "src/", "tests/", "examples/",
-		                            "benches/" };
-
-	for (size_t at = dir_length(source); at-- > 0;) {
-		if (at > 0 && source[at - 1] != '/')
-			continue;
-		for (size_t i = 0; i < COUNT_OF(dirs); i++) {
-			if (text_starts(source + at, dirs[i]))
-				return at;
-		}
-	}
-	return dir_length(source);
-}
-
 /*
  * No file links a Cargo build script to its neighbours: Cargo renames the
  * script after rustc builds it, and passes its results on in the environment.
@@ -148,7 +132,8 @@ static void add_program(struct file_refs *refs, const char *path)
 		return;
 
 	add_key(refs, REF_READ, file_key(&refs->dir, path, strlen(path)));
-	if (text_starts(path_name(path), "build-script-")) {
+	if (text_starts(path_name(path), "build-script-") ||
+	    text_starts(path_name(path), "build_script_")) {
 		add_dir(refs, REF_READ, KEY_SCRIPT_DIR, path, dir_length(path));
 		add_dir(refs, REF_WRITE, KEY_PACKAGE, "", 0);
 		refs->names_inputs = true;

@@ -8,8 +8,8 @@
 #define HEX_DIGITS DIGITS "abcdef"
 
 enum {
-	HASH_LENGTH =
-		16, /* in Cargo's file names, and the shortest we detect */
+	/* In Cargo's file names, and the shortest that we detect. */
+	HASH_LENGTH = 16,
 	CLANG_SUFFIX_LENGTH = 7,
 };
 
@@ -112,8 +112,11 @@ bool is_temporary(const char *path)
 		"-",  "/dev/null", "/dev/std*", "/dev/fd/*", "/proc/self/*",
 		"@*", NULL
 	};
-	static const char *const names[] = { "cpp_stdout.*", "tmp.cpp_stdout.*",
-		                             "cgo-gcc-*", "_cgo_*", NULL };
+	static const char *const names[] = {
+		"cpp_stdout.*", "tmp.cpp_stdout.*", "cgo-gcc-*", "_cgo_*",
+		"tmpxft_*",     "camlasm*",         "camlobj*",  "camlprim*",
+		"camlresp*",    "camlstartup*",     NULL
+	};
 	const char *name = path_name(path);
 
 	if (is_listed(path, paths) || is_listed(name, names) ||
@@ -128,9 +131,27 @@ bool is_temporary(const char *path)
 	return false;
 }
 
+const char *hashed_dir_in(const char *path, const char *end)
+{
+	const char *slash = memrchr(path, '/', (size_t)(end - path));
+	const char *hash = slash && slash - path > HASH_LENGTH
+	                           ? slash - HASH_LENGTH
+	                           : NULL;
+
+	return hash && hash[-1] == '/' &&
+	                       strspn(hash, HEX_DIGITS) == HASH_LENGTH
+	               ? hash
+	               : NULL;
+}
+
 bool is_hashed(const char *path)
 {
-	const char *dash = strrchr(path_name(path), '-');
+	const char *name = path_name(path);
+
+	if (name > path && hashed_dir_in(path, name - 1))
+		return true;
+
+	const char *dash = strrchr(name, '-');
 
 	return dash && strspn(dash + 1, HEX_DIGITS) == HASH_LENGTH &&
 	       (!dash[1 + HASH_LENGTH] || dash[1 + HASH_LENGTH] == '.');

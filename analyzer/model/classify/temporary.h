@@ -14,7 +14,13 @@
  */
 bool is_temporary(const char *path);
 
-/* Whether its name ends in a hash, like those of cargo's target/debug/deps. */
+/*
+ * If the directory whose path ends at `end` is of the form PACKAGE/HASH/out, as
+ * in Cargo's newer layout, returns where the hash starts. Otherwise NULL.
+ */
+const char *hashed_dir_in(const char *path, const char *end);
+
+/* Whether Cargo gave the file's name, or its directory, a hash. */
 bool is_hashed(const char *path);
 
 /*

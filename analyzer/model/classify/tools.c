@@ -63,13 +63,15 @@ static const struct known_tool tools[] = {
 	  .parse = parse_cc },
 	{ "clang clang++ clang-cpp flang flang-new", ROLE_DRIVER,
 	  TOOL_MAY_COMPILE, .parse = parse_cc, .variants = clang_variants },
-	{ "cc1 cc1plus cc1obj cc1objplus f951 go1 d21 gnat1 cicc", ROLE_COMPILE,
-	  .parse = parse_cc1 },
+	{ "cc1 cc1plus cc1obj cc1objplus f951 go1 d21 gnat1 cicc cudafe++",
+	  ROLE_COMPILE, .parse = parse_cc1 },
 	{ "llc opt", ROLE_COMPILE, .parse = parse_translator },
 	{ "m4 unlit cpphs", ROLE_PREPROCESS, .parse = parse_translator },
 
 	/* Assemblers, linkers, archivers and other binary tools */
-	{ "as gas nasm yasm llvm-mc ptxas", ROLE_ASSEMBLE, .parse = parse_as },
+	{ "as gas llvm-mc ptxas", ROLE_ASSEMBLE, .parse = parse_as },
+	{ "nasm", ROLE_ASSEMBLE, .parse = parse_nasm },
+	{ "yasm", ROLE_ASSEMBLE, .parse = parse_yasm },
 	{ "collect2", ROLE_DRIVER, .parse = parse_ld },
 	{ "ld ld.bfd ld.gold gold lld ld.lld ld64.lld lld-link wasm-ld "
 	  "rust-lld ld.mold wild",
@@ -80,15 +82,16 @@ static const struct known_tool tools[] = {
 	{ "ranlib llvm-ranlib", ROLE_ARCHIVE, .parse = parse_ranlib },
 	{ "gcc-ar", ROLE_DRIVER, .parse = parse_ar },
 	{ "gcc-ranlib", ROLE_DRIVER, .parse = parse_ranlib },
-	{ "strip", ROLE_OTHER, .parse = parse_edited_files },
+	{ "strip", ROLE_OTHER, .parse = parse_strip },
 	/* Listed only so that a short prefix, as in avr-nm, is removed. */
 	{ "nm objcopy objdump size", .role = ROLE_OTHER },
 
 	/* Rust */
 	{ "rustc clippy-driver rustdoc", ROLE_COMPILE, .parse = parse_rustc },
 	{ "rustup", ROLE_DRIVER, .flags = TOOL_WRAPPER },
-	{ "build-script-build build-script-main", ROLE_OTHER,
-	  .parse = parse_build_script },
+	{ "build-script-build build-script-main build_script_build "
+	  "build_script_main",
+	  ROLE_OTHER, .parse = parse_build_script },
 	{ "cargo", ROLE_BUILD, SCHEDULER("--jobs", 'j', .crates = true) },
 
 	/* Go */
@@ -147,7 +150,7 @@ static const struct known_tool tools[] = {
 	{ "[ awk cat cmp diff echo grep ls printf sed test wc", ROLE_OTHER,
 	  TOOL_UTILITY, .parse = parse_input_files },
 	{ "tee touch", ROLE_OTHER, TOOL_UTILITY, .parse = parse_output_files },
-	{ "chmod", ROLE_OTHER, TOOL_UTILITY, .parse = parse_edited_files },
+	{ "chmod", ROLE_OTHER, TOOL_UTILITY, .parse = parse_chmod },
 	{ "cp mv ln install", ROLE_OTHER, TOOL_UTILITY, .parse = parse_copy },
 	{ "env mkdir nice rm sleep time timeout", ROLE_OTHER, TOOL_UTILITY,
 	  .parse = parse_unrelated_files },

@@ -30,6 +30,9 @@ static void inherit_unit(struct unit_namer *namer, struct process *process,
 	process->unit = run_process(namer->run, from)->unit;
 	namer->relative_to[process_id(namer->run, process)] =
 		namer->relative_to[from];
+	if (namer->packages)
+		namer->packages[process_id(namer->run, process)] =
+			namer->packages[from];
 }
 
 /*
@@ -93,6 +96,72 @@ static void name_by_output(struct unit_namer *namer, struct process *process,
 		name_by_path(namer, process, output);
 }
 
+static void name_by_package(struct unit_namer *namer, struct process *process,
+                            const struct command_line *line)
+{
+	struct run *run = namer->run;
+
+	process->unit = pool_intern(&run->strings, line->name);
+	if (!line->package)
+		return;
+	if (!namer->packages)
+		namer->packages = ALLOCATE(const char *, run->processes.count);
+	namer->packages[process_id(run, process)] = pool_intern(
+		&run->strings,
+		path_resolve(&namer->scratch, process->cwd, line->package));
+}
+
+/* `cc -MM *.c >deps.mk` is known by the one file that it makes. */
+static void name_by_redirection(struct unit_namer *namer,
+                                struct process *process)
+{
+	const struct process *shell = parent_of(namer, process);
+
+	if (shell->role != ROLE_SHELL)
+		return;
+	command_line_read(&namer->parent_line, shell);
+	if (command_line_count(&namer->parent_line, FILE_OUTPUT) == 1)
+		name_by_output(namer, process, &namer->parent_line);
+}
+
+static bool has_argument(const struct process *process, const char *word)
+{
+	for (const char *const *arg = process->args; *arg; arg++) {
+		if (text_equal(*arg, word))
+			return true;
+	}
+	return false;
+}
+
+/*
+ * nvcc takes one source at a time through a dozen helpers, each behind a shell.
+ * Those that get an intermediate file work on the last source that was named.
+ * Returns whether the process is such a helper, or the child of one.
+ */
+static bool follow_nvcc(struct unit_namer *namer, struct process *process,
+                        const struct command_line *line)
+{
+	const struct process *shell = parent_of(namer, process);
+	const struct process *nvcc = parent_of(namer, shell);
+	uint32_t id = process_id(namer->run, process);
+
+	if (map_get(&namer->helpers, process->parent) == process->parent)
+		return process->parent != NONE;
+	if (shell->role != ROLE_SHELL || !text_equal(nvcc->tool, "nvcc"))
+		return false;
+
+	const char *source = command_line_first(line, FILE_SOURCE);
+	if (!source)
+		return false;
+	if (has_argument(nvcc, source)) {
+		map_put(&namer->helpers, shell->parent, id);
+		return false;
+	}
+	inherit_unit(namer, process, map_get(&namer->helpers, shell->parent));
+	map_put(&namer->helpers, id, id);
+	return true;
+}
+
 static void name_by_command(struct unit_namer *namer, struct process *process,
                             const struct command_line *line)
 {
@@ -102,14 +171,19 @@ static void name_by_command(struct unit_namer *namer, struct process *process,
 	bool is_linker =
 		process->role == ROLE_LINK || process->role == ROLE_ARCHIVE;
 
+	if (follow_nvcc(namer, process, line))
+		return;
 	if (line->name)
-		process->unit = pool_intern(&namer->run->strings, line->name);
+		name_by_package(namer, process, line);
 	else if (!is_linker && (sources == 1 || (sources > 1 && !is_driver)))
 		name_by_sources(namer, process,
 		                command_line_first(line, FILE_SOURCE), sources);
 	else if (is_linker || process->role == ROLE_COMPILE ||
-	         (is_driver && line->stage == STAGE_LINK))
+	         (is_driver && line->stage != STAGE_OBJECT))
 		name_by_output(namer, process, line);
+	if (!process->unit && is_driver && sources > 1 &&
+	    line->stage == STAGE_PREPROCESS)
+		name_by_redirection(namer, process);
 }
 
 static void note_output(struct unit_namer *namer, const struct process *process,
@@ -192,11 +266,69 @@ static void qualify_ambiguous(struct unit_namer *namer)
 	map_release(&ambiguous);
 }
 
+/*
+ * "syn 1.0.109" for a directory of Cargo's registry, syn-1.0.109. Otherwise
+ * "util (v2)", with two components if the last only repeats the name.
+ */
+static const char *qualified_package(struct run *run, const char *unit,
+                                     const char *dir)
+{
+	const char *last = path_name(dir);
+	size_t name = strcspn(unit, " ");
+
+	for (const char *dash = last; (dash = strchr(dash, '-')); dash++) {
+		size_t digits = strspn(dash + 1, "0123456789");
+
+		if (digits > 0 && dash[1 + digits] == '.')
+			return pool_format(&run->strings, "%.*s %s%s",
+			                   (int)name, unit, dash + 1,
+			                   unit + name);
+	}
+	if (strlen(last) == name && last > dir + 1) {
+		const char *slash = memrchr(dir, '/', (size_t)(last - 1 - dir));
+
+		last = slash ? slash + 1 : dir;
+	}
+	return pool_format(&run->strings, "%.*s (%s)%s", (int)name, unit, last,
+	                   unit + name);
+}
+
+static void qualify_packages(struct unit_namer *namer)
+{
+	struct run *run = namer->run;
+	struct map firsts = { 0 }, ambiguous = { 0 };
+
+	FOR_EACH (process, &run->processes) {
+		uint32_t id = process_id(run, process);
+		uintptr_t unit = (uintptr_t)process->unit;
+
+		if (namer->packages[id] && process->role == ROLE_COMPILE &&
+		    namer->packages[map_get_or_put(&firsts, unit, id)] !=
+		            namer->packages[id])
+			map_put(&ambiguous, unit, id);
+	}
+	FOR_EACH (process, &run->processes) {
+		const char *dir = namer->packages[process_id(run, process)];
+
+		if (dir &&
+		    map_get(&ambiguous, (uintptr_t)process->unit) != NONE)
+			process->unit =
+				qualified_package(run, process->unit, dir);
+	}
+	map_release(&firsts);
+	map_release(&ambiguous);
+}
+
 void unit_namer_finish(struct unit_namer *namer)
 {
 	map_release(&namer->writers);
 	if (namer->has_other_dirs)
 		qualify_ambiguous(namer);
+	if (namer->packages)
+		qualify_packages(namer);
+	map_release(&namer->helpers);
+	command_line_release(&namer->parent_line);
+	free(namer->packages);
 	buffer_release(&namer->scratch);
 	free(namer->relative_to);
 }

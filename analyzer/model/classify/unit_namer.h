@@ -21,6 +21,15 @@ struct unit_namer {
 	bool has_other_dirs; /* some entry of `relative_to` is not NONE */
 	/* The last writer of each intermediate file, by parent and path. */
 	struct map writers;
+	/*
+	 * For each nvcc, the last helper that was given one of its sources. A
+	 * helper that was given an intermediate file maps to itself.
+	 */
+	struct map helpers;
+	/* For each process, the directory of its crate or package. May be NULL.
+	 */
+	const char **packages;
+	struct command_line parent_line;
 	struct buffer scratch;
 };
 
@@ -35,7 +44,7 @@ void unit_namer_name(struct unit_namer *namer, struct process *process,
 
 /*
  * Adds directories to the units that share a name, such as a/util.c and
- * b/util.c, and releases the namer.
+ * b/util.c, and versions to the crates that do. Releases the namer.
  */
 void unit_namer_finish(struct unit_namer *namer);
 

@@ -1,64 +1,14 @@
-/* Drivers like gcc and clang, compilers like cc1, and assemblers. */
+/* Drivers like gcc and clang, and compilers like cc1. */
 
 #include "model/classify/syntax/syntax.h"
 
-static const char *const source_extensions[] = {
-	"c",   "cc",  "cpp", "cxx", "c++", "C",   "cp",  "CPP",  "i",   "ii",
-	"s",   "S",   "sx",  "h",   "hh",  "hpp", "hxx", "cppm", "ixx", "m",
-	"mm",  "mi",  "mii", "cu",  "hip", "cl",  "ll",  "f",    "F",   "for",
-	"FOR", "ftn", "fpp", "f77", "f90", "F90", "f95", "F95",  "f03", "F03",
-	"f08", "F08", "go",  "d",   "adb", "ads", "zig", NULL,
-};
+#define HEADER_EXTENSIONS "h H hh hp hpp HPP hxx h++ tcc"
 
-/* Options whose value is the next word, which we skip. */
-static const char *const valued_options[] = {
-	"-I",
-	"-D",
-	"-U",
-	"-B",
-	"-J",
-	"-u",
-	"-z",
-	"-e",
-	"-MT",
-	"-MQ",
-	"-MJ",
-	"-isystem",
-	"-iquote",
-	"-idirafter",
-	"-isysroot",
-	"-iprefix",
-	"-imultiarch",
-	"-imultilib",
-	"-internal-*",
-	"--sysroot",
-	"--param",
-	"-target",
-	"-triple",
-	"-arch",
-	"-mllvm",
-	"-Xclang",
-	"-Xassembler",
-	"-Xpreprocessor",
-	"-wrapper",
-	"-dumpbase",
-	"-dumpbase-ext",
-	"-dumpdir",
-	"-auxbase",
-	"-auxbase-strip",
-	"-aux-info",
-	"-main-file-name",
-	"-resource-dir",
-	"-split-dwarf-*",
-	"--serialize-diagnostics",
-	"-fintrinsic-modules-path",
-	"-specs",
-	"-fdebug-compilation-dir",
-	"-coverage-notes-file",
-	"-coverage-data-file",
-	"-gcc-toolchain",
-	NULL,
-};
+static const char source_extensions[] =
+	"c cc cpp cxx c++ C cp CPP i ii s S sx m mm M mi mii "
+	"cppm ccm cxxm c++m ixx iim pcm cu hip cl clcpp ptx ll bc "
+	"f F for FOR ftn FTN fpp FPP f77 f90 F90 f95 F95 f03 F03 f08 F08 "
+	"go d adb ads zig " HEADER_EXTENSIONS;
 
 static const char *const queries[] = {
 	"--version",    "--help",        "--help=*",
@@ -74,25 +24,50 @@ struct cc_options {
 	const char *output;
 	const char *language;  /* from -x */
 	const char *extension; /* of the outputs that are not named */
-	bool is_cc1;           /* cc1 or clang -cc1, not a driver */
+	const char
+		*module_output; /* from -fmodule-output; "" for the default */
+	bool source_is_typed;   /* the first source came after -x */
+	bool needs_link;        /* an operand is not a header */
+	bool is_cc1;            /* cc1 or clang -cc1, not a driver */
 	bool lists_dependencies;
 	bool shows_settings;
 };
 
-static void parse_operand(struct arg_parser *parser,
-                          const struct cc_options *options)
+static bool is_header(const char *path, const char *language)
+{
+	return language ? text_ends(language, "-header")
+	                : is_among(extension_of(path), HEADER_EXTENSIONS);
+}
+
+/* cc1 has one source. f951 is given it twice, and clang's follows -x. */
+static void add_only_source(struct arg_parser *parser,
+                            struct cc_options *options)
+{
+	FOR_EACH (file, &parser->line->files) {
+		if (file->use != FILE_SOURCE)
+			continue;
+		if (options->source_is_typed || !options->language)
+			return;
+		file->use = FILE_UNRELATED;
+	}
+	options->source_is_typed = options->language != NULL;
+	add_file(parser, parser->word, FILE_SOURCE);
+}
+
+static void parse_operand(struct arg_parser *parser, struct cc_options *options)
 {
 	const char *path = parser->word;
 	bool source = at_word(parser, "-") ||
-	              is_listed(extension_of(path), source_extensions);
+	              is_among(extension_of(path), source_extensions);
 
 	/* -x covers what follows it, but lto-wrapper's inputs are objects. */
-	if (options->language && !text_equal(options->language, "none"))
-		source = !text_equal(options->language, "lto");
-	/* f951 is given its source twice. */
-	if (!options->is_cc1 ||
-	    (source && !command_line_first(parser->line, FILE_SOURCE)))
+	if (options->language)
+		source = *path != '@' && !text_equal(options->language, "lto");
+	options->needs_link |= !is_header(path, options->language);
+	if (!options->is_cc1)
 		add_file(parser, path, source ? FILE_SOURCE : FILE_INPUT);
+	else if (source)
+		add_only_source(parser, options);
 }
 
 static void parse_linker_word(struct arg_parser *parser, const char *word)
@@ -120,44 +95,101 @@ static void parse_linker_words(struct arg_parser *parser, const char *words)
 
 static bool parse_stage(struct arg_parser *parser, struct cc_options *options)
 {
-	enum stage stage = STAGE_OBJECT;
+	static const struct {
+		const char *option;
+		enum stage stage;
+		const char *extension; /* NULL: no output that we can name */
+	} stops[] = {
+		{ "-c", STAGE_OBJECT, "o" },
+		{ "-S", STAGE_OBJECT, "s" },
+		{ "-E", STAGE_PREPROCESS, NULL },
+		{ "-M", STAGE_PREPROCESS, NULL },
+		{ "-MM", STAGE_PREPROCESS, NULL },
+		{ "-fsyntax-only", STAGE_OBJECT, NULL },
+		{ "--precompile", STAGE_OBJECT, "pcm" },
+		{ "--analyze", STAGE_OBJECT, NULL },
+		{ "--compile", STAGE_OBJECT, "o" },
+		{ "-emit-ast", STAGE_OBJECT, "ast" },
+		/* nvcc's */
+		{ "-dc", STAGE_OBJECT, "o" },
+		{ "-cubin", STAGE_OBJECT, "cubin" },
+		{ "-fatbin", STAGE_OBJECT, "fatbin" },
+		{ "-ptx", STAGE_OBJECT, "ptx" },
+	};
 
-	if (at_word(parser, "-E") || at_word(parser, "-M") ||
-	    at_word(parser, "-MM"))
-		stage = STAGE_PREPROCESS;
-	else if (at_word(parser, "-S"))
-		options->extension = "s";
-	else if (at_word(parser, "-fsyntax-only"))
-		options->extension = NULL;
-	else if (!at_word(parser, "-c"))
-		return false;
-	parser->line->stage = MAX(parser->line->stage, stage);
+	for (size_t i = 0; i < COUNT_OF(stops); i++) {
+		if (stops[i].option[1] != parser->word[1] ||
+		    !at_word(parser, stops[i].option))
+			continue;
+		parser->line->stage = MAX(parser->line->stage, stops[i].stage);
+		if (!text_equal(stops[i].extension, "o"))
+			options->extension = stops[i].extension;
+		return true;
+	}
+	return false;
+}
+
+/* The compiler reads a precompiled form of the header, if there is one. */
+static void add_included(struct arg_parser *parser, const char *header)
+{
+	add_file(parser, header, FILE_INPUT);
+	add_file(parser, format_text(parser, "%s.gch", header),
+	         FILE_POSSIBLE_INPUT);
+	add_file(parser, format_text(parser, "%s.pch", header),
+	         FILE_POSSIBLE_INPUT);
+}
+
+/* Precompiled headers and C++ modules. */
+static bool parse_precompiled(struct arg_parser *parser,
+                              struct cc_options *options)
+{
+	const char *value;
+
+	/* CMake passes `-Xclang -include-pch -Xclang FILE`. */
+	if (at_word(parser, "-Xclang") &&
+	    text_equal(parser->rest[0], "-include-pch") &&
+	    text_equal(parser->rest[1], "-Xclang") && parser->rest[2]) {
+		add_file(parser, parser->rest[2], FILE_INPUT);
+		parser->rest += 3;
+	} else if ((value = option_value(parser, "-include")) ||
+	           (value = option_value(parser, "--include")) ||
+	           (value = option_value(parser, "--pre-include"))) {
+		add_included(parser, value);
+	} else if ((value = text_after(parser->word, "-fmodule-file="))) {
+		const char *equals = strchr(value, '='); /* NAME=FILE */
+
+		add_file(parser, equals ? equals + 1 : value, FILE_INPUT);
+	} else if ((value = text_after(parser->word, "-fmodule-output"))) {
+		options->module_output = value + (*value == '=');
+	} else {
+		return add_file_option(parser, "-include-pch", FILE_INPUT);
+	}
 	return true;
 }
 
 static bool parse_file_option(struct arg_parser *parser)
 {
 	return add_file_option(parser, "-l", FILE_LIBRARY) ||
+	       add_file_option(parser, "--library", FILE_LIBRARY) ||
 	       add_file_option(parser, "-L", FILE_LIBRARY_DIR) ||
+	       add_file_option(parser, "--library-path", FILE_LIBRARY_DIR) ||
 	       add_file_option(parser, "-T", FILE_INPUT) ||
-	       add_file_option(parser, "-include", FILE_INPUT) ||
-	       add_file_option(parser, "-include-pch", FILE_INPUT) ||
 	       add_file_option(parser, "-imacros", FILE_INPUT) ||
+	       add_file_option(parser, "--imacros", FILE_INPUT) ||
 	       add_file_option(parser, "-MF", FILE_DEPENDENCIES) ||
 	       add_file_option(parser, "-dependency-file", FILE_DEPENDENCIES);
 }
 
-/* Most options are -D, -I, -O, -g or -W, so we skip those first. */
+/* Most options are -D, -I or -W, so we skip those first. */
 static bool is_plain_setting(const char *option)
 {
 	switch (option[1]) {
 	case 'D':
 	case 'I':
-	case 'O':
-	case 'g':
 		return option[2] != '\0';
 	case 'W':
-		return !option[2] || option[3] != ',';
+		return (!option[2] || option[3] != ',') &&
+		       !text_equal(option, "-Werror");
 	default:
 		return false;
 	}
@@ -168,29 +200,34 @@ static void parse_option(struct arg_parser *parser, struct cc_options *options)
 	const char *value;
 
 	if (is_plain_setting(parser->word) || parse_stage(parser, options) ||
-	    parse_file_option(parser))
+	    parse_precompiled(parser, options))
 		return;
 
-	if ((value = option_value(parser, "-o")) ||
-	    (value = option_value(parser, "--output"))) {
+	if ((value = option_value(parser, "-Xlinker"))) {
+		parse_linker_word(parser, value);
+	} else if (cc_option_takes_value(parser)) {
+		next_word(parser);
+	} else if (parse_file_option(parser)) {
+		return;
+	} else if ((value = option_value(parser, "-o")) ||
+	           (value = option_value(parser, "--output")) ||
+	           (value = option_value(parser, "--output-file"))) {
 		options->output = value;
-	} else if ((value = option_value(parser, "-x"))) {
-		options->language = value;
+	} else if ((value = option_value(parser, "-x")) ||
+	           (value = option_value(parser, "--language"))) {
+		options->language = text_equal(value, "none") ? NULL : value;
 	} else if ((value = text_after(parser->word, "-Wl,"))) {
 		parse_linker_words(parser, value);
-	} else if ((value = option_value(parser, "-Xlinker"))) {
-		parse_linker_word(parser, value);
 	} else if ((value = text_after(parser->word, "-Wp,-MD,")) ||
 	           (value = text_after(parser->word, "-Wp,-MMD,"))) {
 		add_file(parser, value, FILE_DEPENDENCIES);
-	} else if (at_word(parser, "-MD") || at_word(parser, "-MMD")) {
+	} else if (at_word(parser, "-MD") || at_word(parser, "-MMD") ||
+	           text_starts(parser->word, "--write-")) {
 		options->lists_dependencies = !options->is_cc1;
 		if (options->is_cc1 && next_word(parser))
 			add_file(parser, parser->word, FILE_DEPENDENCIES);
 	} else if (at_word(parser, "-dM") || at_word(parser, "-v")) {
 		options->shows_settings = true;
-	} else if (is_listed(parser->word, valued_options)) {
-		next_word(parser);
 	} else if (!options->is_cc1 && is_listed(parser->word, queries)) {
 		parser->line->query = true;
 	}
@@ -205,29 +242,46 @@ static void add_with_extension(struct arg_parser *parser, const char *path,
 	         use);
 }
 
+/* The outputs of a command that has no -o, one for each source. */
+static void add_default_outputs(struct arg_parser *parser,
+                                const struct cc_options *options)
+{
+	struct command_line *line = parser->line;
+
+	for (size_t i = 0, count = line->files.count; i < count; i++) {
+		struct named_file file = line->files.items[i];
+
+		if (file.use != FILE_SOURCE)
+			continue;
+		if (options->needs_link)
+			add_with_extension(parser, path_name(file.path),
+			                   options->extension, FILE_OUTPUT);
+		else
+			add_file(parser,
+			         format_text(parser, "%s.gch", file.path),
+			         FILE_OUTPUT);
+	}
+}
+
 static void add_outputs(struct arg_parser *parser,
                         const struct cc_options *options)
 {
 	struct command_line *line = parser->line;
 
-	if (options->output) {
+	if (options->output)
 		add_file(parser, options->output, FILE_OUTPUT);
-	} else if (line->stage == STAGE_PREPROCESS) {
+	else if (line->stage == STAGE_PREPROCESS)
 		add_file(parser, "-", FILE_OUTPUT);
-	} else if (line->stage == STAGE_LINK) {
-		add_file(parser, "a.out", FILE_OUTPUT);
-	} else if (options->extension) {
-		for (size_t i = 0, count = line->files.count; i < count; i++) {
-			struct named_file file = line->files.items[i];
-
-			if (file.use == FILE_SOURCE)
-				add_with_extension(parser, path_name(file.path),
-				                   options->extension,
-				                   FILE_OUTPUT);
-		}
-	}
+	else if (line->stage == STAGE_LINK)
+		add_default_program(parser);
+	else if (options->extension && !line->query)
+		add_default_outputs(parser, options);
 
 	const char *output = command_line_first(line, FILE_OUTPUT);
+	if (output && text_equal(options->module_output, ""))
+		add_with_extension(parser, output, "pcm", FILE_OUTPUT);
+	else
+		add_file(parser, options->module_output, FILE_OUTPUT);
 	if (options->lists_dependencies && output &&
 	    !command_line_first(line, FILE_DEPENDENCIES))
 		add_with_extension(parser, output, "d", FILE_DEPENDENCIES);
@@ -271,6 +325,9 @@ void parse_cc(struct arg_parser *parser)
 	parse_words(parser, &options);
 	if (is_cpp && line->files.count == 0)
 		add_file(parser, "-", FILE_SOURCE);
+	/* A command with only headers precompiles them, even without -c. */
+	if (!options.needs_link && command_line_first(line, FILE_SOURCE))
+		line->stage = MAX(line->stage, STAGE_OBJECT);
 	if (!parser->process->truncated && has_no_real_input(line, &options))
 		line->query = true;
 	add_outputs(parser, &options);
@@ -283,34 +340,4 @@ void parse_cc1(struct arg_parser *parser)
 	parser->line->stage = STAGE_OBJECT;
 	parse_words(parser, &options);
 	add_outputs(parser, &options);
-}
-
-void parse_as(struct arg_parser *parser)
-{
-	static const char *const valued[] = {
-		"-I",
-		"-f",
-		"-D",
-		"-MT",
-		"-MQ",
-		"--defsym",
-		"--debug-prefix-map",
-		NULL,
-	};
-
-	parser->line->stage = STAGE_OBJECT;
-	while (next_word(parser)) {
-		if (!at_option(parser))
-			add_file(parser, parser->word, FILE_SOURCE);
-		else if (is_listed(parser->word, valued))
-			next_word(parser);
-		else if (is_listed(parser->word, queries))
-			parser->line->query = true;
-		else if (!add_file_option(parser, "--MD", FILE_DEPENDENCIES) &&
-		         !add_file_option(parser, "-MD", FILE_DEPENDENCIES) &&
-		         !add_file_option(parser, "-MF", FILE_DEPENDENCIES))
-			add_file_option(parser, "-o", FILE_OUTPUT);
-	}
-	if (!command_line_first(parser->line, FILE_SOURCE))
-		add_file(parser, "-", FILE_SOURCE);
 }

@@ -5,41 +5,69 @@
 
 #include <ctype.h>
 
-static void add_operands(struct arg_parser *parser, enum file_use use)
+/* Skips options, and the value of each one in `valued`. */
+static void add_operands(struct arg_parser *parser, enum file_use use,
+                         const char *valued)
 {
 	parser->line->lists_all_files = true;
 	while (next_word(parser)) {
 		if (parser->word[0] != '-')
 			add_file(parser, parser->word, use);
+		else if (is_among(parser->word, valued))
+			next_word(parser);
 	}
 }
 
 void parse_input_files(struct arg_parser *parser)
 {
-	add_operands(parser, FILE_INPUT);
+	add_operands(parser, FILE_INPUT, "");
 }
 
 void parse_output_files(struct arg_parser *parser)
 {
-	add_operands(parser, FILE_OUTPUT);
+	add_operands(parser, FILE_OUTPUT, "-d -r -t --date --reference");
 }
 
 void parse_unrelated_files(struct arg_parser *parser)
 {
-	add_operands(parser, FILE_UNRELATED);
+	add_operands(parser, FILE_UNRELATED, "");
 }
 
-void parse_edited_files(struct arg_parser *parser)
+static void add_edited_files(struct arg_parser *parser, const char *valued)
 {
 	struct arg_parser again = *parser;
 
-	add_operands(parser, FILE_INPUT);
-	add_operands(&again, FILE_OUTPUT);
+	add_operands(parser, FILE_INPUT, valued);
+	add_operands(&again, FILE_OUTPUT, valued);
+}
+
+/* The mode, which may look like an option, comes before the files. */
+void parse_chmod(struct arg_parser *parser)
+{
+	while (next_word(parser) && !text_starts(parser->word, "--reference") &&
+	       *parser->word == '-' && strpbrk(parser->word + 1, "-Rcfv"))
+		continue;
+	add_edited_files(parser, "");
+}
+
+void parse_strip(struct arg_parser *parser)
+{
+	static const char valued[] = "-F -I -K -N -O -R -o --keep-section "
+				     "--keep-symbol --remove-section";
+	struct arg_parser search = *parser;
+
+	while (next_word(&search)) {
+		if (add_file_option(&search, "-o", FILE_OUTPUT)) {
+			add_operands(parser, FILE_INPUT, valued);
+			return;
+		}
+	}
+	add_edited_files(parser, valued);
 }
 
 void parse_copy(struct arg_parser *parser)
 {
-	add_operands(parser, FILE_INPUT);
+	add_operands(parser, FILE_INPUT, "-g -m -o -S --group --mode --owner");
 	if (parser->line->files.count > 1)
 		VECTOR_LAST(&parser->line->files)->use = FILE_OUTPUT;
 }

@@ -121,6 +121,14 @@ void parse_javac(struct arg_parser *parser)
 		asks && !command_line_first(parser->line, FILE_SOURCE);
 }
 
+/* What to call the directory that go works in, or NULL. `dir` is from -C. */
+static const char *go_directory(const char *dir, const char *cwd)
+{
+	if (dir && *dir && !text_equal(dir, "."))
+		return dir;
+	return cwd && *path_name(cwd) ? path_name(cwd) : NULL;
+}
+
 /*
  * Go's linker writes a temporary file, so only the go command knows the
  * program's name. We take it from -o, else the package, else the directory.
@@ -129,9 +137,15 @@ void parse_go(struct arg_parser *parser)
 {
 	static const char *const make_programs[] = { "build", "install", "run",
 		                                     "test", NULL };
-	const char *output = NULL, *package = NULL, *cwd = parser->process->cwd;
+	static const char valued[] =
+		"-asmflags -buildmode -compiler -coverpkg -coverprofile -exec "
+		"-gccgoflags -gcflags -ldflags -modfile -overlay -pgo -pkgdir "
+		"-run -tags -toolexec";
+	const char *output = NULL, *package = NULL, *dir = NULL;
 
-	if (!next_word(parser))
+	while (next_word(parser) && at_option(parser))
+		dir = option_value(parser, "-C") ?: dir;
+	if (!parser->word)
 		return;
 	parser->line->query =
 		at_word(parser, "version") || at_word(parser, "env");
@@ -141,15 +155,21 @@ void parse_go(struct arg_parser *parser)
 	while (next_word(parser)) {
 		if (at_word(parser, "-o") || text_starts(parser->word, "-o="))
 			output = option_value(parser, "-o");
+		else if (text_starts(parser->word, "-C"))
+			dir = option_value(parser, "-C");
+		else if (is_among(parser->word, valued))
+			next_word(parser);
 		else if (!package && (text_starts(parser->word, "./") ||
 		                      text_ends(parser->word, ".go")))
 			package = parser->word;
 	}
-	add_file(parser, output, FILE_OUTPUT);
+	add_file(parser,
+	         dir && output && *output != '/'
+	                 ? format_text(parser, "%s/%s", dir, output)
+	                 : output,
+	         FILE_OUTPUT);
 	if (!output || !*output || is_temporary(output))
-		output = package
-		                 ?: cwd && *path_name(cwd) ? path_name(cwd)
-		                                           : NULL;
+		output = package ?: go_directory(dir, parser->process->cwd);
 	parser->line->name = output;
 }
 
@@ -178,4 +198,12 @@ void parse_go_tool(struct arg_parser *parser)
 		else if (is_listed(parser->word, valued))
 			next_word(parser);
 	}
+
+	/* The package of every program is called main. */
+	const char *source = command_line_first(parser->line, FILE_SOURCE);
+	if (text_equal(parser->line->name, "main") && source &&
+	    !is_temporary(source))
+		parser->line->package =
+			format_text(parser, "%.*s.",
+		                    (int)(path_name(source) - source), source);
 }

@@ -2,48 +2,24 @@
 
 #include "model/classify/syntax/syntax.h"
 
-/* Options whose value is the next word, which we skip. */
-static const char *const valued_options[] = {
-	"-m",
-	"-z",
-	"-e",
-	"-u",
-	"-h",
-	"-y",
-	"-flavor",
-	"-plugin",
-	"--plugin",
-	"-plugin-opt",
-	"-mllvm",
-	"-dynamic-linker",
-	"--dynamic-linker",
-	"-soname",
-	"--soname",
-	"-rpath",
-	"--rpath",
-	"-rpath-link",
-	"--entry",
-	"--undefined",
-	"--wrap",
-	"--defsym",
-	"--sysroot",
-	"--oformat",
-	"--hash-style",
-	"--image-base",
-	"-Map",
-	"-O",
-	"-R",
-	"--exclude-libs",
-	"--export",
-	NULL,
-};
+#include <strings.h>
+
+/* Options whose value is the next word, less their one or two dashes. */
+static const char valued_options[] =
+	"A a b c e F f G h I m O P R u Y y z architecture assert audit "
+	"auxiliary default-script defsym depaudit dT dynamic-linker "
+	"dynamic-list entry error-handling-script exclude-libs export "
+	"export-dynamic-symbol export-dynamic-symbol-list filter fini flavor "
+	"format gpsize hash-style ignore-unresolved-symbol image-base init "
+	"just-symbols Map mllvm mri-script oformat opt-remarks-filename "
+	"opt-remarks-format opt-remarks-passes orphan-handling out-implib "
+	"plugin plugin-opt require-defined retain-symbols-file rpath "
+	"rpath-link section-start soname spare-dynamic-tags sysroot task-link "
+	"Tbss Tdata Tldata-segment trace-symbol Trodata-segment Ttext "
+	"Ttext-segment undefined version-exports-section wrap";
 
 static const char *const queries[] = { "--version", "-version",      "--help",
 	                               "-help",     "--target-help", NULL };
-
-/* These are queries only when there is nothing to link. */
-static const char *const verbose_options[] = { "-v", "-V", "--verbose",
-	                                       "--print-*", NULL };
 
 static bool parse_file_option(struct arg_parser *parser)
 {
@@ -60,30 +36,36 @@ static bool parse_file_option(struct arg_parser *parser)
 void parse_ld(struct arg_parser *parser)
 {
 	struct command_line *line = parser->line;
-	const char *output = parser->process->truncated ? NULL : "a.out";
-	bool verbose = false;
+	const char *output = NULL;
 
 	while (next_word(parser)) {
-		const char *value;
+		const char *value, *word = parser->word;
 
-		if (!at_option(parser))
-			add_file(parser, parser->word, FILE_INPUT);
+		if (!strncasecmp(word, "/out:", 5) ||
+		    !strncasecmp(word, "-out:", 5))
+			output = word + 5; /* lld-link's spelling */
+		else if (!at_option(parser))
+			add_file(parser, word, FILE_INPUT);
+		else if (is_among(word + strspn(word, "-"), valued_options))
+			next_word(parser);
 		else if (parse_file_option(parser))
 			continue;
-		else if (is_listed(parser->word, valued_options))
-			next_word(parser);
-		else if (is_listed(parser->word, queries))
+		else if (is_listed(word, queries))
 			line->query = true;
-		else if (is_listed(parser->word, verbose_options))
-			verbose = true;
 		else if ((value = option_value(parser, "-o")) ||
 		         (value = option_value(parser, "--output")))
 			output = value;
 	}
-	if (verbose && !command_line_first(line, FILE_INPUT) &&
+	/* With nothing to link, it tests an option or prints its version. */
+	if (!parser->process->truncated &&
+	    (!output || text_equal(output, "/dev/null")) &&
+	    !command_line_first(line, FILE_INPUT) &&
 	    !command_line_first(line, FILE_LIBRARY))
 		line->query = true;
-	add_file(parser, output, FILE_OUTPUT);
+	if (output)
+		add_file(parser, output, FILE_OUTPUT);
+	else
+		add_default_program(parser);
 }
 
 static void parse_archiver_option(struct arg_parser *parser)

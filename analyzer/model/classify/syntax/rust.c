@@ -1,6 +1,8 @@
 /* rustc, and the build scripts that cargo runs. */
 
+#include "base/path.h"
 #include "model/classify/syntax/syntax.h"
+#include "model/classify/temporary.h"
 
 static const char *const valued_options[] = {
 	"--edition",
@@ -113,21 +115,55 @@ static void add_products(struct arg_parser *parser,
 	add_product(parser, crate, "", ".d", FILE_DEPENDENCIES);
 }
 
+static const char *component_before(const char *path, const char *end)
+{
+	const char *slash = memrchr(path, '/', (size_t)(end - path));
+
+	return slash ? slash + 1 : path;
+}
+
 /*
  * Every build script has the same crate name, so we name it after its
- * directory, which Cargo calls PACKAGE-HASH. The directory's path ends at
- * `end`.
+ * directory, whose path ends at `end`. Cargo calls that PACKAGE-HASH, or in its
+ * newer layout PACKAGE/HASH/out.
  */
 static const char *build_script_name(struct arg_parser *parser, const char *dir,
                                      const char *end)
 {
-	const char *slash = memrchr(dir, '/', (size_t)(end - dir));
-	const char *package = slash ? slash + 1 : dir;
-	const char *dash = memrchr(package, '-', (size_t)(end - package));
+	const char *last = component_before(dir, end);
+	const char *hash = hashed_dir_in(dir, end);
 
-	return dash ? format_text(parser, "%.*s (build script)",
-	                          (int)(dash - package), package)
-	            : NULL;
+	end = hash ? hash - 1 : memrchr(last, '-', (size_t)(end - last));
+	if (!end)
+		return NULL;
+
+	const char *package = component_before(dir, end);
+	return format_text(parser, "%.*s (build script)", (int)(end - package),
+	                   package);
+}
+
+/* Cargo keeps a package's sources in these directories, or else at its top. */
+size_t package_length(const char *source)
+{
+	static const char *const dirs[] = { "src/*", "tests/*", "examples/*",
+		                            "benches/*", NULL };
+	size_t dir_length = (size_t)(path_name(source) - source);
+
+	for (size_t at = dir_length; at-- > 0;) {
+		if ((at == 0 || source[at - 1] == '/') &&
+		    is_listed(source + at, dirs))
+			return at;
+	}
+	return dir_length;
+}
+
+/* Cargo compiles a package from outside the workspace in its own directory. */
+static const char *package_dir(struct arg_parser *parser, const char *source)
+{
+	if (*source == '/' && path_below(source, parser->process->cwd))
+		return ".";
+	return format_text(parser, "%.*s.", (int)package_length(source),
+	                   source);
 }
 
 void parse_rustc(struct arg_parser *parser)
@@ -152,6 +188,8 @@ void parse_rustc(struct arg_parser *parser)
 		line->query = true;
 
 	const char *source = command_line_first(line, FILE_SOURCE);
+	if (source && crate.name)
+		line->package = package_dir(parser, source);
 	if (source && !crate.name)
 		crate.name = format_text(parser, "%.*s",
 		                         stem_length(path_name(source)),
@@ -169,4 +207,5 @@ void parse_build_script(struct arg_parser *parser)
 
 	if (slash)
 		parser->line->name = build_script_name(parser, path, slash);
+	parser->line->package = ".";
 }

@@ -53,6 +53,18 @@ bool is_listed(const char *word, const char *const *list)
 	return false;
 }
 
+bool is_among(const char *word, const char *words)
+{
+	size_t length = strlen(word);
+
+	for (const char *at = words; length && (at = strstr(at, word)); at++) {
+		if ((at == words || at[-1] == ' ') &&
+		    (!at[length] || at[length] == ' '))
+			return true;
+	}
+	return false;
+}
+
 const char *extension_of(const char *path)
 {
 	const char *dot = strrchr(path, '.');
@@ -70,6 +82,20 @@ void add_file(struct arg_parser *parser, const char *path, enum file_use use)
 	if (path && *path)
 		VECTOR_PUSH(&parser->line->files,
 		            (struct named_file){ .path = path, .use = use });
+}
+
+void add_default_program(struct arg_parser *parser)
+{
+	if (parser->line->query || parser->process->truncated)
+		return;
+	/* The -o may be in a response file that was not recorded. */
+	for (const char *const *arg = parser->process->args; *arg; arg++) {
+		if (**arg == '@' || text_starts(*arg, "-Wl,@") ||
+		    text_starts(*arg, "-Wl,-o,") ||
+		    text_starts(*arg, "-Wl,--output"))
+			return;
+	}
+	add_file(parser, "a.out", FILE_OUTPUT);
 }
 
 const char *format_text(struct arg_parser *parser, const char *format, ...)

@@ -18,7 +18,9 @@ struct arg_parser {
 };
 
 /* c_family.c */
-parse_function parse_cc, parse_cc1, parse_as;
+parse_function parse_cc, parse_cc1;
+/* assemblers.c */
+parse_function parse_as, parse_nasm, parse_yasm;
 /* linkers.c */
 parse_function parse_ld, parse_ar, parse_ranlib;
 /* rust.c */
@@ -28,9 +30,8 @@ parse_function parse_ghc, parse_zig, parse_javac, parse_go, parse_go_tool;
 /* shell.c */
 parse_function parse_shell;
 /* commands.c: utilities that treat all their operands alike */
-parse_function parse_input_files, parse_output_files, parse_edited_files,
-	parse_unrelated_files;
-parse_function parse_copy, parse_cmake;
+parse_function parse_input_files, parse_output_files, parse_unrelated_files;
+parse_function parse_chmod, parse_strip, parse_copy, parse_cmake;
 /* Guesses. A translator's first operand with an extension is its source. */
 parse_function parse_unknown, parse_translator;
 
@@ -69,6 +70,15 @@ bool add_file_option(struct arg_parser *parser, const char *option,
  */
 bool is_listed(const char *word, const char *const *list);
 
+/* The same for a long list: `words` are parted by spaces, and match whole. */
+bool is_among(const char *word, const char *words);
+
+/* Whether a C driver skips the word after the current option. */
+bool cc_option_takes_value(const struct arg_parser *parser);
+
+/* The length of the directory, with its slash, of a Rust source's package. */
+size_t package_length(const char *source);
+
 /* What follows the last dot of the file's name, or "". */
 const char *extension_of(const char *path);
 
@@ -77,6 +87,9 @@ int stem_length(const char *path);
 
 /* Ignores NULL and the empty path. */
 void add_file(struct arg_parser *parser, const char *path, enum file_use use);
+
+/* Adds a.out as the output of a link in which we saw no -o, if that is sure. */
+void add_default_program(struct arg_parser *parser);
 
 /* Formats a string that lasts until the next command line is read. */
 PRINTF_LIKE(2)
