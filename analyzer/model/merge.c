@@ -119,6 +119,33 @@ static void move_marker(const struct merge *merge, struct marker marker)
 	VECTOR_PUSH(&merge->into->markers, marker);
 }
 
+static void move_graph(const struct merge *merge)
+{
+	struct run *into = merge->into;
+	uint32_t first_target = (uint32_t)into->targets.count;
+
+	FOR_EACH (target, &merge->from->targets) {
+		struct target *copy = VECTOR_PUSH(&into->targets, *target);
+		copy->name = moved_text(merge, copy->name);
+		copy->dir = moved_text(merge, copy->dir);
+		copy->tool += merge->first_process;
+		copy->first_prerequisite += (uint32_t)into->prerequisites.count;
+	}
+	FOR_EACH (each, &merge->from->prerequisites)
+		VECTOR_PUSH(&into->prerequisites, *each)->target +=
+			first_target;
+	FOR_EACH (job, &merge->from->jobs) {
+		struct job *copy = VECTOR_PUSH(&into->jobs, *job);
+		copy->process += merge->first_process;
+		copy->target = moved_id(copy->target, first_target);
+	}
+	FOR_EACH (hint, &merge->from->hints) {
+		struct hint *copy = VECTOR_PUSH(&into->hints, *hint);
+		copy->process += merge->first_process;
+		copy->input = moved_text(merge, copy->input);
+	}
+}
+
 static void move_items(const struct merge *merge)
 {
 	struct run *into = merge->into;
@@ -191,6 +218,8 @@ struct run_part run_append(struct run *into, struct run *from)
 	};
 
 	move_items(&merge);
+	move_graph(&merge);
+	into->image_ids = NULL;
 	FOR_EACH (note, &from->notes)
 		run_note(into, "%s", *note);
 	run_free(from);

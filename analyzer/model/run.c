@@ -74,6 +74,10 @@ void run_free(struct run *run)
 	VECTOR_RELEASE(&run->threads);
 	VECTOR_RELEASE(&run->phases);
 	VECTOR_RELEASE(&run->includes);
+	VECTOR_RELEASE(&run->targets);
+	VECTOR_RELEASE(&run->prerequisites);
+	VECTOR_RELEASE(&run->jobs);
+	VECTOR_RELEASE(&run->hints);
 	definitions_release(&run->definitions);
 	VECTOR_RELEASE(&run->gc_pauses);
 	VECTOR_RELEASE(&run->markers);

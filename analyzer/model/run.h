@@ -6,10 +6,12 @@
 #include "base/pool.h"
 #include "base/vector.h"
 #include "model/definitions.h"
+#include "model/hints.h"
 #include "model/includes.h"
 #include "model/machine.h"
 #include "model/phase.h"
 #include "model/process.h"
+#include "model/targets.h"
 
 /* A process's anonymous and shared memory, until its next sample. */
 struct memory_sample {
@@ -51,11 +53,20 @@ struct run {
 	bool traced;     /* some of it comes from a trace */
 	bool launched;   /* by `phasetrace run` */
 	bool unfinished; /* its launcher was killed, or is still running */
+	bool tree_read;  /* it has what its build tree showed */
+
+	/* By process, its id in the trace. NULL unless it is one trace's run.
+	 */
+	const uint64_t *image_ids;
 
 	VECTOR(struct process) processes;
 	VECTOR(struct thread) threads;
 	VECTOR(struct phase) phases;
 	VECTOR(struct include) includes;
+	VECTOR(struct target) targets;
+	VECTOR(struct prerequisite) prerequisites;
+	VECTOR(struct job) jobs;
+	VECTOR(struct hint) hints;      /* in order of process */
 	struct definitions definitions; /* of phases that became sums */
 	VECTOR(struct gc_pause) gc_pauses;
 	VECTOR(struct marker) markers;

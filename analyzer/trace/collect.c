@@ -1,5 +1,6 @@
 /* Pass 1: decodes each record, without yet relating it to the others. */
 
+#include "trace/graph_records.h"
 #include "trace/machine.h"
 #include "trace/response.h"
 #include "trace/state.h"
@@ -289,12 +290,13 @@ static void collect_note(struct trace_state *state, struct record_body body)
 		run_note(state->run, "%.*s", length, body.rest.data);
 }
 
-static void keep_phase_record(struct trace_state *state, struct record record)
+/* For a record that can be decoded only when the processes are final. */
+static struct raw_record keep(struct trace_state *state, struct record record)
 {
-	VECTOR_PUSH(&state->phase_records,
-	            (struct raw_record){
-			    arena_copy(&state->arena, record.body, record.size),
-			    (uint32_t)record.size, (uint8_t)record.kind });
+	return (struct raw_record){
+		arena_copy(&state->arena, record.body, record.size),
+		(uint32_t)record.size, (uint8_t)record.kind
+	};
 }
 
 static const struct collector {
@@ -342,7 +344,9 @@ bool collect_record(struct trace_state *state, struct record record)
 				bytes_after(bytes, collector.fixed_size) });
 	else if (record.kind >= PT_FIRST_PHASE_KIND &&
 	         record.kind <= PT_LAST_PHASE_KIND)
-		keep_phase_record(state, record);
+		VECTOR_PUSH(&state->phase_records, keep(state, record));
+	else if (is_graph_record(record.kind))
+		VECTOR_PUSH(&state->graph_records, keep(state, record));
 	else
 		return true;
 

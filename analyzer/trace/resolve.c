@@ -1,5 +1,6 @@
 /* Pass 3: turns the tree of images into a finished run. */
 
+#include "trace/graph_records.h"
 #include "trace/machine.h"
 #include "trace/measurements.h"
 #include "trace/order.h"
@@ -113,7 +114,7 @@ static void count_from_start(struct run *run)
 		sample->time_ns = MAX(sample->time_ns - zero, 0);
 }
 
-static void load_phase_records(struct trace_state *state)
+static void load_kept_records(struct trace_state *state)
 {
 	struct trace_ids ids = { 0 };
 
@@ -127,10 +128,23 @@ static void load_phase_records(struct trace_state *state)
 		                     (uint64_t)lifetime->start_ns),
 		        lifetime->first);
 
-	phase_records_load(state->run, &ids, state->phase_records.items,
-	                   state->phase_records.count);
+	if (state->phase_records.count > 0)
+		phase_records_load(state->run, &ids, state->phase_records.items,
+		                   state->phase_records.count);
+	graph_records_load(state->run, &ids, state->graph_records.items,
+	                   state->graph_records.count);
 	map_release(&ids.images);
 	map_release(&ids.spawns);
+}
+
+static void keep_image_ids(struct trace_state *state)
+{
+	uint64_t *ids =
+		ARENA_NEW(&state->run->arena, uint64_t, state->images.count);
+
+	for (uint32_t index = 0; index < state->images.count; index++)
+		ids[index] = image_at(state, index)->id;
+	state->run->image_ids = ids;
 }
 
 void resolve_run(struct trace_state *state)
@@ -149,6 +163,7 @@ void resolve_run(struct trace_state *state)
 	else
 		describe_unlaunched(state);
 	count_from_start(run);
-	if (state->phase_records.count > 0)
-		load_phase_records(state);
+	keep_image_ids(state);
+	if (state->phase_records.count + state->graph_records.count > 0)
+		load_kept_records(state);
 }

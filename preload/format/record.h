@@ -41,6 +41,13 @@ enum pt_kind {
 	PT_WAIT_SAMPLES = 21,
 	PT_JOB_STOP = 22,
 
+	/* format/graph_records.h */
+	PT_TARGET = 11,
+	PT_JOB = 12,
+	PT_INPUTS = 23,
+	PT_METADATA = 24,
+	PT_TREE_READ = 25,
+
 	/* format/launch_records.h */
 	PT_RUN_BEGIN = 16,
 	PT_RUN_END = 17,

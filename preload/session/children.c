@@ -4,6 +4,7 @@
 #include "record/machine.h"
 #include "record/start.h"
 #include "session/identity.h"
+#include "session/make.h"
 #include "session/module_loader.h"
 #include "sys/clock.h"
 #include "sys/kernel.h"
@@ -131,6 +132,7 @@ void reap_record(const struct wait_call *call, int child, int status,
 	batch_start(&batch);
 	batch_open(&batch, &reap, sizeof reap);
 	batch_seal(&batch, PT_REAP);
+	batch_add_make_job(&batch, reap.stamp, child);
 	/* Our cgroup can tell whether this was the OOM killer. */
 	if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
 		batch_add_machine(&batch, reap.stamp);

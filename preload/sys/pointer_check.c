@@ -3,16 +3,6 @@
 #include "sys/readable.h"
 #include "sys/startup.h"
 
-#include <stdint.h>
-
-enum {
-	CACHED_PAGES = 8
-};
-
-struct readable_pages {
-	uintptr_t pages[CACHED_PAGES];
-};
-
 /* The vectors and strings that this image started with never go away. */
 static bool is_from_startup(const void *pointer)
 {
@@ -38,7 +28,14 @@ static bool page_is_readable(struct readable_pages *known, const void *pointer)
 	return true;
 }
 
-static bool string_is_readable(struct readable_pages *known, const char *text)
+bool object_is_readable(struct readable_pages *known, const void *object,
+                        size_t size)
+{
+	return page_is_readable(known, object) &&
+	       page_is_readable(known, (const char *)object + size - 1);
+}
+
+bool string_is_readable(struct readable_pages *known, const char *text)
 {
 	if (is_from_startup(text))
 		return true;

@@ -8,6 +8,7 @@
  * after the last step, so edges are first collected and then filtered.
  */
 
+#include "analysis/graph/slot_use.h"
 #include "analysis/graph/step_passes.h"
 #include "base/memory.h"
 #include "base/text.h"
@@ -206,21 +207,21 @@ static void add_listed_inputs(struct matcher *matcher, uint32_t step,
 static void match_step(struct matcher *matcher, uint32_t step)
 {
 	const struct run *run = matcher->run;
-	const struct process *head =
-		run_process(run, matcher->graph->nodes.items[step].process);
+	const struct node *node = &matcher->graph->nodes.items[step];
 	struct step_facts *facts = &matcher->facts[step];
 
 	file_refs_clear(&matcher->refs);
-	file_refs_add_step(&matcher->refs, run, head);
-	for (const struct process *process = head; process;
-	     process = walk_below(run, head, process)) {
-		facts->compiles |= process->role == ROLE_COMPILE;
-		facts->links |= process->role == ROLE_LINK;
-		if (matcher->hints)
-			add_listed_inputs(matcher, step, process);
+	FOR_EACH_LINE (head, matcher->graph, run, node) {
+		file_refs_add_step(&matcher->refs, run, head);
+		for (const struct process *process = head; process;
+		     process = walk_below(run, head, process)) {
+			facts->compiles |= process->role == ROLE_COMPILE;
+			facts->links |= process->role == ROLE_LINK;
+			if (matcher->hints)
+				add_listed_inputs(matcher, step, process);
+		}
 	}
 	facts->names_inputs = matcher->refs.names_inputs;
-	facts->names_output = matcher->refs.product.size > 0;
 	facts->writes_header = matcher->refs.writes_header;
 	match_refs(matcher, step);
 }
@@ -295,6 +296,19 @@ static void keep_credible(const struct matcher *matcher,
 	free(last_target);
 }
 
+/* A script's members run in sequence, whatever files they name. */
+static bool has_undeclared_jobs(const struct step_graph *graph)
+{
+	FOR_EACH (node, &graph->nodes) {
+		uint32_t group = group_entered(graph, node);
+
+		if (group != NONE && graph->groups.items[group].slots != NONE &&
+		    graph->job_of[node->process] == NONE)
+			return true;
+	}
+	return false;
+}
+
 struct file_dependencies find_file_dependencies(const struct step_graph *graph,
                                                 const struct run *run,
                                                 const struct hints *hints)
@@ -305,8 +319,7 @@ struct file_dependencies find_file_dependencies(const struct step_graph *graph,
 	struct matcher matcher = { graph, run, hints,
 		                   .facts = dependencies.facts };
 
-	/* With no build tool, everything runs in sequence anyway. */
-	if (graph->slots.count == 0)
+	if (!has_undeclared_jobs(graph))
 		return dependencies;
 
 	for (uint32_t node = 0; node < graph->nodes.count; node++) {

@@ -28,16 +28,19 @@ static const struct process *longest_with_unit(const struct run *run,
 struct step_name step_name_of(const struct run *run, const struct node *step,
                               struct file_refs *scratch)
 {
-	const struct process *head = run_process(run, step->process);
+	const struct process *head = run_process(run, step->main_line);
 	const struct process *command = step_command(run, step);
 	const struct process *worker =
 		head->first_child == NONE ? NULL : longest_with_unit(run, head);
+	const char *target = node_target_name(run, step);
 
 	/* A script that spends under a quarter compiling keeps its name. */
-	if (worker && 4 * process_wall_ns(worker) >= process_wall_ns(command))
+	if (!worker || 4 * process_wall_ns(worker) < process_wall_ns(command))
+		worker = command;
+	if (target && !(worker->unit && is_toolchain_role(worker->role)))
+		return (struct step_name){ target, worker->role };
+	if (worker->unit)
 		return (struct step_name){ worker->unit, worker->role };
-	if (command->unit)
-		return (struct step_name){ command->unit, command->role };
 	if (head->first_child == NONE && (!head->argv[0] || !head->argv[1]))
 		return (struct step_name){ head->tool, head->role };
 

@@ -2,7 +2,8 @@
  * Adds the graph's edges, in one sweep through the recorded starts and ends.
  *
  * In a script, each member depends on all that ended before it started. A job
- * of a build tool depends on the steps that wrote its input files, and then:
+ * of a build tool depends on what the tool declared. If we have no declaration,
+ * the job depends on the steps that wrote its input files, and then:
  * - If it started late although a job slot was free, the tool had nothing
  *   ready. So it depends on the job whose end woke the tool: the trigger.
  * - Otherwise we assume what is usual: see add_assumed().
@@ -10,6 +11,7 @@
 
 #include "analysis/graph/slot_use.h"
 #include "analysis/graph/step_passes.h"
+#include "analysis/graph/step_targets.h"
 #include "base/memory.h"
 
 /* A build tool may take this long to fill a slot, on a busy machine. */
@@ -36,8 +38,9 @@ struct group_state {
 	int64_t idle_ns;
 	size_t unconsumed_at_trigger;
 
-	uint32_t just_ended; /* if no member has started since */
-	uint32_t headers;    /* joins the unconsumed header generators */
+	const struct job *last_job; /* the latest to start, or NULL */
+	bool after_shell_call;
+	uint32_t headers; /* joins the unconsumed header generators */
 	bool past_probes;
 };
 
@@ -49,8 +52,10 @@ struct edge_sweep {
 	struct pool_state *slots;
 	struct group_state *groups;
 	struct slot_use use;
-	uint32_t current; /* the node that is starting */
-	int64_t ready_ns; /* when its edges so far let it start */
+	struct target_walk targets;
+	uint32_t *latest_part; /* by target: the last of its nodes to start */
+	uint32_t current;      /* the node that is starting */
+	int64_t ready_ns;      /* when its edges so far let it start */
 };
 
 static struct node *node_at(const struct edge_sweep *sweep, uint32_t index)
@@ -68,41 +73,13 @@ static void depend(struct edge_sweep *sweep, uint32_t on, enum reason reason)
 	                                     edge_span_ns(sweep->graph, &edge));
 }
 
-/*
- * Returns a node that finishes when `nodes` and `also` (or NONE) all have. With
- * it, N steps that wait for M others need N + M edges, not N * M.
- */
-static uint32_t join(struct edge_sweep *sweep, const uint32_t *nodes,
-                     size_t count, uint32_t also)
-{
-	struct step_graph *graph = sweep->graph;
-	uint32_t index = (uint32_t)graph->nodes.count;
-	struct node node = { INT64_MIN, .process = NONE, .kind = NODE_JOIN };
-
-	if (count == 0)
-		return also;
-	if (count == 1 && (also == NONE || also == nodes[0]))
-		return nodes[0];
-	for (size_t i = 0; i < count + (also != NONE); i++) {
-		uint32_t from = i < count ? nodes[i] : also;
-
-		VECTOR_PUSH(&graph->edges,
-		            (struct edge){ from, index, REASON_ORDER });
-		node.start_ns =
-			MAX(node.start_ns, node_at(sweep, from)->end_ns);
-	}
-	node.end_ns = node.start_ns;
-	VECTOR_PUSH(&graph->nodes, node);
-	return index;
-}
-
 /* Removes the first `count` unconsumed members and joins them with `also`. */
 static uint32_t join_unconsumed(struct edge_sweep *sweep,
                                 struct group_state *group, size_t count,
                                 uint32_t also)
 {
 	uint32_t *unconsumed = group->unconsumed.items;
-	uint32_t joined = join(sweep, unconsumed, count, also);
+	uint32_t joined = join_nodes(sweep->graph, unconsumed, count, also);
 
 	group->unconsumed.count -= count;
 	for (size_t i = 0; count > 0 && i < group->unconsumed.count; i++)
@@ -140,8 +117,10 @@ static bool add_file_edges(struct edge_sweep *sweep, uint32_t launcher)
 		const struct edge *edge =
 			&files->edges.items[sweep->next_file_edge];
 
-		if (edge->to != sweep->current)
+		if (edge->to > sweep->current)
 			break;
+		if (edge->to < sweep->current)
+			continue;
 		depend(sweep, edge->from, edge->reason);
 		sibling |=
 			node_launcher(sweep->graph,
@@ -171,27 +150,11 @@ static bool add_observed(struct edge_sweep *sweep, struct group_state *group,
 }
 
 /*
- * make starts a process for each recipe line. A short step that only writes a
- * file, like `touch $@`, probably ends the recipe of the step before it.
- */
-static bool ends_recipe(const struct edge_sweep *sweep, uint32_t before)
-{
-	const struct step_facts *facts = sweep->files->facts;
-	const struct node *node = node_at(sweep, sweep->current);
-
-	return before != NONE && !facts[before].names_output &&
-	       facts[sweep->current].names_output &&
-	       !facts[sweep->current].names_inputs &&
-	       4 * node_wall_ns(node) < node_wall_ns(node_at(sweep, before));
-}
-
-/*
  * Guesses that a link with unknown inputs needs every unconsumed step, and that
- * a compile or a nested build needs the headers generated so far. Returns
- * whether it added an edge.
+ * a compile or a nested build needs the headers generated so far.
  */
-static bool add_assumed(struct edge_sweep *sweep, struct group_state *group,
-                        const struct scheduler *scheduler, bool reads_sibling)
+static void add_assumed(struct edge_sweep *sweep, struct group_state *group,
+                        bool reads_sibling)
 {
 	struct step_facts facts = sweep->files->facts[sweep->current];
 	bool opens = node_at(sweep, sweep->current)->kind == NODE_OPEN;
@@ -203,12 +166,8 @@ static bool add_assumed(struct edge_sweep *sweep, struct group_state *group,
 		                         NONE);
 	else if (opens || (facts.compiles && !facts.lists_inputs))
 		needed = group->headers;
-	else if (scheduler->line_by_line &&
-	         ends_recipe(sweep, group->just_ended))
-		needed = group->just_ended;
 	if (needed != NONE)
 		depend(sweep, needed, REASON_ASSUMED);
-	return needed != NONE;
 }
 
 /*
@@ -226,35 +185,100 @@ static bool is_in_sequence(struct edge_sweep *sweep, struct group_state *group)
 	return true;
 }
 
-static void start_job(struct edge_sweep *sweep, uint32_t launcher,
-                      uint32_t slots)
+static void set_declared(struct edge_sweep *sweep, bool declared)
 {
-	struct step_graph *graph = sweep->graph;
+	node_at(sweep, sweep->current)->declared = declared;
+	sweep->graph->unknown_dependencies += !declared;
+}
+
+static void infer_dependencies(struct edge_sweep *sweep, uint32_t launcher)
+{
 	struct group_state *group = &sweep->groups[launcher];
-	struct pool_state *state = &sweep->slots[slots];
 	bool reads_sibling = add_file_edges(sweep, launcher);
 	bool in_sequence = is_in_sequence(sweep, group);
+	/* cargo passes each dependency on the command line. */
+	bool complete = sweep->graph->groups.items[launcher].scheduler->crates;
 
 	if (in_sequence)
 		advance_barrier(sweep, group);
 	if (in_sequence || !reads_sibling)
 		depend(sweep, group->barrier, REASON_ORDER);
+	if (!complete && !add_observed(sweep, group, reads_sibling))
+		add_assumed(sweep, group, reads_sibling);
+	set_declared(sweep, complete);
+}
 
-	const struct scheduler *scheduler = graph->slots.items[slots].scheduler;
-	bool observed =
-		!scheduler->crates && add_observed(sweep, group, reads_sibling);
-	bool assumed = !observed &&
-	               add_assumed(sweep, group, scheduler, reads_sibling);
-	const struct node *node = node_at(sweep, sweep->current);
+/*
+ * A tool works in stages: it reads its build files and runs their $(shell ...)
+ * calls, updates those files, may restart, and only then runs the other jobs.
+ */
+static bool starts_stage(const struct edge_sweep *sweep,
+                         const struct group_state *group, const struct job *job)
+{
+	const struct job *last = group->last_job;
 
-	if (!observed && !assumed && !reads_sibling &&
-	    !sweep->files->facts[sweep->current].names_inputs &&
-	    state->event_ns - sweep->ready_ns > REACTION_NS)
-		graph->unknown_dependencies++;
+	return last &&
+	       (group->after_shell_call || last->prepares != job->prepares ||
+	        run_process(sweep->run, last->process)->parent !=
+	                run_process(sweep->run, job->process)->parent);
+}
+
+/* Every job of the new stage waits while the tool reads its build files. */
+static void start_stage(struct edge_sweep *sweep, struct group_state *group)
+{
+	int64_t start_ns = node_at(sweep, sweep->current)->start_ns;
+
+	advance_barrier(sweep, group);
+
+	uint32_t stage = add_join(sweep->graph, start_ns);
+	node_at(sweep, stage)->group = group - sweep->groups;
+	node_at(sweep, stage)->launch_ns =
+		MAX(0, start_ns - node_at(sweep, group->barrier)->end_ns);
+	VECTOR_PUSH(&sweep->graph->edges,
+	            (struct edge){ group->barrier, stage, REASON_ORDER });
+	group->barrier = stage;
+}
+
+static void add_declared(struct edge_sweep *sweep, struct group_state *group,
+                         const struct job *job)
+{
+	struct node node = *node_at(sweep, sweep->current);
+
+	if (job->serial || node.target == NONE)
+		advance_barrier(sweep, group);
+	else if (starts_stage(sweep, group, job))
+		start_stage(sweep, group);
+	depend(sweep, group->barrier, REASON_ORDER);
+	group->last_job = job;
+	group->after_shell_call = node.target == NONE;
+	set_declared(sweep, true);
+	if (node.target == NONE)
+		return;
+
+	if (node.continues) {
+		depend(sweep, sweep->latest_part[node.target], REASON_ORDER);
+	} else {
+		find_prerequisite_nodes(&sweep->targets, sweep->current);
+		FOR_EACH (needed, &sweep->targets.found)
+			depend(sweep, *needed, REASON_DECLARED);
+	}
+	sweep->latest_part[node.target] = sweep->current;
+}
+
+static void start_job(struct edge_sweep *sweep, uint32_t launcher,
+                      uint32_t slots)
+{
+	struct pool_state *state = &sweep->slots[slots];
+	struct node node = *node_at(sweep, sweep->current);
+	const struct job *job = node_job(sweep->graph, sweep->run, &node);
+
+	if (job)
+		add_declared(sweep, &sweep->groups[launcher], job);
+	else
+		infer_dependencies(sweep, launcher);
 	sweep->ready_ns = MAX(sweep->ready_ns, state->event_ns);
-	state->event_ns = node->start_ns;
+	state->event_ns = node.start_ns;
 	state->idle = false;
-	group->just_ended = NONE;
 }
 
 static void start_member(struct edge_sweep *sweep, uint32_t launcher)
@@ -268,6 +292,9 @@ static void start_member(struct edge_sweep *sweep, uint32_t launcher)
 		add_file_edges(sweep, launcher);
 		advance_barrier(sweep, group);
 		depend(sweep, group->barrier, REASON_ORDER);
+		/* Without a build tool, `a & b & wait` is the build. */
+		set_declared(sweep, sweep->graph->slots.count > 0 ||
+		                            sweep->use.running[launcher] == 0);
 	}
 	slot_take(&sweep->use, launcher);
 }
@@ -287,13 +314,14 @@ static void on_start(struct edge_sweep *sweep, uint32_t index)
 	uint32_t launcher = group_entered(sweep->graph, &node);
 
 	sweep->current = index;
+	if (node.target != NONE && node.kind == NODE_CLOSE)
+		sweep->latest_part[node.target] = index;
 	sweep->ready_ns = INT64_MIN;
 	if (node.kind == NODE_OPEN)
 		sweep->groups[node.group] = (struct group_state){
 			.barrier = index,
 			.trigger = NONE,
 			.idle_ns = INT64_MIN,
-			.just_ended = NONE,
 			.headers = NONE,
 		};
 	if (node.kind == NODE_CLOSE)
@@ -334,8 +362,8 @@ static void end_job(struct edge_sweep *sweep, uint32_t index, uint32_t launcher,
 	struct step_facts facts = sweep->files->facts[index];
 
 	detect_idle(sweep, slots, node_at(sweep, index));
-	group->just_ended = index;
-	if (!facts.consumed)
+	/* A declared graph need not agree with what the files suggest. */
+	if (!facts.consumed || sweep->run->jobs.count > 0)
 		VECTOR_PUSH(&group->unconsumed, index);
 	if (state->idle || state->idle_ns > group->idle_ns) {
 		group->trigger = index;
@@ -343,7 +371,8 @@ static void end_job(struct edge_sweep *sweep, uint32_t index, uint32_t launcher,
 		group->unconsumed_at_trigger = group->unconsumed.count;
 	}
 	if (facts.writes_header && !facts.consumed)
-		group->headers = join(sweep, &index, 1, group->headers);
+		group->headers =
+			join_nodes(sweep->graph, &index, 1, group->headers);
 }
 
 static void on_end(struct edge_sweep *sweep, uint32_t index)
@@ -374,6 +403,8 @@ void connect_steps(struct step_graph *graph, const struct run *run,
 		.run = run,
 		.files = files,
 		.use = slot_use_new(graph),
+		.targets = target_walk_new(graph, run),
+		.latest_part = ALLOCATE(uint32_t, run->targets.count),
 		.slots = ALLOCATE(struct pool_state, graph->slots.count),
 		.groups = ALLOCATE(struct group_state, graph->groups.count),
 	};
@@ -390,6 +421,8 @@ void connect_steps(struct step_graph *graph, const struct run *run,
 	}
 	sweep_nodes(graph, visit, &sweep);
 	slot_use_release(&sweep.use);
+	target_walk_release(&sweep.targets);
+	free(sweep.latest_part);
 
 	for (size_t i = 0; i < graph->groups.count; i++)
 		VECTOR_RELEASE(&sweep.groups[i].unconsumed);

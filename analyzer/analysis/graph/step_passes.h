@@ -11,7 +11,6 @@ struct step_facts {
 	bool lists_inputs : 1; /* all of them, in a dependency file */
 	bool compiles : 1;
 	bool links : 1;
-	bool names_output : 1;
 	bool writes_header : 1;
 	bool consumed : 1; /* a member of its group reads its output */
 };
@@ -21,8 +20,11 @@ struct file_dependencies {
 	struct step_facts *facts;  /* by node */
 };
 
-/* Fills in the groups, their slots, `node_of` and all nodes except joins. */
+/* Fills in the groups, their slots, the indexes and all nodes except joins. */
 void find_steps(struct step_graph *graph, const struct run *run);
+
+/* Fills in `pool_of` and `pool_depths`. */
+void find_job_pools(struct step_graph *graph, const struct run *run);
 
 /* Raises each job limit to the most jobs that were seen running at once. */
 void raise_job_limits(struct step_graph *graph);
@@ -36,6 +38,16 @@ struct file_dependencies find_file_dependencies(const struct step_graph *graph,
 void find_metadata(struct step_graph *graph, const struct run *run,
                    const struct hints *hints,
                    const struct file_dependencies *files);
+
+/* Adds a join with no edges, and returns it. */
+uint32_t add_join(struct step_graph *graph, int64_t time_ns);
+
+/*
+ * Returns a node that finishes when `nodes` and `also` (or NONE) all have. With
+ * it, N steps that wait for M others need N + M edges, not N * M.
+ */
+uint32_t join_nodes(struct step_graph *graph, const uint32_t *nodes,
+                    size_t count, uint32_t also);
 
 /* Fills in the edges and `launch_ns`, from `files` and the recorded times. */
 void connect_steps(struct step_graph *graph, const struct run *run,

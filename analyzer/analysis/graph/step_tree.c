@@ -1,9 +1,11 @@
 /*
  * Divides the process tree into groups and steps, from the roots down. A
  * process becomes a group if it is a build tool or leads to one. Any other
- * child of a group becomes one step, together with all its descendants.
+ * child of a group becomes one step, together with all its descendants, unless
+ * it is a further line of a recipe.
  */
 
+#include "analysis/graph/recipes.h"
 #include "analysis/graph/step_passes.h"
 #include "base/memory.h"
 #include "base/sort.h"
@@ -13,6 +15,7 @@ struct tree_split {
 	struct step_graph *graph;
 	const struct run *run;
 	bool *leads_to_jobs; /* by process */
+	struct recipes recipes;
 };
 
 /* The group that a process is being added to. */
@@ -118,6 +121,23 @@ static bool children_overlap(const struct run *run,
 	return false;
 }
 
+static bool knows_fifo_jobserver(const struct tree_split *split,
+                                 const struct process *tool)
+{
+	uint32_t job = split->graph->job_of[tool->first_child];
+
+	return job != NONE && split->run->jobs.items[job].knows_fifo;
+}
+
+/* make -j1 starts no jobserver, so a ninja below it keeps its own limit. */
+static bool joins_jobserver(const struct scheduler *scheduler, bool knows_fifo,
+                            const struct slot_pool *outer)
+{
+	return scheduler->jobserver
+	               ? outer->scheduler->jobserver
+	               : knows_fifo && outer->has_fifo && outer->limit > 1;
+}
+
 /*
  * Returns the slot pool that `image` runs its jobs in, or NONE for a script. A
  * limit that is too low is corrected later, by raise_job_limits().
@@ -136,11 +156,13 @@ static uint32_t slots_for(struct tree_split *split, const struct process *image,
 	uint32_t asked = scheduler ? scheduler_jobs(scheduler, image) : 0;
 	if (!scheduler)
 		scheduler = &unknown_scheduler;
-	if (!asked && outer != NONE && scheduler->jobserver &&
-	    graph->slots.items[outer].scheduler->jobserver)
+	bool knows_fifo = knows_fifo_jobserver(split, image);
+	if (!asked && outer != NONE &&
+	    joins_jobserver(scheduler, knows_fifo, &graph->slots.items[outer]))
 		return outer;
 
 	struct slot_pool slots = { MAX(asked, 1), asked == 1 && outer != NONE,
+		                   knows_fifo && scheduler->jobserver,
 		                   scheduler };
 	if (!asked && scheduler->beyond_cores && run->cores > 0)
 		slots.limit = (uint32_t)run->cores +
@@ -185,6 +207,18 @@ static void close_group(struct step_graph *graph, uint32_t group,
 	graph->groups.items[group].close = add_node(graph, close);
 }
 
+/* make execs itself after it has remade a makefile. It stays one group. */
+static const struct process *restart_of(const struct run *run,
+                                        const struct process *image)
+{
+	const struct process *next = run_process(run, image->successor);
+
+	return next && scheduler_of(image) &&
+	                       scheduler_of(next) == scheduler_of(image)
+	               ? next
+	               : NULL;
+}
+
 static void add_member(struct tree_split *split, const struct process *head,
                        struct membership member_of,
                        struct member_times *members);
@@ -200,6 +234,7 @@ static void add_group(struct tree_split *split, struct node whole,
 		.process = process_id(run, image),
 		.parent = outer.group,
 		.slots = slots_for(split, image, outer.slots),
+		.scheduler = scheduler_of(image) ?: &unknown_scheduler,
 		.depth = split->graph->groups.items[outer.group].depth + 1,
 	};
 	struct membership member_of = {
@@ -211,8 +246,12 @@ static void add_group(struct tree_split *split, struct node whole,
 	};
 	struct member_times members = { INT64_MAX, INT64_MIN };
 
-	FOR_EACH_CHILD (child, run, image)
-		add_member(split, child, member_of, &members);
+	for (; image; image = restart_of(run, image)) {
+		FOR_EACH_CHILD (child, run, image) {
+			if (child != restart_of(run, image))
+				add_member(split, child, member_of, &members);
+		}
+	}
 	close_group(split->graph, member_of.group, members);
 }
 
@@ -227,6 +266,7 @@ static void add_member(struct tree_split *split, const struct process *head,
 	struct node node = {
 		.start_ns = MAX(head->start_ns, open->start_ns),
 		.process = process_id(split->run, head),
+		.main_line = process_id(split->run, head),
 		.group = member_of.group,
 	};
 
@@ -235,7 +275,10 @@ static void add_member(struct tree_split *split, const struct process *head,
 	members->last_ns =
 		MAX(members->last_ns,
 	            node.end_ns <= open->end_ns ? node.end_ns : node.start_ns);
-	if (is_group(split, head, member_of)) {
+	node.kind = is_group(split, head, member_of) ? NODE_OPEN : NODE_STEP;
+	if (add_to_recipe(&split->recipes, &node))
+		return;
+	if (node.kind == NODE_OPEN) {
 		add_group(split, node, member_of);
 	} else {
 		add_node(graph, node);
@@ -248,8 +291,10 @@ static void add_roots(struct tree_split *split)
 {
 	const struct run *run = split->run;
 	struct step_graph *graph = split->graph;
-	struct node whole = { INT64_MAX, INT64_MIN, .process = NONE };
-	struct group group = { NONE, NONE, .slots = NONE };
+	struct node whole = { INT64_MAX, INT64_MIN, .process = NONE,
+		              .main_line = NONE, .target = NONE };
+	struct group group = { NONE, NONE, .slots = NONE,
+		               .scheduler = &unknown_scheduler };
 	size_t roots = 0;
 
 	FOR_EACH (root, &run->processes) {
@@ -264,7 +309,8 @@ static void add_roots(struct tree_split *split)
 	}
 	if (group.slots != NONE)
 		VECTOR_PUSH(&graph->slots,
-		            (struct slot_pool){ 1, false, &unknown_scheduler });
+		            (struct slot_pool){
+				    1, .scheduler = &unknown_scheduler });
 
 	struct membership member_of = { open_group(graph, group, whole),
 		                        group.slots, roots == 1 };
@@ -308,8 +354,9 @@ static void index_nodes(struct step_graph *graph, const struct run *run)
 			graph->groups.items[node->group].open = i;
 		if (node->kind == NODE_CLOSE)
 			graph->groups.items[node->group].close = i;
-		else if (node->process != NONE)
-			node_of[node->process] = i;
+		else
+			FOR_EACH_LINE (line, graph, run, node)
+				node_of[process_id(run, line)] = i;
 	}
 
 	/* Node 0 opens the whole run, and has no process. */
@@ -322,10 +369,12 @@ static void index_nodes(struct step_graph *graph, const struct run *run)
 
 void find_steps(struct step_graph *graph, const struct run *run)
 {
-	struct tree_split split = { graph, run, mark_job_ancestors(run) };
+	struct tree_split split = { graph, run, mark_job_ancestors(run),
+		                    recipes_new(graph, run) };
 
 	add_roots(&split);
 	free(split.leads_to_jobs);
+	recipes_release(&split.recipes);
 	sort_nodes(graph);
 	index_nodes(graph, run);
 }

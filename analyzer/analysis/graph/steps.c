@@ -10,6 +10,7 @@ struct step_graph step_graph_of(const struct run *run,
 		return graph;
 
 	find_steps(&graph, run);
+	find_job_pools(&graph, run);
 	raise_job_limits(&graph);
 	struct file_dependencies files =
 		find_file_dependencies(&graph, run, hints);
@@ -28,8 +29,45 @@ void step_graph_release(struct step_graph *graph)
 	VECTOR_RELEASE(&graph->groups);
 	VECTOR_RELEASE(&graph->slots);
 	free(graph->node_of);
+	free(graph->next_line);
+	free(graph->job_of);
+	free(graph->pool_of);
+	VECTOR_RELEASE(&graph->pool_depths);
 	free(graph->crates);
 	*graph = (struct step_graph){ 0 };
+}
+
+uint32_t add_join(struct step_graph *graph, int64_t time_ns)
+{
+	VECTOR_PUSH(&graph->nodes, (struct node){
+					   .start_ns = time_ns,
+					   .end_ns = time_ns,
+					   .process = NONE,
+					   .main_line = NONE,
+					   .target = NONE,
+					   .kind = NODE_JOIN,
+				   });
+	return (uint32_t)graph->nodes.count - 1;
+}
+
+uint32_t join_nodes(struct step_graph *graph, const uint32_t *nodes,
+                    size_t count, uint32_t also)
+{
+	uint32_t index = (uint32_t)graph->nodes.count;
+	int64_t end_ns = INT64_MIN;
+
+	if (count == 0)
+		return also;
+	if (count == 1 && (also == NONE || also == nodes[0]))
+		return nodes[0];
+	for (size_t i = 0; i < count + (also != NONE); i++) {
+		uint32_t from = i < count ? nodes[i] : also;
+
+		VECTOR_PUSH(&graph->edges,
+		            (struct edge){ from, index, REASON_ORDER });
+		end_ns = MAX(end_ns, graph->nodes.items[from].end_ns);
+	}
+	return add_join(graph, end_ns);
 }
 
 void find_ready_times(const struct step_graph *graph, int64_t *ready_ns)
@@ -65,7 +103,7 @@ void sweep_nodes(const struct step_graph *graph, node_visitor *visit,
 const struct process *step_command(const struct run *run,
                                    const struct node *step)
 {
-	const struct process *command = run_process(run, step->process);
+	const struct process *command = run_process(run, step->main_line);
 
 	while (command->role == ROLE_SHELL || command->successor != NONE) {
 		const struct process *only =

@@ -3,8 +3,9 @@
 
 /*
  * A build as a dependency graph. A step is one job of a build tool, such as one
- * compile. A group is a process that launches steps: make, or a shell that
- * leads to make. A group's members are its steps and its nested groups.
+ * compile, or all the lines of one make recipe. A group is a process that
+ * launches steps: make, or a shell that leads to make. A group's members are
+ * its steps and its nested groups.
  */
 
 #include "model/classify/schedulers.h"
@@ -29,8 +30,15 @@ struct node {
 	/* The time that its launcher took to start it once it was ready. */
 	int64_t launch_ns;
 	uint32_t process;    /* first of its exec chain; NONE for a join */
-	uint32_t group : 30; /* its group, or the one it opens or closes */
+	uint32_t main_line;  /* the same, for the longest line of a recipe */
+	uint32_t target;     /* in the run's `targets`, or NONE */
+	uint32_t group : 28; /* its group, or the one it opens or closes */
 	uint32_t kind : 2;   /* an enum node_kind */
+	/* None of the edges into it is inferred. */
+	uint32_t declared : 1;
+	/* It is not its target's first node: a line that runs make splits it.
+	 */
+	uint32_t continues : 1;
 };
 
 struct group {
@@ -41,6 +49,7 @@ struct group {
 	/* Index in `slots`. NONE if it runs members in sequence, like sh. */
 	uint32_t slots;
 	uint32_t depth;
+	const struct scheduler *scheduler; /* never NULL */
 };
 
 /*
@@ -51,12 +60,15 @@ struct group {
 struct slot_pool {
 	uint32_t limit; /* NONE if unlimited */
 	bool pinned;    /* a nested tool that was given -j1 */
-	const struct scheduler *scheduler; /* never NULL */
+	bool has_fifo;  /* make 4.4 also offers its slots to ninja 1.13 */
+	const struct scheduler
+		*scheduler; /* of the outermost tool; never NULL */
 };
 
 /* Why one node depends on another. */
 enum reason {
 	REASON_ORDER,    /* a shell or driver runs them in that order */
+	REASON_DECLARED, /* the build tool lists it as a prerequisite */
 	REASON_FILE,     /* it names a file that the other wrote */
 	REASON_METADATA, /* it needs only the other's crate metadata */
 	REASON_OBSERVED, /* it waited for the other while a job slot was free */
@@ -84,10 +96,19 @@ struct step_graph {
 
 	/* For each process: its step, or else the node that opens its group. */
 	uint32_t *node_of;
+	/* By process, for a line of a step: the next line, or NONE. */
+	uint32_t *next_line;
+	/* By process: its index in the run's `jobs`, or NONE. */
+	uint32_t *job_of;
+	/* By node, joins excepted: its index in `pool_depths`, or NONE. May be
+	 * NULL. */
+	uint32_t *pool_of;
+	/* How many jobs each of ninja's pools may run at once. */
+	VECTOR(uint32_t) pool_depths;
 	struct crate_timing *crates; /* by node; NULL if there are none */
 
 	size_t steps;
-	/* Steps that started late with no sign of what they waited for. */
+	/* Members of build tools that are not `declared`. */
 	size_t unknown_dependencies;
 	/* Crates whose time to metadata is an estimate. */
 	size_t guessed_metadata;
@@ -108,9 +129,41 @@ typedef void node_visitor(void *context, uint32_t node, bool starts);
 void sweep_nodes(const struct step_graph *graph, node_visitor *visit,
                  void *context);
 
-/* The process that a step runs, inside any shells that only wrap it. */
+/* The process that a step's main line runs, inside any shells that only wrap
+ * it. */
 const struct process *step_command(const struct run *run,
                                    const struct node *step);
+
+/* The build tool's name for a node, or NULL. */
+static inline const char *node_target_name(const struct run *run,
+                                           const struct node *node)
+{
+	return node->target == NONE ? NULL
+	                            : run->targets.items[node->target].name;
+}
+
+/* What the build tool recorded about a step or a NODE_OPEN, or NULL. */
+static inline const struct job *node_job(const struct step_graph *graph,
+                                         const struct run *run,
+                                         const struct node *node)
+{
+	uint32_t job =
+		node->process == NONE ? NONE : graph->job_of[node->process];
+
+	return job == NONE ? NULL : &run->jobs.items[job];
+}
+
+/* Loops over the first process of each line of a step. */
+#define FOR_EACH_LINE(line, graph, run, step)                                  \
+	for (const struct process *line = run_process(run, (step)->process);   \
+	     line; line = run_process(                                         \
+			   run, (graph)->next_line[process_id(run, line)]))
+
+/* Whether no dependency in the graph is inferred. */
+static inline bool graph_is_exact(const struct step_graph *graph)
+{
+	return graph->steps > 0 && graph->unknown_dependencies == 0;
+}
 
 /* A step's group, or the parent of the group that a node opens or closes. */
 static inline uint32_t node_launcher(const struct step_graph *graph,

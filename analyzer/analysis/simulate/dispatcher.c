@@ -2,7 +2,8 @@
  * Each group has a queue of ready jobs. Most tools start them by priority. make
  * walks its targets in passes, so a job that becomes ready behind make's
  * position waits for the next pass. A group's first job needs no spare slot.
- * For further jobs, the groups that share a slot pool take turns.
+ * For further jobs, the groups that share a slot pool take turns. A job of a
+ * ninja pool joins its queue only when that pool has room.
  */
 
 #include "analysis/simulate/dispatcher.h"
@@ -19,6 +20,11 @@ struct ready_queue {
 	bool waiting;      /* for a spare slot */
 };
 
+struct pool_queue {
+	struct heap delayed; /* by priority */
+	uint32_t admitted;
+};
+
 typedef VECTOR(uint32_t) index_stack;
 
 struct dispatcher {
@@ -29,6 +35,7 @@ struct dispatcher {
 	struct slot_use use;
 	struct ready_queue *queues; /* by group */
 	struct heap *waiters; /* by slot pool: groups, oldest ticket first */
+	struct pool_queue *job_pools;
 	int64_t tickets;
 	index_stack changed_groups, changed_pools;
 };
@@ -45,6 +52,8 @@ struct dispatcher *dispatcher_new(const struct step_graph *graph, uint32_t jobs)
 		.use = slot_use_new(graph),
 		.queues = ALLOCATE(struct ready_queue, graph->groups.count),
 		.waiters = ALLOCATE(struct heap, graph->slots.count),
+		.job_pools =
+			ALLOCATE(struct pool_queue, graph->pool_depths.count),
 	};
 	return dispatcher;
 }
@@ -55,40 +64,79 @@ void dispatcher_free(struct dispatcher *dispatcher)
 		VECTOR_RELEASE(&dispatcher->queues[i].ready);
 	for (size_t i = 0; i < dispatcher->graph->slots.count; i++)
 		VECTOR_RELEASE(&dispatcher->waiters[i]);
+	for (size_t i = 0; i < dispatcher->graph->pool_depths.count; i++)
+		VECTOR_RELEASE(&dispatcher->job_pools[i].delayed);
 	VECTOR_RELEASE(&dispatcher->changed_groups);
 	VECTOR_RELEASE(&dispatcher->changed_pools);
 	slot_use_release(&dispatcher->use);
 	free(dispatcher->priorities);
 	free(dispatcher->queues);
 	free(dispatcher->waiters);
+	free(dispatcher->job_pools);
 	free(dispatcher);
 }
 
 static bool goes_in_passes(const struct step_graph *graph, uint32_t group)
 {
-	uint32_t slots = graph->groups.items[group].slots;
-
-	return slots != NONE && graph->slots.items[slots].scheduler->in_passes;
+	return graph->groups.items[group].scheduler->in_passes;
 }
 
-void dispatcher_offer(struct dispatcher *dispatcher, uint32_t node)
+static void enqueue(struct dispatcher *dispatcher, uint32_t node)
 {
 	const struct step_graph *graph = dispatcher->graph;
 	uint32_t group = node_launcher(graph, &graph->nodes.items[node]);
 	struct ready_queue *queue = &dispatcher->queues[group];
+	int64_t rank = goes_in_passes(graph, group)
+	                       ? queue->pass + (node < queue->position)
+	                       : dispatcher->priorities[node];
 
-	heap_push(&queue->ready,
-	          goes_in_passes(graph, group)
-	                  ? queue->pass + (node < queue->position)
-	                  : dispatcher->priorities[node],
+	/* A recipe keeps its slot from line to line. */
+	heap_push(&queue->ready, graph->nodes.items[node].continues ? -1 : rank,
 	          node);
 	VECTOR_PUSH(&dispatcher->changed_groups, group);
 }
 
-void dispatcher_return(struct dispatcher *dispatcher, uint32_t group)
+static uint32_t job_pool_of(const struct step_graph *graph, uint32_t node)
 {
+	return graph->pool_of ? graph->pool_of[node] : NONE;
+}
+
+static void admit(struct dispatcher *dispatcher, uint32_t pool)
+{
+	struct pool_queue *queue = &dispatcher->job_pools[pool];
+
+	if (queue->delayed.count > 0 &&
+	    queue->admitted < dispatcher->graph->pool_depths.items[pool]) {
+		queue->admitted++;
+		enqueue(dispatcher, heap_pop(&queue->delayed).index);
+	}
+}
+
+void dispatcher_offer(struct dispatcher *dispatcher, uint32_t node)
+{
+	uint32_t pool = job_pool_of(dispatcher->graph, node);
+
+	if (pool == NONE) {
+		enqueue(dispatcher, node);
+		return;
+	}
+	heap_push(&dispatcher->job_pools[pool].delayed,
+	          dispatcher->priorities[node], node);
+	admit(dispatcher, pool);
+}
+
+void dispatcher_return(struct dispatcher *dispatcher, uint32_t node)
+{
+	const struct step_graph *graph = dispatcher->graph;
+	uint32_t group = node_launcher(graph, &graph->nodes.items[node]);
+	uint32_t pool = job_pool_of(graph, node);
+
 	slot_return(&dispatcher->use, group);
 	VECTOR_PUSH(&dispatcher->changed_groups, group);
+	if (pool != NONE) {
+		dispatcher->job_pools[pool].admitted--;
+		admit(dispatcher, pool);
+	}
 }
 
 /* make picks its next job first, and then waits for a slot to run it in. */

@@ -15,8 +15,8 @@ void dispatcher_free(struct dispatcher *dispatcher);
 /* Queues a step or a NODE_OPEN whose dependencies are all met. */
 void dispatcher_offer(struct dispatcher *dispatcher, uint32_t node);
 
-/* A member of `group` has ended. */
-void dispatcher_return(struct dispatcher *dispatcher, uint32_t group);
+/* A step or a NODE_CLOSE has ended, and with it a member of its launcher. */
+void dispatcher_return(struct dispatcher *dispatcher, uint32_t node);
 
 /* Gives a slot to a node and returns it, or NONE if none can start. */
 uint32_t dispatcher_next(struct dispatcher *dispatcher);

@@ -38,6 +38,25 @@ struct simulation {
 	bool done;
 };
 
+static bool is_removed(const struct simulation *sim, uint32_t edge)
+{
+	const bool *removed = sim->conditions.variation.edge_removed;
+
+	return removed && removed[edge];
+}
+
+static struct task task_of(const struct simulation *sim, uint32_t index)
+{
+	const double *factor = sim->conditions.variation.time_factor;
+	struct task task = sim->workload->tasks[index];
+
+	if (factor) {
+		task.wall_ns = (int64_t)((double)task.wall_ns * factor[index]);
+		task.cpu_ns = (int64_t)((double)task.cpu_ns * factor[index]);
+	}
+	return task;
+}
+
 static void index_edges(struct simulation *sim)
 {
 	const struct step_graph *graph = sim->graph;
@@ -47,9 +66,11 @@ static void index_edges(struct simulation *sim)
 		nodes[i].first_edge = NONE;
 	for (uint32_t i = (uint32_t)graph->edges.count; i-- > 0;) {
 		const struct edge *edge = &graph->edges.items[i];
+		/* A removed edge is met as soon as the run has opened. */
+		uint32_t from = is_removed(sim, i) ? 0 : edge->from;
 
-		sim->next_edge[i] = nodes[edge->from].first_edge;
-		nodes[edge->from].first_edge = i;
+		sim->next_edge[i] = nodes[from].first_edge;
+		nodes[from].first_edge = i;
 		nodes[edge->to].unmet++;
 	}
 }
@@ -70,11 +91,11 @@ static const struct slot_pool *crate_slots(const struct step_graph *graph,
 /* Each rustc thread takes a job slot, so fewer jobs can make a crate slower. */
 static int64_t task_wall_ns(const struct simulation *sim, uint32_t index)
 {
-	const struct task *task = &sim->workload->tasks[index];
+	struct task task = task_of(sim, index);
 
 	if (sim->conditions.jobs == 0 || !crate_slots(sim->graph, index))
-		return task->wall_ns;
-	return MAX(task->wall_ns, task->cpu_ns / sim->conditions.jobs);
+		return task.wall_ns;
+	return MAX(task.wall_ns, task.cpu_ns / sim->conditions.jobs);
 }
 
 /*
@@ -99,8 +120,7 @@ static float speed_with_threads(const struct simulation *sim, uint32_t index)
 
 static double task_cores(const struct simulation *sim, uint32_t index)
 {
-	return sim->nodes[index].speed *
-	       (double)sim->workload->tasks[index].cpu_ns /
+	return sim->nodes[index].speed * (double)task_of(sim, index).cpu_ns /
 	       (double)MAX(task_wall_ns(sim, index), 1);
 }
 
@@ -183,7 +203,7 @@ static void finish(struct simulation *sim, uint32_t index)
 		sim->bytes = measure_add(
 			sim->bytes, sim->workload->resident_bytes[node->group]);
 	if (launcher != NONE)
-		dispatcher_return(sim->dispatcher, launcher);
+		dispatcher_return(sim->dispatcher, index);
 	meet_dependencies(sim, index, true);
 	meet_dependencies(sim, index, false);
 	sim->done |= index == graph->groups.items[0].close;

@@ -5,9 +5,16 @@
 
 #include "analysis/simulate/workload.h"
 
+/* A change to the build itself. A zeroed one changes nothing. */
+struct variation {
+	const bool *edge_removed;  /* by edge of the graph, or NULL */
+	const double *time_factor; /* by node, for wall and CPU time; or NULL */
+};
+
 struct conditions {
 	uint32_t jobs; /* 0: each tool keeps its own limit */
 	int cores;     /* 0: unlimited */
+	struct variation variation;
 };
 
 struct prediction {
@@ -18,7 +25,7 @@ struct prediction {
 	bool memory_limited; /* one more job would not fit */
 };
 
-/* The graph must have a step. */
+/* The graph must have a step. One workload serves any number of calls. */
 struct prediction simulate(const struct workload *workload,
                            struct conditions conditions);
 

@@ -114,7 +114,7 @@ static void add_row(struct table *table, const struct run *run,
 	static const char *const reasons[] = {
 		[REASON_ORDER] = "order",       [REASON_FILE] = "file",
 		[REASON_METADATA] = "metadata", [REASON_OBSERVED] = "observed",
-		[REASON_ASSUMED] = "assumed",
+		[REASON_ASSUMED] = "assumed",   [REASON_DECLARED] = "declared",
 	};
 	const struct process *process = run_process(run, step->process);
 
