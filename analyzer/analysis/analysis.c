@@ -67,6 +67,7 @@ struct analysis analyze(const struct run *run, size_t runs,
 	slowest_prune(&analysis.slowest, run);
 	analysis.memory = memory_use_of(run);
 	analysis.kills = find_kills(run);
+	analysis.delays = delays_of(run);
 	analysis.graph = step_graph_of(run, hints);
 	analysis.path = critical_path_of(run, &analysis.graph);
 	analysis_add_code(&analysis);

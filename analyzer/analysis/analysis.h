@@ -10,6 +10,7 @@
 #include "analysis/code/code.h"
 #include "analysis/findings/findings.h"
 #include "analysis/graph/critical_path.h"
+#include "analysis/totals/delays.h"
 #include "analysis/totals/failures.h"
 #include "analysis/totals/memory_use.h"
 #include "analysis/totals/slowest.h"
@@ -44,6 +45,7 @@ struct analysis {
 	struct slowest slowest; /* enough for a screen, without duplicates */
 	struct memory_use memory;
 	struct kills kills;
+	struct delays delays;
 	struct step_graph graph;
 	struct critical_path path;
 	struct findings findings;

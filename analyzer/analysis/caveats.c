@@ -6,6 +6,9 @@
 /* Processes use a little CPU time after their last record. */
 #define NEARLY_ALL 0.95
 
+/* A shorter stop is not worth a note. */
+#define LEAST_STOP_NS (100 * MILLISECOND)
+
 static const char *const opaque_by_cause[OPAQUE_CAUSE_COUNT] = {
 	[OPAQUE_UNKNOWN] = "closed to the library, most likely static",
 	[OPAQUE_STATIC] = "statically linked",
@@ -87,6 +90,27 @@ static void warn_of_losses(struct caveats *caveats, const struct run *run,
 	}
 }
 
+static void warn_of_stops(struct caveats *caveats, const struct run *run,
+                          struct buffer *sentence)
+{
+	const char *who = "The build";
+	int64_t longest_ns = run->machine.stopped_ns;
+
+	FOR_EACH (process, &run->processes) {
+		if (process_stopped_ns(process) > longest_ns + LEAST_STOP_NS) {
+			who = process->tool;
+			longest_ns = process_stopped_ns(process);
+		}
+	}
+	if (longest_ns < LEAST_STOP_NS)
+		return;
+	buffer_format(sentence,
+	              "%.32s was stopped by a signal for about %s, which the "
+	              "wall times include.",
+	              who, human_time(longest_ns).text);
+	warn(caveats, sentence);
+}
+
 static void warn_of_opaque(struct caveats *caveats, const struct run *run,
                            const struct coverage *coverage,
                            struct buffer *sentence)
@@ -122,6 +146,7 @@ struct caveats caveats_of(const struct run *run,
 	FOR_EACH (note, &run->notes)
 		VECTOR_PUSH(&caveats.warnings, *note);
 	warn_of_losses(&caveats, run, coverage, &sentence);
+	warn_of_stops(&caveats, run, &sentence);
 	warn_of_opaque(&caveats, run, coverage, &sentence);
 	buffer_release(&sentence);
 	return caveats;

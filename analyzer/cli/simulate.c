@@ -1,5 +1,6 @@
 #include "analysis/graph/phase_steps.h"
 #include "analysis/simulate/simulation.h"
+#include "analysis/totals/memory_use.h"
 #include "base/numbers.h"
 #include "cli/options.h"
 #include "load/hints.h"
@@ -69,11 +70,20 @@ static int predict(struct what_if *what_if, struct error *err)
 		return fail(err, "%s: no memory use was recorded",
 		            what_if->run->source);
 	if (prediction->peak_bytes > what_if->memory_bytes)
+		return fail(
+			err,
+			"%s: nothing fits %s, since even one job needs %s%s",
+			what_if->run->source,
+			human_size(what_if->memory_bytes).text,
+			cut_short_by_kill(what_if->run) ? "more than " : "",
+			human_size(prediction->peak_bytes).text);
+	if (cut_short_by_kill(what_if->run))
 		return fail(err,
-		            "%s: nothing fits %s, since even one job needs %s",
+		            "%s: cannot tell how many jobs %s allows, since a "
+		            "step was killed before it reached its full size; "
+		            "record a build that finishes",
 		            what_if->run->source,
-		            human_size(what_if->memory_bytes).text,
-		            human_size(prediction->peak_bytes).text);
+		            human_size(what_if->memory_bytes).text);
 	return 0;
 }
 
@@ -86,7 +96,8 @@ static int simulate_steps(const struct simulate_settings *settings,
 		.run = run,
 		.workload = &workload,
 		.conditions.jobs = (uint32_t)settings->jobs,
-		.conditions.cores = (int)settings->cores ?: run->cores,
+		.conditions.cores =
+			(double)settings->cores ?: run_usable_cores(run),
 		.speedups = settings->speedups,
 		.memory_bytes = settings->memory_bytes,
 	};

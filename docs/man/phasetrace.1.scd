@@ -97,8 +97,11 @@ Phase
 	A named interval on one thread of a process.
 
 Peak memory
-	The largest sum, at one moment, of the anonymous resident memory of all
-	processes. Pages shared through fork count once.
+	The largest sum, at one moment, of the anonymous and shared resident
+	memory of all processes. A page counts once however many processes map it.
+
+CPU wait
+	The time that a process was ready to run but had no CPU.
 
 Opaque
 	A process that the library could not enter, such as a static program.

@@ -1,6 +1,7 @@
 #include "analysis/diff/comparison.h"
 
 #include "analysis/diff/row_matching.h"
+#include "analysis/totals/delays.h"
 #include "base/memory.h"
 #include "base/sort.h"
 #include "base/text.h"
@@ -21,10 +22,26 @@ static struct compared_side side_of(const struct metrics_table *metrics)
 {
 	size_t failures = metrics_failures(metrics);
 	size_t succeeded = metrics->runs.count - failures;
+	struct compared_side side = {
+		.metrics = metrics,
+		.runs = succeeded ? succeeded : failures,
+		.failures = failures,
+	};
+	int64_t *delays = ALLOCATE(int64_t, side.runs);
+	int64_t *rests = ALLOCATE(int64_t, side.runs);
+	size_t count = 0;
 
-	return (struct compared_side){ metrics,
-		                       succeeded ? succeeded : failures,
-		                       failures };
+	FOR_EACH (run, &metrics->runs) {
+		if (run->failed && succeeded)
+			continue;
+		delays[count] = run->delay_ns;
+		rests[count++] = run->wall_ns - run->delay_ns;
+	}
+	side.delay_ns = spread_of(delays, count).median;
+	side.undelayed_ns = spread_of(rests, count).median;
+	free(delays);
+	free(rests);
+	return side;
 }
 
 /* Whether the nth runs of both sides were always made one after the other. */
@@ -288,6 +305,22 @@ static bool exceeds_drift(const struct comparison *comparison, double percent)
 	return result.direction > 0 && result.p / 2 <= SIGNIFICANCE_LEVEL;
 }
 
+bool is_delayed(const struct compared_side *side)
+{
+	return is_long_delay(side->delay_ns,
+	                     side->delay_ns + side->undelayed_ns);
+}
+
+static bool delay_explains(const struct comparison *comparison, double percent)
+{
+	double before_ns = (double)comparison->before.undelayed_ns;
+	double after_ns = (double)comparison->after.undelayed_ns;
+
+	return comparison->headline == METRIC_WALL &&
+	       is_delayed(&comparison->after) &&
+	       100 * (after_ns - before_ns) <= percent * before_ns;
+}
+
 enum gate judge_gate(const struct comparison *comparison, double percent)
 {
 	const struct change *total = headline_change(comparison);
@@ -297,6 +330,8 @@ enum gate judge_gate(const struct comparison *comparison, double percent)
 	if (100 * (double)change_amount(total) <=
 	    percent * (double)total->before.median)
 		return GATE_WITHIN_LIMIT;
+	if (delay_explains(comparison, percent))
+		return GATE_DELAYED;
 	if (comparison->interleaved)
 		return GATE_REGRESSION;
 	return exceeds_drift(comparison, MIN(percent, DRIFT_PERCENT))

@@ -36,6 +36,10 @@ struct compared_side {
 	const struct metrics_table *metrics;
 	size_t runs;     /* compared: failed runs only if all failed */
 	size_t failures; /* among all its runs */
+	/* Medians: the time starved or stopped, and the wall time without it.
+	 */
+	int64_t delay_ns;
+	int64_t undelayed_ns;
 };
 
 enum diff_verdict {
@@ -81,10 +85,14 @@ headline_change(const struct comparison *comparison)
 	return &comparison->rows.items[0].changes[comparison->headline];
 }
 
+/* Whether the machine delayed a side so much that its wall times mislead. */
+bool is_delayed(const struct compared_side *side);
+
 enum gate {
 	GATE_NOT_SLOWER,
 	GATE_WITHIN_LIMIT,
 	GATE_WITHIN_DRIFT, /* over the limit, but drift could explain it */
+	GATE_DELAYED,      /* over the limit only through `delay_ns` */
 	GATE_REGRESSION,
 };
 

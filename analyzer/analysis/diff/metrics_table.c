@@ -1,6 +1,7 @@
 #include "analysis/diff/metrics_table.h"
 
 #include "analysis/totals/coverage.h"
+#include "analysis/totals/delays.h"
 #include "analysis/totals/phase_totals.h"
 #include "analysis/totals/totals.h"
 #include "base/hash.h"
@@ -157,6 +158,11 @@ void metrics_add(struct metrics_table *metrics, const struct run *run)
 	struct metrics_run added = {
 		.source = pool_intern(&metrics->strings, run->source),
 		.unix_ns = run->unix_ns,
+		.wall_ns = known_or(run->wall_ns, 0),
+		.delay_ns =
+			MIN(delays_of(run).starved_ns + run->machine.stopped_ns,
+		            known_or(run->wall_ns, 0)),
+		.cores = run_usable_cores(run),
 		.failed = run->exit_code > 0 || run->signal || run->unfinished,
 	};
 

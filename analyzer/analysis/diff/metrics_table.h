@@ -39,7 +39,10 @@ struct metrics_row {
 struct metrics_run {
 	const char *source;
 	int64_t unix_ns; /* its start, or UNKNOWN */
-	bool failed;     /* or was interrupted */
+	int64_t wall_ns;
+	int64_t delay_ns; /* of that, starved by other work or stopped */
+	double cores;     /* that it could use, or 0 */
+	bool failed;      /* or was interrupted */
 };
 
 /* A zeroed table is empty. Its first row is the total. */

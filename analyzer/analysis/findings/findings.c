@@ -5,6 +5,9 @@
 
 /* Rules run in this order, and each sees what the earlier ones found. */
 #define RULES(X)                                                               \
+	X(out_of_memory)                                                       \
+	X(cpu_starved)                                                         \
+	X(cpu_quota)                                                           \
 	X(link_alone)                                                          \
 	X(dominant_unit)                                                       \
 	X(costly_header)                                                       \

@@ -22,6 +22,7 @@ struct finding {
 	int64_t stake_ns;  /* wall time that the finding is about */
 	uint32_t process;  /* for the page to link to, or NONE */
 	bool urgent;       /* it comes first, however little time it costs */
+	bool leads; /* it is about the machine, and comes even before that */
 };
 
 struct findings {

@@ -5,6 +5,7 @@
 #include "base/escape.h"
 #include "base/numbers.h"
 #include "model/classify/process_name.h"
+#include "model/walk.h"
 
 enum {
 	NAME_COLUMNS = 40,
@@ -23,12 +24,15 @@ struct finding new_finding(const struct finder *finder, int64_t stake_ns)
 
 static bool is_more_important(const struct finding *a, const struct finding *b)
 {
+	if (a->leads || b->leads)
+		return !b->leads;
 	return a->urgent != b->urgent ? a->urgent : a->stake_ns > b->stake_ns;
 }
 
 void add_finding(struct finder *finder, struct finding finding)
 {
-	if (!finding.urgent && finding.stake_ns < finder->min_stake_ns)
+	if (!finding.urgent && !finding.leads &&
+	    finding.stake_ns < finder->min_stake_ns)
 		return;
 	VECTOR_PUSH(&finder->found.list, finding);
 
@@ -108,15 +112,51 @@ bool has_build_tool(const struct analysis *analysis)
 	return false;
 }
 
+bool is_starved(const struct analysis *analysis)
+{
+	const struct run *run = analysis->run;
+
+	return is_long_delay(analysis->delays.starved_ns,
+	                     run->wall_ns - run->machine.stopped_ns);
+}
+
+bool was_held_up(const struct analysis *analysis, uint32_t process)
+{
+	const struct run *run = analysis->run;
+	const struct process *top = run_process(run, process);
+	int64_t wait_ns = 0, stopped_ns = 0, end_ns = 0;
+
+	for (const struct process *at = top; at;
+	     at = walk_below(run, top, at)) {
+		wait_ns = measure_add(wait_ns, at->cpu_wait_ns);
+		stopped_ns = MAX(stopped_ns, process_stopped_ns(at));
+		end_ns = MAX(end_ns, at->end_ns);
+	}
+	return top &&
+	       is_long_delay(measure_add(stopped_ns,
+	                                 is_starved(analysis) ? wait_ns : 0),
+	                     end_ns - top->start_ns);
+}
+
 /* Counts CPU time, not jobs: the threads of a few jobs may fill every core. */
 bool has_idle_cores(const struct analysis *analysis)
 {
-	int cores = analysis->run->cores;
+	const struct run *run = analysis->run;
+	double cores = run_usable_cores(run);
 
+	if (is_starved(analysis) ||
+	    is_long_delay(run->machine.stopped_ns, run->wall_ns))
+		return false;
 	return cores >= 2 && analysis->path.steps.count > 0 &&
 	       analysis->graph.steps >= MIN_PARALLEL_STEPS &&
-	       known_or(analysis->cpu_ns, 0) / cores / 3 <=
+	       shortest_on_all_cores(analysis) / 3 <=
 	               analysis->times.busy_ns / 4;
+}
+
+int64_t shortest_on_all_cores(const struct analysis *analysis)
+{
+	return (int64_t)((double)known_or(analysis->cpu_ns, 0) /
+	                 MAX(run_usable_cores(analysis->run), 1));
 }
 
 double busy_cores(const struct analysis *analysis)

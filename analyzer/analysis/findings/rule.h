@@ -66,8 +66,23 @@ const struct path_step *longest_step(const struct analysis *analysis);
 /* Whether make, ninja or another known build tool launched steps. */
 bool has_build_tool(const struct analysis *analysis);
 
-/* Whether a build of several steps left a quarter of its cores idle. */
+/* Whether other work on the machine cost the build much time. */
+bool is_starved(const struct analysis *analysis);
+
+/*
+ * Whether starvation or a stop made a process and its descendants much slower.
+ * A rule must not blame such a step for its wall time.
+ */
+bool was_held_up(const struct analysis *analysis, uint32_t process);
+
+/*
+ * Whether a build of several steps left idle a quarter of the cores that it
+ * could have used. Ask this before advising more parallel work.
+ */
 bool has_idle_cores(const struct analysis *analysis);
+
+/* The CPU time, divided by the cores that the build could use. */
+int64_t shortest_on_all_cores(const struct analysis *analysis);
 
 /* CPU time over wall time. */
 double busy_cores(const struct analysis *analysis);

@@ -1,5 +1,6 @@
 /*
  * Estimates how long each step waited for a CPU, from its wall and CPU times.
+ * It is for steps whose wait was not measured, as in profiles and old traces.
  *
  * At each moment the fair share of a core is the cores divided by the demand of
  * the running steps. A step's CPU time, divided by the fair share over its
@@ -81,7 +82,7 @@ static void advance(void *context, uint32_t index, bool starts)
 }
 
 /* The integral of `rate` over each step's life. */
-static double *integrate(const struct step_graph *graph, int cores,
+static double *integrate(const struct step_graph *graph, double cores,
                          const struct cpu_demand *demands,
                          contention_rate *rate)
 {
@@ -98,7 +99,7 @@ static double *integrate(const struct step_graph *graph, int cores,
 }
 
 static void count_shares(const struct step_graph *graph, const double *cpu_ns,
-                         int cores, struct cpu_demand *demands)
+                         double cores, struct cpu_demand *demands)
 {
 	double *fair_ns = integrate(graph, cores, demands, fair_share);
 
@@ -108,7 +109,7 @@ static void count_shares(const struct step_graph *graph, const double *cpu_ns,
 }
 
 double *estimate_cpu_waits(const struct step_graph *graph, const double *cpu_ns,
-                           int cores)
+                           double cores)
 {
 	size_t count = graph->nodes.count;
 

@@ -8,6 +8,6 @@
  * because of the build's other steps. The caller frees the result.
  */
 double *estimate_cpu_waits(const struct step_graph *graph, const double *cpu_ns,
-                           int cores);
+                           double cores);
 
 #endif

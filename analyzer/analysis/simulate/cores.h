@@ -25,7 +25,7 @@ struct speed_class {
 
 /* Initialize as `{ .count = N }`, where 0 means unlimited. */
 struct simulated_cores {
-	int count;
+	double count; /* a fraction under a CPU quota */
 	double now_ns;
 	struct speed_class classes[SPEED_CLASSES];
 	bool changed;

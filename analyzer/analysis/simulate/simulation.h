@@ -13,7 +13,7 @@ struct variation {
 
 struct conditions {
 	uint32_t jobs; /* 0: each tool keeps its own limit */
-	int cores;     /* 0: unlimited */
+	double cores;  /* 0: unlimited */
 	struct variation variation;
 };
 

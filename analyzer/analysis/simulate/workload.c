@@ -1,6 +1,7 @@
 #include "analysis/simulate/workload.h"
 
 #include "analysis/simulate/contention.h"
+#include "analysis/totals/delays.h"
 #include "analysis/totals/times.h"
 #include "base/memory.h"
 
@@ -8,6 +9,9 @@
 struct node_sums {
 	double self_ns, faster_self_ns;
 	double cpu_ns, faster_cpu_ns;
+	double cpu_wait_ns;
+	double measured_cpu_ns; /* of the processes whose wait is known */
+	double stopped_ns;      /* the longest of any process */
 };
 
 static struct node_sums *sum_up(const struct run *run,
@@ -36,6 +40,11 @@ static struct node_sums *sum_up(const struct run *run,
 			(double)times.of[id].self_ns / speedups[roles[id]];
 		sum->cpu_ns += cpu_ns;
 		sum->faster_cpu_ns += cpu_ns / speedups[roles[id]];
+		sum->cpu_wait_ns += (double)known_or(process->cpu_wait_ns, 0);
+		sum->measured_cpu_ns +=
+			known(process->cpu_wait_ns) ? cpu_ns : 0;
+		sum->stopped_ns = MAX(sum->stopped_ns,
+		                      (double)process_stopped_ns(process));
 	}
 	times_release(&times);
 	free(roles);
@@ -60,11 +69,30 @@ static struct task launcher_task(const struct step_graph *graph,
 
 	if (own->self_ns <= 0)
 		return (struct task){ .wall_ns = clamp_ns(wall_ns) };
+
+	double busy = MIN(own->cpu_ns / own->self_ns, 1);
+	double waiting = wall_spent_waiting(own->self_ns, own->cpu_ns,
+	                                    own->cpu_wait_ns) /
+	                 own->self_ns;
 	wall_ns *= own->faster_self_ns / own->self_ns;
-	return (struct task){
-		.wall_ns = clamp_ns(wall_ns),
-		.cpu_ns = clamp_ns(wall_ns * MIN(own->cpu_ns / own->self_ns, 1))
-	};
+	return (struct task){ .wall_ns = clamp_ns(wall_ns * (1 - waiting)),
+		              .cpu_ns = clamp_ns(wall_ns * busy) };
+}
+
+/*
+ * A step's wall time with the cores to itself. Its threads may also have waited
+ * for each other, so it gets no more parallel than the withheld cores explain.
+ */
+static double undisturbed_ns(double ran_ns, const struct node_sums *sum,
+                             double estimated_wait_ns, double withheld)
+{
+	double wait_ns = estimated_wait_ns;
+
+	ran_ns = MAX(ran_ns - sum->stopped_ns, 0);
+	if (2 * sum->measured_cpu_ns > sum->cpu_ns)
+		wait_ns = wall_spent_waiting(ran_ns, sum->cpu_ns,
+		                             sum->cpu_wait_ns);
+	return MAX(MIN(sum->cpu_ns, ran_ns * (1 - withheld)), ran_ns - wait_ns);
 }
 
 struct workload workload_of(const struct run *run,
@@ -81,7 +109,9 @@ struct workload workload_of(const struct run *run,
 
 	for (size_t i = 0; i < graph->nodes.count; i++)
 		cpu_ns[i] = sums[i].cpu_ns;
-	double *cpu_wait_ns = estimate_cpu_waits(graph, cpu_ns, run->cores);
+	double *cpu_wait_ns =
+		estimate_cpu_waits(graph, cpu_ns, run_usable_cores(run));
+	double withheld = delays_of(run).withheld;
 
 	for (size_t i = 0; i < graph->nodes.count; i++) {
 		const struct node *node = &graph->nodes.items[i];
@@ -93,9 +123,10 @@ struct workload workload_of(const struct run *run,
 			continue;
 
 		double ran_ns = (double)node_wall_ns(node);
-		double wall_ns =
-			MAX(MIN(cpu_ns[i], ran_ns), ran_ns - cpu_wait_ns[i]);
-		recorded_ns += ran_ns;
+		double wall_ns = undisturbed_ns(ran_ns, &sums[i],
+		                                cpu_wait_ns[i], withheld);
+		workload.had_stops |= sums[i].stopped_ns > 0;
+		recorded_ns += ran_ns - sums[i].stopped_ns;
 		kept_ns += wall_ns;
 		task->wall_ns += clamp_ns(wall_ns * sums[i].faster_self_ns /
 		                          sums[i].self_ns);

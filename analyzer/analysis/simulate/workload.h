@@ -21,6 +21,7 @@ struct workload {
 	int64_t *resident_bytes; /* by group: the launcher's own memory */
 	bool has_role[ROLE_COUNT];
 	bool had_contention; /* CPU waits were subtracted from the times */
+	bool had_stops;      /* and so was time stopped by a signal */
 };
 
 /*

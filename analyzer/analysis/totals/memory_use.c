@@ -3,6 +3,8 @@
 #include "analysis/totals/activity.h"
 #include "base/memory.h"
 
+#include <signal.h>
+
 static int by_size(const void *left, const void *right)
 {
 	const struct holder *a = left, *b = right;
@@ -130,4 +132,16 @@ void memory_over_time(const struct run *run, int64_t *bytes, size_t count)
 	bytes[0] = 0;
 	memory_replay(run, update_curve, &curve);
 	extend_curve(&curve, count - 1);
+}
+
+/* A build may also kill its own helpers, or go on after an OOM kill. */
+bool cut_short_by_kill(const struct run *run)
+{
+	bool failed = run->exit_code != 0, oom = run->machine.oom_kills > 0;
+
+	FOR_EACH (process, &run->processes) {
+		if (process->signal == SIGKILL)
+			return failed || oom;
+	}
+	return failed && oom;
 }

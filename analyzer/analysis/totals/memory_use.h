@@ -1,7 +1,7 @@
 #ifndef PT_ANALYSIS_TOTALS_MEMORY_USE_H
 #define PT_ANALYSIS_TOTALS_MEMORY_USE_H
 
-/* The anonymous memory of all running processes, over time. */
+/* The anonymous and shared memory of all running processes, over time. */
 
 #include "model/run.h"
 
@@ -49,5 +49,8 @@ void memory_over_time(const struct run *run, int64_t *bytes, size_t count);
  * record. Release the list.
  */
 struct holders holders_before(const struct run *run, int64_t time_ns);
+
+/* Whether a kill cut the build short, so that its sizes are lower bounds. */
+bool cut_short_by_kill(const struct run *run);
 
 #endif

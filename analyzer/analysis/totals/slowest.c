@@ -1,6 +1,7 @@
 #include "analysis/totals/slowest.h"
 
 #include "base/heap.h"
+#include "base/memory.h"
 
 enum {
 	/*
@@ -85,6 +86,41 @@ static struct piece_of_work piece_at(const struct run *run,
 	};
 }
 
+/* A link's time includes the images that replaced its outermost process. */
+static void add_cpu_times(struct slowest *slowest, const struct run *run,
+                          const struct links *links)
+{
+	int64_t *below_ns = ALLOCATE(int64_t, run->processes.count);
+
+	for (uint32_t id = (uint32_t)run->processes.count; id-- > 0;) {
+		const struct process *process = run_process(run, id);
+
+		below_ns[id] = measure_add(below_ns[id], process->cpu_ns);
+		if (process->parent != NONE)
+			below_ns[process->parent] = measure_add(
+				below_ns[process->parent], below_ns[id]);
+	}
+	for (size_t i = 0; i <= slowest->list.count; i++) {
+		struct piece_of_work *piece = i < slowest->list.count
+		                                      ? &slowest->list.items[i]
+		                                      : &slowest->link;
+		uint32_t id = piece->process;
+		if (id == NONE)
+			continue;
+
+		uint32_t link = links->of[id],
+			 next = run_process(run, id)->successor;
+		int64_t cpu_ns =
+			link != NONE
+				? below_ns[links->list.items[link].process]
+				: below_ns[id] -
+					  (next != NONE ? below_ns[next] : 0);
+		piece->cpu_ns =
+			known(run_process(run, id)->cpu_ns) ? cpu_ns : UNKNOWN;
+	}
+	free(below_ns);
+}
+
 struct slowest slowest_of(const struct run *run, const struct times *times,
                           const struct links *links, size_t top)
 {
@@ -111,6 +147,7 @@ struct slowest slowest_of(const struct run *run, const struct times *times,
 		VECTOR_PUSH(&slowest.list,
 		            piece_at(run, times, links, item->index));
 	VECTOR_RELEASE(&longest);
+	add_cpu_times(&slowest, run, links);
 	return slowest;
 }
 

@@ -10,6 +10,7 @@ struct piece_of_work {
 	uint32_t process; /* for a link, its linker */
 	uint32_t waiter;  /* the process that spawned it, or NONE */
 	int64_t wall_ns;
+	int64_t cpu_ns; /* with the processes that it started, or UNKNOWN */
 	int64_t max_rss_bytes;
 	int64_t waiter_rss_bytes; /* at the spawn, or UNKNOWN */
 	bool rss_is_bound;

@@ -241,6 +241,12 @@ static const char *describe_gate(const struct diff_writer *writer)
 		              "Passed: worse by more than %g%%, but a drift in "
 		              "the machine's speed could explain that.",
 		              limit);
+	case GATE_DELAYED:
+		return FORMAT(
+			writer,
+			"Passed: worse by more than %g%%, but not without "
+			"the time that the machine took from the build.",
+			limit);
 	default:
 		return FORMAT(writer,
 		              "Regression: worse by more than %g%%, and "
@@ -252,6 +258,48 @@ static const char *describe_gate(const struct diff_writer *writer)
 static bool is_noisy(const struct spread *spread)
 {
 	return spread->half_range > spread->median / 10;
+}
+
+static double cores_of(const struct compared_side *side)
+{
+	return side->metrics->runs.items[0].cores;
+}
+
+static bool has_unequal_cores(const struct comparison *comparison)
+{
+	double before = cores_of(&comparison->before);
+	double after = cores_of(&comparison->after);
+
+	return before > 0 && after > 0 && before != after;
+}
+
+static bool has_delays(const struct comparison *comparison)
+{
+	return is_delayed(&comparison->before) ||
+	       is_delayed(&comparison->after);
+}
+
+static void remark_on_machine(const struct diff_writer *writer)
+{
+	const struct comparison *comparison = writer->comparison;
+	const struct compared_side *before = &comparison->before;
+	const struct compared_side *after = &comparison->after;
+
+	if (has_delays(comparison))
+		VECTOR_PUSH(
+			&writer->content->remarks,
+			FORMAT(writer,
+		               "The build was starved of CPU by other work, "
+		               "or stopped, for about %s before and %s "
+		               "after. Judge it by CPU time.",
+		               human_time(before->delay_ns).text,
+		               human_time(after->delay_ns).text));
+	if (has_unequal_cores(comparison))
+		VECTOR_PUSH(&writer->content->remarks,
+		            FORMAT(writer,
+		                   "The cores that the build could use, within "
+		                   "any CPU quota, went from %g to %g.",
+		                   cores_of(before), cores_of(after)));
 }
 
 /* Returns a reason to doubt the verdict, or NULL. */
@@ -270,6 +318,7 @@ static const char *find_caveat(const struct comparison *comparison)
 		                 "quieter machine."
 		               : NULL;
 	if (comparison->headline == METRIC_WALL && cpu->measured &&
+	    !has_delays(comparison) && !has_unequal_cores(comparison) &&
 	    (double)change_amount(cpu) / (double)change_amount(total) < 0.25)
 		return "Little of the change is CPU time. The rest is waiting: "
 		       "in the build itself, or for other work on the machine.";
@@ -309,6 +358,7 @@ static void add_remarks(const struct diff_writer *writer)
 		VECTOR_PUSH(remarks,
 		            "The runs were interleaved, so drift in the "
 		            "machine's speed affects both sides.");
+	remark_on_machine(writer);
 	count_new_and_vanished(writer);
 	if (!comparison->judged)
 		VECTOR_PUSH(remarks,

@@ -25,6 +25,8 @@ static void write_process(struct json_writer *json, const struct run *run,
 	json_integer(json, "self_ns", self_ns);
 	json_integer(json, "cpu_ns", process->cpu_ns);
 	json_integer(json, "cpu_wait_ns", process->cpu_wait_ns);
+	json_integer(json, "stopped_ns",
+	             process_stopped_ns(process) ?: UNKNOWN);
 	json_integer(json, "max_rss_bytes", process->max_rss_bytes);
 	json_boolean(json, "max_rss_is_bound", process->rss_is_bound);
 	json_integer(json, "parent_rss_bytes", process->parent_rss_bytes);

@@ -9,6 +9,7 @@ void print_busy_cores(const struct screen *screen,
                       const struct analysis *analysis, int lines)
 {
 	const struct run *run = analysis->run;
+	double cores = run_usable_cores(run);
 	struct activity slices[SPARKLINE_COLUMNS];
 	double shares[SPARKLINE_COLUMNS], mean = 0, most = 1;
 	struct buffer line = { 0 };
@@ -25,12 +26,11 @@ void print_busy_cores(const struct screen *screen,
 		return;
 
 	for (size_t i = 0; i < SPARKLINE_COLUMNS; i++)
-		shares[i] =
-			slices[i].cores / (run->cores > 0 ? run->cores : most);
+		shares[i] = slices[i].cores / (cores > 0 ? cores : most);
 	add_sparkline(&line, screen, shares);
 	buffer_format(&line, " %.1f", mean);
-	if (run->cores > 0)
-		buffer_format(&line, " of %d", run->cores);
+	if (cores > 0)
+		buffer_format(&line, " of %g", cores);
 	screen_line(screen, STYLE_PLAIN, "Cores busy: %s; running alone %s",
 	            buffer_text(&line), human_time(analysis->alone_ns).text);
 	buffer_release(&line);

@@ -6,6 +6,8 @@
 #include "output/report/code.h"
 #include "output/report/report.h"
 
+#include <math.h>
+
 static void write_values(struct json_writer *json,
                          const struct analysis *analysis)
 {
@@ -137,6 +139,21 @@ static void write_memory(struct json_writer *json, const struct run *run,
 	json_end_object(json);
 }
 
+static void write_machine(struct json_writer *json,
+                          const struct analysis *analysis)
+{
+	const struct run *run = analysis->run;
+
+	json_begin_object(json, "machine");
+	json_real(json, "cores", run->cores > 0 ? run_usable_cores(run) : NAN);
+	json_integer(json, "memory_limit_bytes",
+	             run->machine.memory_limit_bytes);
+	json_integer(json, "oom_kills", run->machine.oom_kills);
+	json_integer(json, "cpu_wait_ns", analysis->delays.cpu_wait_ns);
+	json_integer(json, "stopped_ns", run->machine.stopped_ns ?: UNKNOWN);
+	json_end_object(json);
+}
+
 static void write_path(struct json_writer *json,
                        const struct critical_path *path)
 {
@@ -230,6 +247,7 @@ void report_json(FILE *out, const struct analysis *analysis, const char *by)
 	write_threads(&json, analysis->run);
 	write_markers(&json, analysis->run);
 	write_memory(&json, analysis->run, &analysis->memory);
+	write_machine(&json, analysis);
 	write_path(&json, &analysis->path);
 	write_failures(&json, analysis);
 	write_findings(&json, &analysis->findings);

@@ -47,12 +47,14 @@ static void assume_dependencies(struct assumptions *assumptions,
 static void assume_times(struct assumptions *assumptions,
                          const struct what_if *what_if)
 {
-	int cores = what_if->conditions.cores;
+	double cores = what_if->conditions.cores;
 
 	ASSUME(assumptions, "Each step takes as long as it did%s.",
 	       what_if->workload->had_contention
 	               ? ", minus the time that it waited for a core"
 	               : "");
+	if (what_if->workload->had_stops)
+		ASSUME(assumptions, "No step is stopped by a signal.");
 	for (enum role role = 0; role < ROLE_COUNT; role++) {
 		if (what_if->speedups[role] != 1)
 			ASSUME(assumptions,
@@ -66,7 +68,7 @@ static void assume_times(struct assumptions *assumptions,
 	}
 	if (cores > 0)
 		ASSUME(assumptions,
-		       "The steps have %d core%s to themselves. When they need "
+		       "The steps have %g core%s to themselves. When they need "
 		       "more, computing slows down but sleeping does not. "
 		       "Disks and memory are never a bottleneck.",
 		       cores, cores == 1 ? "" : "s");
@@ -84,10 +86,14 @@ static struct assumptions assumptions_of(const struct what_if *what_if)
 	assume_times(&assumptions, what_if);
 	if (known(what_if->prediction.peak_bytes))
 		ASSUME(&assumptions, "Each step uses %s.",
-		       run->samples.count
-		               ? "as much anonymous memory as it did"
-		               : "an estimated amount of anonymous memory, "
-		                 "because the run has no samples");
+		       run->samples.count ? "as much memory as it did, not "
+		                            "counting mapped files"
+		                          : "an estimated amount of memory, "
+		                            "because the run has no samples");
+	if (known(what_if->prediction.peak_bytes) && cut_short_by_kill(run))
+		ASSUME(&assumptions,
+		       "A killed step needs no more time or memory "
+		       "than it had used. Both are lower bounds.");
 	if (run->unfinished || run->signal || run->exit_code > 0)
 		ASSUME(&assumptions,
 		       "The recorded build did not succeed, and steps that "

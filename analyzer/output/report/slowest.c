@@ -25,6 +25,7 @@ static void add_piece(struct table *table, const struct run *run,
 	table_cell(table, role_name(process->role));
 	table_cell(table,
 	           human_estimate(piece->wall_ns, process->approximate).text);
+	table_cell(table, human_time(piece->cpu_ns).text);
 	table_cell(table,
 	           human_rss(piece->max_rss_bytes, piece->rss_is_bound).text);
 
@@ -45,9 +46,10 @@ static void print_pieces(const struct screen *screen, const struct run *run,
                          bool link_due)
 {
 	static const struct column columns[] = {
-		{ "slowest", COLUMN_NAME }, { "tool", COLUMN_NAME },
-		{ "role", COLUMN_TEXT },    { "wall", COLUMN_NUMBER },
-		{ "RSS", COLUMN_NUMBER },   { "parent held", COLUMN_NUMBER },
+		{ "slowest", COLUMN_NAME },       { "tool", COLUMN_NAME },
+		{ "role", COLUMN_TEXT },          { "wall", COLUMN_NUMBER },
+		{ "CPU", COLUMN_NUMBER },         { "RSS", COLUMN_NUMBER },
+		{ "parent held", COLUMN_NUMBER },
 	};
 	struct table *table = table_new(columns, COUNT_OF(columns));
 	size_t rows = MIN(slowest->list.count, (size_t)lines - 1);

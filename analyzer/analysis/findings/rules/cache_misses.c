@@ -44,6 +44,8 @@ static void find(struct finder *finder, const struct analysis *analysis)
 	                            finding.subject, human_count(misses).text,
 	                            human_count(lookups).text,
 	                            time_and_share(finder, missed_ns));
+	finding.fix = "Read the cache's statistics, such as `ccache -sv`. "
+		      "Misses are normal in a first build.";
 	add_finding(finder, finding);
 }
 

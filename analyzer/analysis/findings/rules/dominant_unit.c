@@ -52,7 +52,9 @@ static void find(struct finder *finder, const struct analysis *analysis)
 
 	if (!step || 2 * step->wall_ns < analysis->path.wall_ns ||
 	    !stands_out(analysis, step) ||
-	    is_configure(run_process(analysis->run, step->process)))
+	    is_configure(run_process(analysis->run, step->process)) ||
+	    was_held_up(analysis,
+	                analysis->graph.nodes.items[step->node].process))
 		return;
 
 	struct finding finding =
@@ -66,6 +68,8 @@ static void find(struct finder *finder, const struct analysis *analysis)
 		finding.subject, human_time(step->wall_ns).text,
 		human_time(analysis->path.wall_ns).text,
 		time_and_share(finder, finding.stake_ns));
+	finding.fix = "Split the step, or start it earlier. `run --phases` "
+		      "shows why a compile is slow.";
 	add_finding(finder, finding);
 }
 

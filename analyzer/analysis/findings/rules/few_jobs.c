@@ -4,17 +4,17 @@
 
 static void find(struct finder *finder, const struct analysis *analysis)
 {
-	int cores = analysis->run->cores;
+	double cores = run_usable_cores(analysis->run);
 	int64_t jobs = 0;
 
 	FOR_EACH (slots, &analysis->graph.slots)
 		jobs = MAX(jobs, (int64_t)slots->limit);
-	if (!has_idle_cores(analysis) || jobs == 0 || 2 * jobs > cores)
+	if (!has_idle_cores(analysis) || jobs == 0 || 2 * (double)jobs > cores)
 		return;
 
 	/* No build beats its critical path, or its CPU time on all cores. */
-	int64_t shortest_ns = MAX(analysis->path.wall_ns,
-	                          known_or(analysis->cpu_ns, 0) / cores);
+	int64_t shortest_ns =
+		MAX(analysis->path.wall_ns, shortest_on_all_cores(analysis));
 	struct finding finding =
 		new_finding(finder, analysis->times.busy_ns - shortest_ns);
 	struct formatted steps = human_count((int64_t)analysis->graph.steps);
@@ -27,10 +27,12 @@ static void find(struct finder *finder, const struct analysis *analysis)
 
 	finding.evidence = SENTENCE(
 		finder,
-		"The build %s and kept %.1f of %d cores busy, so a higher -j "
+		"The build %s and kept %.1f of %g cores busy, so a higher -j "
 		"could save up to %s.",
 		how, busy_cores(analysis), cores,
 		time_and_share(finder, finding.stake_ns));
+	finding.fix = "Run more jobs at once. `phasetrace simulate -j N` "
+		      "predicts the time and the memory.";
 	add_finding(finder, finding);
 }
 

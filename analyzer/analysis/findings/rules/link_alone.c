@@ -26,6 +26,8 @@ static void find(struct finder *finder, const struct analysis *analysis)
 		/* If the traced command is the link, of course it ran alone. */
 		if (alone_ns == 0 || link->waiter == NONE)
 			continue;
+		if (was_held_up(analysis, link->process))
+			continue;
 		count++;
 		total_ns = measure_add(total_ns, alone_ns);
 		if (alone_ns > longest_ns) {
@@ -50,6 +52,9 @@ static void find(struct finder *finder, const struct analysis *analysis)
 			human_count(count).text, finding.subject,
 			human_time(longest_ns).text,
 			time_and_share(finder, total_ns));
+	finding.fix =
+		"Use a faster linker, or run LTO in parallel. `phasetrace "
+		"simulate --speedup link=4` predicts the gain.";
 	add_finding(finder, finding);
 }
 

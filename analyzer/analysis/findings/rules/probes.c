@@ -29,6 +29,8 @@ static void find(struct finder *finder, const struct analysis *analysis)
 	                            "programs and took %s.",
 	                            human_count(programs).text,
 	                            time_and_share(finder, total_ns));
+	finding.fix = "Cache their results, as with `configure -C`, or keep "
+		      "the configured build directory.";
 	add_finding(finder, finding);
 }
 

@@ -101,6 +101,8 @@ static void find(struct finder *finder, const struct analysis *analysis)
 	                            quote_command(finder, repeat.process),
 	                            human_count(repeat.runs).text,
 	                            time_and_share(finder, finding.stake_ns));
+	finding.fix = "Run it once. In a Makefile, change `X = $(shell ...)` "
+		      "to `X := $(shell ...)`.";
 	add_finding(finder, finding);
 }
 

@@ -11,7 +11,7 @@ static void find(struct finder *finder, const struct analysis *analysis)
 {
 	int64_t wall_ns = analysis->times.busy_ns;
 	int64_t cpu_ns = known_or(analysis->cpu_ns, 0);
-	int cores = analysis->run->cores;
+	double cores = run_usable_cores(analysis->run);
 	/* One process alone for 80% of the time, on at most 1.5 cores. */
 	bool serial = analysis->alone_ns / 4 >= wall_ns / 5 &&
 	              cpu_ns / 3 <= wall_ns / 2;
@@ -22,17 +22,19 @@ static void find(struct finder *finder, const struct analysis *analysis)
 	     analysis->graph.steps <= DRIVER_STEPS))
 		return;
 
-	int64_t shortest_ns =
-		MAX(longest_step(analysis)->wall_ns, cpu_ns / cores);
+	int64_t shortest_ns = MAX(longest_step(analysis)->wall_ns,
+	                          shortest_on_all_cores(analysis));
 	struct finding finding = new_finding(finder, wall_ns - shortest_ns);
 	finding.evidence = SENTENCE(
 		finder,
 		"The build was serial: %s steps waited for each other and kept "
-		"%.1f of %d cores busy, so running them in parallel could save "
+		"%.1f of %g cores busy, so running them in parallel could save "
 		"up to %s.",
 		human_count((int64_t)analysis->graph.steps).text,
 		busy_cores(analysis), cores,
 		time_and_share(finder, finding.stake_ns));
+	finding.fix = "Look in `report --critical-path` for steps that wait "
+		      "for each other without need.";
 	add_finding(finder, finding);
 }
 

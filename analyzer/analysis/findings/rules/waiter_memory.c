@@ -32,6 +32,8 @@ static void find(struct finder *finder, const struct analysis *analysis)
 		finding.subject, human_size(worst->waiter_rss_bytes).text,
 		quote_link(finder, worst),
 		time_and_share(finder, worst->wait_ns));
+	finding.fix = "If memory is short, run fewer jobs. `phasetrace "
+		      "simulate --memory SIZE` finds how many fit.";
 	add_finding(finder, finding);
 }
 
