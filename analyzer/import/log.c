@@ -1,8 +1,9 @@
 /*
  * Finds profiles in a build log. One parser for each format runs over the log,
- * and a line goes to the first parser that recognizes it. A malformed line
- * fails the import, unless it is its format's last line and is only truncated,
- * as when a build is killed. That gives a warning.
+ * and a line goes to the first parser that recognizes it. A malformed line is
+ * skipped with a warning, since parallel jobs tear each other's lines and a
+ * killed build leaves its last line unfinished. If most lines of a format are
+ * malformed, it is not one that we can read, and the import fails.
  */
 
 #include "import/log.h"
@@ -25,12 +26,12 @@ struct log_parser {
 	const struct log_format *format;
 	void *state;
 	struct profile profile;
-	bool matched; /* it has parsed a line */
+	uint64_t good_lines, bad_lines;
 
 	/* The first malformed line's number, or 0. */
 	uint64_t bad_line;
 	bool only_truncated;
-	struct error error;
+	struct error error; /* without the name of the file */
 };
 
 struct log {
@@ -54,19 +55,18 @@ static bool is_binary(struct bytes head)
 static void note_bad_line(struct log_parser *parser,
                           const struct log_lines *lines, struct bytes rest)
 {
-	const char *file = input_name(lines->in),
-		   *format = parser->format->name;
+	const char *format = parser->format->name;
 
 	rest = bytes_trim(rest);
 	parser->bad_line = lines->number;
 	parser->only_truncated = rest.size == 0 || !lines->terminated;
 	if (rest.size == 0)
 		fail(&parser->error,
-		     "%s: line %" PRIu64 ": this line of %s ends too early",
-		     file, lines->number, format);
+		     "line %" PRIu64 ": this line of %s ends too early",
+		     lines->number, format);
 	else
 		fail(&parser->error,
-		     "%s: line %" PRIu64 ": unexpected \"%.*s\" in %s", file,
+		     "line %" PRIu64 ": unexpected \"%.*s\" in %s",
 		     lines->number, (int)MIN(rest.size, (size_t)LONGEST_QUOTE),
 		     rest.data, format);
 }
@@ -96,7 +96,8 @@ static enum line_kind try_parser(struct log_parser *parser,
 		parser->only_truncated = false;
 	else if (kind == LINE_MALFORMED)
 		note_bad_line(parser, lines, line);
-	parser->matched = parser->matched || kind != LINE_MALFORMED;
+	parser->bad_lines += kind == LINE_MALFORMED;
+	parser->good_lines += kind != LINE_MALFORMED;
 	return kind;
 }
 
@@ -135,9 +136,16 @@ static void finish(struct log_parser *parser, const struct input *in)
 {
 	struct profile *profile = &parser->profile;
 
-	if (parser->bad_line)
+	if (parser->only_truncated)
 		profile_warn(profile, "cut short in line %" PRIu64,
 		             parser->bad_line);
+	else if (parser->bad_lines == 1)
+		profile_warn(profile, "%s; skipped that line",
+		             parser->error.message);
+	else if (parser->bad_lines > 1)
+		profile_warn(profile,
+		             "%s; skipped that line and %" PRIu64 " more",
+		             parser->error.message, parser->bad_lines - 1);
 	if (input_cut_short(in))
 		profile_warn_cut(profile, in);
 	parser->format->finish(parser->state, profile);
@@ -154,15 +162,17 @@ static enum import_result import_outcome(const struct log *log,
 
 	fail(err, "%s: " NO_PROFILE, file);
 	FOR_EACH (parser, &log->parsers) {
-		if (parser->bad_line)
-			*err = parser->error;
-		else if (parser->matched)
+		if (parser->profile.why_empty)
+			fail(err, "%s: %s", file, parser->profile.why_empty);
+		else if (parser->bad_line)
+			fail(err, "%s: %s", file, parser->error.message);
+		else if (parser->good_lines)
 			fail(err,
 			     "%s: line %" PRIu64 ": %s ends without any timing",
 			     file, log->lines.number, parser->format->name);
 		if (profile_is_empty(&parser->profile))
 			continue;
-		if (parser->bad_line && !parser->only_truncated)
+		if (parser->bad_lines > parser->good_lines)
 			return IMPORT_FAILED;
 		result = IMPORT_DONE;
 	}

@@ -24,6 +24,7 @@ struct profile {
 	struct producer producer;
 	const char *warning; /* names the file and what is missing; or NULL */
 	const char *description; /* a sentence on what it holds, or NULL */
+	const char *why_empty;   /* for an error, if it has no phase; or NULL */
 	struct map threads;      /* the importer's key -> thread id */
 };
 

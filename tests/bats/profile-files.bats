@@ -184,25 +184,45 @@ write_units() {
 	holds '[.phases[] | [.name, .total_ns]] == [["Query", 20], ["typeck", 10]]' <<<"$output"
 }
 
-@test "a bad line is refused with its number and its fault" {
-	sed '3s/0.003/O.003/' "$PROFILES/rustc_time_passes/text.txt" >rustc
-	refused 'line 3: unexpected "O.003' rustc
-	sed '5s/time=1/time=x/' "$PROFILES/ghc_timings/dump.txt" >ghc
-	refused 'line 5: unexpected "x.113' ghc
-	sed '3s/120\.5/120,5/' "$PROFILES/scalac/format-1.tsv" >comma
-	refused 'line 3: unexpected "120,5' comma
-	sed '4s/77416149/77,416,149/' "$PROFILES/scalac/scala-3.csv" >thousands
-	refused 'line 4: unexpected' thousands
-	sed '4s/^main/mean/' "$PROFILES/scalac/format-2.tsv" >kind
-	refused 'line 4: unexpected "mean"' kind
-	sed '4s/0.02/?/' "$PROFILES/gcc_time_report/gcc-12.txt" >gcc
-	refused 'line 4: unexpected "?' gcc
-	sed '3s/0.005/n\/a/' "$PROFILES/mold_perf/mold-1.10.txt" >mold
-	refused 'line 3: unexpected "n/a' mold
-	sed '4s/\t87/\t7/' "$PROFILES/ninja_log/v5.txt" >ninja
-	refused 'line 4: unexpected "7' ninja
-	sed '2s/\t1798/\t1,798/' "$PROFILES/ninja_log/v5.txt" >ninja
+# skipped PATTERN FILE: the rest is read, with a warning about one line.
+skipped() {
+	run -0 --separate-stderr "$SANITIZED" report --json "$2"
+	[[ $stderr == "phasetrace: warning: $2: "$1*'skipped that line' ]]
+	holds '.phases | length > 0' <<<"$output"
+}
+
+@test "reports that tear each other's rows lose only those rows" {
+	local whole=$PROFILES/gcc_time_report/gcc-12.txt
+	{ cat "$whole" && sed '4s/^/ phase setup       :/; 5s/%).*/%)   0.01 ( 3%) phase/' "$whole" && cat "$whole"; } >log
+	run -0 --separate-stderr phasetrace report --json log
+	[[ $stderr == *'skipped that line and 1 more' ]]
+	holds '([.phases[].count] | min, max) >= 2 and all(.phases[]; .name | contains(":") | not)' <<<"$output"
+}
+
+@test "a log of mostly bad lines is refused" {
+	sed '2,5s/\t1798/\t1,798/' "$PROFILES/ninja_log/v5.txt" >ninja
 	refused 'line 2: unexpected "1,798' ninja
+}
+
+@test "a bad line is skipped, with its number and its fault" {
+	sed '3s/0.003/O.003/' "$PROFILES/rustc_time_passes/text.txt" >rustc
+	skipped 'line 3: unexpected "O.003' rustc
+	sed '5s/time=1/time=x/' "$PROFILES/ghc_timings/dump.txt" >ghc
+	skipped 'line 5: unexpected "x.113' ghc
+	sed '3s/120\.5/120,5/' "$PROFILES/scalac/format-1.tsv" >comma
+	skipped 'line 3: unexpected "120,5' comma
+	sed '4s/77416149/77,416,149/' "$PROFILES/scalac/scala-3.csv" >thousands
+	skipped 'line 4: unexpected' thousands
+	sed '4s/^main/mean/' "$PROFILES/scalac/format-2.tsv" >kind
+	skipped 'line 4: unexpected "mean"' kind
+	sed '4s/0.02/?/' "$PROFILES/gcc_time_report/gcc-12.txt" >gcc
+	skipped 'line 4: unexpected "?' gcc
+	sed '3s/0.005/n\/a/' "$PROFILES/mold_perf/mold-1.10.txt" >mold
+	skipped 'line 3: unexpected "n/a' mold
+	sed '4s/\t87/\t7/' "$PROFILES/ninja_log/v5.txt" >ninja
+	skipped 'line 4: unexpected "7' ninja
+	sed '2s/\t1798/\t1,798/' "$PROFILES/ninja_log/v5.txt" >ninja
+	skipped 'line 2: unexpected "1,798' ninja
 }
 
 @test "other bad files are refused with the place and the cause" {

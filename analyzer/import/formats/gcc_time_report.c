@@ -149,7 +149,13 @@ static enum line_kind read_line(void *context, struct profile *profile,
 	bool expected = parser->totals < parser->tables && bytes_end(name, " ");
 	if (!scan_row(line, parser->time_columns, &row))
 		return expected ? LINE_MALFORMED : LINE_UNRECOGNIZED;
-	add_row(profile, bytes_trim(name), &row);
+	name = bytes_trim(name);
+	/* gcc writes a row in pieces, and another row's can come between. */
+	if (bytes_contain(name, " :") || bytes_contain(name, "%)")) {
+		*line = name;
+		return LINE_MALFORMED;
+	}
+	add_row(profile, name, &row);
 	return LINE_COMPLETE;
 }
 

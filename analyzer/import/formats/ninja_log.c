@@ -3,22 +3,33 @@
  *
  *   start ms, end ms, the output's mtime, the output, a hash of the command
  *
- * Times count from the start of each build, and nothing marks where one begins.
- * We show only the last build. A row starts a new build if its end time goes
- * backwards, if its output repeats, or if its mtime is too late for this build.
+ * Times count from the start of each build. We show only the last build, which
+ * ninja_builds.c finds.
  */
 
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/sort.h"
+#include "import/formats/ninja_builds.h"
 #include "import/importer.h"
 #include "import/scan.h"
 
 #include <ctype.h>
 
-/* A smaller mtime is in seconds, or does not count from 1970. */
-#define EARLIEST_UNIX_NS (1000000000 * SECOND)
-#define MTIME_SLACK_NS (20 * MILLISECOND)
+/*
+ * An mtime is in nanoseconds of Unix time. On Windows it is in units of 100 ns
+ * from late in 2000, and before ninja 1.9 in seconds. Its size tells which.
+ */
+#define SMALLEST_UNIX_MTIME (100000000 * SECOND)
+#define SMALLEST_WINDOWS_MTIME (100000 * SECOND)
+#define WINDOWS_EPOCH_NS (978296800 * SECOND)
+#define WINDOWS_UNIT_NS 100
+#define SMALLEST_MTIME_IN_SECONDS 100000000
+
+/* The clock that dates files moves in steps of up to 16 ms. */
+#define FINE_TICK_NS (20 * MILLISECOND)
+/* Some file systems keep only whole seconds, and FAT only even ones. */
+#define COARSE_TICK_NS (2 * SECOND + FINE_TICK_NS)
 
 enum {
 	OLDEST_VERSION = 4,
@@ -27,79 +38,25 @@ enum {
 	HASH_DIGITS = 16,
 };
 
-struct ninja_row {
-	int64_t start_ns;
-	int64_t end_ns;
-	int64_t mtime_ns; /* or UNKNOWN */
-	const char *output;
-	uint64_t command;
-};
-
 struct ninja_parser {
 	int64_t version;
-	VECTOR(struct ninja_row) rows;
-	bool has_duplicates; /* some output has several rows */
-
-	/* The latest build: its first row, and each output's latest row. */
-	size_t first;
-	struct map outputs;
-	/* Bounds on the Unix time at which it began, from the mtimes. */
-	int64_t began_after_ns;
-	int64_t began_by_ns;
+	struct ninja_log log;
+	bool has_fine_dates;
 };
 
-static void begin_build(struct ninja_parser *parser)
+static int64_t date_of(int64_t mtime)
 {
-	parser->first = parser->rows.count;
-	parser->began_after_ns = parser->began_by_ns = UNKNOWN;
-}
-
-static int64_t implied_build_start(const struct ninja_parser *parser,
-                                   const struct ninja_row *row)
-{
-	bool mtime_is_start = parser->version >= MTIME_IS_START_VERSION;
-
-	return measure_subtract(row->mtime_ns,
-	                        mtime_is_start ? row->start_ns : row->end_ns);
-}
-
-static bool starts_new_build(const struct ninja_parser *parser,
-                             const struct ninja_row *row)
-{
-	if (parser->rows.count == parser->first)
-		return false;
-
-	int64_t last_end_ns = VECTOR_LAST(&parser->rows)->end_ns;
-	uint32_t same_output =
-		map_get(&parser->outputs, (uintptr_t)row->output);
-	if (row->end_ns < last_end_ns ||
-	    (same_output != NONE && same_output >= parser->first))
-		return true;
-
-	/*
-	 * If a new build's first step takes longer than the whole previous
-	 * build, only its mtime shows that the build is new.
-	 */
-	int64_t later_ns = measure_subtract(implied_build_start(parser, row),
-	                                    parser->began_by_ns);
-	return row->start_ns < last_end_ns && later_ns > MTIME_SLACK_NS &&
-	       later_ns > last_end_ns / 2;
-}
-
-static void add_row(struct ninja_parser *parser, const struct ninja_row *row)
-{
-	if (starts_new_build(parser, row))
-		begin_build(parser);
-
-	uint64_t output = (uintptr_t)row->output;
-	parser->has_duplicates |= map_get(&parser->outputs, output) != NONE;
-	map_put(&parser->outputs, output, (uint32_t)parser->rows.count);
-	VECTOR_PUSH(&parser->rows, *row);
-	parser->began_after_ns =
-		MAX(parser->began_after_ns, implied_build_start(parser, row));
-	parser->began_by_ns =
-		MAX(parser->began_by_ns,
-	            measure_subtract(row->mtime_ns, row->start_ns));
+	if (mtime >= SMALLEST_UNIX_MTIME)
+		return mtime <= LATEST_NINJA_DATE_NS ? mtime : UNKNOWN;
+	if (mtime >= SMALLEST_WINDOWS_MTIME)
+		return mtime <= (LATEST_NINJA_DATE_NS - WINDOWS_EPOCH_NS) /
+		                               WINDOWS_UNIT_NS
+		               ? mtime * WINDOWS_UNIT_NS + WINDOWS_EPOCH_NS
+		               : UNKNOWN;
+	return mtime >= SMALLEST_MTIME_IN_SECONDS &&
+	                       mtime <= LATEST_NINJA_DATE_NS / SECOND
+	               ? mtime * SECOND
+	               : UNKNOWN;
 }
 
 /* A whole number that ends at a tab or, in a row without any, at a space. */
@@ -146,14 +103,15 @@ static enum line_kind read_row(struct ninja_parser *parser,
 			? LINE_MALFORMED
 			: LINE_UNRECOGNIZED;
 	struct bytes output, command;
-	struct ninja_row row;
+	struct ninja_row row = { 0 };
+	int64_t mtime;
 
 	if (!scan_cell(line, FROM_MILLISECONDS, &row.start_ns))
 		return if_bad;
 
 	struct bytes at_end = *line;
 	if (!scan_cell(line, FROM_MILLISECONDS, &row.end_ns) ||
-	    !scan_cell(line, AS_IS, &row.mtime_ns))
+	    !scan_cell(line, AS_IS, &mtime))
 		return if_bad;
 	if (row.end_ns < row.start_ns) {
 		*line = at_end;
@@ -163,11 +121,17 @@ static enum line_kind read_row(struct ninja_parser *parser,
 		line->size = 0;
 		return if_bad;
 	}
-	if (row.mtime_ns < EARLIEST_UNIX_NS)
-		row.mtime_ns = UNKNOWN;
+	/* A torn row runs into the next. Version 4 has the command's text. */
+	if (parser->version > OLDEST_VERSION && bytes_contain(command, "\t")) {
+		*line = command;
+		return if_bad;
+	}
+	row.number = (uint32_t)parser->log.rows.count;
+	row.date_ns = date_of(mtime);
+	parser->has_fine_dates |= known(row.date_ns) && row.date_ns % SECOND;
 	row.output = profile_intern(profile, bytes_trim(output));
 	row.command = hash_bytes(0, command.data, command.size);
-	add_row(parser, &row);
+	VECTOR_PUSH(&parser->log.rows, row);
 	return command.size == HASH_DIGITS ? LINE_COMPLETE : LINE_PARSED;
 }
 
@@ -184,9 +148,8 @@ static enum line_kind read_line(void *context, struct profile *profile,
 	if (!scan_integer(&rest, &parser->version) ||
 	    parser->version < OLDEST_VERSION)
 		return LINE_MALFORMED;
-	parser->rows.count = 0;
-	map_release(&parser->outputs);
-	begin_build(parser);
+	parser->log.rows.count = 0;
+	parser->has_fine_dates = false;
 	return LINE_COMPLETE;
 }
 
@@ -197,76 +160,18 @@ static int compare_ends(const void *left, const void *right)
 	if (a->end_ns != b->end_ns)
 		return COMPARE(a->end_ns, b->end_ns);
 	return a->command != b->command ? COMPARE(a->command, b->command)
-	                                : strcmp(a->output, b->output);
-}
-
-/* Whether the row's mtime implies that its build began at this Unix time. */
-static bool implies_start(const struct ninja_parser *parser,
-                          const struct ninja_row *row, int64_t began_ns)
-{
-	return measure_subtract(implied_build_start(parser, row), began_ns) >=
-	       -MTIME_SLACK_NS;
-}
-
-/*
- * Ninja and CMake sometimes recompact the log: they rewrite it with one row for
- * each output, in no order. Rows of the last build then turn up before the row
- * that seemed to be its first.
- */
-static bool is_recompacted(const struct ninja_parser *parser, int64_t began_ns)
-{
-	const struct ninja_row *rows = parser->rows.items;
-
-	for (size_t i = 0; i < parser->first && !parser->has_duplicates; i++) {
-		if (rows[i].end_ns > 2 * MTIME_SLACK_NS &&
-		    rows[i].mtime_ns != rows[parser->first].mtime_ns &&
-		    implies_start(parser, &rows[i], began_ns))
-			return true;
-	}
-	return false;
-}
-
-/* Keeps only the rows of the last build, sorted by end time. */
-static void keep_last_build(struct ninja_parser *parser)
-{
-	struct ninja_row *rows = parser->rows.items;
-	int64_t began_ns = UNKNOWN;
-	size_t count = 0;
-
-	FOR_EACH (row, &parser->rows)
-		began_ns = MAX(began_ns, implied_build_start(parser, row));
-
-	bool recompacted = is_recompacted(parser, began_ns);
-	for (size_t i = recompacted ? 0 : parser->first; i < parser->rows.count;
-	     i++) {
-		if (!recompacted || implies_start(parser, &rows[i], began_ns) ||
-		    measure_subtract(rows[i].mtime_ns, began_ns) >
-		            MTIME_SLACK_NS)
-			rows[count++] = rows[i];
-	}
-	parser->rows.count = count;
-	if (recompacted) {
-		parser->began_after_ns = began_ns;
-		VECTOR_SORT(&parser->rows, compare_ends);
-	}
-}
-
-static bool is_same_step(const struct ninja_row *a, const struct ninja_row *b)
-{
-	return a->start_ns == b->start_ns && a->end_ns == b->end_ns &&
-	       a->command == b->command;
+	                                : COMPARE(a->number, b->number);
 }
 
 /* A step is named after its first output, and has the others as arguments. */
-static void add_steps(const struct ninja_parser *parser, struct run *run)
+static void add_steps(const struct ninja_log *log, struct run *run)
 {
-	const struct ninja_row *rows = parser->rows.items;
+	const struct ninja_row *rows = log->rows.items;
 
-	for (size_t first = 0, end = 0; first < parser->rows.count;
-	     first = end) {
+	for (size_t first = 0, end = 0; first < log->rows.count; first = end) {
 		struct phase *phase = VECTOR_PUSH(&run->phases, blank_phase);
 
-		while (end < parser->rows.count &&
+		while (end < log->rows.count &&
 		       is_same_step(&rows[first], &rows[end]))
 			end++;
 
@@ -317,21 +222,43 @@ static void assign_lanes(struct profile *profile)
 	VECTOR_RELEASE(&idle);
 }
 
+static void add_last_build(struct ninja_log *log, struct profile *profile)
+{
+	struct run *run = profile->run;
+	struct ninja_build build = ninja_keep_last_build(log);
+
+	VECTOR_SORT(&log->rows, compare_ends);
+	if (VECTOR_LAST(&log->rows)->end_ns == 0) {
+		profile->why_empty =
+			"the last build has no times, since samurai logs none; "
+			"record it with `phasetrace run`";
+		return;
+	}
+	add_steps(log, run);
+	assign_lanes(profile);
+	run->wall_ns = VECTOR_LAST(&log->rows)->end_ns;
+	/* Dates in whole seconds would misplace it among other profiles. */
+	run->unix_ns = log->tick_ns == FINE_TICK_NS ? build.unix_ns : UNKNOWN;
+	run_note(run, "Only the last build in Ninja's log is shown.");
+	if (!build.doubt)
+		return;
+	run_note(run, "Ninja's log is ambiguous: %s.", build.doubt);
+	if (!profile->warning)
+		profile->warning = pool_format(&run->strings,
+		                               "%s: the log is ambiguous: %s",
+		                               run->source, build.doubt);
+}
+
 static void finish(void *context, struct profile *profile)
 {
 	struct ninja_parser *parser = context;
+	struct ninja_log *log = &parser->log;
 
-	if (parser->rows.count > 0) {
-		keep_last_build(parser);
-		add_steps(parser, profile->run);
-		assign_lanes(profile);
-		profile->run->wall_ns = VECTOR_LAST(&parser->rows)->end_ns;
-		profile->run->unix_ns = parser->began_after_ns;
-		run_note(profile->run,
-		         "Only the last build in Ninja's log is shown.");
-	}
-	VECTOR_RELEASE(&parser->rows);
-	map_release(&parser->outputs);
+	log->dates_at_start = parser->version >= MTIME_IS_START_VERSION;
+	log->tick_ns = parser->has_fine_dates ? FINE_TICK_NS : COARSE_TICK_NS;
+	if (log->rows.count > 0)
+		add_last_build(log, profile);
+	VECTOR_RELEASE(&log->rows);
 }
 
 const struct log_format ninja_log_format = {
