@@ -2,6 +2,7 @@
 
 #include "analysis/simulate/contention.h"
 #include "analysis/totals/delays.h"
+#include "analysis/totals/links.h"
 #include "analysis/totals/times.h"
 #include "base/memory.h"
 
@@ -49,6 +50,35 @@ static struct node_sums *sum_up(const struct run *run,
 	times_release(&times);
 	free(roles);
 	return sums;
+}
+
+/* LTO inside a linker gets the speed-up of LTO, and not that of linking. */
+static void split_off_lto(struct workload *workload, struct node_sums *sums,
+                          const struct run *run,
+                          const double speedups[ROLE_COUNT])
+{
+	double change = 1 / speedups[ROLE_LTO] - 1 / speedups[ROLE_LINK];
+	if (change == 0)
+		return;
+
+	struct links links = links_find(run);
+	FOR_EACH (link, &links.list) {
+		struct node_sums *sum =
+			&sums[workload->graph->node_of[link->linker]];
+		double cpu_ns = (double)known_or(
+			run_process(run, link->linker)->cpu_ns, 0);
+		double lto_ns = (double)link->lto_ns;
+
+		workload->hidden_lto_links += !known(link->lto_ns);
+		if (!link->lto_in_linker || lto_ns <= 0)
+			continue;
+		workload->has_role[ROLE_LTO] = true;
+		sum->faster_self_ns += lto_ns * change;
+		sum->faster_cpu_ns += cpu_ns * lto_ns /
+		                      (lto_ns + (double)link->linker_ns) *
+		                      change;
+	}
+	links_release(&links);
 }
 
 static int64_t clamp_ns(double ns)
@@ -107,6 +137,7 @@ struct workload workload_of(const struct run *run,
 	double *cpu_ns = ALLOCATE(double, graph->nodes.count);
 	double recorded_ns = 0, kept_ns = 0;
 
+	split_off_lto(&workload, sums, run, speedups);
 	for (size_t i = 0; i < graph->nodes.count; i++)
 		cpu_ns[i] = sums[i].cpu_ns;
 	double *cpu_wait_ns =

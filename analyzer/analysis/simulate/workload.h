@@ -19,6 +19,8 @@ struct workload {
 	struct task *tasks;      /* by node */
 	int64_t *segment_bytes;  /* peak memory, by segment */
 	int64_t *resident_bytes; /* by group: the launcher's own memory */
+	/* Links whose own LTO could not be given a speed-up of its own. */
+	size_t hidden_lto_links;
 	bool has_role[ROLE_COUNT];
 	bool had_contention; /* CPU waits were subtracted from the times */
 	bool had_stops;      /* and so was time stopped by a signal */

@@ -235,14 +235,41 @@ static void gather_links(struct links *links, const struct run *run,
 	}
 }
 
-/* Whether the linker does LTO itself. clang and rustc then pass this option. */
+/* Whether its options say that the linker does LLVM's LTO itself. */
 static bool generates_code(const struct process *linker)
 {
 	for (const char *const *arg = linker->args; *arg; arg++) {
-		if (text_starts(*arg + strspn(*arg, "-"), "plugin-opt=mcpu="))
+		const char *option = *arg + strspn(*arg, "-");
+
+		if (text_starts(option, "plugin-opt=mcpu=") ||
+		    text_starts(option, "plugin-opt=thinlto") ||
+		    text_ends(option, "LLVMgold.so"))
 			return true;
 	}
 	return false;
+}
+
+/* --phases records that as a phase of the linker's main thread. */
+static void add_lto_phases(struct links *links, const struct run *run)
+{
+	FOR_EACH (phase, &run->phases) {
+		const struct process *process =
+			run_process(run, phase->process);
+
+		if (!process || process->role != ROLE_LINK ||
+		    links->of[phase->process] == NONE || phase->recursive ||
+		    !text_equal(phase->name, "LTO"))
+			continue;
+
+		struct link *link =
+			&links->list.items[links->of[phase->process]];
+		int64_t lto_ns = MIN(known_or(phase->wall_ns, 0),
+		                     MAX(link->linker_ns, 0));
+
+		link->lto_in_linker = true;
+		link->lto_ns = measure_add(link->lto_ns, lto_ns);
+		link->linker_ns -= lto_ns;
+	}
 }
 
 static void split_wait(struct link *link, const struct process *linker)
@@ -318,6 +345,7 @@ struct links links_find(const struct run *run)
 	uint8_t *flags = ALLOCATE(uint8_t, run->processes.count);
 	find_leaders(run, ROLE_LINK, flags);
 	gather_links(&links, run, flags);
+	add_lto_phases(&links, run);
 	measure_links(&links, run);
 	find_leaders(run, ROLE_ASSEMBLE, flags);
 	measure_assemblers(&links, run, flags);

@@ -14,10 +14,11 @@ struct link {
 	int64_t start_ns;
 	int64_t wait_ns;   /* wall time of the outermost process */
 	int64_t linker_ns; /* the part spent in the linker and its forks */
-	int64_t lto_ns;    /* the part in LTO; UNKNOWN if the linker does it */
+	int64_t lto_ns;    /* the part in LTO; UNKNOWN if linker_ns hides it */
 	int64_t max_rss_bytes;    /* of its largest process, or UNKNOWN */
 	int64_t waiter_rss_bytes; /* at the spawn, or UNKNOWN */
 	bool rss_is_bound;
+	bool lto_in_linker; /* lto_ns is a phase of the linker, not a process */
 };
 
 struct links {

@@ -66,6 +66,16 @@ static void assume_times(struct assumptions *assumptions,
 			               ? ""
 			               : ", but the build has none");
 	}
+	if (what_if->workload->hidden_lto_links > 0)
+		ASSUME(assumptions,
+		       "Where the linker does LTO itself (%s in all), that "
+		       "time "
+		       "cannot be told from linking, and counts as linking. A "
+		       "faster linker does not speed up LTO; a run with "
+		       "--phases "
+		       "can split it off.",
+		       human_count((int64_t)what_if->workload->hidden_lto_links)
+		               .text);
 	if (cores > 0)
 		ASSUME(assumptions,
 		       "The steps have %g core%s to themselves. When they need "

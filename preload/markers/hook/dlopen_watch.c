@@ -4,8 +4,11 @@
 
 #include "markers/elf/objects.h"
 #include "markers/hook/hooks.h"
+#include "sys/bytes.h"
 
-static void (*on_loaded)(void);
+/* One for a preset, and one for the user's markers. */
+static void (*watchers[2])(void);
+static size_t watcher_count;
 
 static void mark_objects_old(void)
 {
@@ -22,7 +25,8 @@ static void at_loader_breakpoint(struct call *call)
 		return;
 	objects_refresh();
 	objects_loading = true;
-	on_loaded();
+	for (size_t i = 0; i < watcher_count; i++)
+		watchers[i]();
 	objects_loading = false;
 	mark_objects_old();
 }
@@ -36,9 +40,13 @@ bool dlopen_watch(void (*loaded)(void))
 {
 	static const struct hook breakpoint = { .enter = at_loader_breakpoint,
 		                                .entry_only = true };
+	static bool hooked;
 
-	on_loaded = loaded;
+	if (watcher_count == COUNT_OF(watchers))
+		return false;
+	watchers[watcher_count++] = loaded;
 	objects_refresh();
 	mark_objects_old();
-	return hook_empty_function(_r_debug.r_brk, &breakpoint);
+	hooked = hooked || hook_empty_function(_r_debug.r_brk, &breakpoint);
+	return hooked;
 }

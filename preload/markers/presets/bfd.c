@@ -1,5 +1,6 @@
 /* GNU ld, whose stages are functions of libbfd. */
 
+#include "markers/presets/gold.h"
 #include "markers/presets/preset.h"
 
 static const struct hook final_link = {
@@ -23,6 +24,7 @@ static const char *start(void)
 {
 	const char *bfd = object_find("libbfd*") ? "libbfd*" : PROGRAM_OBJECT;
 
+	gold_plugin_watch();
 	if (!hooks_install(bfd, &final_link, 1))
 		return UNKNOWN_VERSION;
 	hooks_install(bfd, other_stages, COUNT_OF(other_stages));

@@ -12,7 +12,7 @@
 
 /* X(name) is preset_name, in name.c. The first preset that matches is used. */
 #define PRESETS(X)                                                             \
-	X(gcc) X(bfd) X(clang) X(lld) X(rustc) X(zig) X(ghc) X(scalac)
+	X(gcc) X(bfd) X(gold) X(clang) X(lld) X(rustc) X(zig) X(ghc) X(scalac)
 
 #define DECLARE(name) extern const struct preset preset_##name;
 #define ADDRESS(name) &preset_##name,
