@@ -65,15 +65,36 @@ static int64_t teardown_cpu(const struct image_facts *facts)
 	return MAX(total - own_cpu(counts) - counts.children_ns, 0);
 }
 
+/*
+ * Whether its parent ended before it was reaped. Until then it was a zombie
+ * that the reaper could not see, however long the reaper had been waiting.
+ */
+static bool reaped_as_orphan(const struct trace_state *state,
+                             const struct image_facts *facts)
+{
+	uint32_t parent = process_at(state, facts->lifetime->first)->parent;
+	if (parent == NONE)
+		return false;
+
+	const struct pid_lifetime *above =
+		lifetime_at(state, image_at(state, parent)->lifetime);
+	int64_t parent_end_ns = image_at(state, above->last)->end_ns;
+	return is_launcher(state, facts->reap->stamp.process) ||
+	       (known(parent_end_ns) &&
+	        parent_end_ns < bounded(facts->reap->stamp.time_ns));
+}
+
 /* A reap marks the end only if the parent was already waiting. */
-static int64_t end_after_exit(const struct image_facts *facts)
+static int64_t end_after_exit(const struct trace_state *state,
+                              const struct image_facts *facts)
 {
 	int64_t exit_ns = facts->image->end_ns;
 	if (!facts->reap)
 		return exit_ns;
 
 	int64_t reap_ns = bounded(facts->reap->stamp.time_ns);
-	if (reap_ns - bounded(facts->reap->blocked_ns) <= exit_ns)
+	if (reap_ns - bounded(facts->reap->blocked_ns) <= exit_ns &&
+	    !reaped_as_orphan(state, facts))
 		return reap_ns;
 	return MIN(reap_ns, exit_ns + teardown_cpu(facts));
 }
@@ -86,7 +107,8 @@ static int64_t end_without_record(const struct trace_state *state,
 
 	if (facts->reap) {
 		int64_t reap_ns = bounded(facts->reap->stamp.time_ns);
-		process->approximate |= facts->reap->blocked_ns == 0;
+		process->approximate |= facts->reap->blocked_ns == 0 ||
+		                        reaped_as_orphan(state, facts);
 		return known(gone_ns) ? MIN(gone_ns, reap_ns) : reap_ns;
 	}
 	if (known(gone_ns)) {
@@ -116,7 +138,7 @@ static void resolve_end(const struct trace_state *state,
 		end_ns = process_at(state, process->successor)->start_ns;
 		process->exit_code = -1;
 	} else {
-		end_ns = facts->ended ? end_after_exit(facts)
+		end_ns = facts->ended ? end_after_exit(state, facts)
 		                      : end_without_record(state, facts);
 	}
 	process->end_ns = MAX(end_ns, process->start_ns);
