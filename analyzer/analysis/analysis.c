@@ -1,6 +1,7 @@
 #include "analysis/analysis.h"
 
 #include "analysis/graph/step_name.h"
+#include "analysis/longest_job.h"
 #include "analysis/totals/phase_totals.h"
 #include "base/memory.h"
 
@@ -69,6 +70,7 @@ struct analysis analyze(const struct run *run, size_t runs,
 	analysis.kills = find_kills(run);
 	analysis.delays = delays_of(run);
 	analysis.graph = step_graph_of(run, hints);
+	analysis_add_longest_job(&analysis);
 	analysis.path = critical_path_of(run, &analysis.graph);
 	analysis_add_code(&analysis);
 	analysis.findings = findings_of(&analysis, NULL);

@@ -1,12 +1,15 @@
 #include "base/escape.h"
 
 #include "base/disruptive.h"
+#include "base/path.h"
 #include "base/symbol.h"
 #include "base/utf8.h"
 
 #include <locale.h>
 #include <string.h>
 #include <wchar.h>
+
+#define GAP "..."
 
 /* Appends one character that is not printable ASCII, and returns its length. */
 static size_t add_special(struct buffer *into, const char *text)
@@ -93,6 +96,11 @@ static const char *tail_of(const char *escaped, int columns)
 	return escaped;
 }
 
+static bool is_command(const char *escaped)
+{
+	return escaped[strcspn(escaped, " /")] == ' ' && !is_symbol(escaped);
+}
+
 /* How many of the `kept` columns go before the "...". */
 static int head_columns(const char *escaped, int kept)
 {
@@ -101,26 +109,48 @@ static int head_columns(const char *escaped, int kept)
 	/* Keep a symbol's end, a command's start and a path's file name. */
 	if (is_symbol(escaped))
 		return kept / 3;
-	if (escaped[strcspn(escaped, " /")] == ' ')
+	if (is_command(escaped))
 		return kept;
 	if (!name)
 		return kept - kept / 3;
 	return MAX(MIN(kept / 3, kept - escaped_width(name)), 0);
 }
 
+/* Shortens a command to its start and its last file, if that would be lost. */
+static bool add_start_and_file(struct buffer *into, const char *escaped,
+                               int kept)
+{
+	struct buffer file = { 0 };
+	size_t length;
+	const char *word = last_file_word(escaped, &length);
+
+	if (!word || word + length <= escaped + escaped_head(escaped, kept))
+		return false;
+	buffer_add(&file, word, length);
+
+	const char *tail = tail_of(file.data, kept - kept / 3);
+	buffer_add(into, escaped,
+	           escaped_head(escaped, kept - escaped_width(tail)));
+	buffer_add_text(into, GAP);
+	buffer_add_text(into, tail);
+	buffer_release(&file);
+	return true;
+}
+
 static void add_with_gap(struct buffer *into, const char *escaped, int columns)
 {
-	static const char gap[] = "...";
-	int kept = columns - (int)strlen(gap);
+	int kept = columns - (int)strlen(GAP);
 
 	if (escaped_width(escaped) <= columns || kept < 2) {
 		buffer_add(into, escaped, escaped_head(escaped, columns));
 		return;
 	}
+	if (is_command(escaped) && add_start_and_file(into, escaped, kept))
+		return;
 
 	int head = head_columns(escaped, kept);
 	buffer_add(into, escaped, escaped_head(escaped, head));
-	buffer_add_text(into, gap);
+	buffer_add_text(into, GAP);
 	buffer_add_text(into, tail_of(escaped, kept - head));
 }
 
@@ -142,6 +172,56 @@ void add_shortened(struct buffer *into, const char *escaped, int columns)
 	}
 	add_with_gap(into, text, columns);
 	buffer_release(&shorter);
+}
+
+/* Where the word or directory around `at` starts, at most `reach` bytes back.
+ */
+static const char *word_start(const char *escaped, const char *at, int reach)
+{
+	for (; at > escaped && reach > 0 && !strchr("/ ", at[-1]); reach--)
+		at--;
+	while (at > escaped && (*at & 0xc0) == 0x80)
+		at--;
+	return at;
+}
+
+void add_shortened_around(struct buffer *into, const char *escaped, int columns,
+                          size_t first, size_t last)
+{
+	int gap = (int)strlen(GAP), part = (columns - 2 * gap) / 2;
+
+	if (part < 2 * gap) {
+		add_shortened(into, escaped, columns);
+		return;
+	}
+
+	const char *start =
+		first + 1 < escaped_head(escaped, part)
+			? escaped
+			: word_start(escaped, escaped + first, part / 2);
+	int spare = columns - gap - escaped_width(start);
+	if (spare >= 0) {
+		buffer_add(into, escaped, escaped_head(escaped, spare));
+		buffer_add_text(into, GAP);
+		buffer_add_text(into, start);
+		return;
+	}
+	if (start > escaped) {
+		buffer_add_text(into, GAP);
+		columns -= gap;
+	}
+
+	size_t head = escaped_head(start, part);
+	const char *tail = tail_of(start, columns - part - gap);
+	buffer_add(into, start, head);
+	buffer_add_text(into, GAP);
+	if (escaped + last < start + head || escaped + last >= tail) {
+		buffer_add_text(into, tail);
+		return;
+	}
+	tail = word_start(escaped, escaped + last, (part - gap) / 2);
+	buffer_add(into, tail, escaped_head(tail, part - gap));
+	buffer_add_text(into, GAP);
 }
 
 void add_fitted(struct buffer *into, const char *text, int columns)

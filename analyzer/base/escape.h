@@ -19,6 +19,14 @@ size_t escaped_head(const char *escaped, int columns);
 /* Appends escaped text, replacing part of it by "..." to fit in `columns`. */
 void add_shortened(struct buffer *into, const char *escaped, int columns);
 
+/*
+ * The same for text that is too wide, but keeps the bytes at the offsets
+ * `first` and `last` in sight, as far as there is room. They are within the
+ * text.
+ */
+void add_shortened_around(struct buffer *into, const char *escaped, int columns,
+                          size_t first, size_t last);
+
 /* Escapes `text`, then shortens it. */
 void add_fitted(struct buffer *into, const char *text, int columns);
 

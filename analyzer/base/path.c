@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <ctype.h>
+
 /* Returns false if there is no directory to leave. */
 static bool step_up(struct buffer *path)
 {
@@ -46,4 +48,24 @@ const char *path_below(const char *path, const char *dir)
 {
 	const char *rest = dir ? text_after(path, dir) : NULL;
 	return rest && *rest == '/' && rest[1] ? rest + 1 : NULL;
+}
+
+const char *last_file_word(const char *command, size_t *length)
+{
+	static const char separators[] = " \t\n;&|<>()'\"`";
+	const char *last = NULL;
+
+	for (const char *word = command; *(word += strspn(word, separators));) {
+		size_t size = strcspn(word, separators);
+		const char *dot = memrchr(word, '.', size);
+
+		if (*word != '-' && strncmp(word, "/dev/", 5) != 0 &&
+		    (memchr(word, '/', size) ||
+		     (dot && isalpha((unsigned char)dot[1])))) {
+			last = word;
+			*length = size;
+		}
+		word += size;
+	}
+	return last;
 }

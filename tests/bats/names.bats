@@ -78,3 +78,44 @@ takes_values() {
 	trace cargo check --offline -q
 	lists '.role == "compile"' 'rustc compile twin (v1)' 'rustc compile twin (v2)' 'rustc compile app'
 }
+
+@test "the longest job is on the first screen, though its processes are short" {
+	for i in {1..30}; do echo "int f$i;" >"s$i.c"; done
+	printf '%s\n' 'all: s1.o s2.o' 's1.o s2.o: deps.mk' 'deps.mk:; cc -MM s*.c >$@' >Makefile
+	trace make -s
+	phasetrace report | grep -A1 '^SLOWEST' | grep -q '^deps\.mk .* job '
+	phasetrace report --by unit | grep -q '^deps\.mk '
+}
+
+@test "an idle pipe reader is not among the slowest" {
+	trace sh -c 'sleep 0.5 | cat | tee log'
+	phasetrace report | sed -n '/^SLOWEST/,/^$/p' >slowest
+	grep -q '^sleep 0.5' slowest
+	lacks -E '^(cat|tee)' <slowest
+}
+
+@test "on a pipe the first screen keeps 80 columns, and its names stay apart" {
+	local pad=a_directory_with_a_rather_long_name part sources=()
+	for part in one two; do
+		sources+=("$pad/$part/$pad/$pad/unit.c")
+		mkdir -p "$pad/$part/$pad/$pad"
+		echo "int $part;" >"${sources[-1]}"
+	done
+	trace gcc -S "${sources[@]}"
+	phasetrace report >screen
+	(($(wc -L <screen) <= 80))
+	grep -q '^\.\.\.one/.*unit\.c  *cc1 ' screen
+	grep -q '^\.\.\.two/.*unit\.c  *cc1 ' screen
+}
+
+@test "a shortened command keeps its file" {
+	cp /bin/true gen
+	trace sh -c "./gen 0.1 $(printf '0 %.0s' {1..200}) last.txt || :"
+	phasetrace report --tree | grep -q ' gen 0.1 0 0.*\.\.\.last\.txt'
+	phasetrace report | head -1 | grep -q '^sh -c .*\.\.\.last\.txt '
+}
+
+@test "a child that nobody reaps ends when it said so" {
+	trace bash -c '/bin/true & exec sleep 2'
+	export_holds '.processes[] | select(.tool == "true") | .wall_ns < 1.5e9'
+}

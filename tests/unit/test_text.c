@@ -93,7 +93,7 @@ static void shortening_keeps_what_identifies(void **state)
 	expect_escaped("src/deep/in/the/tree/parser.c", 20,
 	               "src/d...ree/parser.c");
 	expect_escaped("src/deep/long_file_name.c", 20, ".../long_file_name.c");
-	expect_escaped("gcc -c -o out/a.o a.c", 12, "gcc -c -o...");
+	expect_escaped("gcc -c -o out/a.o a.c", 12, "gcc -c...a.c");
 	expect_escaped("日本語日本語日本語", 10, "日本...語");
 }
 

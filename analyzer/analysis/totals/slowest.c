@@ -2,13 +2,17 @@
 
 #include "base/heap.h"
 #include "base/memory.h"
+#include "model/chain.h"
 
 enum {
 	/*
 	 * Other programs are listed only if they took a tenth of the longest
 	 * time.
 	 */
-	MINOR_WORK_RATIO = 10
+	MINOR_WORK_RATIO = 10,
+	/* A process is idle if it used the CPU for less of its time than this.
+	 */
+	IDLE_RATIO = 5,
 };
 
 static bool is_toolchain_step(const struct process *process)
@@ -51,6 +55,27 @@ static const struct process *working_image(const struct run *run,
 			longest = image;
 	}
 	return longest;
+}
+
+/*
+ * Whether `reader` mostly waited for the command before it, as in `make | tee`
+ * or as the assembler does under `gcc -pipe`. We do not see the pipe itself.
+ */
+static bool idled_behind(const struct run *run, const struct process *writer,
+                         const struct process *reader)
+{
+	const struct process *parent = run_process(run, writer->parent);
+	int64_t wall_ns = process_wall_ns(reader);
+
+	if (!parent || !known(reader->cpu_ns) ||
+	    (parent->role != ROLE_SHELL && parent->role != ROLE_DRIVER))
+		return false;
+	writer = chain_tail(run, writer);
+	/* `gen a & gen b` overlaps too, and is idle on a busy machine. */
+	return reader->cpu_ns < wall_ns / IDLE_RATIO &&
+	       writer->argv[0] != reader->argv[0] &&
+	       writer->end_ns - reader->start_ns >
+	               wall_ns - wall_ns / IDLE_RATIO;
 }
 
 static struct piece_of_work piece_of_link(const struct link *link)
@@ -126,6 +151,7 @@ struct slowest slowest_of(const struct run *run, const struct times *times,
 {
 	struct slowest slowest = { .link.process = NONE };
 	struct heap longest = { 0 };
+	bool *idle = ALLOCATE(bool, run->processes.count);
 
 	FOR_EACH (link, &links->list) {
 		top_push(&longest, top, link->wait_ns, link->process);
@@ -133,11 +159,18 @@ struct slowest slowest_of(const struct run *run, const struct times *times,
 			slowest.link = piece_of_link(link);
 	}
 	FOR_EACH (head, &run->processes) {
+		const struct process *next =
+			run_process(run, head->next_sibling);
+
+		if (next && !next->in_place &&
+		    idled_behind(run, head, chain_tail(run, next)))
+			idle[head->next_sibling] = true;
+
 		const struct process *image =
 			head->in_place ? NULL
 				       : working_image(run, times, links, head);
 
-		if (image)
+		if (image && !idle[process_id(run, head)])
 			top_push(&longest, top, process_wall_ns(image),
 			         process_id(run, head));
 	}
@@ -147,6 +180,7 @@ struct slowest slowest_of(const struct run *run, const struct times *times,
 		VECTOR_PUSH(&slowest.list,
 		            piece_at(run, times, links, item->index));
 	VECTOR_RELEASE(&longest);
+	free(idle);
 	add_cpu_times(&slowest, run, links);
 	return slowest;
 }

@@ -9,6 +9,8 @@
 struct piece_of_work {
 	uint32_t process; /* for a link, its linker */
 	uint32_t waiter;  /* the process that spawned it, or NONE */
+	const char
+		*job; /* its name if it is a whole step, and otherwise NULL */
 	int64_t wall_ns;
 	int64_t cpu_ns; /* with the processes that it started, or UNKNOWN */
 	int64_t max_rss_bytes;

@@ -1,5 +1,6 @@
 #include "model/classify/process_name.h"
 
+#include "base/path.h"
 #include "base/text.h"
 #include "model/classify/file_refs.h"
 
@@ -8,24 +9,47 @@ enum {
 	SHORT_COMMAND_BYTES = 60,
 };
 
-static void add_cut_words(struct buffer *text, const char *program,
-                          const char *const *args, size_t max_bytes)
+/* Cuts the text at `limit`, but not in the middle of a UTF-8 character. */
+static void cut_at(struct buffer *text, size_t limit)
 {
-	size_t limit = text->size + max_bytes;
-
-	buffer_add_text(text, program);
-	for (; *args && text->size <= limit; args++) {
-		buffer_add_char(text, ' ');
-		buffer_add(text, *args, strnlen(*args, max_bytes));
-	}
-	if (text->size <= limit)
-		return;
-
-	/* Do not cut in the middle of a UTF-8 character. */
 	while (limit > 0 && (text->data[limit] & 0xc0) == 0x80)
 		limit--;
 	buffer_truncate(text, limit);
 	buffer_add_text(text, "...");
+}
+
+/* A long command keeps its last file, which tells it from its neighbours. */
+static void add_cut_words(struct buffer *text, const char *program,
+                          const char *const *args, size_t max_bytes)
+{
+	size_t limit = text->size + max_bytes, offset, length = 0;
+	const char *file = NULL;
+
+	buffer_add_text(text, program);
+	for (offset = text->size; *args; offset += 1 + strlen(*args++)) {
+		size_t size;
+		const char *word = last_file_word(*args, &size);
+
+		if (word &&
+		    offset + 1 + (size_t)(word - *args) + size > limit) {
+			file = word;
+			length = size;
+		}
+		if (text->size <= limit) {
+			buffer_add_char(text, ' ');
+			buffer_add(text, *args, strnlen(*args, max_bytes));
+		}
+	}
+	if (text->size <= limit)
+		return;
+
+	while (length > max_bytes / 2 || (length && (*file & 0xc0) == 0x80)) {
+		file++;
+		length--;
+	}
+	cut_at(text, limit - length);
+	if (file)
+		buffer_add(text, file, length);
 }
 
 static const char *const *tool_args(const struct process *process)

@@ -26,7 +26,7 @@ void add_tool_and_unit(struct buffer *text, const struct process *process);
 /* For short lists: an unknown program shows its output, or else its command. */
 void add_brief_name(struct buffer *text, const struct process *process);
 
-/* "rm -f main.o": the tool and its arguments, cut at 200 bytes. */
+/* "rm -f main.o": the tool and its arguments, cut to 200 bytes. */
 void add_process_command(struct buffer *text, const struct process *process);
 
 /* The same, cut at 60 bytes, to follow another name as a hint. */

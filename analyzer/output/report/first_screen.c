@@ -210,6 +210,7 @@ static struct layout layout_open(const struct screen *screen,
 	struct layout layout = { *screen, analysis, .has_top = top > 0 };
 
 	layout.screen.columns = MIN(screen->columns, SCREEN_COLUMNS);
+	layout.screen.unbounded = false;
 	return layout;
 }
 

@@ -15,9 +15,11 @@ enum {
 
 void print_no_phases(const struct screen *screen)
 {
-	screen_paragraph(screen, STYLE_PLAIN,
-	                 "This run has no phases. Record some with "
-	                 "`phasetrace run --phases` or `--marker PATTERN`.");
+	screen_paragraph(
+		screen, STYLE_PLAIN,
+		"This run has no phases. `run --phases` finds them only in "
+		"the compilers and linkers that it knows, and "
+		"`--marker PATTERN` in any program.");
 }
 
 static void time_cell(struct table *table, int64_t ns)

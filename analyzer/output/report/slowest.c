@@ -20,9 +20,9 @@ static void add_piece(struct table *table, const struct run *run,
 
 	if (!by_unit)
 		add_process_command(&text, process);
-	table_cell(table, by_unit ? process->unit : text.data);
+	table_cell(table, piece->job ?: by_unit ? process->unit : text.data);
 	table_cell(table, process->tool);
-	table_cell(table, role_name(process->role));
+	table_cell(table, piece->job ? "job" : role_name(process->role));
 	table_cell(table,
 	           human_estimate(piece->wall_ns, process->approximate).text);
 	table_cell(table, human_time(piece->cpu_ns).text);

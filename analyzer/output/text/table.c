@@ -3,10 +3,10 @@
 #include "base/escape.h"
 #include "base/memory.h"
 #include "base/symbol.h"
+#include "base/text.h"
 #include "base/vector.h"
 
 #include <ctype.h>
-#include <limits.h>
 
 enum {
 	GAP = 2,
@@ -18,6 +18,8 @@ enum {
 	MIN_NAME_WIDTH = 12,
 	/* On an unbounded screen, a longer cell does not widen its column. */
 	MAX_PADDED_WIDTH = 64,
+	/* In a longer table we do not compare each name with all others. */
+	MAX_COMPARED_ROWS = 100,
 };
 
 struct cell {
@@ -173,6 +175,41 @@ struct table_printer {
 	int pending_spaces;
 };
 
+/* Shortens a name so that it still differs from the others in its column. */
+static void add_distinct(struct buffer *into, const struct table *table,
+                         size_t column, const char *text)
+{
+	int width = table->widths[column];
+	struct buffer other = { 0 };
+	size_t first = SIZE_MAX, last = 0;
+
+	add_shortened(into, text, width);
+	if (escaped_width(text) <= width ||
+	    table->cells.count > MAX_COMPARED_ROWS * table->column_count)
+		return;
+	for (size_t i = column; i < table->cells.count;
+	     i += table->column_count) {
+		const char *name =
+			table->texts.data + table->cells.items[i].offset;
+		size_t same = 0;
+
+		while (text[same] && text[same] == name[same])
+			same++;
+		buffer_truncate(&other, 0);
+		add_shortened(&other, name, width);
+		if (text[same] != name[same] &&
+		    text_equal(buffer_text(&other), buffer_text(into))) {
+			first = MIN(first, same);
+			last = MAX(last, same);
+		}
+	}
+	buffer_release(&other);
+	if (first <= last) {
+		buffer_truncate(into, 0);
+		add_shortened_around(into, text, width, first, last);
+	}
+}
+
 static void print_cell(struct table_printer *printer, const struct table *table,
                        size_t column, const char *text, struct cell cell)
 {
@@ -186,9 +223,10 @@ static void print_cell(struct table_printer *printer, const struct table *table,
 
 	buffer_truncate(&printer->text, 0);
 	/* A pipe gets whole paths, but a template's name can fill a page. */
-	add_shortened(&printer->text, text,
-	              printer->screen->unbounded && !is_symbol(text) ? INT_MAX
-	                                                             : width);
+	if (printer->screen->unbounded && !is_symbol(text))
+		buffer_add_text(&printer->text, text);
+	else
+		add_distinct(&printer->text, table, column, text);
 	draw_bar(&printer->text, (double)cell.share * width,
 	         printer->screen->unicode);
 
