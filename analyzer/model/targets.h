@@ -41,6 +41,7 @@ struct job {
 	uint32_t pool_depth; /* how many of them may run at once; 0 if all */
 	bool prepares;       /* it updates the tool's own build files */
 	bool serial;         /* the tool ignores -j, as under .NOTPARALLEL */
+	bool may_fail;       /* the tool ignores its exit status */
 	bool knows_fifo;     /* the tool knows the jobserver that uses a FIFO */
 };
 

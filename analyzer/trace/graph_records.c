@@ -82,6 +82,7 @@ static void read_job(struct graph_reader *reader, struct graph_record record)
 			    .pool_depth = fixed->pool_depth,
 			    .prepares = fixed->flags & PT_PREPARES,
 			    .serial = fixed->flags & PT_SERIAL,
+			    .may_fail = fixed->flags & PT_MAY_FAIL,
 			    .knows_fifo = fixed->flags & PT_KNOWS_FIFO,
 		    });
 }

@@ -43,6 +43,8 @@ enum pt_job_flag {
 	PT_SERIAL = 1 << 1,
 	/* This version of the tool knows the jobserver that uses a FIFO. */
 	PT_KNOWS_FIFO = 1 << 2,
+	/* The tool ignores its exit status, as make does after a `-`. */
+	PT_MAY_FAIL = 1 << 3,
 };
 
 /* A child of the tool: the last with this pid to start by the stamp's time. */

@@ -52,6 +52,7 @@ static struct {
 	const pid_t *shell_function_pid;
 	const int *rebuilding_makefiles;
 	const int *not_parallel;
+	const int *ignore_errors;
 	struct numbering files;    /* marked once their TARGET is written */
 	struct numbering waitless; /* marked if they list no .WAIT */
 	uint32_t written;          /* all lower numbers have their TARGET */
@@ -82,8 +83,10 @@ static bool recognize_make(void)
 	make.shell_function_pid = symbol_anywhere("shell_function_pid");
 	make.rebuilding_makefiles = symbol_anywhere("rebuilding_makefiles");
 	make.not_parallel = symbol_anywhere("not_parallel");
-	return make.version && make.children && make.shell_function_pid &&
-	       make.rebuilding_makefiles && make.not_parallel;
+	make.ignore_errors = symbol_anywhere("ignore_errors_flag");
+	return make.version && make.ignore_errors && make.children &&
+	       make.shell_function_pid && make.rebuilding_makefiles &&
+	       make.not_parallel;
 }
 
 /* False at the end of a list, and from the first bad pointer on. */
@@ -331,18 +334,26 @@ static uint32_t add_targets(struct graph_walk *walk,
 #define FIELD(type, object, offset)                                            \
 	(*(type const *)((const char *)(object) + (offset)))
 
-static const struct make_file *file_of_child(struct graph_walk *walk, pid_t pid)
+static const void *find_child(struct graph_walk *walk, pid_t pid)
 {
 	const struct make_version *version = make.version;
 
 	FOR_EACH_IN_LIST (child, walk, (const void *)*make.children,
 	                  FIELD(void *, child, version->child_next),
-	                  version->child_pid + sizeof pid) {
+	                  version->child_pid + sizeof pid +
+	                          sizeof(struct make_child_flags)) {
 		if (FIELD(pid_t, child, version->child_pid) == pid)
-			return FIELD(struct make_file *, child,
-			             version->child_file);
+			return child;
 	}
 	return NULL;
+}
+
+static bool may_fail(const void *child)
+{
+	size_t offset = make.version->child_pid + sizeof(pid_t);
+
+	return *make.ignore_errors ||
+	       FIELD(struct make_child_flags, child, offset).ignores_errors;
 }
 
 static void add_job(struct graph_walk *walk, pid_t child)
@@ -357,10 +368,15 @@ static void add_job(struct graph_walk *walk, pid_t child)
 	};
 
 	if (child != *make.shell_function_pid) {
-		const struct make_file *file = file_of_child(walk, child);
+		const void *entry = find_child(walk, child);
+		const struct make_file *file =
+			entry ? FIELD(struct make_file *, entry,
+		                      make.version->child_file)
+			      : NULL;
 
 		if (!file)
 			return;
+		job.flags |= may_fail(entry) ? PT_MAY_FAIL : 0;
 		job.target = add_targets(walk, file);
 	}
 	if (!walk->failed && batch_open(walk->batch, &job, sizeof job))

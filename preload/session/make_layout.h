@@ -43,6 +43,12 @@ enum {
 	MAKE_ORDER_ONLY = 1 << 9
 };
 
+/* In every version, these follow a child's pid. */
+struct make_child_flags {
+	unsigned unused_remote : 1;
+	unsigned ignores_errors : 1;
+};
+
 struct make_child_4_2 {
 	const void *next;
 	const struct make_file *file;

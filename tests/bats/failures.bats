@@ -47,6 +47,19 @@ makefile() {
 	blames 'fail 3'
 }
 
+@test "under -k, only make knows which errors it ignores" {
+	makefile 'MAKEFLAGS += -k' 'X := $(shell ./fail 7)' 'all: a b c' \
+		'a:; ./fail 3 2>/dev/null && echo done' 'b:; -./fail 4' 'c:; ./fail 5$(shell ./fail 6)'
+	run -2 trace make
+	blames 'fail 3' 'fail 5'
+}
+
+@test "an optional include that cannot be made is no failure" {
+	makefile 'all:; ./fail 3' '-include optional.mk' 'optional.mk:; ./fail 4'
+	run -2 trace make -k
+	blames 'fail 3'
+}
+
 @test "a recipe that goes on beside the failure does not hide it" {
 	makefile 'all: slow quick' 'quick:; ./fail 3; touch failed; exit 3' 'slow:' \
 		$'\tuntil test -e failed; do sleep 0.01; done; sleep 0.2' $'\tsleep 0'

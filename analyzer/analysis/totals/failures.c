@@ -28,6 +28,7 @@ struct suspect {
 struct search {
 	const struct run *run;
 	VECTOR(struct suspect) suspects;
+	struct map jobs; /* by process: its index in the run's jobs */
 };
 
 static int shell_status(const struct process *process)
@@ -86,18 +87,34 @@ static bool mentions(const struct process *process, const char *text)
 	return false;
 }
 
-/*
- * make goes on after a failed $(shell) or `-command`. Without -k it starts
- * nothing after a real failure, which tells them apart. With -k we go by the
- * idioms of a feature test.
- */
-static bool make_went_on(struct suspect make, const struct process *job,
-                         const struct process *failed, int64_t last_start_ns)
+/* What make itself said about a child, or NULL. */
+static const struct job *job_of(const struct search *search,
+                                const struct process *child)
 {
-	if (!make.keeps_going)
+	uint32_t index = map_get(&search->jobs, process_id(search->run, child));
+
+	return index == NONE ? NULL : &search->run->jobs.items[index];
+}
+
+/*
+ * make goes on after a failed $(shell), `-command` or optional include. If we
+ * could not read which it was, we guess. Without -k, make starts nothing after
+ * a real failure. With -k we go by the idioms of a feature test.
+ */
+static bool make_went_on(const struct search *search, struct suspect make,
+                         const struct process *child, int64_t last_start_ns)
+{
+	const struct process *failed = chain_tail(search->run, child);
+	const struct job *job = job_of(search, child);
+
+	if (job && (job->target == NONE || job->may_fail))
+		return true;
+	if (job && !job->prepares)
+		return false;
+	if (job || !make.keeps_going)
 		return failed->end_ns <= last_start_ns;
-	return failed->role == ROLE_PROBE || mentions(job, "&& echo") ||
-	       mentions(job, "2>/dev/null");
+	return failed->role == ROLE_PROBE || mentions(child, "&& echo") ||
+	       mentions(child, "2>/dev/null");
 }
 
 static void suspect_recipes(struct search *search, struct suspect make)
@@ -117,10 +134,11 @@ static void suspect_recipes(struct search *search, struct suspect make)
 		const struct process *next =
 			run_process(run, job->next_sibling);
 
-		if (failed && !make_went_on(make, job, failed, last_start_ns))
+		if (failed && !make_went_on(search, make, job, last_start_ns))
 			suspect(search, make, failed);
-		else if (failed && (job->start_ns < busy_until_ns ||
-		                    (next && next->start_ns < failed->end_ns)))
+		else if (failed && !job_of(search, job) &&
+		         (job->start_ns < busy_until_ns ||
+		          (next && next->start_ns < failed->end_ns)))
 			overlapped = failed;
 		busy_until_ns =
 			MAX(busy_until_ns, chain_tail(run, job)->end_ns);
@@ -280,6 +298,8 @@ struct failures failures_of(const struct run *run)
 
 	if (run->exit_code != 0)
 		suspect_roots(&search);
+	for (uint32_t i = 0; search.suspects.count && i < run->jobs.count; i++)
+		map_put(&search.jobs, run->jobs.items[i].process, i);
 	for (size_t i = 0; i < search.suspects.count; i++) {
 		struct suspect next = search.suspects.items[i];
 
@@ -290,6 +310,7 @@ struct failures failures_of(const struct run *run)
 			            process_id(run, next.process));
 	}
 	VECTOR_RELEASE(&search.suspects);
+	map_release(&search.jobs);
 	VECTOR_SORT(&failures.list, compare_ids);
 	return failures;
 }
