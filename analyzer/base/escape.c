@@ -156,18 +156,21 @@ static void add_with_gap(struct buffer *into, const char *escaped, int columns)
 
 void add_shortened(struct buffer *into, const char *escaped, int columns)
 {
-	enum {
-		DEEPEST_BRACKET = 3
-	};
+	/* A symbol loses its innermost arguments first. */
+	static const struct {
+		int depth;
+		bool first_only;
+	} steps[] = { { 3, false }, { 2, false }, { 1, false },
+		      { 2, true },  { 1, true },  { 0, false } };
 	struct buffer shorter = { 0 };
 	const char *text = escaped;
 
-	/* A symbol loses its innermost arguments first. */
-	for (int depth = DEEPEST_BRACKET;
-	     depth >= 0 && escaped_width(text) > columns && is_symbol(escaped);
-	     depth--) {
+	for (size_t i = 0; i < COUNT_OF(steps) &&
+	                   escaped_width(text) > columns && is_symbol(escaped);
+	     i++) {
 		buffer_truncate(&shorter, 0);
-		add_symbol_to_depth(&shorter, escaped, depth);
+		add_symbol_to_depth(&shorter, escaped, steps[i].depth,
+		                    steps[i].first_only);
 		text = buffer_text(&shorter);
 	}
 	add_with_gap(into, text, columns);

@@ -133,7 +133,16 @@ void add_symbol_stem(struct buffer *into, const char *name)
 		buffer_add_text(into, name);
 }
 
-void add_symbol_to_depth(struct buffer *into, const char *name, int depth)
+static const char *end_of_arguments(const char *name, const char *at)
+{
+	while (*at && !strchr(">)]}", *at))
+		at = opens(at) ? skip_brackets(name, at)
+		               : at + token_length(name, at);
+	return at;
+}
+
+void add_symbol_to_depth(struct buffer *into, const char *name, int depth,
+                         bool first_only)
 {
 	int open = 0;
 
@@ -141,6 +150,11 @@ void add_symbol_to_depth(struct buffer *into, const char *name, int depth)
 		/* Rust's `<T as Trait>::f` would say nothing without them. */
 		bool kept = open < depth || (at == name && *at == '<');
 
+		if (first_only && open > 0 && *at == ',') {
+			buffer_add_text(into, ", ...");
+			next = end_of_arguments(name, at);
+			continue;
+		}
 		if (opens(at) && !kept) {
 			next = skip_brackets(name, at);
 			if (next - at > (int)strlen("<...>")) {

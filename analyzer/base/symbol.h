@@ -20,8 +20,10 @@ void add_symbol_stem(struct buffer *into, const char *name);
 /*
  * Appends the name, with "..." for the contents of every bracket that is inside
  * `depth` others. At depth 0, `map<int, int>::at(int)` is `map<...>::at(...)`.
+ * With `first_only`, the other brackets keep only their first argument.
  */
-void add_symbol_to_depth(struct buffer *into, const char *name, int depth);
+void add_symbol_to_depth(struct buffer *into, const char *name, int depth,
+                         bool first_only);
 
 /* Whether the text looks like such a name, and not like a path or command. */
 bool is_symbol(const char *text);

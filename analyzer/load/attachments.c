@@ -7,6 +7,7 @@
 #include "load/source_phases.h"
 #include "model/nesting.h"
 #include "model/short_phases.h"
+#include "trace/symbols.h"
 
 #include <zstd.h>
 

@@ -9,6 +9,7 @@
 #include "load/progress.h"
 #include "load/source_phases.h"
 #include "model/nesting.h"
+#include "trace/symbols.h"
 #include "trace/trace.h"
 
 #include <ctype.h>
@@ -43,9 +44,9 @@ static void finish_trace(struct run *run, const struct load_request *request)
 }
 
 /* A trace's runs go to `traces` unfinished, and anything else to `profiles`. */
-static enum import_result read_input(struct input *in, struct run_sink traces,
-                                     struct profiles *profiles,
-                                     struct error *err)
+static enum import_result
+read_input(struct input *in, const struct load_request *request,
+           struct run_sink traces, struct profiles *profiles, struct error *err)
 {
 	struct bytes head;
 
@@ -58,8 +59,9 @@ static enum import_result read_input(struct input *in, struct run_sink traces,
 		return IMPORT_FOREIGN;
 	}
 	if (trace_recognizes(head))
-		return trace_load(in, traces, err) < 0 ? IMPORT_FAILED
-		                                       : IMPORT_DONE;
+		return trace_load(in, request->totals_suffice, traces, err) < 0
+		               ? IMPORT_FAILED
+		               : IMPORT_DONE;
 
 	enum import_result result = import_profiles(in, profiles, err);
 	FOR_EACH (profile, &profiles->list) {
@@ -70,16 +72,17 @@ static enum import_result read_input(struct input *in, struct run_sink traces,
 	return result;
 }
 
-static enum import_result read_path(const char *path, struct run_sink traces,
-                                    struct profiles *profiles,
-                                    struct error *err)
+static enum import_result
+read_path(const char *path, const struct load_request *request,
+          struct run_sink traces, struct profiles *profiles, struct error *err)
 {
 	struct input *in = input_open(path, err);
 
 	if (!in)
 		return IMPORT_FAILED;
 
-	enum import_result result = read_input(in, traces, profiles, err);
+	enum import_result result =
+		read_input(in, request, traces, profiles, err);
 	input_close(in);
 	return result;
 }
@@ -125,9 +128,10 @@ static void *read_file(size_t job, void *context)
 	const struct loader *loader = context;
 	struct file_content *content = ALLOCATE(struct file_content, 1);
 
-	content->result = read_path(loader->files.list.items[job].path,
-	                            (struct run_sink){ keep_run, content },
-	                            &content->profiles, &content->err);
+	content->result =
+		read_path(loader->files.list.items[job].path, loader->request,
+	                  (struct run_sink){ keep_run, content },
+	                  &content->profiles, &content->err);
 	content->run_count = MAX(content->runs.count, 1);
 	if (content->result == IMPORT_DONE && content->runs.count > 0) {
 		keep_median_run(content);
@@ -271,7 +275,8 @@ static int load_file(const char *path, struct finishing_sink *finisher,
 	struct loader loader = { 0 };
 	struct file file = file_named(path);
 
-	if (read_path(path, (struct run_sink){ finish_and_forward, finisher },
+	if (read_path(path, finisher->request,
+	              (struct run_sink){ finish_and_forward, finisher },
 	              &profiles, err) != IMPORT_DONE)
 		return -1;
 	merge_profiles(&loader, &profiles, &file);

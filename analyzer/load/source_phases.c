@@ -3,76 +3,7 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "io/demangle.h"
-
-/* Remembers the result of slow work on an interned string. */
-struct text_cache {
-	struct map ids;
-	VECTOR(const char *) results;
-};
-
-/* Returns where the key's result is kept: NULL there means a new key. */
-static const char **cached(struct text_cache *cache, uint64_t key)
-{
-	uint32_t fresh = (uint32_t)cache->results.count;
-	uint32_t id = map_get_or_put(&cache->ids, key, fresh);
-
-	if (id == fresh)
-		VECTOR_PUSH(&cache->results, NULL);
-	return &cache->results.items[id];
-}
-
-static void cache_release(struct text_cache *cache)
-{
-	map_release(&cache->ids);
-	VECTOR_RELEASE(&cache->results);
-}
-
-/* LLVM names a function `_Z1fv`, and a cycle of them `(_Z1fv, _Z1gv)`. */
-static const char *readable(struct run *run, const char *text)
-{
-	static const char separators[] = "(), ";
-	struct buffer whole = { 0 }, word = { 0 };
-
-	while (*text) {
-		size_t length = MAX(strcspn(text, separators), 1);
-
-		buffer_truncate(&word, 0);
-		buffer_add(&word, text, length);
-		text += length;
-
-		char *name = *word.data == '_' ? demangle(word.data) : NULL;
-		buffer_add_text(&whole, name ?: word.data);
-		free(name);
-	}
-	text = pool_intern(&run->strings, buffer_text(&whole));
-	buffer_release(&whole);
-	buffer_release(&word);
-	return text;
-}
-
-static bool has_symbol(const char *text)
-{
-	return strstr(text, "_Z") || strstr(text, "_R");
-}
-
-void phases_demangle(struct run *run)
-{
-	struct text_cache cache = { 0 };
-
-	FOR_EACH (phase, &run->phases) {
-		/* The lists are the run's own, in its arena. */
-		for (const char **arg = (const char **)phase->args; *arg;
-		     arg++) {
-			if (!has_symbol(*arg))
-				continue;
-
-			const char **name = cached(&cache, (uintptr_t)*arg);
-			*arg = *name = *name ?: readable(run, *arg);
-		}
-	}
-	cache_release(&cache);
-}
+#include "base/text_cache.h"
 
 struct source_span {
 	const char *path;
@@ -155,12 +86,12 @@ void includes_resolve(struct run *run)
 			run_process(run, include->process);
 		const char *dir =
 			process && *include->path != '/' ? process->cwd : NULL;
-		const char **path = cached(
+		const char **path = text_cache_at(
 			&cache, hash_combine(hash_combine(0, (uintptr_t)dir),
 		                             (uintptr_t)include->path));
 
 		include->path = *path =
 			*path ?: resolved(run, dir, include->path);
 	}
-	cache_release(&cache);
+	text_cache_release(&cache);
 }

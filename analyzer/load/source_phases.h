@@ -1,12 +1,9 @@
 #ifndef PT_LOAD_SOURCE_PHASES_H
 #define PT_LOAD_SOURCE_PHASES_H
 
-/* Makes what compilers say about source code readable and comparable. */
+/* Gives every compiler's headers the same form. */
 
 #include "model/run.h"
-
-/* Demangles the C++ and Rust symbols in the arguments of phases. */
-void phases_demangle(struct run *run);
 
 /*
  * Adds an include for each of clang's Source phases. The run must be the

@@ -24,6 +24,7 @@ static int kind_of(const struct phase *phase)
 	} kinds[] = {
 		{ "InstantiateClass", DEFINITION_TEMPLATE },
 		{ "InstantiateFunction", DEFINITION_TEMPLATE },
+		{ "compile function", DEFINITION_FUNCTION },
 		{ "CodeGen Function", DEFINITION_FUNCTION },
 		{ "OptFunction", DEFINITION_FUNCTION },
 		{ "PassManager<llvm::Function>", DEFINITION_FUNCTION },

@@ -2,9 +2,9 @@
 #define PT_MODEL_DEFINITIONS_H
 
 /*
- * Time spent on templates and functions. Phases that have clang's names for
- * this work give the definition's name as their first argument, and may give
- * its FILE:LINE as the second.
+ * Time spent on templates and functions. Phases that have clang's or gcc's
+ * names for this work give the definition's name as their first argument, and
+ * may give its FILE:LINE as the second.
  */
 
 #include "base/map.h"

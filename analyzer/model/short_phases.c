@@ -21,6 +21,7 @@ static void add_to_sum(struct phase_sums *sums, const struct phase *phase)
 	if (id == fresh) {
 		struct phase *sum = VECTOR_PUSH(&sums->list, *phase);
 		sum->args = no_strings;
+		sum->detail = &blank_phase_detail;
 		sum->start_ns = UNKNOWN;
 		sum->parent = NONE;
 		sum->summed_ns = 0;
@@ -33,6 +34,12 @@ static void add_to_sum(struct phase_sums *sums, const struct phase *phase)
 	sum->wall_ns = measure_add(sum->wall_ns, phase->wall_ns);
 	sum->self_ns = measure_add(sum->self_ns, phase->self_ns);
 	sum->gc_ns = measure_add(sum->gc_ns, phase->gc_ns);
+}
+
+static bool is_plain_sum(const struct phase *phase)
+{
+	return phase->summed && phase->parent == NONE &&
+	       phase->detail == &blank_phase_detail;
 }
 
 /* An outermost phase stays, since it tells how long its thread worked. */
@@ -69,7 +76,9 @@ void phases_sum_short(struct run *run, double kept_share)
 	struct phase_sums sums = { 0 };
 
 	for (size_t id = 0; id < run->phases.count; id++) {
-		summed[id] = is_short(&phases[id], below_ns);
+		/* A reader's sum joins ours, or there would be two of each. */
+		summed[id] = is_short(&phases[id], below_ns) ||
+		             is_plain_sum(&phases[id]);
 		new_ids[id] = summed[id] ? NONE : kept++;
 	}
 	definitions_add_phases(&run->definitions, &run->strings, run, summed);
@@ -77,7 +86,7 @@ void phases_sum_short(struct run *run, double kept_share)
 		if (!summed[id])
 			continue;
 		add_to_sum(&sums, &phases[id]);
-		if (!summed[phases[id].parent])
+		if (phases[id].parent != NONE && !summed[phases[id].parent])
 			phases[phases[id].parent].summed_ns +=
 				phases[id].wall_ns;
 	}

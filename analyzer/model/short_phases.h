@@ -6,8 +6,8 @@
 /*
  * Keeps about `kept_share` of the phases, the longest. Replaces the others by a
  * sum for each thread and name, and adds their templates and functions to
- * `run->definitions`. Every total stays the same. The phases must be nested,
- * and of one process.
+ * `run->definitions`. Counts and times add up as before, but a sum has no CPU
+ * time or RSS. The phases must be nested, and of one process.
  */
 void phases_sum_short(struct run *run, double kept_share);
 

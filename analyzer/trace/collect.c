@@ -1,6 +1,8 @@
 /* Pass 1: decodes each record, without yet relating it to the others. */
 
+#include "base/memory.h"
 #include "trace/graph_records.h"
+#include "trace/large_compiles.h"
 #include "trace/machine.h"
 #include "trace/response.h"
 #include "trace/state.h"
@@ -293,10 +295,14 @@ static void collect_note(struct trace_state *state, struct record_body body)
 /* For a record that can be decoded only when the processes are final. */
 static struct raw_record keep(struct trace_state *state, struct record record)
 {
-	return (struct raw_record){
-		arena_copy(&state->arena, record.body, record.size),
-		(uint32_t)record.size, (uint8_t)record.kind
-	};
+	const char *body =
+		is_bulky_record(record.kind)
+			? memcpy(ALLOCATE(char, record.size), record.body,
+	                         record.size)
+			: arena_copy(&state->arena, record.body, record.size);
+
+	return (struct raw_record){ body, (uint32_t)record.size,
+		                    (uint8_t)record.kind };
 }
 
 static const struct collector {

@@ -1,6 +1,7 @@
 /* Pass 3: turns the tree of images into a finished run. */
 
 #include "trace/graph_records.h"
+#include "trace/large_compiles.h"
 #include "trace/machine.h"
 #include "trace/measurements.h"
 #include "trace/order.h"
@@ -128,6 +129,10 @@ static void load_kept_records(struct trace_state *state)
 		                     (uint64_t)lifetime->start_ns),
 		        lifetime->first);
 
+	if (state->totals_suffice)
+		large_compiles_load(state->run, &ids,
+		                    state->phase_records.items,
+		                    state->phase_records.count);
 	if (state->phase_records.count > 0)
 		phase_records_load(state->run, &ids, state->phase_records.items,
 		                   state->phase_records.count);

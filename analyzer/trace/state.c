@@ -1,5 +1,7 @@
 #include "trace/state.h"
 
+#include "trace/large_compiles.h"
+
 void state_init(struct trace_state *state, const char *path)
 {
 	*state = (struct trace_state){ .run = run_new(path), .command = NONE };
@@ -22,6 +24,10 @@ void state_release(struct trace_state *state)
 	VECTOR_RELEASE(&state->latest_samples);
 	VECTOR_RELEASE(&state->response_files);
 	VECTOR_RELEASE(&state->superseded);
+	FOR_EACH (record, &state->phase_records) {
+		if (is_bulky_record(record->kind))
+			free((char *)record->body);
+	}
 	VECTOR_RELEASE(&state->phase_records);
 	VECTOR_RELEASE(&state->graph_records);
 	VECTOR_RELEASE(&state->words);

@@ -125,6 +125,7 @@ struct trace_state {
 	struct arena arena;
 	size_t record_count;
 	int64_t last_record_ns;
+	bool totals_suffice; /* see trace_load() */
 
 	struct pt_run_begin begin; /* if the run is `launched` */
 	struct pt_run_end end;

@@ -41,7 +41,8 @@ static bool opens_another_run(const struct trace_state *state,
 	       record.size >= sizeof(struct pt_run_begin);
 }
 
-int trace_load(struct input *in, struct run_sink sink, struct error *err)
+int trace_load(struct input *in, bool totals_suffice, struct run_sink sink,
+               struct error *err)
 {
 	struct record_reader reader = { .in = in };
 	struct trace_state state;
@@ -54,10 +55,12 @@ int trace_load(struct input *in, struct run_sink sink, struct error *err)
 
 	unsigned version = claimed_version(head);
 	state_init(&state, input_name(in));
+	state.totals_suffice = totals_suffice;
 	while ((status = record_reader_next(&reader, &record, err)) > 0) {
 		if (opens_another_run(&state, record)) {
 			finish_run(&state, &reader, sink);
 			state_init(&state, input_name(in));
+			state.totals_suffice = totals_suffice;
 		}
 		if (!collect_record(&state, record))
 			reader.damaged_bytes +=

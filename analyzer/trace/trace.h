@@ -18,7 +18,9 @@ bool trace_recognizes(struct bytes head);
  * Hands each run of a trace, which may be damaged or still growing, to `sink`,
  * with its processes linked but not classified. Returns 0, or -1 with `err`
  * filled if it cannot be read, has no intact record or is of a newer format.
+ * If `totals_suffice`, a very large trace has its shortest phases summed.
  */
-int trace_load(struct input *in, struct run_sink sink, struct error *err);
+int trace_load(struct input *in, bool totals_suffice, struct run_sink sink,
+               struct error *err);
 
 #endif

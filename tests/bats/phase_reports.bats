@@ -37,9 +37,9 @@ load ../lib/runs
 	build_touch_pages
 	phasetrace run -q --granularity 400000 ./touch_pages work 0 0 work 2500 410000
 	run -0 phasetrace report
-	grep -E '^work +2 ' <<<"$output"
+	grep -E '^work +touch_pages +2 ' <<<"$output"
 	run -0 phasetrace report --by phase
-	grep -E '^work +2 .* >[0-9].* \+[0-9.]+ MB$' <<<"$output"
+	grep -E '^work +touch_pages +2 .* >[0-9].* \+[0-9.]+ MB$' <<<"$output"
 }
 
 @test "the first screen passes over phases that only wrap another" {

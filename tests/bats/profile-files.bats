@@ -91,7 +91,7 @@ write_units() {
 
 @test "a directory of thousands ranks headers, templates and functions across it" {
 	write_units 2000
-	shows 'header*common.h 2,000 10.0 s*template*vector<int> 2,000 2.00 s*function*f2000 1 2.00 ms' \
+	shows 'header*common.h 2,000 10.0 s*template*vector 2,000 1 2.00 s*function*f2000 1 2.00 ms' \
 		report --by unit --top 1 units
 	totals_hold 'the("Source").total_ns == 2000 * 14e6' units
 }

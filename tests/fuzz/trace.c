@@ -43,7 +43,8 @@ static bool is_readable(const char *data, size_t size)
 	struct input *in =
 		input_open_memory("input", (struct bytes){ data, size });
 	struct error err;
-	int status = trace_load(in, (struct run_sink){ check_run, NULL }, &err);
+	int status = trace_load(in, true, (struct run_sink){ check_run, NULL },
+	                        &err);
 
 	assert(status == 0 || text_starts(err.message, "input"));
 	input_close(in);

@@ -90,7 +90,8 @@ static struct run *load(const char *data, size_t size, struct error *err)
 	struct input *in =
 		input_open_memory("made-up", (struct bytes){ data, size });
 	struct run *run = NULL;
-	int status = trace_load(in, (struct run_sink){ keep_run, &run }, err);
+	int status =
+		trace_load(in, false, (struct run_sink){ keep_run, &run }, err);
 
 	input_close(in);
 	assert_int_equal(status, run ? 0 : -1);
