@@ -145,11 +145,11 @@ symbols() {
 	echo >empty.c
 	cc -shared -nostdlib -o empty.so empty.c
 
-	# calls PRELOAD CHILDREN
+	# calls PRELOAD CHILDREN: without those that only a slower process makes.
 	calls() {
-		strace -fqq -e signal=none -o log -E LD_PRELOAD="$1" -E PHASETRACE_OUTPUT="$PWD/trace" \
+		strace -fqqy -e signal=none -o log -E LD_PRELOAD="$1" -E PHASETRACE_OUTPUT="$PWD/trace" \
 			dash -c "$(printf '/bin/true;%.0s' $(seq "$2")) :"
-		grep -cvE 'resumed>|mmap|mprotect|clock_gettime' log
+		grep -cvE 'resumed>|mmap|mprotect|clock_gettime|schedstat|cgroup' log
 	}
 	ours=$(($(calls "$LIBRARY" 11) - $(calls "$LIBRARY" 1)))
 	floor=$(($(calls "$PWD/empty.so" 11) - $(calls "$PWD/empty.so" 1)))
