@@ -19,11 +19,16 @@ LIBRARY_LINK := -shared -nostartfiles -fno-sanitize=all -fno-lto \
 	-Wl,-z,defs,-z,now,-z,norelro,-z,noseparate-code,-z,nodelete \
 	-Wl,--as-needed,-Bsymbolic,--version-script=preload/versions.map
 
-# $(call library,FILE,ARCH,FLAGS)
+# $(call library,SUFFIX,ARCH,FLAGS). The library for --files is the same, but
+# exports the wrappers of wrap/files.c.
 define library
-all: $(BUILD)/$1
+all: $(BUILD)/libphasetrace$1.so $(BUILD)/libphasetrace-files$1.so
 
-$(BUILD)/$1: $(patsubst %,$(BUILD)/$2/%.o,$(basename $(LIBRARY_SOURCES) \
+$(BUILD)/libphasetrace$1.so: $(BUILD)/$2/preload/wrap/files.o
+$(BUILD)/libphasetrace-files$1.so: $(BUILD)/$2/exported_files.o
+$(BUILD)/libphasetrace$1.so $(BUILD)/libphasetrace-files$1.so: \
+		$(patsubst %,$(BUILD)/$2/%.o,$(basename \
+		$(filter-out preload/wrap/files.c,$(LIBRARY_SOURCES)) \
 		$(wildcard preload/arch/$2/syscall.* preload/arch/$2/vfork.S))) \
 		preload/versions.map
 	$$(CC) $3 $$(CFLAGS) $$(LDFLAGS) $$(LIBRARY_LINK) -o $$@ \
@@ -33,17 +38,21 @@ $(BUILD)/$2/%.o: %.c
 	@mkdir -p $$(@D)
 	$$(COMPILE) $3 $$(LIBRARY_FLAGS) -c -o $$@ $$<
 
+$(BUILD)/$2/exported_files.o: preload/wrap/files.c
+	@mkdir -p $$(@D)
+	$$(COMPILE) $3 $$(LIBRARY_FLAGS) -DPT_EXPORT_FILE_FUNCTIONS -c -o $$@ $$<
+
 $(BUILD)/$2/%.o: %.S
 	@mkdir -p $$(@D)
 	$$(CC) $3 $$(CPPFLAGS) $$(CFLAGS) -c -o $$@ $$<
 endef
 
-$(eval $(call library,libphasetrace.so,$(ARCH),))
+$(eval $(call library,,$(ARCH),))
 
 ifeq ($(ARCH),x86_64)
 LINKS_32_BITS := $(shell echo 'int main(void) { return errno; }' | \
 	$(CC) -m32 -include errno.h -x c -o /dev/null - 2>/dev/null && echo yes)
 endif
 ifdef LINKS_32_BITS
-$(eval $(call library,libphasetrace32.so,i386,-m32 -DPT_COMPANION))
+$(eval $(call library,32,i386,-m32 -DPT_COMPANION))
 endif

@@ -19,9 +19,10 @@ static inline uint64_t pt_child_id(uint64_t parent, uint64_t spawn_ns)
 }
 
 enum pt_start_flag {
-	PT_FORKED = 1 << 0,    /* a copy of its parent; has no strings */
-	PT_IN_PLACE = 1 << 1,  /* replaced `parent` by exec */
-	PT_TRUNCATED = 1 << 2, /* some arguments did not fit */
+	PT_FORKED = 1 << 0,      /* a copy of its parent; has no strings */
+	PT_IN_PLACE = 1 << 1,    /* replaced `parent` by exec */
+	PT_TRUNCATED = 1 << 2,   /* some arguments did not fit */
+	PT_NOTES_FILES = 1 << 4, /* it writes FILES records, as do its forks */
 };
 
 /* Why a program cannot be traced. Its parent then writes its START. */

@@ -48,6 +48,9 @@ enum pt_kind {
 	PT_METADATA = 24,
 	PT_TREE_READ = 25,
 
+	/* format/file_records.h */
+	PT_FILES = 13,
+
 	/* format/launch_records.h */
 	PT_RUN_BEGIN = 16,
 	PT_RUN_END = 17,

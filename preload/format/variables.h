@@ -11,6 +11,7 @@
 #define PT_PHASES_VARIABLE "PHASETRACE_PHASES"
 #define PT_GRANULARITY_VARIABLE "PHASETRACE_GRANULARITY"
 #define PT_STACKS_VARIABLE "PHASETRACE_STACKS"
+#define PT_FILES_VARIABLE "PHASETRACE_FILES"
 #define PT_COUNTER_VARIABLE "PHASETRACE_COUNTER"
 
 /*
@@ -19,6 +20,8 @@
  */
 #define PT_LIBRARY_FILE "libphasetrace.so"
 #define PT_LIBRARY32_FILE "libphasetrace32.so"
+#define PT_FILES_LIBRARY_FILE "libphasetrace-files.so"
+#define PT_FILES_LIBRARY32_FILE "libphasetrace-files32.so"
 #define PT_MODULE_FILE "libphasetrace-markers.so"
 #define PT_COMMAND_FILE "phasetrace"
 

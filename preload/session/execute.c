@@ -4,7 +4,9 @@
 #include "record/append.h"
 #include "session/child_environment.h"
 #include "session/children.h"
+#include "session/files.h"
 #include "session/identity.h"
+#include "session/library.h"
 #include "session/module_loader.h"
 #include "session/session.h"
 #include "session/summary.h"
@@ -104,6 +106,7 @@ static int exec_with_library(const struct attempt *attempt)
 static int exec_as_caller(struct attempt *attempt)
 {
 	module_before_end(false);
+	files_before_end(false);
 
 	struct identity caller = identity_of_caller();
 	if (!caller.has_start) {
@@ -166,6 +169,8 @@ PT_EXPORT int phasetrace_launch(char *const argv[], char *const envp[],
 		.execute = exec_launched,
 	};
 
+	if (entry_is_on(settings.entries[SETTING_FILES]))
+		library_choose_files();
 	target_inspect(&attempt.target, &call.name);
 	if (attempt.target.missing || !settings.entries[SETTING_OUTPUT])
 		return exec_launched(&call, envp);

@@ -73,6 +73,23 @@ void library_locate(void)
 	                                            : PT_LIBRARY32_FILE);
 }
 
+void library_choose_files(void)
+{
+	const char *own =
+		SELF_IS_ELF32 ? PT_FILES_LIBRARY32_FILE : PT_FILES_LIBRARY_FILE;
+	const char *sibling =
+		SELF_IS_ELF32 ? PT_FILES_LIBRARY_FILE : PT_FILES_LIBRARY32_FILE;
+	size_t length = length_of(dir);
+
+	if (!same_text(own_path + length, own)) {
+		const char *path = permanent_join(dir, length, own);
+		if (!library_is_reachable(path))
+			return;
+		own_path = path;
+	}
+	sibling_path = permanent_join(dir, length, sibling);
+}
+
 const char *library_dir(void)
 {
 	return dir;
@@ -95,6 +112,10 @@ static bool is_ours(const char *item, size_t length)
 	return same_bytes(item + skipped, length - skipped, PT_LIBRARY_FILE) ||
 	       same_bytes(item + skipped, length - skipped,
 	                  PT_LIBRARY32_FILE) ||
+	       same_bytes(item + skipped, length - skipped,
+	                  PT_FILES_LIBRARY_FILE) ||
+	       same_bytes(item + skipped, length - skipped,
+	                  PT_FILES_LIBRARY32_FILE) ||
 	       same_bytes(item, length, loaded_path()) ||
 	       same_bytes(item, length, own_path);
 }

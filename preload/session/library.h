@@ -12,6 +12,9 @@
 /* Call it once, before the program can change its directory. */
 void library_locate(void);
 
+/* Makes library_path() name the libraries for --files, if they are there. */
+void library_choose_files(void);
+
 /* With its last slash. Absolute, unless LD_PRELOAD could not hold that. */
 const char *library_dir(void);
 

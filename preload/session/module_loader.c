@@ -124,7 +124,8 @@ const struct pt_module *module_get(void)
 void module_load_if_asked(void)
 {
 	for (enum setting each = 0; each < SETTING_COUNT; each++) {
-		if (each != SETTING_OUTPUT && each != SETTING_GRANULARITY &&
+		if (each != SETTING_OUTPUT && each != SETTING_FILES &&
+		    each != SETTING_GRANULARITY &&
 		    entry_is_on(session.settings.entries[each]))
 			module_get();
 	}

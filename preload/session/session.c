@@ -2,6 +2,7 @@
 
 #include "record/append.h"
 #include "record/start.h"
+#include "session/files.h"
 #include "session/handoff.h"
 #include "session/identity.h"
 #include "session/library.h"
@@ -106,6 +107,11 @@ static bool start_recording(void)
 
 	handoff.pid = (uint32_t)pid;
 	struct pt_start start = handoff_start(&handoff, startup.random, now);
+	files_wanted = entry_is_on(session.settings.entries[SETTING_FILES]);
+	if (files_wanted) {
+		library_choose_files();
+		start.flags |= PT_NOTES_FILES;
+	}
 	identity_set(&start);
 	record_start(&start,
 	             !handoff.parent && handoff.flags & OUTPUT_IS_TEMPORARY);
@@ -137,6 +143,8 @@ __attribute__((constructor)) static void on_load(void)
 {
 	if (session_is_recording()) {
 		summary_watch_stderr();
+		if (files_wanted)
+			files_start();
 		module_load_if_asked();
 	}
 }
@@ -147,6 +155,7 @@ void session_exit(uint32_t exit_code)
 		return;
 
 	module_before_end(true);
+	files_before_end(true);
 
 	struct identity caller = identity_of_caller();
 	identity_end(&caller, PT_EXITING, exit_code);

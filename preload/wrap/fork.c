@@ -2,6 +2,7 @@
 
 #include "record/append.h"
 #include "session/children.h"
+#include "session/files.h"
 #include "session/identity.h"
 #include "session/module_loader.h"
 #include "session/session.h"
@@ -18,6 +19,7 @@ static void become_child(struct pt_stamp spawn)
 {
 	identity_forked(spawn.time_ns);
 	module_after_fork();
+	files_after_fork();
 }
 
 static pid_t after_fork(struct pt_stamp spawn, pid_t child)
@@ -79,6 +81,7 @@ PT_EXPORT int daemon(int keep_dir, int keep_streams)
 	/* The parent will leave through libc's private _exit. */
 	struct pt_stamp spawn = spawn_begin();
 	module_before_end(false);
+	files_before_end(false);
 	struct identity caller = identity_of_caller();
 	struct pt_stamp end = identity_end(&caller, PT_EXITING, 0);
 

@@ -4,6 +4,7 @@
  */
 
 #include "session/execute.h"
+#include "session/files.h"
 #include "session/identity.h"
 #include "session/module_loader.h"
 #include "session/session.h"
@@ -48,6 +49,7 @@ static void before_syscall(long number, const long *args)
 		session_exit(args[0] & 0xff);
 	} else if (installs_filter(number, args) && !vfork_state.spawn_ns) {
 		module_disable();
+		files_before_end(true);
 		session.state = SESSION_SECCOMP;
 	}
 }
