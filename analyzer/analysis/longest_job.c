@@ -2,6 +2,7 @@
 
 #include "analysis/analysis.h"
 #include "analysis/graph/step_name.h"
+#include "base/text.h"
 
 enum {
 	/* The first screen always has room for so many, and for a link. */
@@ -25,11 +26,18 @@ static uint32_t longest_step(const struct step_graph *graph)
 	return longest;
 }
 
-static bool is_most_of(const struct step_graph *graph, uint32_t step,
-                       const struct piece_of_work *piece)
+/* Whether a row is most of the job, or works on the file that it is named for.
+ */
+static bool stands_for(const struct analysis *analysis,
+                       const struct piece_of_work *row,
+                       const struct piece_of_work *job)
 {
-	return graph->node_of[piece->process] == step &&
-	       2 * piece->wall_ns >= node_wall_ns(&graph->nodes.items[step]);
+	const uint32_t *node_of = analysis->graph.node_of;
+
+	return node_of[row->process] == node_of[job->process] &&
+	       (2 * row->wall_ns >= job->wall_ns ||
+	        text_equal(run_process(analysis->run, row->process)->unit,
+	                   job->job));
 }
 
 static struct piece_of_work piece_of_step(struct analysis *analysis,
@@ -73,15 +81,15 @@ void analysis_add_longest_job(struct analysis *analysis)
 
 	if (step == NONE)
 		return;
+
+	struct piece_of_work job = piece_of_step(analysis, step);
 	while (at < slowest->list.count &&
-	       !is_most_of(graph, step, &slowest->list.items[at]))
+	       !stands_for(analysis, &slowest->list.items[at], &job))
 		at++;
 	if (at < MIN(slowest->list.count, SURE_ROWS))
 		return;
 
-	/* It replaces the row that is most of it, if there is one further down.
-	 */
-	struct piece_of_work job = piece_of_step(analysis, step);
+	/* It replaces the row that stands for it further down, if any. */
 	if (at == slowest->list.count)
 		VECTOR_PUSH(&slowest->list, job);
 

@@ -112,7 +112,7 @@ static unsigned flags_of(const struct make_dependency *dependency)
 #define FOR_EACH_IN_LIST(item, walk, first, next, size)                        \
 	for (size_t left_ = MAX_LIST; left_; left_ = 0)                        \
 		for (__auto_type item = (first);                               \
-		     left_ && may_read(walk, item, size);                      \
+		     left_ && item && may_read(walk, item, size);              \
 		     item = (next), left_--)
 
 #define FOR_EACH_DEPENDENCY(item, walk, first)                                 \

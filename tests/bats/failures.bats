@@ -134,6 +134,25 @@ makefile() {
 	blames
 }
 
+@test "a ninja that was told to stop has no failure" {
+	need ninja
+	printf '%s\n' 'rule r' '  command = touch started; sleep 20' 'build a: r' >build.ninja
+	start_job phasetrace run -q -- ninja
+	eventually test -e started
+	kill -TERM -- "-$job"
+	finish_job
+	blames
+}
+
+@test "a failure with a long path keeps its file's name" {
+	local dir
+	dir=$(printf 'directory/%.0s' {1..12})
+	mkdir -p "$dir"
+	mv bad.c "$dir"
+	run -1 trace cc -c "${dir}bad.c"
+	phasetrace report | grep -q '^Failed (exit 1): cc1 .*/bad\.c$'
+}
+
 @test "the page keeps a failure that is shorter than --min-duration" {
 	makefile 'all:; ./fail 3'
 	run -2 trace make

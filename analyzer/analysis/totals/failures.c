@@ -291,6 +291,19 @@ static int compare_ids(const void *left, const void *right)
 	return COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
 }
 
+/* ninja takes such a job's end for Ctrl-C, and exits with a status of its own.
+ */
+static bool is_interruption(const struct run *run,
+                            const struct process *process)
+{
+	const struct process *parent =
+		run_process(run, chain_head(run, process)->parent);
+
+	return process->signal == SIGINT ||
+	       (process->signal && was_interrupted(process) && parent &&
+	        text_starts(parent->tool, "ninja"));
+}
+
 struct failures failures_of(const struct run *run)
 {
 	struct search search = { .run = run };
@@ -303,9 +316,8 @@ struct failures failures_of(const struct run *run)
 	for (size_t i = 0; i < search.suspects.count; i++) {
 		struct suspect next = search.suspects.items[i];
 
-		/* ninja exits with a status of its own after Ctrl-C. */
 		if (!suspect_children(&search, next) &&
-		    next.process->signal != SIGINT)
+		    !is_interruption(run, next.process))
 			VECTOR_PUSH(&failures.list,
 			            process_id(run, next.process));
 	}

@@ -7,6 +7,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "output/report/sections.h"
+#include "output/text/distinct.h"
 #include "output/text/table.h"
 
 enum {
@@ -42,8 +43,14 @@ static bool add_chain(struct buffer *line, const struct critical_path *path,
 	bool *shown = mark_longest(
 		path, count,
 		path->steps.count > count ? path->wall_ns / 100 : 0);
+	const char *names[MOST_STEPS_IN_A_LINE];
+	size_t named = 0;
 	bool any = false;
 
+	for (size_t i = 0; i < path->steps.count; i++) {
+		if (shown[i] && named < COUNT_OF(names))
+			names[named++] = path->steps.items[i].unit;
+	}
 	for (size_t i = 0; i < path->steps.count; i++) {
 		if (!shown[i] && i > 0 && !shown[i - 1])
 			continue;
@@ -53,8 +60,8 @@ static bool add_chain(struct buffer *line, const struct critical_path *path,
 			continue;
 		any |= shown[i];
 		buffer_add_text(line, i > 0 ? " > " : "");
-		add_fitted(line, shown[i] ? path->steps.items[i].unit : "...",
-		           name_columns);
+		add_distinct(line, shown[i] ? path->steps.items[i].unit : "...",
+		             name_columns, names, named);
 	}
 	free(shown);
 	return any;

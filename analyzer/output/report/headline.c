@@ -2,10 +2,12 @@
 
 #include "base/buffer.h"
 #include "base/escape.h"
+#include "base/memory.h"
 #include "base/numbers.h"
 #include "base/text.h"
 #include "model/classify/process_name.h"
 #include "output/report/sections.h"
+#include "output/text/distinct.h"
 
 #define APART "   "
 
@@ -117,6 +119,16 @@ void print_failures(const struct screen *screen,
 	if (count == 1 &&
 	    analysis->failures.list.items[0] == analysis->kills.first)
 		return;
+
+	struct pool strings = { 0 };
+	const char **names = ALLOCATE(const char *, shown);
+	for (size_t i = 0; i < shown; i++) {
+		buffer_truncate(&text, 0);
+		add_process_name(&text, analysis->run,
+		                 run_process(analysis->run,
+		                             analysis->failures.list.items[i]));
+		names[i] = pool_intern(&strings, text.data);
+	}
 	for (size_t i = 0; i < shown; i++) {
 		const struct process *process = run_process(
 			analysis->run, analysis->failures.list.items[i]);
@@ -130,9 +142,14 @@ void print_failures(const struct screen *screen,
 				&text, "; %s more failed too",
 				human_count((int64_t)(count - shown)).text);
 		buffer_add_text(&text, "): ");
-		add_process_name(&text, analysis->run, process);
+		add_distinct(
+			&text, names[i],
+			MAX(screen->columns - (int)text.size, SHORTEST_TITLE),
+			names, shown);
 		screen_line(screen, STYLE_BAD, "%s", text.data);
 	}
+	free(names);
+	pool_release(&strings);
 	buffer_release(&text);
 }
 

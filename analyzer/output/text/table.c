@@ -3,8 +3,8 @@
 #include "base/escape.h"
 #include "base/memory.h"
 #include "base/symbol.h"
-#include "base/text.h"
 #include "base/vector.h"
+#include "output/text/distinct.h"
 
 #include <ctype.h>
 
@@ -18,8 +18,6 @@ enum {
 	MIN_NAME_WIDTH = 12,
 	/* On an unbounded screen, a longer cell does not widen its column. */
 	MAX_PADDED_WIDTH = 64,
-	/* In a longer table we do not compare each name with all others. */
-	MAX_COMPARED_ROWS = 100,
 };
 
 struct cell {
@@ -175,39 +173,22 @@ struct table_printer {
 	int pending_spaces;
 };
 
-/* Shortens a name so that it still differs from the others in its column. */
-static void add_distinct(struct buffer *into, const struct table *table,
-                         size_t column, const char *text)
+static void add_cell_text(struct buffer *into, const struct table *table,
+                          size_t column, const char *text)
 {
-	int width = table->widths[column];
-	struct buffer other = { 0 };
-	size_t first = SIZE_MAX, last = 0;
+	const char *names[MAX_DISTINCT_NAMES];
+	size_t count = 0;
 
-	add_shortened(into, text, width);
-	if (escaped_width(text) <= width ||
-	    table->cells.count > MAX_COMPARED_ROWS * table->column_count)
+	if (escaped_width(text) <= table->widths[column]) {
+		buffer_add_text(into, text);
 		return;
-	for (size_t i = column; i < table->cells.count;
-	     i += table->column_count) {
-		const char *name =
+	}
+	for (size_t i = column;
+	     i < table->cells.count && count < COUNT_OF(names);
+	     i += table->column_count)
+		names[count++] =
 			table->texts.data + table->cells.items[i].offset;
-		size_t same = 0;
-
-		while (text[same] && text[same] == name[same])
-			same++;
-		buffer_truncate(&other, 0);
-		add_shortened(&other, name, width);
-		if (text[same] != name[same] &&
-		    text_equal(buffer_text(&other), buffer_text(into))) {
-			first = MIN(first, same);
-			last = MAX(last, same);
-		}
-	}
-	buffer_release(&other);
-	if (first <= last) {
-		buffer_truncate(into, 0);
-		add_shortened_around(into, text, width, first, last);
-	}
+	add_distinct(into, text, table->widths[column], names, count);
 }
 
 static void print_cell(struct table_printer *printer, const struct table *table,
@@ -226,7 +207,7 @@ static void print_cell(struct table_printer *printer, const struct table *table,
 	if (printer->screen->unbounded && !is_symbol(text))
 		buffer_add_text(&printer->text, text);
 	else
-		add_distinct(&printer->text, table, column, text);
+		add_cell_text(&printer->text, table, column, text);
 	draw_bar(&printer->text, (double)cell.share * width,
 	         printer->screen->unicode);
 
