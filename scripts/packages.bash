@@ -16,7 +16,7 @@ OPTIONAL_PACKAGES=(
 	autoconf cabal-install ccache chromium cmake dpkg-dev fakeroot faketime
 	fish gcc-multilib gfortran ghc golang-go libc6-dev-arm64-cross
 	libclang-rt-dev libgcc-12-dev-arm64-cross lld meson mold musl-tools
-	nasm ninja-build pkg-config qemu-user scdoc sqlite3 tmux yasm zsh
+	nasm ninja-build pkg-config qemu-user scdoc sqlite3 tmux valgrind yasm zsh
 )
 
 as_root() {

@@ -5,6 +5,8 @@
 
 #include "trace/phase_reader.h"
 
+#include <signal.h>
+
 static struct marker *marker_of(struct phase_reader *reader,
                                 const char *pattern)
 {
@@ -17,6 +19,15 @@ static struct marker *marker_of(struct phase_reader *reader,
 		VECTOR_PUSH(&run->markers,
 		            (struct marker){ .pattern = pattern });
 	return &run->markers.items[index];
+}
+
+/* The signals that broken code raises, unlike a kill from outside. */
+static bool crashed(const struct process *process)
+{
+	int signal = process ? process->signal : 0;
+
+	return signal == SIGSEGV || signal == SIGBUS || signal == SIGILL ||
+	       signal == SIGABRT || signal == SIGTRAP || signal == SIGFPE;
 }
 
 void handle_marker(struct phase_reader *reader, struct record_cursor *cursor)
@@ -32,6 +43,11 @@ void handle_marker(struct phase_reader *reader, struct record_cursor *cursor)
 
 	if (!pattern || record->outcome >= COUNT_OF(statuses))
 		return;
+
+	if (record->outcome == PT_HOOKED &&
+	    crashed(run_process(reader->run, cursor->process)))
+		run_note(reader->run, "A process crashed, and its hooks may be "
+		                      "the cause: try without --marker.");
 
 	struct marker *marker = marker_of(reader, pattern);
 	enum marker_status status = statuses[record->outcome];

@@ -14,11 +14,12 @@ static const char *const inspect_caller[] = {
 	"dlopen", "dlmopen", "dlsym", "dlvsym", "dl_iterate_phdr", "backtrace",
 	"mcount", "fentry__", "Unwind_*", "uw_*", "unw_*", NULL
 };
-/* The last three are code of GHC and OCaml. */
+/* The last four are code of GHC, OCaml and V8. */
 static const char *const special_convention[] = {
 	"restore_rt", "start_context", "morestack*", "rust_probestack",
 	"zig_probe_stack", "x86_*_thunk*", "llvm_retpoline_*",
-	"OUTLINED_FUNCTION_*", "stg_*", "StgReturn", "caml[A-Z]*", NULL
+	"OUTLINED_FUNCTION_*", "stg_*", "StgReturn", "caml[A-Z]*",
+	"Builtins_*", NULL
 };
 /* clang-format on */
 
