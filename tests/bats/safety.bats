@@ -34,3 +34,10 @@ load ../lib/common
 	run -134 phasetrace run --marker absent -- ./crash
 	lacks 'hooks may' <<<"$output"
 }
+
+@test "--redact does not take code or a title for a script's name" {
+	need node perl
+	echo 1 >s.js
+	phasetrace run -q -- sh -c 'node -p "1 // SECRET"; node --title SECRET s.js; perl -E "1 # SECRET"'
+	phasetrace export --redact --format json | lacks SECRET
+}

@@ -62,7 +62,8 @@ static const struct known_tool *known_at(struct programs *programs,
 static bool replaces_script(const char *option, enum role role)
 {
 	if (option[1] == '-')
-		return text_equal(option, "--eval");
+		return text_starts(option, "--eval") ||
+		       text_starts(option, "--print");
 	if (role == ROLE_SHELL)
 		return strpbrk(option, "cs") != NULL;
 	return !option[1] || option[1] == 'm' ||
@@ -73,17 +74,28 @@ static bool takes_value(const char *option, enum role role)
 {
 	if (role == ROLE_SHELL)
 		return option[1] != '-' && strpbrk(option, "oO") != NULL;
+	if (text_equal(option, "--title"))
+		return true;
 	return option[1] && !option[2] && strchr("IWXr", option[1]);
 }
 
+/* Options that take code in one interpreter, but are flags in others. */
+static bool runs_code(const char *option, const char *interpreter)
+{
+	if (text_starts(interpreter, "node"))
+		return text_equal(option, "-p");
+	return text_starts(interpreter, "perl") && text_ends(option, "E");
+}
+
 /* The script among an interpreter's arguments, or NULL. */
-static const char *const *script_operand(const char *const *args,
-                                         enum role role)
+static const char *const *
+script_operand(const char *const *args, const char *interpreter, enum role role)
 {
 	for (; *args; args++) {
 		if (**args != '-' && **args != '+')
 			return **args ? args : NULL;
-		if (replaces_script(*args, role))
+		if (replaces_script(*args, role) ||
+		    runs_code(*args, interpreter))
 			return NULL;
 		if (takes_value(*args, role) && args[1])
 			args++;
@@ -118,7 +130,9 @@ static void look_for_script(struct identity *identity,
 	if (script && text_equal(path_name(process->args[0]), "env"))
 		return;
 	if (!script && interpreter && (interpreter->flags & TOOL_INTERPRETER))
-		script = script_operand(identity->args, interpreter->role);
+		script = script_operand(identity->args,
+		                        path_name(process->args[0]),
+		                        interpreter->role);
 	if (!script)
 		return;
 
