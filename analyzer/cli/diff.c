@@ -1,6 +1,7 @@
 /* phasetrace diff: what changed between two sets of runs, and a gate for CI. */
 
 #include "output/compare/diff.h"
+#include "analysis/diff/run_work.h"
 #include "base/text.h"
 #include "cli/options.h"
 #include "load/load.h"
@@ -36,9 +37,17 @@ static const struct option options[] = {
 	{ 0 },
 };
 
-static void take_run(struct run *run, void *metrics)
+struct side_loader {
+	struct metrics_table *metrics;
+	struct run_work work;
+};
+
+static void take_run(struct run *run, void *context)
 {
-	metrics_add(metrics, run);
+	struct side_loader *loader = context;
+
+	metrics_add(loader->metrics, run);
+	run_work_add(&loader->work, run);
 	run_free(run);
 }
 
@@ -51,12 +60,16 @@ static int load_metrics(struct metrics_table *metrics, struct operands files,
                         const struct diff_settings *settings, struct error *err)
 {
 	struct load_request request = request_for(files, &settings->rules);
+	struct side_loader loader = { .metrics = metrics };
 
-	if (load_each(&request, (struct run_sink){ take_run, metrics }, err) <
+	if (load_each(&request, (struct run_sink){ take_run, &loader }, err) <
 	    0)
 		return -1;
 	if (metrics->runs.count == 0)
 		return fail(err, "%s holds no run", *files.items);
+	if (settings->limit >= 0 &&
+	    run_work_check(&loader.work, *files.items, err) < 0)
+		return -1;
 	if (!settings->counter || ignores_counter(settings))
 		return 0;
 	return require_counter(*files.items, metrics->counter,

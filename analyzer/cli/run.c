@@ -117,6 +117,18 @@ static void deliver(struct series *series, const struct run_settings *settings)
 		        destination->name, path_name(destination->path));
 }
 
+static void set_earlier_trace_aside(struct destination *destination)
+{
+	struct error err;
+	int status = destination_set_aside(destination, &err);
+
+	if (status < 0)
+		run_say("%s", err.message);
+	else if (status > 0)
+		run_say("nothing was recorded; the earlier %s is now %s",
+		        destination->name, path_name(destination->backup));
+}
+
 /* Does not return if the command died of a signal that can kill us too. */
 static int exit_like_command(enum series_stage stage, struct outcome outcome)
 {
@@ -159,6 +171,8 @@ static int launch(struct launcher *launcher,
 	run_explain_ending(&series, &plan);
 	if (series.recorded)
 		deliver(&series, settings);
+	else if (series.last_stage != STAGE_RUN)
+		set_earlier_trace_aside(&destination);
 	series_release(&series);
 	signals_release(&launcher->signals);
 	return exit_like_command(series.last_stage, series.last);

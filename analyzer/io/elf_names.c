@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "io/demangle.h"
+#include "io/disk_budget.h"
 
 #include <fcntl.h>
 #include <gelf.h>
@@ -46,6 +47,7 @@ static bool is_build(Elf *elf, const struct stat *status,
 	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
 		if (gelf_getshdr(section, &header) &&
 		    header.sh_type == SHT_NOTE &&
+		    disk_budget_take(header.sh_size) &&
 		    notes_hold_id(elf_getdata(section, NULL), build))
 			return true;
 	}
@@ -118,7 +120,8 @@ static void try_symbol(const struct symbol_search *search, Elf *elf,
 	}
 }
 
-static void search_table(const struct symbol_search *search, Elf *elf,
+/* Returns false if the table is over the budget. */
+static bool search_table(const struct symbol_search *search, Elf *elf,
                          Elf_Scn *section)
 {
 	GElf_Shdr header;
@@ -126,7 +129,9 @@ static void search_table(const struct symbol_search *search, Elf *elf,
 
 	if (!gelf_getshdr(section, &header) ||
 	    (header.sh_type != SHT_SYMTAB && header.sh_type != SHT_DYNSYM))
-		return;
+		return true;
+	if (!disk_budget_take(header.sh_size))
+		return false;
 
 	Elf_Data *table = elf_getdata(section, NULL);
 	for (int i = 0; table && gelf_getsym(table, i, &symbol); i++) {
@@ -134,6 +139,7 @@ static void search_table(const struct symbol_search *search, Elf *elf,
 		    symbol.st_shndx != SHN_UNDEF)
 			try_symbol(search, elf, header.sh_link, &symbol);
 	}
+	return true;
 }
 
 /* The path comes from a trace, so a device or a pipe is not even opened. */
@@ -150,11 +156,14 @@ static bool search_file(const struct symbol_search *search, const char *path,
 		return false;
 
 	Elf *elf = elf_begin(file, ELF_C_READ_MMAP, NULL);
-	bool right =
-		elf_kind(elf) == ELF_K_ELF && is_build(elf, &status, build);
+	size_t sections;
+	bool right = elf_kind(elf) == ELF_K_ELF &&
+	             elf_getshdrnum(elf, &sections) == 0 &&
+	             disk_budget_take(sections * sizeof(GElf_Shdr)) &&
+	             is_build(elf, &status, build);
 	for (Elf_Scn *section = NULL;
 	     right && (section = elf_nextscn(elf, section));)
-		search_table(search, elf, section);
+		right = search_table(search, elf, section);
 	elf_end(elf);
 	close(file);
 	return right;

@@ -23,8 +23,8 @@ struct named_address {
 
 /*
  * Names addresses, which are in ascending order, from the file's symbols or
- * from the debug file that is installed for its id. Returns false, naming none,
- * if that build of it cannot be read.
+ * from the debug file that is installed for its id. Returns false if that build
+ * of it cannot be read, or not within the budget of disk_budget.h.
  */
 bool elf_name_addresses(const struct elf_build *build,
                         struct named_address *addresses, size_t count,

@@ -14,6 +14,10 @@ enum {
 	/* Few system calls, and yet what was read is still in the cache. */
 	CHUNK_SIZE = 64 << 10,
 	NO_FILE = -1,
+	/* Profiles and traces compress 10 to 50 times. */
+	MAX_EXPANSION = 400,
+	EXPANSION_IGNORED_BELOW = 32 << 20,
+	MAX_EXPANDED_GIB = 4,
 };
 
 /* Bytes come from a file, from memory, or from `source` through `filter`. */
@@ -110,6 +114,25 @@ static int read_more(struct input *in, struct error *err)
 	return 0;
 }
 
+static int check_expansion(const struct input *in, struct error *err)
+{
+	uint64_t size = in->offset + in->unread.size;
+
+	if (in->filter == &utf16_filter || size < EXPANSION_IGNORED_BELOW)
+		return 0;
+	if (size >> 30 >= MAX_EXPANDED_GIB)
+		return fail(err,
+		            "%s: expands to over %d GiB; decompress it first "
+		            "if that is right",
+		            in->name, MAX_EXPANDED_GIB);
+	if (size / MAX_EXPANSION > in->source->offset)
+		return fail(err,
+		            "%s: expands to over %d times its size; decompress "
+		            "it first if that is right",
+		            in->name, MAX_EXPANSION);
+	return 0;
+}
+
 static int fill(struct input *in, size_t wanted, struct error *err);
 
 /* NOLINTNEXTLINE(misc-no-recursion): there are at most two filters. */
@@ -140,7 +163,7 @@ static int convert_more(struct input *in, struct error *err)
 		in->cut_short = !in->at_boundary || source->unread.size > 0 ||
 		                source->cut_short;
 	}
-	return 0;
+	return check_expansion(in, err);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion) */

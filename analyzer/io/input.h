@@ -1,7 +1,10 @@
 #ifndef PT_IO_INPUT_H
 #define PT_IO_INPUT_H
 
-/* A stream of bytes that is decompressed if it is gzip or zstd. */
+/*
+ * A stream of bytes that is decompressed if it is gzip or zstd. Reading fails
+ * once it has expanded far more than real files do.
+ */
 
 #include "base/error.h"
 

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "io/disk_budget.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -40,7 +41,8 @@ static void visit(struct dir_walk *walk, int parent, const char *dir,
 	if (S_ISREG(status.st_mode))
 		VECTOR_PUSH(&walk->files->list,
 		            (struct file){ path, walk->top,
-		                           clock_ns(status.st_mtim) });
+		                           clock_ns(status.st_mtim),
+		                           file_identity(&status) });
 }
 
 static int list_dir(struct dir_walk *walk, const char *dir, struct error *err)
@@ -86,7 +88,8 @@ struct file file_named(const char *path)
 	bool regular = strcmp(path, "-") != 0 && stat(path, &status) == 0 &&
 	               S_ISREG(status.st_mode);
 	return (struct file){ path, NULL,
-		              regular ? clock_ns(status.st_mtim) : UNKNOWN };
+		              regular ? clock_ns(status.st_mtim) : UNKNOWN,
+		              regular ? file_identity(&status) : 0 };
 }
 
 int files_add(struct files *files, const char *path, struct error *err)

@@ -14,6 +14,7 @@ struct file {
 	const char *path;
 	const char *dir;    /* the named directory above it, or NULL */
 	int64_t written_ns; /* in Unix time, or UNKNOWN */
+	uint64_t identity;  /* the same by any path; 0 for a pipe */
 };
 
 /* Describes a file that the user named. Borrows `path`. */

@@ -5,12 +5,14 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "io/disk_budget.h"
 #include "load/dependency_file.h"
 #include "load/ninja_deps.h"
 #include "load/rlib.h"
 #include "model/classify/command_line.h"
 
 #include <fcntl.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -20,6 +22,11 @@
 enum {
 	MAX_DEPENDENCY_FILE_SIZE = 4 << 20,
 	MAX_NINJA_DEPS_SIZE = 256 << 20,
+};
+
+/* The hints that one dependency file gave. */
+struct hint_range {
+	size_t first, end;
 };
 
 struct gatherer {
@@ -33,6 +40,10 @@ struct gatherer {
 	struct map generated; /* by cwd and name: may_be_generated() */
 	VECTOR(struct ninja_deps) logs;
 	struct map log_index; /* by directory */
+	struct map log_files; /* by file_identity() */
+	VECTOR(struct hint_range) lists;
+	struct map list_files; /* by file_identity() */
+	bool over_budget;
 };
 
 /* Converts a file time to the time since the run started. */
@@ -74,27 +85,42 @@ static void add_metadata(struct gatherer *gatherer,
 }
 
 /*
- * Reads the file at `gatherer->path`, unless it is older than the process. A
- * newer file is accepted: a later build probably wrote much the same.
+ * Whether the file at `gatherer->path` is worth reading: not if it is older
+ * than the process. A newer file is: a later build probably wrote much the
+ * same.
  */
-static bool read_file(struct gatherer *gatherer, const struct process *process,
-                      off_t max_size, struct buffer *content)
+static bool find_file(const struct gatherer *gatherer,
+                      const struct process *process, off_t max_size,
+                      struct stat *status)
 {
-	struct stat status;
+	/* Opening anything but a plain file could block, or have an effect. */
+	return stat(gatherer->path.data, status) == 0 &&
+	       S_ISREG(status->st_mode) && status->st_size <= max_size &&
+	       run_time_of(gatherer->run, status->st_mtim) >=
+	               process->start_ns - TICK_NS;
+}
+
+static bool take_budget(struct gatherer *gatherer, size_t bytes)
+{
+	bool taken = disk_budget_take(bytes);
+
+	gatherer->over_budget |= !taken;
+	return taken;
+}
+
+static bool read_file(struct gatherer *gatherer, const struct stat *status,
+                      struct buffer *content)
+{
 	char block[16384];
 
-	/* Opening anything but a plain file could block, or have an effect. */
-	if (stat(gatherer->path.data, &status) != 0 ||
-	    !S_ISREG(status.st_mode) || status.st_size > max_size ||
-	    run_time_of(gatherer->run, status.st_mtim) <
-	            process->start_ns - TICK_NS)
+	if (!take_budget(gatherer, (size_t)status->st_size))
 		return false;
 
 	int file = open(gatherer->path.data, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 	if (file < 0)
 		return false;
 	buffer_truncate(content, 0);
-	for (ssize_t size; content->size < (size_t)status.st_size &&
+	for (ssize_t size; content->size < (size_t)status->st_size &&
 	                   (size = read(file, block, sizeof block)) > 0;)
 		buffer_add(content, block, (size_t)size);
 	close(file);
@@ -156,36 +182,82 @@ static bool rename_as_automake(struct buffer *path)
 	return temporary;
 }
 
+/* Gives a process the inputs of an earlier one that named the same file. */
+static bool repeat_inputs(struct gatherer *gatherer,
+                          const struct process *process,
+                          struct hint_range range)
+{
+	if (!take_budget(gatherer,
+	                 (range.end - range.first) * sizeof(struct hint)))
+		return false;
+	for (size_t i = range.first; i < range.end; i++) {
+		struct hint *hint = VECTOR_PUSH(&gatherer->hints.list,
+		                                gatherer->hints.list.items[i]);
+		hint->process = process_id(gatherer->run, process);
+	}
+	return true;
+}
+
 static bool add_dependency_file(struct gatherer *gatherer,
                                 const struct process *process, const char *name)
 {
 	struct buffer *word = &gatherer->word;
+	struct stat status;
 
 	set_path(gatherer, process, name);
-	while (!read_file(gatherer, process, MAX_DEPENDENCY_FILE_SIZE,
-	                  &gatherer->text)) {
+	while (!find_file(gatherer, process, MAX_DEPENDENCY_FILE_SIZE,
+	                  &status)) {
 		if (!rename_as_automake(&gatherer->path))
 			return false;
 	}
+
+	uint32_t earlier =
+		map_get(&gatherer->list_files, file_identity(&status));
+	if (earlier != NONE)
+		return repeat_inputs(gatherer, process,
+		                     gatherer->lists.items[earlier]);
+	if (!read_file(gatherer, &status, &gatherer->text))
+		return false;
+
+	size_t first = gatherer->hints.list.count;
 	for (const char *at = buffer_text(&gatherer->text);
 	     dependency_file_next(&at, word);)
 		add_input(gatherer, process, word->data);
+	map_put(&gatherer->list_files, file_identity(&status),
+	        (uint32_t)gatherer->lists.count);
+	VECTOR_PUSH(&gatherer->lists,
+	            (struct hint_range){ first, gatherer->hints.list.count });
 	return true;
+}
+
+/* Returns an index into `logs`. A missing log lists nothing. */
+static uint32_t load_ninja_deps(struct gatherer *gatherer,
+                                const struct process *process)
+{
+	uint32_t fresh = (uint32_t)gatherer->logs.count;
+	struct buffer content = { 0 };
+	struct stat status;
+
+	set_path(gatherer, process, ".ninja_deps");
+	if (find_file(gatherer, process, MAX_NINJA_DEPS_SIZE, &status)) {
+		uint32_t index = map_get_or_put(&gatherer->log_files,
+		                                file_identity(&status), fresh);
+		if (index != fresh)
+			return index;
+		read_file(gatherer, &status, &content);
+	}
+	VECTOR_PUSH(&gatherer->logs, ninja_deps_parse(content));
+	return fresh;
 }
 
 static const struct ninja_deps *ninja_deps_for(struct gatherer *gatherer,
                                                const struct process *process)
 {
-	uint32_t fresh = (uint32_t)gatherer->logs.count;
-	uint32_t index = map_get_or_put(&gatherer->log_index,
-	                                (uintptr_t)process->cwd, fresh);
+	uint32_t index = map_get(&gatherer->log_index, (uintptr_t)process->cwd);
 
-	if (index == fresh) {
-		struct buffer content = { 0 };
-
-		set_path(gatherer, process, ".ninja_deps");
-		read_file(gatherer, process, MAX_NINJA_DEPS_SIZE, &content);
-		VECTOR_PUSH(&gatherer->logs, ninja_deps_parse(content));
+	if (index == NONE) {
+		index = load_ninja_deps(gatherer, process);
+		map_put(&gatherer->log_index, (uintptr_t)process->cwd, index);
 	}
 	return &gatherer->logs.items[index];
 }
@@ -251,6 +323,7 @@ struct hints hints_gather(const struct run *run)
 	if (!known(run->unix_ns))
 		return gatherer.hints;
 
+	disk_budget_add_processes(run->processes.count);
 	/* Skip the children of a driver, which name the same file again. */
 	bool *covered = ALLOCATE(bool, run->processes.count);
 	for (uint32_t id = 0; id < run->processes.count; id++) {
@@ -262,10 +335,17 @@ struct hints hints_gather(const struct run *run)
 			(may_have_hints(process) && gather(&gatherer, process));
 	}
 	free(covered);
+	if (gatherer.over_budget)
+		fputs("phasetrace: warning: skipped some dependency files, "
+		      "which are too large for so small a trace\n",
+		      stderr);
 	FOR_EACH (log, &gatherer.logs)
 		ninja_deps_release(log);
 	VECTOR_RELEASE(&gatherer.logs);
 	map_release(&gatherer.log_index);
+	map_release(&gatherer.log_files);
+	VECTOR_RELEASE(&gatherer.lists);
+	map_release(&gatherer.list_files);
 	map_release(&gatherer.generated);
 	command_line_release(&gatherer.line);
 	buffer_release(&gatherer.path);

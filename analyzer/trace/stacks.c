@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "format/stack_records.h"
+#include "io/disk_budget.h"
 #include "io/elf_names.h"
 
 #include <inttypes.h>
@@ -25,7 +26,8 @@ struct stack_loader {
 	VECTOR(struct code_file) files;
 	VECTOR(const char **) stacks; /* those that differ */
 	VECTOR(struct unnamed_frame) unnamed;
-	struct map file_index;
+	struct map file_index;  /* by how a record describes the file */
+	struct map build_index; /* by the file on disk, and its build */
 	struct map stack_index;
 };
 
@@ -74,6 +76,29 @@ static const char *full_path(struct run *run, const struct process *spawner,
 	return pool_format(&run->strings, "%s/%s", spawner->cwd, loaded_as);
 }
 
+/* A file that has several paths is still read only once. */
+static uint32_t add_file(struct stack_loader *loader, const char *path,
+                         const struct pt_code_file *file)
+{
+	struct stat status;
+	uint64_t key = stat(path, &status) == 0 ? file_identity(&status)
+	                                        : (uintptr_t)path;
+
+	key = file->build_id_size
+	              ? hash_bytes(key, file->build_id, file->build_id_size)
+	              : hash_combine(key, file->modified_ns);
+
+	uint32_t index =
+		map_get_or_put(&loader->build_index, key, loader->files.count);
+	if (index == loader->files.count)
+		VECTOR_PUSH(
+			&loader->files,
+			(struct code_file){ .build = { path, file->build_id,
+		                                       file->build_id_size,
+		                                       file->modified_ns } });
+	return index;
+}
+
 static uint32_t find_file(struct stack_loader *loader,
                           const struct process *spawner,
                           const struct pt_code_file *file)
@@ -81,15 +106,12 @@ static uint32_t find_file(struct stack_loader *loader,
 	const char *path =
 		full_path(loader->run, spawner, (const char *)(file + 1));
 	uint64_t key = hash_bytes((uintptr_t)path, file, sizeof *file);
-	uint32_t index =
-		map_get_or_put(&loader->file_index, key, loader->files.count);
+	uint32_t index = map_get(&loader->file_index, key);
 
-	if (index == loader->files.count)
-		VECTOR_PUSH(
-			&loader->files,
-			(struct code_file){ .build = { path, file->build_id,
-		                                       file->build_id_size,
-		                                       file->modified_ns } });
+	if (index == NONE) {
+		index = add_file(loader, path, file);
+		map_put(&loader->file_index, key, index);
+	}
 	return index;
 }
 
@@ -183,6 +205,7 @@ static void release(struct stack_loader *loader)
 	VECTOR_RELEASE(&loader->stacks);
 	VECTOR_RELEASE(&loader->unnamed);
 	map_release(&loader->file_index);
+	map_release(&loader->build_index);
 	map_release(&loader->stack_index);
 }
 
@@ -202,7 +225,8 @@ void stacks_load(struct run *run, const struct trace_ids *ids,
 		                        file->addresses.count, &run->strings))
 			run_note(run,
 			         "Some calls in spawn stacks have no names, "
-			         "since their files have changed or are gone.");
+			         "since their files have changed or are gone, "
+			         "or are too large to read.");
 	}
 	FOR_EACH (frame, &loader.unnamed)
 		name_frame(&loader, frame);

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "format/record.h"
 #include "io/path.h"
 
 #include <errno.h>
@@ -239,6 +240,45 @@ void destination_commit(struct destination *destination)
 	if (destination->fd >= 0 && !destination->fresh &&
 	    !destination->is_stream && ftruncate(destination->fd, 0) == 0)
 		fchmod(destination->fd, 0600);
+}
+
+static bool holds_trace(int fd)
+{
+	char magic[PT_MAGIC_SIZE];
+
+	return pread(fd, magic, sizeof magic, 0) == sizeof magic &&
+	       memcmp(magic, PT_MAGIC, sizeof magic) == 0;
+}
+
+static bool move_to_free_name(struct destination *destination)
+{
+	char *suffix = stpcpy(destination->backup, destination->path);
+	struct stat file;
+
+	snprintf(suffix, LONGEST_SUFFIX, ".old");
+	for (int number = 1; lstat(destination->backup, &file) == 0; number++)
+		snprintf(suffix, LONGEST_SUFFIX, ".%d.old", number);
+	return rename(destination->path, destination->backup) == 0;
+}
+
+int destination_set_aside(struct destination *destination, struct error *err)
+{
+	if (destination->is_default || destination->is_stream)
+		return 0;
+
+	/* A locked file is another run's, and is not old. */
+	int earlier = open_locked(destination->path, O_RDONLY | O_NONBLOCK);
+	if (earlier < 0)
+		return 0;
+
+	int status = holds_trace(earlier);
+	if (status && !move_to_free_name(destination))
+		status = fail_errno(
+			err,
+			"%s is still the earlier trace, and cannot be moved",
+			destination->name);
+	close(earlier);
+	return status;
 }
 
 void destination_roll_back(struct destination *destination)

@@ -38,6 +38,14 @@ void destination_commit(struct destination *destination);
 void destination_roll_back(struct destination *destination);
 
 /*
+ * For a run that ends before it records anything. An earlier trace at a name
+ * that the user chose would pass for this run's, so it is moved to NAME.old, or
+ * to NAME.N.old if that exists. Returns 1 with the new path in `backup`, 0 if
+ * there is no such trace, or -1 with `err` filled.
+ */
+int destination_set_aside(struct destination *destination, struct error *err);
+
+/*
  * Creates a private, empty file at `path`, locked against other runs. Returns
  * its descriptor, or -1 with errno set: EEXIST if there is one.
  */
