@@ -133,12 +133,13 @@ static int run_simulate(void *data, struct operands files, struct error *err)
 	struct step_graph graph = step_graph_of(run, &hints);
 	hints_release(&hints);
 
-	int status =
-		graph.steps > 0
-			? simulate_steps(settings, run, &graph, err)
-			: fail(err,
-	                       "%s: has no processes or timed phases to replay",
-	                       *request.paths);
+	int status = graph.steps > 0
+	                     ? simulate_steps(settings, run, &graph, err)
+	                     : fail(err, "%s: %s", *request.paths,
+	                            run->unrelated ? "holds the traces of "
+	                                             "separate builds; give one"
+	                                           : "has no processes or "
+	                                             "timed phases to replay");
 	step_graph_release(&graph);
 	run_free(run);
 	return status;

@@ -26,6 +26,7 @@ struct merge_input {
 	int64_t written_ns; /* the file's date, or UNKNOWN */
 	int cores;
 	bool traced;
+	bool launched;
 	bool attached; /* under a process of some trace */
 };
 

@@ -1,5 +1,6 @@
 #include "load/merger.h"
 
+#include "base/sort.h"
 #include "base/text.h"
 #include "load/profile_writer.h"
 #include "load/timeline.h"
@@ -97,6 +98,7 @@ void merger_add_trace(struct merger *merger, struct run *run)
 		add_outcome(merger->run, run);
 	}
 	input.traced = true;
+	input.launched = run->launched;
 	merger->traces++;
 	add(merger, run, input);
 }
@@ -151,6 +153,37 @@ static bool is_mixed(const struct merger *merger)
 	return merger->traces > 0 && merger->traces < merger->inputs.list.count;
 }
 
+/*
+ * The library alone may write one build into several files, as on several
+ * machines. Those overlap in time, and none comes from `phasetrace run`.
+ */
+static bool are_one_build(const struct merge_inputs *inputs)
+{
+	VECTOR(struct keyed) traces = { 0 };
+	bool related = true;
+	int64_t end_ns = 0;
+
+	for (uint32_t i = 0; i < inputs->list.count; i++) {
+		if (inputs->list.items[i].traced)
+			VECTOR_PUSH(
+				&traces,
+				(struct keyed){ inputs->list.items[i].offset_ns,
+			                        i });
+	}
+	sort_by_key(traces.items, traces.count);
+	FOR_EACH (trace, &traces) {
+		const struct merge_input *input =
+			&inputs->list.items[trace->index];
+
+		if (input->launched ||
+		    (trace > traces.items && input->offset_ns >= end_ns))
+			related = false;
+		end_ns = MAX(end_ns, input->offset_ns + input->span_ns);
+	}
+	VECTOR_RELEASE(&traces);
+	return related;
+}
+
 static void combine(struct merger *merger)
 {
 	struct run *run = merger->run;
@@ -164,6 +197,12 @@ static void combine(struct merger *merger)
 		run->cpu_ns = UNKNOWN;
 	if (merger->traces > 1)
 		run_sort_samples(run);
+	run->unrelated = merger->traces > 1 && !are_one_build(&merger->inputs);
+	if (run->unrelated)
+		run_note(run,
+		         "These %zu traces are of separate builds. Their times "
+		         "are added up, and they have no common critical path.",
+		         merger->traces);
 }
 
 struct run *merger_finish(struct merger *merger)

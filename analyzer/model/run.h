@@ -53,6 +53,7 @@ struct run {
 	bool traced;     /* some of it comes from a trace */
 	bool launched;   /* by `phasetrace run` */
 	bool unfinished; /* its launcher was killed, or is still running */
+	bool unrelated;  /* merged from the traces of separate builds */
 	bool tree_read;  /* it has what its build tree showed */
 
 	/* By process, its id in the trace. NULL unless it is one trace's run.

@@ -24,7 +24,8 @@ For several files a side, write _BEFORE_... *vs* _AFTER_...
 
 *--fail-above* _PERCENT_
 	Exit with 1 if total wall time, or the recorded counter, is worse by more
-	than _PERCENT_ and beyond noise. Too few runs are an error.
+	than _PERCENT_ and beyond noise. Too few runs are an error, and so are
+	runs of one side that did different work.
 
 *--json*
 	Print one JSON object.

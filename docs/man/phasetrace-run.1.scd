@@ -44,6 +44,8 @@ as opaque.
 
 *--prepare* _COMMAND_
 	Run this shell command, untraced, before each run and each warm-up.
+	If it or a warm-up fails before the first run, an earlier trace at
+	*-o* _FILE_ is moved to _FILE_.old.
 
 *--phases*
 	Record the phases of known compilers and linkers.

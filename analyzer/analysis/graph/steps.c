@@ -6,7 +6,8 @@ struct step_graph step_graph_of(const struct run *run,
 {
 	struct step_graph graph = { 0 };
 
-	if (run->processes.count == 0)
+	/* The order of separate builds shows no dependency between them. */
+	if (run->processes.count == 0 || run->unrelated)
 		return graph;
 
 	find_steps(&graph, run);
