@@ -133,7 +133,7 @@ static int run_simulate(void *data, struct operands files, struct error *err)
 	struct step_graph graph = step_graph_of(run, &hints);
 	hints_release(&hints);
 
-	int status = graph.steps > 0
+	int status = graph.steps > 0 && !run->unrelated
 	                     ? simulate_steps(settings, run, &graph, err)
 	                     : fail(err, "%s: %s", *request.paths,
 	                            run->unrelated ? "holds the traces of "

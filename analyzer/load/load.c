@@ -1,5 +1,6 @@
 #include "load/load.h"
 
+#include "base/hash.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "import/import.h"
@@ -30,9 +31,31 @@ struct loader {
 	struct merger merger;
 	struct progress_line progress;
 	size_t most_runs;
+	struct map seen;      /* for is_new() */
 	struct map used_dirs; /* that held an input, by path address */
 	struct error *err;
 };
+
+/* Remembers a file's or a run's identity. 0 stands for none. */
+static bool is_new(struct map *seen, uint64_t identity)
+{
+	bool fresh = !identity || map_get(seen, identity) == NONE;
+
+	map_put(seen, identity, true);
+	return fresh;
+}
+
+/* The same in every copy of a trace, even a compressed one. */
+static uint64_t run_identity(const struct run *run)
+{
+	uint64_t identity = hash_string(run->processes.count, run->host);
+
+	if (!known(run->unix_ns))
+		return 0;
+	identity = hash_combine(identity, (uint64_t)run->unix_ns);
+	identity = hash_combine(identity, (uint64_t)run->monotonic_ns);
+	return hash_combine(identity, (uint64_t)run->wall_ns);
+}
 
 static void finish_trace(struct run *run, const struct load_request *request)
 {
@@ -191,10 +214,15 @@ static bool merge_file(size_t job, void *result, void *context)
 	          (content->result == IMPORT_FOREIGN && file->dir);
 
 	if (content->result == IMPORT_DONE) {
-		FOR_EACH (run, &content->runs)
-			merger_add_trace(&loader->merger, *run);
-		content->runs.count = 0;
-		merge_profiles(loader, &content->profiles, file);
+		if (content->runs.count > 0 &&
+		    is_new(&loader->seen,
+		           run_identity(content->runs.items[0]))) {
+			merger_add_trace(&loader->merger,
+			                 content->runs.items[0]);
+			content->runs.count = 0;
+		}
+		if (is_new(&loader->seen, file->identity))
+			merge_profiles(loader, &content->profiles, file);
 		loader->most_runs = MAX(loader->most_runs, content->run_count);
 		map_put(&loader->used_dirs, (uintptr_t)file->dir, true);
 	}
@@ -252,18 +280,24 @@ struct run *load_merged(const struct load_request *request, size_t *runs,
 	merger_release(&loader.merger);
 	files_release(&loader.files);
 	map_release(&loader.used_dirs);
+	map_release(&loader.seen);
 	return run;
 }
 
 struct finishing_sink {
 	const struct load_request *request;
 	struct run_sink sink;
+	struct map seen; /* for is_new() */
 };
 
 static void finish_and_forward(struct run *run, void *context)
 {
-	const struct finishing_sink *finisher = context;
+	struct finishing_sink *finisher = context;
 
+	if (!is_new(&finisher->seen, run_identity(run))) {
+		run_free(run);
+		return;
+	}
 	finish_trace(run, finisher->request);
 	finisher->sink.take(run, finisher->sink.context);
 }
@@ -288,10 +322,9 @@ static int load_file(const char *path, struct finishing_sink *finisher,
 	return 0;
 }
 
-int load_each(const struct load_request *request, struct run_sink sink,
-              struct error *err)
+static int load_paths(struct finishing_sink *finisher, struct error *err)
 {
-	struct finishing_sink finisher = { request, sink };
+	const struct load_request *request = finisher->request;
 
 	for (size_t i = 0; i < request->count; i++) {
 		const char *path = request->paths[i];
@@ -303,10 +336,20 @@ int load_each(const struct load_request *request, struct run_sink sink,
 			struct run *run = load_merged(&dir, NULL, err);
 			if (!run)
 				return -1;
-			sink.take(run, sink.context);
-		} else if (load_file(path, &finisher, err) < 0) {
+			finisher->sink.take(run, finisher->sink.context);
+		} else if (load_file(path, finisher, err) < 0) {
 			return -1;
 		}
 	}
 	return 0;
+}
+
+int load_each(const struct load_request *request, struct run_sink sink,
+              struct error *err)
+{
+	struct finishing_sink finisher = { .request = request, .sink = sink };
+	int status = load_paths(&finisher, err);
+
+	map_release(&finisher.seen);
+	return status;
 }

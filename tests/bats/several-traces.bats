@@ -36,3 +36,17 @@ load ../lib/common
 	run -2 phasetrace report bomb.gz
 	[[ $output == *'bomb.gz: '*'expands to over 400 times'* ]]
 }
+
+@test "a trace counts once, by any path and in any copy" {
+	phasetrace run -q -o trace --repeat 2 true
+	ln -s trace link
+	gzip <trace >copy.gz
+	report_holds '.coverage.processes == 1 and (.critical_path | length) == 1' trace ./trace link copy.gz
+	phasetrace diff --json trace link copy.gz vs trace | holds '[.runs_before, .runs_after] == [2, 2]'
+}
+
+@test "a profile that is named twice counts once" {
+	mkdir dir
+	cp "$ROOT/tests/fixtures/profiles/ninja_log/v5.txt" dir/log
+	report_holds '[.phases[].count] == [1, 1]' dir dir/log
+}

@@ -102,7 +102,8 @@ struct critical_path critical_path_of(const struct run *run,
 {
 	struct critical_path path = { 0 };
 
-	if (graph->steps == 0)
+	/* The order of separate builds shows no dependency between them. */
+	if (graph->steps == 0 || run->unrelated)
 		return path;
 
 	int64_t *ready_ns = ALLOCATE(int64_t, graph->nodes.count);

@@ -6,8 +6,7 @@ struct step_graph step_graph_of(const struct run *run,
 {
 	struct step_graph graph = { 0 };
 
-	/* The order of separate builds shows no dependency between them. */
-	if (run->processes.count == 0 || run->unrelated)
+	if (run->processes.count == 0)
 		return graph;
 
 	find_steps(&graph, run);

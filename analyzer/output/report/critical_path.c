@@ -174,9 +174,12 @@ void report_critical_path(const struct screen *screen,
 	const struct critical_path *path = &analysis->path;
 
 	if (path->steps.count == 0) {
-		screen_paragraph(
-			screen, STYLE_PLAIN,
-			"There is no critical path: no process is on record.");
+		screen_paragraph(screen, STYLE_PLAIN,
+		                 "There is no critical path: %s.",
+		                 analysis->run->unrelated
+		                         ? "these traces are of separate "
+		                           "builds, so give one at a time"
+		                         : "no process is on record");
 		return;
 	}
 	screen_paragraph(screen, STYLE_STRONG,

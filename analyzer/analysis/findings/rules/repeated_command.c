@@ -85,7 +85,8 @@ static void find(struct finder *finder, const struct analysis *analysis)
 {
 	struct repeat repeat = costliest_repeat(finder);
 
-	if (repeat.runs == 0)
+	/* Separate builds are bound to run the same commands. */
+	if (repeat.runs == 0 || analysis->run->unrelated)
 		return;
 
 	/* The build needed one of the runs. */
