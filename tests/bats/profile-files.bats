@@ -184,13 +184,6 @@ write_units() {
 	holds '[.phases[] | [.name, .total_ns]] == [["Query", 20], ["typeck", 10]]' <<<"$output"
 }
 
-# skipped PATTERN FILE: the rest is read, with a warning about one line.
-skipped() {
-	run -0 --separate-stderr "$SANITIZED" report --json "$2"
-	[[ $stderr == "phasetrace: warning: $2: "$1*'skipped that line' ]]
-	holds '.phases | length > 0' <<<"$output"
-}
-
 @test "reports that tear each other's rows lose only those rows" {
 	local whole=$PROFILES/gcc_time_report/gcc-12.txt
 	{ cat "$whole" && sed '4s/^/ phase setup       :/; 5s/%).*/%)   0.01 ( 3%) phase/' "$whole" && cat "$whole"; } >log

@@ -47,6 +47,13 @@ refused() {
 	[[ -z $output && $stderr == "phasetrace: $2: "*$1* && $stderr != *$'\n'* ]]
 }
 
+# skipped PATTERN FILE: the rest is read, with a warning about one line.
+skipped() {
+	run -0 --separate-stderr "$SANITIZED" report --json "$2"
+	[[ $stderr == "phasetrace: warning: $2: "$1*'skipped that line' ]]
+	holds '.phases | length > 0' <<<"$output"
+}
+
 # little SIZE NUMBER and big SIZE NUMBER: print its bytes.
 little() {
 	local i byte
