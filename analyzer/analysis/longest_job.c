@@ -9,8 +9,10 @@ enum {
 	SURE_ROWS = 2
 };
 
-static uint32_t longest_step(const struct step_graph *graph)
+static uint32_t longest_step(const struct run *run,
+                             const struct step_graph *graph)
 {
+	bool *idle = find_idle_readers(run);
 	uint32_t longest = NONE;
 	int64_t longest_ns = 0;
 
@@ -18,11 +20,12 @@ static uint32_t longest_step(const struct step_graph *graph)
 		const struct node *node = &graph->nodes.items[id];
 
 		if (node->kind == NODE_STEP && node->process != NONE &&
-		    node_wall_ns(node) > longest_ns) {
+		    !idle[node->process] && node_wall_ns(node) > longest_ns) {
 			longest = id;
 			longest_ns = node_wall_ns(node);
 		}
 	}
+	free(idle);
 	return longest;
 }
 
@@ -76,7 +79,8 @@ void analysis_add_longest_job(struct analysis *analysis)
 {
 	const struct step_graph *graph = &analysis->graph;
 	struct slowest *slowest = &analysis->slowest;
-	uint32_t step = graph->steps > 1 ? longest_step(graph) : NONE;
+	uint32_t step =
+		graph->steps > 1 ? longest_step(analysis->run, graph) : NONE;
 	size_t at = 0;
 
 	if (step == NONE)

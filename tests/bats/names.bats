@@ -92,6 +92,10 @@ takes_values() {
 	phasetrace report | sed -n '/^SLOWEST/,/^$/p' >slowest
 	grep -q '^sleep 0.5' slowest
 	lacks -E '^(cat|tee)' <slowest
+
+	printf '%s\n' 'all: a b' 'a b:; sleep 0.3' >Makefile
+	trace sh -c 'make -s | tee log'
+	phasetrace report | sed -n '/^SLOWEST/,/^$/p' | lacks ' tee '
 }
 
 @test "on a pipe the first screen keeps 80 columns, and its names stay apart" {

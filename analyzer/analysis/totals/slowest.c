@@ -72,10 +72,26 @@ static bool idled_behind(const struct run *run, const struct process *writer,
 		return false;
 	writer = chain_tail(run, writer);
 	/* `gen a & gen b` overlaps too, and is idle on a busy machine. */
-	return reader->cpu_ns < wall_ns / IDLE_RATIO &&
+	return reader->first_child == NONE &&
+	       reader->cpu_ns < wall_ns / IDLE_RATIO &&
 	       writer->argv[0] != reader->argv[0] &&
 	       writer->end_ns - reader->start_ns >
 	               wall_ns - wall_ns / IDLE_RATIO;
+}
+
+bool *find_idle_readers(const struct run *run)
+{
+	bool *idle = ALLOCATE(bool, run->processes.count);
+
+	FOR_EACH (writer, &run->processes) {
+		const struct process *next =
+			run_process(run, writer->next_sibling);
+
+		if (next && !next->in_place)
+			idle[writer->next_sibling] = idled_behind(
+				run, writer, chain_tail(run, next));
+	}
+	return idle;
 }
 
 static struct piece_of_work piece_of_link(const struct link *link)
@@ -151,7 +167,7 @@ struct slowest slowest_of(const struct run *run, const struct times *times,
 {
 	struct slowest slowest = { .link.process = NONE };
 	struct heap longest = { 0 };
-	bool *idle = ALLOCATE(bool, run->processes.count);
+	bool *idle = find_idle_readers(run);
 
 	FOR_EACH (link, &links->list) {
 		top_push(&longest, top, link->wait_ns, link->process);
@@ -159,13 +175,6 @@ struct slowest slowest_of(const struct run *run, const struct times *times,
 			slowest.link = piece_of_link(link);
 	}
 	FOR_EACH (head, &run->processes) {
-		const struct process *next =
-			run_process(run, head->next_sibling);
-
-		if (next && !next->in_place &&
-		    idled_behind(run, head, chain_tail(run, next)))
-			idle[head->next_sibling] = true;
-
 		const struct process *image =
 			head->in_place ? NULL
 				       : working_image(run, times, links, head);

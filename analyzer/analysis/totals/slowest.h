@@ -24,6 +24,12 @@ struct slowest {
 	struct piece_of_work link;
 };
 
+/*
+ * For each process, whether it is a program like the `tee` of `make | tee`,
+ * which only waited for its input. Release the result with free().
+ */
+bool *find_idle_readers(const struct run *run);
+
 /* Lists at most `top`. Release the list. */
 struct slowest slowest_of(const struct run *run, const struct times *times,
                           const struct links *links, size_t top);
