@@ -19,6 +19,9 @@ struct attachment_import {
 	struct merge_input trace;
 	size_t incomplete;
 	double kept_share; /* of each profile's phases */
+	/* The processes that recorded more includes than their profiles have.
+	 */
+	struct map has_includes;
 };
 
 static void *parse_attachment(size_t job, void *context)
@@ -36,7 +39,8 @@ static void *parse_attachment(size_t job, void *context)
 	input_close(in);
 	FOR_EACH (profile, &found->list) {
 		phases_demangle(profile->run);
-		includes_from_phases(profile->run);
+		if (map_get(&import->has_includes, attachment->process) == NONE)
+			includes_from_phases(profile->run);
 		if (import->kept_share < 1) {
 			phases_nest(profile->run);
 			phases_sum_short(profile->run, import->kept_share);
@@ -98,6 +102,8 @@ void attachments_import(struct run *run, bool totals_suffice)
 		                                       MAX(json_bytes(run), 1)
 		                             : 1,
 	};
+	FOR_EACH (include, &run->includes)
+		map_put(&import.has_includes, include->process, 0);
 	parallel_run(&(struct parallel_jobs){ run->attachments.count, &import,
 	                                      parse_attachment, collect,
 	                                      discard });
@@ -106,5 +112,6 @@ void attachments_import(struct run *run, bool totals_suffice)
 		         "Phases are missing: %zu of the %zu profiles that "
 		         "compilers wrote could not be read to the end.",
 		         import.incomplete, run->attachments.count);
+	map_release(&import.has_includes);
 	VECTOR_RELEASE(&run->attachments);
 }

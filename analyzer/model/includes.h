@@ -20,7 +20,8 @@ struct include {
 
 	/*
 	 * Time on the header's own text, without the headers that it includes.
-	 * It counts the templates that the text had instantiated on the spot.
+	 * It counts the templates that the text had instantiated on the spot
+	 * and, under --phases, those that were left for the end of the file.
 	 */
 	int64_t self_ns;
 

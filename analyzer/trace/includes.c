@@ -1,8 +1,7 @@
-/* Reads the record of a compile's #includes. */
+/* Reads the record of a compile's #includes. Paths stay as it wrote them. */
 
 #include "trace/phase_reader.h"
 
-#include "base/path.h"
 #include "format/include_records.h"
 
 #include <limits.h>
@@ -11,8 +10,7 @@ struct include_reader {
 	struct run *run;
 	uint32_t process;
 	struct bytes rest;
-	struct buffer spelled; /* the last new path, as the compiler had it */
-	struct buffer resolved;
+	struct buffer spelled; /* the last new path */
 	VECTOR(const char *) paths;
 	VECTOR(uint32_t) includers; /* the open include at each depth */
 };
@@ -44,10 +42,7 @@ static const char *take_new_path(struct include_reader *reader)
 	reader->rest.size -= length + 1;
 
 	const char *path =
-		pool_intern(&run->strings,
-	                    path_resolve(&reader->resolved,
-	                                 run_process(run, reader->process)->cwd,
-	                                 buffer_text(&reader->spelled)));
+		pool_intern(&run->strings, buffer_text(&reader->spelled));
 	VECTOR_PUSH(&reader->paths, path);
 	return path;
 }
@@ -65,7 +60,7 @@ static bool take_include(struct include_reader *reader)
 {
 	struct run *run = reader->run;
 	struct include include = { .process = reader->process };
-	uint32_t place, own_us = 0, deferred_us = 0;
+	uint32_t place, own_us = 0;
 
 	if (!take_number(reader, &place) || !take_number(reader, &include.line))
 		return false;
@@ -73,11 +68,10 @@ static bool take_include(struct include_reader *reader)
 	uint32_t depth = place / 2;
 	include.skipped = place % 2;
 	if (depth > reader->includers.count ||
-	    (!include.skipped && !(take_number(reader, &own_us) &&
-	                           take_number(reader, &deferred_us))) ||
+	    (!include.skipped && !take_number(reader, &own_us)) ||
 	    !(include.path = take_path(reader)))
 		return false;
-	include.self_ns = ((int64_t)own_us + deferred_us) * 1000;
+	include.self_ns = (int64_t)own_us * 1000;
 	include.includer = depth ? reader->includers.items[depth - 1] : NONE;
 	reader->includers.count = depth;
 	if (!include.skipped)
@@ -105,7 +99,6 @@ void handle_includes(struct phase_reader *phases, struct record_cursor *cursor)
 		}
 	}
 	buffer_release(&reader.spelled);
-	buffer_release(&reader.resolved);
 	VECTOR_RELEASE(&reader.paths);
 	VECTOR_RELEASE(&reader.includers);
 }

@@ -16,7 +16,7 @@ enum {
  *
  * - twice its depth, plus 1 if it was skipped;
  * - its line, or 0;
- * - unless it was skipped, its own and its deferred time in microseconds;
+ * - unless it was skipped, its own time in microseconds;
  * - the number of an earlier path, counted from 1. For a new path: 0, how many
  *   bytes it shares with the last new path, and the rest as a string.
  */

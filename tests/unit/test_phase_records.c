@@ -1,7 +1,8 @@
 #include "unit/unit.h"
 
 #include "base/memory.h"
-#include "format/phase_records.h"
+#include "format/bundle_records.h"
+#include "format/include_records.h"
 #include "trace/phase_records.h"
 
 #include <string.h>
@@ -131,6 +132,84 @@ static void random_records_give_sane_phases(void **state)
 	run_free(run);
 }
 
+/* a/x.h at line 7 takes 200 us, and includes a/y.h, which a guard later skips.
+ */
+#define INCLUDES                                                               \
+	"\0\7\310\1\0\0a/x.h\0"                                                \
+	"\2\1\5\0\2y.h\0"                                                      \
+	"\1\10\2"
+
+static void includes_form_a_tree(void **state)
+{
+	(void)state;
+	ADD(PT_INCLUDES, pt_includes, INCLUDES, .stamp = { EXECUTED, 1 });
+
+	struct run *run = load();
+	const struct include *includes = run->includes.items;
+	assert_int_equal(run->includes.count, 3);
+	assert_int_equal(includes[0].line, 7);
+	assert_int_equal(includes[0].self_ns, 200000);
+	assert_int_equal(includes[1].includer, 0);
+	assert_string_equal(includes[1].path, "a/y.h");
+	assert_ptr_equal(includes[2].path, includes[1].path);
+	assert_int_equal(includes[2].includer, NONE);
+	assert_true(includes[2].skipped);
+	run_free(run);
+}
+
+/* Two closed phases. The second name is a copy that overlaps itself. */
+#define BUNDLE                                                                 \
+	"\16\12\2\50\4\4ab\0\0"                                                \
+	"\14\2\23\6\1c\3\1\2\0\0"
+
+static void a_bundle_holds_differences_and_copies(void **state)
+{
+	(void)state;
+	ADD(PT_BUNDLE, pt_bundle, BUNDLE, .stamp = { EXECUTED, 1 });
+
+	struct run *run = load();
+	const struct phase *phases = run->phases.items;
+	assert_int_equal(run->phases.count, 2);
+	assert_string_equal(phases[0].name, "ab");
+	assert_int_equal(phases[0].wall_ns, 20);
+	assert_string_equal(phases[1].name, "cccc");
+	assert_int_equal(phases[1].start_ns, 5);
+	assert_int_equal(phases[1].wall_ns, 10);
+	run_free(run);
+}
+
+static void load_changed(unsigned kind, const char *text, size_t size,
+                         size_t at, char byte)
+{
+	char changed[64];
+	bool is_cut = byte == 1;
+
+	memcpy(changed, text, size);
+	changed[at] = byte;
+	add(kind, &(struct pt_stamp){ EXECUTED, 1 }, sizeof(struct pt_stamp),
+	    changed, is_cut ? at : size);
+
+	struct run *run = load();
+	FOR_EACH (include, &run->includes)
+		assert_true(include->includer == NONE ||
+		            include->includer < include - run->includes.items);
+	assert_true(run->phases.count + run->includes.count < size);
+	run_free(run);
+}
+
+static void any_changed_or_missing_byte_is_safe(void **state)
+{
+	(void)state;
+	for (int byte = 0; byte <= UINT8_MAX; byte++) {
+		for (size_t at = 0; at < sizeof INCLUDES - 1; at++)
+			load_changed(PT_INCLUDES, INCLUDES, sizeof INCLUDES - 1,
+			             at, (char)byte);
+		for (size_t at = 0; at < sizeof BUNDLE - 1; at++)
+			load_changed(PT_BUNDLE, BUNDLE, sizeof BUNDLE - 1, at,
+			             (char)byte);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -138,6 +217,9 @@ int main(void)
 		cmocka_unit_test(each_image_has_its_own_numbers),
 		cmocka_unit_test(only_a_whole_profile_is_kept),
 		cmocka_unit_test(random_records_give_sane_phases),
+		cmocka_unit_test(includes_form_a_tree),
+		cmocka_unit_test(a_bundle_holds_differences_and_copies),
+		cmocka_unit_test(any_changed_or_missing_byte_is_safe),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

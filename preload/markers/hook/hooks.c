@@ -53,7 +53,9 @@ static const char *patch_entry(struct site *site, const struct symbol *symbol)
 {
 	const struct object *object = symbol->object;
 	uintptr_t entry = (uintptr_t)symbol->address;
-	uint8_t *slot = code_slot_near(entry);
+	/* Nothing between the object's start and the entry is free. */
+	uint8_t *slot = code_slot_near(
+		object->bias + object_segment(object, PT_LOAD)->p_vaddr);
 	struct entry_patch patch;
 
 	if (!slot)
@@ -203,7 +205,7 @@ void hooks_search(const char *objects, const char *const *patterns,
 struct installation {
 	const struct hook *rows;
 	bool is_one_name;
-	bool hooked[MAX_ROWS];
+	uint64_t hooked; /* a bit for each row */
 };
 
 /* Stops at an exported match of a single name, to avoid scanning .symtab. */
@@ -212,12 +214,12 @@ static bool install_row(const struct symbol *symbol, size_t row, void *data)
 	struct installation *installation = data;
 
 	if (!hook_symbol(symbol, &installation->rows[row]))
-		installation->hooked[row] = true;
-	return !(installation->is_one_name && installation->hooked[row] &&
+		installation->hooked |= UINT64_C(1) << row;
+	return !(installation->is_one_name && installation->hooked &&
 	         symbol->function->exported);
 }
 
-bool hooks_install(const char *objects, const struct hook *rows, size_t count)
+uint64_t hooks_try(const char *objects, const struct hook *rows, size_t count)
 {
 	struct installation installation = {
 		.rows = rows,
@@ -226,9 +228,15 @@ bool hooks_install(const char *objects, const struct hook *rows, size_t count)
 	const char *patterns[MAX_ROWS];
 
 	if (count > MAX_ROWS)
-		return false;
+		return 0;
 	for (size_t row = 0; row < count; row++)
 		patterns[row] = rows[row].pattern;
 	hooks_search(objects, patterns, count, install_row, &installation);
-	return !memchr(installation.hooked, false, count);
+	return installation.hooked;
+}
+
+bool hooks_install(const char *objects, const struct hook *rows, size_t count)
+{
+	return (size_t)__builtin_popcountll(hooks_try(objects, rows, count)) ==
+	       count;
 }

@@ -17,6 +17,9 @@
  */
 bool hooks_install(const char *objects, const struct hook *rows, size_t count);
 
+/* The same, but returns a bit for each row that hooked something. */
+uint64_t hooks_try(const char *objects, const struct hook *rows, size_t count);
+
 /*
  * symbols_each() for a visitor that calls hook_symbol() or hook_marker(). It
  * write-protects the patched code again when the search ends.

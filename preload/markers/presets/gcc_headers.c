@@ -30,7 +30,7 @@ struct stretch {
 static struct arena arena;
 static struct stretch before_text;
 static struct stretch *last_stretch = &before_text, *parsed = &before_text;
-static bool in_main_file, has_parsed;
+static bool in_main_file, is_compiling, has_parsed;
 
 /* The #include that libcpp is about to enter or skip. */
 static struct {
@@ -46,7 +46,12 @@ static enum {
 	DIRECTIVES_UNKNOWN,
 } directives;
 
+/* The arguments of the running linemap_add. */
+static unsigned map_reason;
+static const char *map_path;
+
 static bool in_precompiled_header;
+static uint64_t missing; /* the rows of `hooks` that failed */
 
 /* The include that first needed each template. The main file is `&arena`. */
 static struct table requesters;
@@ -66,26 +71,33 @@ static void file_found(struct call *call)
 		directive.file = (void *)*call->result;
 }
 
-/* Uses up the directive. */
-static uint32_t take_line(void)
+static void end_directive(void)
 {
-	bool known = directive.file && directives == DIRECTIVES_KNOWN;
-
 	directive.is_open = false;
 	directive.file = NULL;
-	return known ? gcc_source_line(directive.location).line : 0;
 }
 
+static bool directive_is_known(void)
+{
+	return directive.file && directives == DIRECTIVES_KNOWN;
+}
+
+static uint32_t directive_line(void)
+{
+	return directive_is_known() ? gcc_source_line(directive.location).line
+	                            : 0;
+}
+
+/* If its file had been entered, the directive would have ended then. */
 static void directive_left(struct call *call)
 {
-	(void)call;
+	const char *path =
+		directive_is_known() ? path_of_file(directive.file) : NULL;
 
-	const char *path = directive.file && directives == DIRECTIVES_KNOWN
-	                           ? path_of_file(directive.file)
-	                           : NULL;
-	uint32_t line = take_line();
+	(void)call;
 	if (path && *path)
-		include_skip(path, line);
+		include_skip(path, directive_line());
+	end_directive();
 }
 
 /* These functions have no mangled types, so we test them on a first header. */
@@ -118,40 +130,46 @@ static void begin_stretch(uint64_t start)
 
 static void map_entered(struct call *call)
 {
-	unsigned reason = (unsigned)call->arguments[1];
-	const char *path = call_pointer(call, 3);
+	map_reason = (unsigned)call->arguments[1];
+	map_path = call_pointer(call, 3);
+}
 
-	call->scratch = reason == FILE_ENTERED || reason == FILE_LEFT;
-	if (!call->scratch || in_precompiled_header)
-		return;
-	if (reason == FILE_LEFT) {
-		include_leave();
-		return;
-	}
-	check_directives(path);
-
-	uint32_t line = take_line();
+/* As in GCC's messages, the location before a header's is its #include. */
+static void enter_file(uint64_t start)
+{
+	check_directives(map_path);
+	end_directive();
 	if (in_main_file)
-		include_enter(path, line);
+		include_enter(map_path, gcc_source_line(start - 1).line);
 	in_main_file = true;
 }
 
+/* The end of the main file gets no map. */
 static void map_left(struct call *call)
 {
 	const void *map = call->result ? (void *)*call->result : NULL;
 
-	if (!call->scratch || !map)
+	if (!map || (map_reason != FILE_ENTERED && map_reason != FILE_LEFT))
 		return;
-	if (gcc_location_at(map) == 0)
+
+	uint64_t start = gcc_location_at(map);
+	if (start == 0) {
 		includes_abandon("a compile ran out of source locations");
-	else
-		begin_stretch(gcc_location_at(map));
+		return;
+	}
+	if (map_reason == FILE_LEFT)
+		include_leave();
+	else if (!in_precompiled_header)
+		enter_file(start);
+	begin_stretch(start);
 }
 
 /* Its time goes to the .gch file, since the header itself is not parsed. */
 static void precompiled_header_entered(struct call *call)
 {
-	include_enter(call_pointer(call, 1), take_line());
+	check_directives(call_pointer(call, 3));
+	include_enter(call_pointer(call, 1), directive_line());
+	end_directive();
 	in_precompiled_header = true;
 }
 
@@ -176,14 +194,14 @@ static void declarator_entered(struct call *call)
 		parsed = parsed->next;
 	while (parsed->start > location)
 		parsed = parsed->previous;
-	include_charge(parsed->node, false);
+	include_charge(parsed->node);
 }
 
 static void parser_left(struct call *call)
 {
 	(void)call;
 	has_parsed = true;
-	include_charge(MAIN_FILE, false);
+	include_charge(MAIN_FILE);
 }
 
 static void template_entered(struct call *call)
@@ -192,10 +210,10 @@ static void template_entered(struct call *call)
 	uintptr_t stack = (uintptr_t)call->stack_arguments;
 	void *requester = table_get(&requesters, template);
 
+	/* Only the outermost calls change the charge. The stack grows down. */
 	if (in_deferred_templates && stack >= outermost_stack) {
 		outermost_stack = stack;
-		include_charge(requester == &arena ? MAIN_FILE : requester,
-		               true);
+		include_charge(requester == &arena ? MAIN_FILE : requester);
 	} else if (!requester) {
 		requester = include_charged();
 		table_put(&requesters, template,
@@ -214,10 +232,8 @@ static void deferred_templates_left(struct call *call)
 {
 	(void)call;
 	in_deferred_templates = false;
-	include_charge(MAIN_FILE, false);
+	include_charge(MAIN_FILE);
 }
-
-static bool is_compiling;
 
 static void parser_entered(struct call *call)
 {
@@ -225,24 +241,29 @@ static void parser_entered(struct call *call)
 	is_compiling = true;
 }
 
+/* Sets of the rows below. */
 enum {
-	HOOKS_FOR_C = 5
+	TREE_HOOKS = 0x07,
+	DIRECTIVE_HOOKS = 0x18,
+	PARSER_HOOK = 0x20,
+	DEFERRED_HOOKS = 0xc0,
+	ROWS_FOR_C = 5,
 };
 
 static const struct hook hooks[] = {
 	{ .pattern = "_Z11linemap_addP9line_maps9lc_reasonjPKcj",
 	  .enter = map_entered,
 	  .leave = map_left },
-	{ .pattern = "_cpp_stack_include",
-	  .enter = directive_entered,
-	  .leave = directive_left },
-	{ .pattern = "_cpp_find_file", .leave = file_found },
 	{ .pattern = "_Z17c_common_read_pchP10cpp_readerPKciS2_",
 	  .enter = precompiled_header_entered,
 	  .leave = precompiled_header_left },
 	{ .pattern = "_Z12c_parse_filev",
 	  .enter = parser_entered,
 	  .leave = parser_left },
+	{ .pattern = "_cpp_stack_include",
+	  .enter = directive_entered,
+	  .leave = directive_left },
+	{ .pattern = "_cpp_find_file", .leave = file_found },
 	{ .pattern = "_Z14grokdeclaratorPK13cp_declaratorP21cp_decl_specifier_"
 	             "seq12decl_contextiPP9tree_node",
 	  .enter = declarator_entered,
@@ -257,19 +278,29 @@ static const struct hook hooks[] = {
 
 void gcc_headers_start(bool is_cxx)
 {
+	size_t count = is_cxx ? COUNT_OF(hooks) : ROWS_FOR_C;
+
+	missing = ~hooks_try(PROGRAM_OBJECT, hooks, count) & ((1 << count) - 1);
 	path_of_file = gcc_export("_Z12cpp_get_pathP9_cpp_file");
 	if (!path_of_file)
 		path_of_file = gcc_export("_Z18_cpp_get_file_pathP9_cpp_file");
-	if (!path_of_file)
+	if (!path_of_file || missing & DIRECTIVE_HOOKS)
 		directives = DIRECTIVES_UNKNOWN;
-	if (!hooks_install(PROGRAM_OBJECT, hooks,
-	                   is_cxx ? COUNT_OF(hooks) : HOOKS_FOR_C))
+	if (missing & (TREE_HOOKS | PARSER_HOOK))
 		includes_abandon(UNKNOWN_VERSION);
 }
 
 /* With -E, the headers are read but not compiled. */
 void gcc_headers_finish(void)
 {
-	if (is_compiling)
-		includes_write();
+	if (!(is_compiling || missing & TREE_HOOKS) || !includes_write())
+		return;
+	if (directives == DIRECTIVES_UNKNOWN)
+		note("--phases could not see the #includes that a guard "
+		     "skipped in %s: %s.",
+		     preset_program(), UNKNOWN_VERSION);
+	if (missing & DEFERRED_HOOKS)
+		note("The times of headers in %s leave out the templates that "
+		     "it instantiates at the end of a file: %s.",
+		     preset_program(), UNKNOWN_VERSION);
 }

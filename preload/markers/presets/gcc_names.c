@@ -14,6 +14,7 @@ enum {
 	IS_ANONYMOUS = 1 << 12, /* of an identifier */
 	IS_LAMBDA = 1 << 13,    /* of an identifier */
 	IS_INLINE = 1 << 0,     /* of a namespace, in its `bits` */
+	IS_UNSIGNED = 1 << 8,   /* of a type, in its `bits` */
 
 	INT_TYPE = 5, /* in integer_types */
 	/* What closes the open brackets and ends the name must still fit. */
@@ -118,6 +119,8 @@ static bool is_full(const struct name_printer *out)
 	return out->length + RESERVE > out->size || out->nesting > MAX_NESTING;
 }
 
+/* NOLINTBEGIN(misc-no-recursion): `nesting` bounds it. */
+
 static void put_argument(struct name_printer *out, const struct tree *argument);
 
 /* Returns false after an ellipsis. `start` is where the list's text began. */
@@ -155,30 +158,43 @@ static bool put_vector(struct name_printer *out, size_t start,
 	return true;
 }
 
+/* GCC calls constructors and the like `__ct `, `__dt_base ` and so on. */
+static bool is_special(const struct tree *name, const char *prefix)
+{
+	return strncmp(name->identifier, prefix, strlen(prefix)) == 0 &&
+	       strchr(name->identifier, ' ');
+}
+
 static void put_identifier(struct name_printer *out,
                            const struct tree *declaration)
 {
 	const struct tree *name = names_of(declaration)->name;
 	const struct tree *class = declaration_of(names_of(declaration)->scope);
 
-	if (!name || name->flags & IS_ANONYMOUS) {
-		put(out, name && name->flags & IS_LAMBDA ? "(lambda)"
-		         : is(declaration, "namespace_decl")
+	if (name && name->flags & IS_LAMBDA) {
+		put(out, "(lambda)");
+	} else if (!name || name->flags & IS_ANONYMOUS) {
+		put(out, is(declaration, "namespace_decl")
 		                 ? "(anonymous namespace)"
 		                 : "(unnamed)");
-	} else if (!strchr(name->identifier, ' ') || !class ||
-	           strncmp(name->identifier, "__", 2) != 0) {
-		put(out, name->identifier);
-	} else if (strcmp(name->identifier, "__conv_op ") == 0) {
+	} else if (is_special(name, "__conv_op")) {
 		put(out, "operator ");
 		put_item(out, out->length, name->type);
-	} else if (strncmp(name->identifier, "__ct", 4) == 0 ||
-	           strncmp(name->identifier, "__dt", 4) == 0) {
-		put(out, name->identifier[2] == 'd' ? "~" : "");
+	} else if (class &&
+	           (is_special(name, "__ct") || is_special(name, "__dt"))) {
+		put(out, is_special(name, "__dt") ? "~" : "");
 		put_identifier(out, class);
 	} else {
 		put(out, name->identifier);
 	}
+}
+
+static bool is_global(const struct tree *scope)
+{
+	const struct tree *name =
+		is(scope, "namespace_decl") ? names_of(scope)->name : NULL;
+
+	return name && strcmp(name->identifier, "::") == 0;
 }
 
 /* Like clang, leaves out inline namespaces. NULL for the global namespace. */
@@ -189,14 +205,7 @@ static const struct tree *scope_of(const struct tree *declaration)
 	while (is(scope, "namespace_decl") && scope->bits & IS_INLINE &&
 	       names_of(scope)->name)
 		scope = names_of(scope)->scope;
-	if (!declaration_of(scope))
-		return NULL;
-	return is(scope, "namespace_decl") &&
-	                       !declaration_of(names_of(scope)->scope) &&
-	                       names_of(scope)->name &&
-	                       *names_of(scope)->name->identifier == ':'
-	               ? NULL
-	               : scope;
+	return declaration_of(scope) && !is_global(scope) ? scope : NULL;
 }
 
 static void put_entity(struct name_printer *out, const struct tree *entity)
@@ -208,7 +217,11 @@ static void put_entity(struct name_printer *out, const struct tree *entity)
 		return;
 	}
 	if (scope_of(declaration)) {
-		put_entity(out, scope_of(declaration));
+		if (++out->nesting > 2 * MAX_NESTING)
+			put(out, "...");
+		else
+			put_entity(out, scope_of(declaration));
+		out->nesting--;
 		put(out, "::");
 	}
 	put_identifier(out, declaration);
@@ -222,7 +235,7 @@ static void put_entity(struct name_printer *out, const struct tree *entity)
 	const struct tree *arguments = gcc.arguments(entity);
 	if (!is(arguments, "tree_vec"))
 		return;
-	put(out, out->text[out->length - 1] == '<' ? " <" : "<");
+	put(out, out->length && out->text[out->length - 1] == '<' ? " <" : "<");
 	put_vector(out, out->length, arguments);
 	put(out, ">");
 }
@@ -231,7 +244,9 @@ static void put_integer(struct name_printer *out, const struct tree *constant)
 {
 	char digits[24];
 
-	snprintf(digits, sizeof digits, "%lld", (long long)constant->integer);
+	snprintf(digits, sizeof digits,
+	         constant->type->bits & IS_UNSIGNED ? "%llu" : "%lld",
+	         (long long)constant->integer);
 	if (is(constant->type, "boolean_type"))
 		put(out, constant->integer ? "true" : "false");
 	else
@@ -267,6 +282,8 @@ static void put_argument(struct name_printer *out, const struct tree *argument)
 		put(out, "[]");
 	} else if (is(argument, "function_type")) {
 		put_function_type(out, argument);
+	} else if (is(argument, "nullptr_type")) {
+		put(out, "std::nullptr_t");
 	} else if (is(argument, "integer_cst")) {
 		put_integer(out, argument);
 	} else {
@@ -277,6 +294,8 @@ static void put_argument(struct name_printer *out, const struct tree *argument)
 		put_entity(out, argument);
 	}
 }
+
+/* NOLINTEND(misc-no-recursion) */
 
 void gcc_name(const struct tree *entity, char *text, size_t size)
 {

@@ -11,7 +11,7 @@
 #include <string.h>
 
 enum {
-	MAX_NUMBERS_PER_INCLUDE = 6
+	MAX_NUMBERS_PER_INCLUDE = 5
 };
 
 struct include_path {
@@ -23,7 +23,7 @@ struct include_node {
 	struct include_node *next;
 	struct include_node *includer;
 	struct include_path *path;
-	uint64_t time_ns[2]; /* [1] is deferred */
+	uint64_t self_ns;
 	uint32_t depth;
 	uint32_t line;
 	bool skipped;
@@ -33,7 +33,6 @@ static struct {
 	struct arena arena;
 	struct table paths; /* by hash */
 	struct include_node *first, *last, *current, *charged;
-	bool deferred;
 	uint64_t charged_since_ns;
 	size_t text_size, count;
 	const char *abandoned;
@@ -49,17 +48,15 @@ struct include_node *include_charged(void)
 	return tree.charged;
 }
 
-void include_charge(struct include_node *node, bool deferred)
+void include_charge(struct include_node *node)
 {
-	if (node == tree.charged && deferred == tree.deferred)
+	if (node == tree.charged)
 		return;
 
 	uint64_t now_ns = clock_now();
 	if (tree.charged)
-		tree.charged->time_ns[tree.deferred] +=
-			now_ns - tree.charged_since_ns;
+		tree.charged->self_ns += now_ns - tree.charged_since_ns;
 	tree.charged = node;
-	tree.deferred = deferred;
 	tree.charged_since_ns = now_ns;
 }
 
@@ -107,14 +104,14 @@ static struct include_node *add_node(const char *path, uint32_t line)
 void include_enter(const char *path, uint32_t line)
 {
 	tree.current = add_node(path, line);
-	include_charge(tree.current, false);
+	include_charge(tree.current);
 }
 
 void include_leave(void)
 {
 	if (tree.current)
 		tree.current = tree.current->includer;
-	include_charge(tree.current, false);
+	include_charge(tree.current);
 }
 
 void include_skip(const char *path, uint32_t line)
@@ -148,10 +145,8 @@ static void add_nodes(struct record_buffer *buffer)
 	for (struct include_node *node = tree.first; node; node = node->next) {
 		buffer_varint(buffer, node->depth * 2 + node->skipped);
 		buffer_varint(buffer, node->line);
-		if (!node->skipped) {
-			buffer_varint(buffer, (node->time_ns[0] + 500) / 1000);
-			buffer_varint(buffer, (node->time_ns[1] + 500) / 1000);
-		}
+		if (!node->skipped)
+			buffer_varint(buffer, (node->self_ns + 500) / 1000);
 		add_path(buffer, node->path, &latest);
 	}
 }
@@ -178,12 +173,13 @@ static void write_tree(void)
 	pages_unmap(&space);
 }
 
-void includes_write(void)
+bool includes_write(void)
 {
-	include_charge(MAIN_FILE, false);
+	include_charge(MAIN_FILE);
 	if (tree.first && !tree.abandoned)
 		write_tree();
 	if (tree.abandoned)
 		note("--phases could not time the headers in %s: %s.",
 		     preset_program(), tree.abandoned);
+	return tree.first && !tree.abandoned;
 }

@@ -24,14 +24,13 @@ void include_leave(void);
 /* An #include in the current file that a guard or #pragma once skipped. */
 void include_skip(const char *path, uint32_t line);
 
-/* `deferred` is for work that the file caused, done after all the parsing. */
-void include_charge(struct include_node *node, bool deferred);
+void include_charge(struct include_node *node);
 struct include_node *include_charged(void);
 
 /* Gives up the tree, since it would be wrong. The first `reason` is noted. */
 void includes_abandon(const char *reason);
 
-/* Writes the tree to the trace, or notes why not. */
-void includes_write(void);
+/* Writes the tree to the trace, or notes why not. False if it wrote none. */
+bool includes_write(void);
 
 #endif

@@ -1,0 +1,218 @@
+#include "markers/presets/clang_headers.h"
+
+#include "markers/base/host.h"
+#include "markers/base/output.h"
+#include "markers/base/table.h"
+#include "markers/presets/arguments.h"
+#include "markers/presets/include_tree.h"
+#include "markers/presets/preset.h"
+
+#include <limits.h>
+#include <string.h>
+
+#define USES_MODULES "it was asked to use modules"
+
+/* clang's PresumedLoc. A location of 0 is invalid. */
+struct presumed_location {
+	const char *file;
+	uint32_t file_id, line, column, included_at;
+};
+
+static struct presumed_location (*locate)(const void *sources,
+                                          uint32_t location,
+                                          bool use_line_directives);
+
+static const void *sources; /* the SourceManager */
+static bool is_compiling, is_finished;
+
+/* Why the tree would be wrong, or NULL. Callbacks do nothing once it is set. */
+static const char *problem;
+
+/* The #include that the preprocessor is handling. */
+static struct {
+	enum {
+		NO_DIRECTIVE,
+		SEARCHING,
+		ENTERING,
+	} stage;
+	uint32_t line;
+	char path[PATH_MAX]; /* the last that the search tried */
+} directive;
+
+static struct table nodes; /* by FileID */
+static unsigned open_files, open_instantiations;
+
+/* With modules, clang runs more compilers inside this one. */
+static void file_created(struct call *call)
+{
+	if (sources && sources != call_pointer(call, 0))
+		problem = USES_MODULES;
+	sources = call_pointer(call, 0);
+}
+
+static void directive_entered(struct call *call)
+{
+	if (problem || !sources)
+		return;
+
+	struct presumed_location place =
+		locate(sources, (uint32_t)call->arguments[1], false);
+	if (table_get(&nodes, place.file_id) != include_current())
+		problem = UNKNOWN_VERSION;
+	directive.stage = SEARCHING;
+	directive.line = place.file && *place.file != '<' ? place.line : 0;
+	*directive.path = '\0';
+}
+
+static void directive_left(struct call *call)
+{
+	(void)call;
+	directive.stage = NO_DIRECTIVE;
+}
+
+/* The first argument is the address of the result. */
+static void file_sought(struct call *call)
+{
+	size_t length = call->arguments[3];
+
+	if (problem || directive.stage != SEARCHING || length >= PATH_MAX)
+		return;
+	memcpy(directive.path, call_pointer(call, 2), length);
+	directive.path[length] = '\0';
+}
+
+static void guard_checked(struct call *call)
+{
+	if (problem || directive.stage != SEARCHING || !call->result)
+		return;
+	if (!*directive.path)
+		problem = UNKNOWN_VERSION;
+	else if ((uint8_t)*call->result)
+		directive.stage = ENTERING;
+	else
+		include_skip(directive.path, directive.line);
+}
+
+static void file_entered(struct call *call)
+{
+	if (problem)
+		return;
+	open_files++;
+	if (directive.stage != ENTERING)
+		return;
+	include_enter(directive.path, directive.line);
+	table_put(&nodes, (uint32_t)call->arguments[1], include_current());
+}
+
+static void leave_file(bool is_macro)
+{
+	if (is_macro || problem)
+		return;
+	open_files -= open_files > 0;
+	include_leave();
+}
+
+static void text_ended(struct call *call)
+{
+	leave_file((uint8_t)call->arguments[2]);
+}
+
+static void text_ended_with_location(struct call *call)
+{
+	leave_file((uint8_t)call->arguments[3]);
+}
+
+/* After the last file, charges the header that asked for the function. */
+static void instantiation_entered(struct call *call)
+{
+	if (problem || !sources || open_instantiations++ > 0 || open_files > 0)
+		return;
+
+	struct presumed_location place =
+		locate(sources, (uint32_t)call->arguments[1], false);
+	if (place.file)
+		include_charge(table_get(&nodes, place.file_id));
+}
+
+static void instantiation_left(struct call *call)
+{
+	(void)call;
+	if (!problem && sources && --open_instantiations == 0 &&
+	    open_files == 0)
+		include_charge(MAIN_FILE);
+}
+
+static void parser_entered(struct call *call)
+{
+	(void)call;
+	is_compiling = true;
+}
+
+#define PREPROCESSOR "_ZN5clang12Preprocessor"
+
+/* A version has one of the first two rows. */
+static const struct hook hooks[] = {
+	{ .pattern = PREPROCESSOR "15HandleEndOfFileERNS_5TokenEb",
+	  .enter = text_ended,
+	  .entry_only = true },
+	{ .pattern = PREPROCESSOR
+	  "15HandleEndOfFileERNS_5TokenENS_14SourceLocationEb",
+	  .enter = text_ended_with_location,
+	  .entry_only = true },
+	{ .pattern = PREPROCESSOR "15EnterSourceFileENS_6FileIDE*",
+	  .enter = file_entered,
+	  .entry_only = true },
+	{ .pattern = PREPROCESSOR
+	  "27HandleHeaderIncludeOrImportENS_14SourceLocationE*",
+	  .enter = directive_entered,
+	  .leave = directive_left },
+	{ .pattern = "_ZN5clang11FileManager10getFileRefEN4llvm9StringRefE*",
+	  .enter = file_sought,
+	  .entry_only = true },
+	{ .pattern = "_ZN5clang12HeaderSearch22ShouldEnterIncludeFileE*",
+	  .leave = guard_checked },
+	{ .pattern = "_ZN5clang13SourceManager12createFileIDE*",
+	  .enter = file_created,
+	  .entry_only = true },
+	{ .pattern = "_ZN5clang4Sema29InstantiateFunctionDefinitionENS_"
+	             "14SourceLocationE*",
+	  .enter = instantiation_entered,
+	  .leave = instantiation_left },
+	{ .pattern = "_ZN5clang8ParseASTERNS_4SemaEbb",
+	  .enter = parser_entered,
+	  .entry_only = true },
+};
+
+void clang_headers_start(const char *object)
+{
+	/* Only a process's first compile is recorded. */
+	if (locate || problem)
+		return;
+	/* The search for a header would then also look up module maps. */
+	if (arguments_match(host->argv, "-fmodules") ||
+	    arguments_match(host->argv, "-f*module-map*")) {
+		problem = USES_MODULES;
+		is_compiling = true;
+		return;
+	}
+	locate = symbol_find(object, "_ZNK5clang13SourceManager14getPresumed"
+	                             "LocENS_14SourceLocationEb");
+	if (!locate ||
+	    __builtin_popcountll(hooks_try(object, hooks, COUNT_OF(hooks))) !=
+	            COUNT_OF(hooks) - 1) {
+		problem = UNKNOWN_VERSION;
+		is_compiling = true;
+	}
+}
+
+/* With -E, the headers are read but not compiled. */
+void clang_headers_finish(void)
+{
+	if (is_compiling && !is_finished && problem)
+		note("--phases saw only the slow headers in %s, and none of "
+		     "the #includes that a guard skipped: %s.",
+		     preset_program(), problem);
+	else if (is_compiling && !is_finished)
+		includes_write();
+	is_finished = true;
+}
