@@ -1,17 +1,29 @@
 /* One header takes much of the compile time, in many files. */
 
 #include "analysis/findings/rule.h"
+#include "base/text.h"
 
 enum {
 	MIN_COMPILES = 3
 };
 
 /*
- * What a precompiled header costs, as a multiple of one parse of it: to load,
- * and to build. The figures are typical of both gcc and clang.
+ * What a precompiled header costs, as a multiple of one parse of it. We
+ * measured these on libstdc++'s headers, with gcc 12 and clang 14.
  */
-#define LOAD_COST 0.12
-#define BUILD_COST 1.7
+#define LOAD_COST 0.15
+#define GCC_BUILD_COST 3.0
+#define CLANG_BUILD_COST 1.4
+
+static double build_cost(const struct run *run)
+{
+	const struct process *compiler =
+		run_process(run, run->includes.items[0].process);
+
+	return compiler && text_starts(compiler->tool ?: "", "cc1")
+	               ? GCC_BUILD_COST
+	               : CLANG_BUILD_COST;
+}
 
 static const struct header_total *costliest(const struct headers *headers)
 {
@@ -33,8 +45,9 @@ static int64_t saving_ns(const struct analysis *analysis,
 	int64_t saved_ns = code_wall_ns(&analysis->code,
 	                                (int64_t)(reach_ns * (1 - LOAD_COST)));
 
-	return measure_subtract(saved_ns, (int64_t)(BUILD_COST * reach_ns /
-	                                            (double)header->count));
+	return measure_subtract(saved_ns,
+	                        (int64_t)(build_cost(analysis->run) * reach_ns /
+	                                  (double)header->count));
 }
 
 static void find(struct finder *finder, const struct analysis *analysis)
