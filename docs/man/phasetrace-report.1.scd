@@ -24,8 +24,11 @@ _phasetrace.data_. A trace may still be growing. If it holds several runs,
 	Print everything as one JSON object, with complete lists. Times are
 	nanoseconds, sizes are bytes, and what was not measured is *null*.
 
-*--by* role|tool|unit|phase|thread
-	Print a table of totals.
+*--by* role|tool|unit|phase|thread|header|template|function
+	Print a table of totals. The last five need phases, as from *run --phases*.
+
+*--all-headers*
+	With *--by header*, also rank the headers that only system headers include.
 
 *--tree*
 	Print each process under the one that started it.

@@ -1,7 +1,8 @@
 #include "analysis/totals/phase_totals.h"
 
-#include "analysis/totals/phase_ranking.h"
 #include "base/hash.h"
+#include "base/memory.h"
+#include "model/nesting.h"
 
 #include <string.h>
 
@@ -104,19 +105,34 @@ struct phase_totals phase_totals_by_tool(const struct run *run)
 	return total_by_name(run, true);
 }
 
-static const char *unit_of(const struct phase *phase, const void *context)
-{
-	(void)context;
-	return phase->unit;
-}
-
 struct phase_totals phase_totals_by_unit(const struct run *run)
 {
-	size_t count;
-	struct phase_totals totals =
-		phase_ranking(run, unit_of, NULL, run->phases.count, &count);
+	const struct phase *phases = run->phases.items;
+	uint32_t *rows = ALLOCATE(uint32_t, run->phases.count); /* by phase */
+	struct phase_totals totals = { 0 };
+	struct map ids = { 0 };
 
+	for (size_t id = 0; id < run->phases.count; id++) {
+		const char *unit = phases[id].unit;
+		uint32_t fresh = (uint32_t)totals.rows.count;
+
+		rows[id] = unit ? map_get_or_put(&ids, (uintptr_t)unit, fresh)
+		                : NONE;
+		if (rows[id] == fresh)
+			VECTOR_PUSH(&totals.rows, blank_phase_total)->name =
+				unit;
+	}
+
+	bool *inside = phases_inside_own_group(run, rows, totals.rows.count);
+	for (size_t id = 0; id < run->phases.count; id++) {
+		if (rows[id] != NONE)
+			phase_total_add(&totals.rows.items[rows[id]],
+			                &phases[id], inside[id]);
+	}
 	VECTOR_SORT(&totals.rows, compare_totals);
+	map_release(&ids);
+	free(inside);
+	free(rows);
 	return totals;
 }
 

@@ -39,10 +39,6 @@ struct phase_totals {
 	VECTOR(struct phase_total) rows;
 };
 
-/* Gives a phase's group as a string interned in the run, or NULL for none. */
-typedef const char *phase_grouper(const struct phase *phase,
-                                  const void *context);
-
 struct phase_totals phase_totals_by_name(const struct run *run);
 
 /* The same, with a row for each tool that has a phase of that name. */

@@ -1,12 +1,6 @@
-#include "analysis/totals/phase_ranking.h"
+#include "analysis/totals/phase_totals.h"
 #include "model/nesting.h"
 #include "unit/unit.h"
-
-static const char *unit_of(const struct phase *phase, const void *context)
-{
-	(void)context;
-	return phase->unit;
-}
 
 /* Phases of a few units, or of none, that lie in one another by chance. */
 static struct run *random_run(uint64_t *seed)
@@ -45,31 +39,25 @@ static struct phase_total total_of(const struct run *run, const char *unit)
 	return total;
 }
 
-static void a_ranking_is_the_head_of_the_totals(void **state)
+static void totals_by_unit_count_nothing_twice(void **state)
 {
 	uint64_t seed = 1;
 
 	(void)state;
 	for (int round = 0; round < 300; round++) {
 		struct run *run = random_run(&seed);
-		size_t top = (size_t)random_below(&seed, 14), count;
 		struct phase_totals all = phase_totals_by_unit(run);
-		struct phase_totals head =
-			phase_ranking(run, unit_of, NULL, top, &count);
 
-		assert_int_equal(count, all.rows.count);
-		assert_int_equal(head.rows.count, MIN(top, count));
-		for (size_t i = 0; i < head.rows.count; i++) {
-			const struct phase_total *a = &head.rows.items[i];
+		FOR_EACH (a, &all.rows) {
 			struct phase_total b = total_of(run, a->name);
 
-			assert_ptr_equal(a->name, all.rows.items[i].name);
+			assert_true(a == all.rows.items ||
+			            a[-1].total_ns >= a->total_ns);
 			assert_int_equal(a->count, b.count);
 			assert_int_equal(a->total_ns, b.total_ns);
 			assert_int_equal(a->self_ns, b.self_ns);
 		}
 		VECTOR_RELEASE(&all.rows);
-		VECTOR_RELEASE(&head.rows);
 		run_free(run);
 	}
 }
@@ -77,7 +65,7 @@ static void a_ranking_is_the_head_of_the_totals(void **state)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(a_ranking_is_the_head_of_the_totals),
+		cmocka_unit_test(totals_by_unit_count_nothing_twice),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
