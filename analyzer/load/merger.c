@@ -54,6 +54,8 @@ static void keep_common_limits(struct machine *machine,
 	machine->oom_kills = measure_add(machine->oom_kills, other->oom_kills);
 	machine->oom_is_guess |= other->oom_is_guess;
 	machine->idle_ns = UNKNOWN;
+	machine->waiters_cores =
+		MAX(machine->waiters_cores, other->waiters_cores);
 	machine->stopped_ns = MAX(machine->stopped_ns, other->stopped_ns);
 }
 

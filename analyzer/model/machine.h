@@ -10,6 +10,8 @@ struct machine {
 	int64_t oom_kills;          /* in its cgroup, or UNKNOWN */
 	int64_t idle_ns;            /* summed over its cores, or UNKNOWN */
 	int64_t stopped_ns;         /* all of it at once, as by Ctrl-Z */
+	/* The most cores that a process which waited could use; or 0. */
+	int waiters_cores;
 	/* The cgroup has had OOM kills, but maybe before the run. */
 	bool oom_is_guess;
 };

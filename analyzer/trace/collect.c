@@ -256,7 +256,9 @@ static void collect_end_detail(struct trace_state *state,
 	const struct pt_end_detail *detail = body.fixed;
 	struct image *image =
 		image_at(state, image_with_id(state, detail->stamp.process));
+	int *cores = &state->run->machine.waiters_cores;
 
+	*cores = MAX(*cores, detail->cores);
 	keep_schedstat(image, detail->threads);
 	image->shmem_kib = detail->shmem_kib;
 }

@@ -184,6 +184,10 @@ static void resolve_readings(struct trace_state *state)
 	}
 	if (before || inner)
 		take_limits(machine, before ?: inner);
+	/* The launcher may have been killed too. */
+	if (before && !after && inner &&
+	    inner->memory_limit_bytes == before->memory_limit_bytes)
+		after = inner;
 	if (before && after) {
 		machine->oom_kills =
 			growth(before->oom_kills, after->oom_kills);

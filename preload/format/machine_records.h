@@ -19,6 +19,7 @@ struct PT_PACKED pt_end_detail {
 	struct pt_stamp stamp;
 	struct pt_schedstat threads; /* zero if they could not be read */
 	uint32_t shmem_kib;
+	uint16_t cores; /* that it may use; 0 unless it waited long for them */
 };
 
 /*

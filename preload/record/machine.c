@@ -3,6 +3,11 @@
 #include "sys/cgroup.h"
 #include "sys/real.h"
 #include "sys/schedstat.h"
+#include "sys/usage.h"
+
+enum {
+	LONG_WAIT_NS = 20 * 1000 * 1000,
+};
 
 void batch_add_end_detail(struct batch *batch, const struct pt_end *end,
                           uint32_t shmem_kib)
@@ -13,6 +18,8 @@ void batch_add_end_detail(struct batch *batch, const struct pt_end *end,
 		.shmem_kib = shmem_kib,
 	};
 
+	if (detail.threads.wait_ns >= LONG_WAIT_NS)
+		detail.cores = (uint16_t)usable_cores();
 	if (batch_open(batch, &detail, sizeof detail))
 		batch_seal(batch, PT_END_DETAIL);
 }

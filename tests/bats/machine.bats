@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # What the machine does to a build: other work, limits and stops.
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2154
 
 load ../lib/common
 load ../lib/launch
@@ -40,7 +40,8 @@ start_hogs() {
 limit() {
 	local group
 	group=/sys/fs/cgroup/$1$(sed -n "s/^[0-9]*:$1\(,cpuacct\)\?://p" /proc/self/cgroup)/phasetrace-test-$$
-	[[ -e ${group%/*}/$2 ]] && mkdir "$group" 2>/dev/null || skip "cannot make a $1 cgroup"
+	[[ -e ${group%/*}/$2 ]] || skip "no $1 cgroup of version 1"
+	mkdir "$group" 2>/dev/null || skip "cannot make a $1 cgroup"
 	mkdir "$group/inner"
 	groups=("$group/inner" "$group")
 	echo "$3" >"$group/$2"

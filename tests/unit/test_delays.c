@@ -77,8 +77,15 @@ static void other_work_is_named_and_no_more_jobs_are_advised(void **state)
 
 static void jobs_that_wait_for_each_other_are_not_starved(void **state)
 {
+	struct run *pinned = four_at_once(0.25),
+		   *two_hosts = four_at_once(0.25);
+
 	(void)state;
 	assert_advice(four_at_once(0.5), "");
+	pinned->machine.waiters_cores = 1;
+	assert_advice(pinned, "");
+	run_process(two_hosts, 1)->host = "other";
+	assert_advice(two_hosts, "");
 }
 
 /* Sixteen threads share the cores for 1 s, and then one goes on for 3 s. */

@@ -52,7 +52,9 @@ static double demand_of(const struct run *run, const struct process *process)
 static void advance(struct demand_sweep *sweep, int64_t now_ns)
 {
 	double ns = (double)(now_ns - sweep->now_ns);
-	double demand = MAX(sweep->demand, 0);
+	/* The build may have pinned itself to fewer cores, as with taskset. */
+	int cores = sweep->run->machine.waiters_cores ?: sweep->run->cores;
+	double demand = MIN(MAX(sweep->demand, 0), cores);
 
 	sweep->sums.one_core_ns += ns * MIN(demand, 1);
 	sweep->sums.quota_ns += ns * MIN(demand, run_usable_cores(sweep->run));
@@ -107,11 +109,15 @@ struct delays delays_of(const struct run *run)
 {
 	struct delays delays = { .cpu_wait_ns = UNKNOWN,
 		                 .others_cpu_ns = UNKNOWN };
+	bool one_host = true;
 
-	FOR_EACH (process, &run->processes)
+	FOR_EACH (process, &run->processes) {
 		delays.cpu_wait_ns =
 			measure_add(delays.cpu_wait_ns, process->cpu_wait_ns);
-	if (delays.cpu_wait_ns <= 0 || run->cores <= 0)
+		one_host &= process->host == run->processes.items->host;
+	}
+	/* One host's idle cores are of no use to another's processes. */
+	if (delays.cpu_wait_ns <= 0 || run->cores <= 0 || !one_host)
 		return delays;
 
 	struct demand_sums sums = sum_demand(run);
