@@ -16,6 +16,8 @@ enum {
 	PREFERRED_NAME_WIDTH = 28,
 	/* The last columns are hidden before names get shorter than this. */
 	MIN_NAME_WIDTH = 12,
+	/* The least for a later column, such as a tool or a role. */
+	MIN_LABEL_WIDTH = 8,
 	/* On an unbounded screen, a longer cell does not widen its column. */
 	MAX_PADDED_WIDTH = 64,
 };
@@ -105,6 +107,19 @@ static void narrow(struct table *table, enum column_kind kind, int least,
 	}
 }
 
+/* The last resort before a column is hidden. */
+static void narrow_labels(struct table *table, int columns)
+{
+	for (size_t i = 1; i < table->column_count; i++) {
+		int excess = table_width(table) - columns;
+		int *own = &table->widths[i];
+
+		if (excess > 0 && table->columns[i].kind != COLUMN_NUMBER &&
+		    *own > MIN_LABEL_WIDTH)
+			*own = MAX(*own - excess, MIN_LABEL_WIDTH);
+	}
+}
+
 static void hide_bars(struct table *table)
 {
 	for (size_t i = 0; i < table->column_count; i++) {
@@ -126,7 +141,8 @@ static void hide_overflow(struct table *table, int columns)
 			continue;
 		width += GAP + (kind == COLUMN_NUMBER
 		                        ? *own
-		                        : MIN(*own, MIN_NAME_WIDTH));
+		                        : MIN(*own, i > 0 ? MIN_LABEL_WIDTH
+		                                          : MIN_NAME_WIDTH));
 		if (width > columns && i > 0)
 			*own = 0;
 	}
@@ -152,6 +168,7 @@ static void fit(struct table *table, const struct screen *screen)
 		hide_bars(table);
 	narrow(table, COLUMN_NAME, MIN_NAME_WIDTH, screen->columns);
 	narrow(table, COLUMN_TEXT, MIN_NAME_WIDTH, screen->columns);
+	narrow_labels(table, screen->columns);
 }
 
 static void draw_bar(struct buffer *into, double columns, bool unicode)
