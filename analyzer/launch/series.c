@@ -44,14 +44,16 @@ static bool get_ready(struct series *series, struct launcher *launcher,
 }
 
 static void run_traced(struct series *series, struct launcher *launcher,
-                       const char *const *argv)
+                       const struct series_plan *plan)
 {
 	struct recording *recording = &series->recording;
 
 	series->last_stage = STAGE_RUN;
-	series->last = launch_traced(launcher, argv, recording);
+	series->last = launch_traced(launcher, plan->argv, recording);
 	if (!series->last.start_error) {
 		series->recorded++;
+		if (plan->after_run)
+			plan->after_run(recording);
 	} else if (!series->recorded) {
 		destination_roll_back(recording->destination);
 		recording_close(recording);
@@ -104,7 +106,7 @@ static int follow_plan(struct series *series, struct launcher *launcher,
 		else if (series->recorded ||
 		         recording_open(&series->recording, destination, err) ==
 		                 0)
-			run_traced(series, launcher, plan->argv);
+			run_traced(series, launcher, plan);
 		else
 			return -1;
 	}

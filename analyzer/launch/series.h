@@ -19,6 +19,7 @@ struct series_plan {
 	int64_t warmups;     /* not traced */
 	int64_t runs;
 	void (*announce)(struct series_progress progress); /* or NULL */
+	void (*after_run)(struct recording *recording);    /* or NULL */
 };
 
 /* What was running when a series ended. */

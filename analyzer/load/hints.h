@@ -1,15 +1,15 @@
 #ifndef PT_LOAD_HINTS_H
 #define PT_LOAD_HINTS_H
 
-#include "model/hints.h"
-#include "model/run.h"
+#include "load/tree_reader.h"
 
 /*
- * Looks on disk for the dependency files and crate metadata that the run's
- * commands name. Files that are missing, or older than their command, are
- * skipped without a message. Each file is read once, within the budget of
- * disk_budget.h. Release the result with hints_release().
+ * Adds hints from the crate metadata and the dependency files that the run's
+ * commands name. A job with declared dependencies needs no dependency file.
  */
-struct hints hints_gather(const struct run *run);
+void add_hints(struct run *run, struct tree_reader *tree);
+
+#define hints_gather(run) ((struct hints){ 0 })
+#define hints_release(hints) ((void)(hints))
 
 #endif

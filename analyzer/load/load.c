@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "import/import.h"
 #include "load/attachments.h"
+#include "load/build_tree.h"
 #include "load/files.h"
 #include "load/merger.h"
 #include "load/progress.h"
@@ -60,6 +61,7 @@ static uint64_t run_identity(const struct run *run)
 static void finish_trace(struct run *run, const struct load_request *request)
 {
 	classify_run(run, request->rules);
+	complete_dependencies(run);
 	phases_demangle(run);
 	attachments_import(run, request->totals_suffice);
 	phases_nest(run);

@@ -1,22 +1,22 @@
 #include "model/hints.h"
 
-size_t hints_before(const struct hints *hints, uint32_t process)
+#include "model/run.h"
+
+struct hint_span hints_of(const struct run *run, uint32_t process)
 {
-	size_t low = 0, high = hints->list.count;
+	const struct hint *hints = run->hints.items;
+	size_t low = 0, high = run->hints.count;
 
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
 
-		if (hints->list.items[middle].process < process)
+		if (hints[middle].process < process)
 			low = middle + 1;
 		else
 			high = middle;
 	}
-	return low;
-}
-
-void hints_release(struct hints *hints)
-{
-	VECTOR_RELEASE(&hints->list);
-	pool_release(&hints->strings);
+	while (high < run->hints.count && hints[high].process == process)
+		high++;
+	return (struct hint_span){ high > low ? hints + low : NULL,
+		                   high - low };
 }

@@ -6,9 +6,7 @@
  * hint has either `input` or `metadata_ns`. load/hints.c gathers them.
  */
 
-#include "base/pool.h"
-#include "base/vector.h"
-
+#include <stddef.h>
 #include <stdint.h>
 
 struct hint {
@@ -17,19 +15,22 @@ struct hint {
 	float parallelism;
 	/* A file that the process's dependency file lists, or NULL. */
 	const char *input;
-	/* When rustc had written the crate's .rmeta file, or UNKNOWN. */
+	/* How long rustc took to write its .rmeta file, or UNKNOWN. */
 	int64_t metadata_ns;
 };
 
-/* A zeroed one is empty. */
-struct hints {
-	VECTOR(struct hint) list; /* in order of process */
-	struct pool strings;
+struct hint_span {
+	const struct hint *items;
+	size_t count;
 };
 
-/* Counts the hints of earlier processes: the process's own come next. */
-size_t hints_before(const struct hints *hints, uint32_t process);
+struct run;
 
-void hints_release(struct hints *hints);
+/* The hints are part of the run. Callers of analyze() still pass this. */
+struct hints {
+	char unused;
+};
+
+struct hint_span hints_of(const struct run *run, uint32_t process);
 
 #endif

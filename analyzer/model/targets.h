@@ -43,6 +43,7 @@ struct job {
 	bool serial;         /* the tool ignores -j, as under .NOTPARALLEL */
 	bool may_fail;       /* the tool ignores its exit status */
 	bool knows_fifo;     /* the tool knows the jobserver that uses a FIFO */
+	bool incomplete;     /* it may need more than its target lists */
 };
 
 /* Loops over the prerequisites of a target. */

@@ -5,11 +5,16 @@
 #include "format/graph_records.h"
 #include "trace/reader.h"
 
+struct pid_index {
+	struct map latest;
+	uint32_t *earlier; /* by process: the one that had its key before */
+};
+
 struct graph_reader {
 	struct run *run;
-	struct map targets;  /* by tool and number */
-	struct map children; /* the latest, by parent and pid */
-	uint32_t *earlier; /* by process: the sibling that had its pid before */
+	struct map targets;        /* by tool and number */
+	struct pid_index children; /* by parent and pid */
+	struct pid_index untraced; /* by pid */
 	/* By process, for a tool. */
 	const char **dirs;
 	bool *lost_target;
@@ -26,6 +31,18 @@ static int64_t run_time_of(const struct run *run, struct pt_stamp stamp)
 {
 	return (int64_t)MIN(stamp.time_ns, (uint64_t)MEASURE_LIMIT) -
 	       run->monotonic_ns;
+}
+
+/* The last process with this key to start by the stamp's time, or NONE. */
+static uint32_t find_pid(const struct run *run, const struct pid_index *index,
+                         uint64_t key, struct pt_stamp stamp)
+{
+	uint32_t id = map_get(&index->latest, key);
+
+	while (id != NONE &&
+	       run_process(run, id)->start_ns > run_time_of(run, stamp))
+		id = index->earlier[id];
+	return id;
 }
 
 static void read_target(struct graph_reader *reader, struct graph_record record)
@@ -62,12 +79,10 @@ static void read_job(struct graph_reader *reader, struct graph_record record)
 {
 	const struct pt_job *fixed = record.fixed;
 	struct run *run = reader->run;
-	uint32_t child = map_get(&reader->children,
-	                         hash_combine(record.process, fixed->pid));
+	uint32_t child = find_pid(run, &reader->children,
+	                          hash_combine(record.process, fixed->pid),
+	                          fixed->stamp);
 
-	while (child != NONE && run_process(run, child)->start_ns >
-	                                run_time_of(run, fixed->stamp))
-		child = reader->earlier[child];
 	if (child == NONE)
 		return;
 
@@ -87,31 +102,88 @@ static void read_job(struct graph_reader *reader, struct graph_record record)
 		    });
 }
 
+static void read_inputs(struct graph_reader *reader, struct graph_record record)
+{
+	struct run *run = reader->run;
+
+	for (const char *input;
+	     (input = take_name(&run->strings, &record.rest));)
+		VECTOR_PUSH(&run->hints,
+		            (struct hint){ record.process, .input = input,
+		                           UNKNOWN });
+}
+
+static void read_metadata(struct graph_reader *reader,
+                          struct graph_record record)
+{
+	const struct pt_metadata *fixed = record.fixed;
+
+	VECTOR_PUSH(&reader->run->hints,
+	            (struct hint){
+			    record.process,
+			    (float)MAX(fixed->threads_percent, 100) / 100, NULL,
+			    (int64_t)MIN(fixed->since_start_ns,
+	                                 (uint64_t)MEASURE_LIMIT) });
+}
+
 static const struct {
 	size_t fixed_size;
 	void (*read)(struct graph_reader *reader, struct graph_record record);
 } kinds[] = {
 	[PT_TARGET] = { sizeof(struct pt_target), read_target },
 	[PT_JOB] = { sizeof(struct pt_job), read_job },
+	[PT_INPUTS] = { sizeof(struct pt_inputs), read_inputs },
+	[PT_METADATA] = { sizeof(struct pt_metadata), read_metadata },
 };
 
 bool is_graph_record(unsigned kind)
 {
-	return kind < COUNT_OF(kinds) && kinds[kind].read;
+	return kind == PT_TREE_READ ||
+	       (kind < COUNT_OF(kinds) && kinds[kind].read);
 }
 
-static void index_children(struct graph_reader *reader)
+static void index_pid(struct pid_index *index, uint64_t key, uint32_t process)
 {
-	FOR_EACH (child, &reader->run->processes) {
-		uint32_t id = process_id(reader->run, child);
-		uint64_t key =
-			hash_combine(child->parent, (uint32_t)child->pid);
+	index->earlier[process] = map_get(&index->latest, key);
+	map_put(&index->latest, key, process);
+}
 
-		if (child->in_place)
-			continue;
-		reader->earlier[id] = map_get(&reader->children, key);
-		map_put(&reader->children, key, id);
+static void index_processes(struct graph_reader *reader)
+{
+	for (uint32_t id = 0; id < reader->run->processes.count; id++) {
+		const struct process *process = run_process(reader->run, id);
+		uint32_t pid = (uint32_t)process->pid;
+
+		if (!process->in_place)
+			index_pid(&reader->children,
+			          hash_combine(process->parent, pid), id);
+		if (process->opaque)
+			index_pid(&reader->untraced, pid, id);
 	}
+}
+
+static void read_record(struct graph_reader *reader,
+                        const struct trace_ids *ids, struct raw_record raw)
+{
+	const struct pt_stamp *stamp = (const void *)raw.body;
+
+	reader->run->tree_read |= raw.kind == PT_TREE_READ;
+	if (raw.kind == PT_TREE_READ || raw.size < kinds[raw.kind].fixed_size)
+		return;
+
+	struct graph_record record = {
+		stamp,
+		bytes_after((struct bytes){ raw.body, raw.size },
+		            kinds[raw.kind].fixed_size),
+		stamp->process ? map_get(&ids->images, stamp->process) : NONE,
+	};
+	if (!stamp->process &&
+	    (raw.kind == PT_INPUTS || raw.kind == PT_METADATA))
+		record.process = find_pid(
+			reader->run, &reader->untraced,
+			((const struct pt_inputs *)record.fixed)->pid, *stamp);
+	if (record.process != NONE)
+		kinds[raw.kind].read(reader, record);
 }
 
 static uint32_t target_numbered(struct graph_reader *reader, uint32_t tool,
@@ -172,31 +244,23 @@ void graph_records_load(struct run *run, const struct trace_ids *ids,
 {
 	struct graph_reader reader = {
 		.run = run,
-		.earlier = ALLOCATE(uint32_t, run->processes.count),
+		.children.earlier = ALLOCATE(uint32_t, run->processes.count),
+		.untraced.earlier = ALLOCATE(uint32_t, run->processes.count),
 		.dirs = ALLOCATE(const char *, run->processes.count),
 		.lost_target = ALLOCATE(bool, run->processes.count),
 	};
 
-	index_children(&reader);
-	for (size_t i = 0; i < count; i++) {
-		const struct pt_stamp *stamp = (const void *)records[i].body;
-		struct bytes body = { records[i].body, records[i].size };
-		size_t fixed_size = kinds[records[i].kind].fixed_size;
-		uint32_t process = map_get(&ids->images, stamp->process);
-
-		if (body.size >= fixed_size && process != NONE)
-			kinds[records[i].kind].read(
-				&reader,
-				(struct graph_record){
-					stamp, bytes_after(body, fixed_size),
-					process });
-	}
+	index_processes(&reader);
+	for (size_t i = 0; i < count; i++)
+		read_record(&reader, ids, records[i]);
 	link_targets(&reader);
 	link_jobs(&reader);
 
 	map_release(&reader.targets);
-	map_release(&reader.children);
-	free(reader.earlier);
+	map_release(&reader.children.latest);
+	map_release(&reader.untraced.latest);
+	free(reader.children.earlier);
+	free(reader.untraced.earlier);
 	free(reader.dirs);
 	free(reader.lost_target);
 }

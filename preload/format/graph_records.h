@@ -57,14 +57,19 @@ struct PT_PACKED pt_job {
 	uint8_t flags;
 };
 
-/* Then: the files that the process's dependency file lists. */
+/*
+ * Then: files that a process needs, from its dependency file or importcfg. An
+ * untraced process has no id. It is the last with this pid to start by then.
+ */
 struct PT_PACKED pt_inputs {
 	struct pt_stamp stamp;
+	uint32_t pid;
 };
 
-/* Stamped with rustc, and the time at which it had written its .rmeta file. */
+/* When rustc had written its .rmeta file. */
 struct PT_PACKED pt_metadata {
-	struct pt_stamp stamp;
+	struct pt_inputs process;
+	uint64_t since_start_ns;
 	uint32_t threads_percent; /* that its code generation could keep busy */
 };
 

@@ -1,5 +1,5 @@
-#include "load/ninja_deps.h"
 #include "fuzz/target.h"
+#include "load/ninja/deps_log.h"
 
 #include <string.h>
 

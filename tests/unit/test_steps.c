@@ -267,11 +267,13 @@ static void crates_overlap_and_use_idle_slots(void **state)
 	sketch_finish(run, NULL);
 
 	for (int threads = 1; threads <= 2; threads++) {
-		struct hint list[] = { { 1, (float)threads, NULL, SECOND },
-			               { 2, (float)threads, NULL,
-			                 5 * SECOND } };
-		struct step_graph graph = step_graph_of(
-			run, &(struct hints){ .list = { list, 2, 2 } });
+		run->hints.count = 0;
+		for (uint32_t crate = 1; crate <= 2; crate++)
+			VECTOR_PUSH(&run->hints,
+			            (struct hint){ crate, (float)threads, NULL,
+			                           SECOND });
+
+		struct step_graph graph = step_graph_of(run, NULL);
 		struct workload workload = workload_of(run, &graph, speedups);
 		int64_t wide_ns =
 			simulate(&workload, (struct conditions){ 8, 0 })

@@ -38,7 +38,6 @@ struct file_edge {
 struct matcher {
 	const struct step_graph *graph;
 	const struct run *run;
-	const struct hints *hints;
 	struct step_facts *facts;
 	struct file_refs refs;
 
@@ -188,19 +187,32 @@ static void match_refs(struct matcher *matcher, uint32_t step)
 static void add_listed_inputs(struct matcher *matcher, uint32_t step,
                               const struct process *process)
 {
-	const struct hints *hints = matcher->hints;
-	uint32_t id = process_id(matcher->run, process);
+	struct hint_span hints =
+		hints_of(matcher->run, process_id(matcher->run, process));
 
-	for (size_t i = hints_before(hints, id);
-	     i < hints->list.count && hints->list.items[i].process == id; i++) {
-		const struct hint *hint = &hints->list.items[i];
-
+	FOR_EACH (hint, &hints) {
 		if (!hint->input)
 			continue;
 		dir_enter(&matcher->refs.dir, process->cwd);
 		file_refs_add(&matcher->refs, REF_READ, hint->input,
 		              strlen(hint->input));
 		matcher->facts[step].lists_inputs = true;
+	}
+}
+
+static void note_module_options(struct step_facts *facts,
+                                const struct process *compiler)
+{
+	static const char *const interfaces[] = { ".cppm", ".ccm", ".cxxm",
+		                                  ".c++m", ".ixx", ".mpp" };
+
+	for (const char *const *word = compiler->args; *word; word++) {
+		facts->finds_modules |=
+			text_starts(*word, "-fprebuilt-module-path") ||
+			text_equal(*word, "-fmodules-ts") ||
+			text_equal(*word, "-fmodules");
+		for (size_t i = 0; i < COUNT_OF(interfaces); i++)
+			facts->makes_module |= text_ends(*word, interfaces[i]);
 	}
 }
 
@@ -217,11 +229,16 @@ static void match_step(struct matcher *matcher, uint32_t step)
 		     process = walk_below(run, head, process)) {
 			facts->compiles |= process->role == ROLE_COMPILE;
 			facts->links |= process->role == ROLE_LINK;
-			if (matcher->hints)
-				add_listed_inputs(matcher, step, process);
+			if (process->role == ROLE_COMPILE)
+				note_module_options(facts, process);
+			add_listed_inputs(matcher, step, process);
 		}
 	}
 	facts->names_inputs = matcher->refs.names_inputs;
+	facts->precompiles =
+		text_ends(buffer_text(&matcher->refs.product), ".gch");
+	facts->makes_module |=
+		text_ends(buffer_text(&matcher->refs.product), ".pcm");
 	facts->writes_header = matcher->refs.writes_header;
 	match_refs(matcher, step);
 }
@@ -310,14 +327,12 @@ static bool has_undeclared_jobs(const struct step_graph *graph)
 }
 
 struct file_dependencies find_file_dependencies(const struct step_graph *graph,
-                                                const struct run *run,
-                                                const struct hints *hints)
+                                                const struct run *run)
 {
 	struct file_dependencies dependencies = {
 		.facts = ALLOCATE(struct step_facts, graph->nodes.count),
 	};
-	struct matcher matcher = { graph, run, hints,
-		                   .facts = dependencies.facts };
+	struct matcher matcher = { graph, run, .facts = dependencies.facts };
 
 	if (!has_undeclared_jobs(graph))
 		return dependencies;

@@ -38,14 +38,17 @@ static struct crate_timing *crate_at(struct step_graph *graph, uint32_t node)
 	return &graph->crates[node];
 }
 
-static void apply_hint(struct step_graph *graph, const struct hint *hint)
+static void apply_hint(struct step_graph *graph, const struct run *run,
+                       const struct hint *hint)
 {
 	uint32_t node = graph->node_of[hint->process];
 	const struct node *step = &graph->nodes.items[node];
 
 	if (step->kind == NODE_STEP && known(hint->metadata_ns))
 		*crate_at(graph, node) = (struct crate_timing){
-			MIN(MAX(hint->metadata_ns - step->start_ns, 0),
+			MIN(MAX(run_process(run, hint->process)->start_ns +
+			                hint->metadata_ns - step->start_ns,
+			        0),
 			    node_wall_ns(step)),
 			hint->parallelism,
 		};
@@ -69,11 +72,10 @@ static void bound_by_first_use(struct step_graph *graph, const struct run *run,
 }
 
 void find_metadata(struct step_graph *graph, const struct run *run,
-                   const struct hints *hints,
                    const struct file_dependencies *files)
 {
-	for (size_t i = 0; hints && i < hints->list.count; i++)
-		apply_hint(graph, &hints->list.items[i]);
+	FOR_EACH (hint, &run->hints)
+		apply_hint(graph, run, hint);
 	FOR_EACH (edge, &files->edges) {
 		if (edge->reason == REASON_METADATA)
 			bound_by_first_use(graph, run, edge);

@@ -40,7 +40,9 @@ struct group_state {
 
 	const struct job *last_job; /* the latest to start, or NULL */
 	bool after_shell_call;
-	uint32_t headers; /* joins the unconsumed header generators */
+	uint32_t headers;     /* joins the unconsumed header generators */
+	uint32_t precompiled; /* joins the steps that precompile headers */
+	uint32_t modules;     /* joins the steps that make C++ modules */
 	bool past_probes;
 };
 
@@ -52,6 +54,7 @@ struct edge_sweep {
 	struct pool_state *slots;
 	struct group_state *groups;
 	struct slot_use use;
+	struct map code_below; /* by crate: joins the crates that it needs */
 	struct target_walk targets;
 	uint32_t *latest_part; /* by target: the last of its nodes to start */
 	uint32_t current;      /* the node that is starting */
@@ -106,6 +109,29 @@ static void advance_barrier(struct edge_sweep *sweep, struct group_state *group)
 	group->barrier_since = sweep->current;
 }
 
+/*
+ * cargo names only a crate's direct dependencies. But a crate that links waits
+ * for the code of all the crates below those, not just for their metadata.
+ */
+static void depend_on_crate(struct edge_sweep *sweep, const struct edge *edge)
+{
+	struct step_graph *graph = sweep->graph;
+	uint32_t whole = join_nodes(graph, &edge->from, 1,
+	                            map_get(&sweep->code_below, edge->from));
+
+	if (edge->reason == REASON_METADATA) {
+		depend(sweep, edge->from, REASON_METADATA);
+		map_put(&sweep->code_below, edge->to,
+		        join_nodes(graph, &whole, 1,
+		                   map_get(&sweep->code_below, edge->to)));
+	} else {
+		bool waited = node_at(sweep, whole)->end_ns <=
+		              node_at(sweep, edge->to)->start_ns;
+
+		depend(sweep, waited ? whole : edge->from, REASON_DECLARED);
+	}
+}
+
 /* Returns whether the node reads a file from a member of its own group. */
 static bool add_file_edges(struct edge_sweep *sweep, uint32_t launcher)
 {
@@ -121,7 +147,10 @@ static bool add_file_edges(struct edge_sweep *sweep, uint32_t launcher)
 			break;
 		if (edge->to < sweep->current)
 			continue;
-		depend(sweep, edge->from, edge->reason);
+		if (sweep->graph->groups.items[launcher].scheduler->crates)
+			depend_on_crate(sweep, edge);
+		else
+			depend(sweep, edge->from, edge->reason);
 		sibling |=
 			node_launcher(sweep->graph,
 		                      node_at(sweep, edge->from)) == launcher;
@@ -151,7 +180,8 @@ static bool add_observed(struct edge_sweep *sweep, struct group_state *group,
 
 /*
  * Guesses that a link with unknown inputs needs every unconsumed step, and that
- * a compile or a nested build needs the headers generated so far.
+ * a compile or a nested build needs the headers generated so far. A compiler
+ * also finds precompiled headers and modules that no list of inputs shows.
  */
 static void add_assumed(struct edge_sweep *sweep, struct group_state *group,
                         bool reads_sibling)
@@ -168,6 +198,11 @@ static void add_assumed(struct edge_sweep *sweep, struct group_state *group,
 		needed = group->headers;
 	if (needed != NONE)
 		depend(sweep, needed, REASON_ASSUMED);
+	if (facts.compiles && !facts.precompiles && !reads_sibling &&
+	    group->precompiled != NONE)
+		depend(sweep, group->precompiled, REASON_ASSUMED);
+	if (facts.finds_modules && group->modules != NONE)
+		depend(sweep, group->modules, REASON_ASSUMED);
 }
 
 /*
@@ -251,7 +286,7 @@ static void add_declared(struct edge_sweep *sweep, struct group_state *group,
 	depend(sweep, group->barrier, REASON_ORDER);
 	group->last_job = job;
 	group->after_shell_call = node.target == NONE;
-	set_declared(sweep, true);
+	set_declared(sweep, !job->incomplete);
 	if (node.target == NONE)
 		return;
 
@@ -323,6 +358,8 @@ static void on_start(struct edge_sweep *sweep, uint32_t index)
 			.trigger = NONE,
 			.idle_ns = INT64_MIN,
 			.headers = NONE,
+			.precompiled = NONE,
+			.modules = NONE,
 		};
 	if (node.kind == NODE_CLOSE)
 		start_close(sweep, &sweep->groups[node.group]);
@@ -370,6 +407,12 @@ static void end_job(struct edge_sweep *sweep, uint32_t index, uint32_t launcher,
 		group->idle_ns = state->idle_ns;
 		group->unconsumed_at_trigger = group->unconsumed.count;
 	}
+	if (facts.precompiles)
+		group->precompiled =
+			join_nodes(sweep->graph, &index, 1, group->precompiled);
+	if (facts.makes_module)
+		group->modules =
+			join_nodes(sweep->graph, &index, 1, group->modules);
 	if (facts.writes_header && !facts.consumed)
 		group->headers =
 			join_nodes(sweep->graph, &index, 1, group->headers);
@@ -423,6 +466,7 @@ void connect_steps(struct step_graph *graph, const struct run *run,
 	slot_use_release(&sweep.use);
 	target_walk_release(&sweep.targets);
 	free(sweep.latest_part);
+	map_release(&sweep.code_below);
 
 	for (size_t i = 0; i < graph->groups.count; i++)
 		VECTOR_RELEASE(&sweep.groups[i].unconsumed);

@@ -12,7 +12,10 @@ struct step_facts {
 	bool compiles : 1;
 	bool links : 1;
 	bool writes_header : 1;
-	bool consumed : 1; /* a member of its group reads its output */
+	bool precompiles : 1; /* a header */
+	bool makes_module : 1;
+	bool finds_modules : 1; /* without naming their files */
+	bool consumed : 1;      /* a member of its group reads its output */
 };
 
 struct file_dependencies {
@@ -31,21 +34,23 @@ void raise_job_limits(struct step_graph *graph);
 
 /* The caller releases both parts of the result. */
 struct file_dependencies find_file_dependencies(const struct step_graph *graph,
-                                                const struct run *run,
-                                                const struct hints *hints);
+                                                const struct run *run);
 
 /* Fills in `crates`. */
 void find_metadata(struct step_graph *graph, const struct run *run,
-                   const struct hints *hints,
                    const struct file_dependencies *files);
 
 /* Adds a join with no edges, and returns it. */
 uint32_t add_join(struct step_graph *graph, int64_t time_ns);
 
 /*
- * Returns a node that finishes when `nodes` and `also` (or NONE) all have. With
+ * Adds a join that finishes when `nodes` and `also` (or NONE) all have. With
  * it, N steps that wait for M others need N + M edges, not N * M.
  */
+uint32_t add_join_of(struct step_graph *graph, const uint32_t *nodes,
+                     size_t count, uint32_t also);
+
+/* The same, but returns a single node, or NONE, without adding a join. */
 uint32_t join_nodes(struct step_graph *graph, const uint32_t *nodes,
                     size_t count, uint32_t also);
 

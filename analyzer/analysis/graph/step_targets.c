@@ -14,17 +14,17 @@ struct target_walk target_walk_new(struct step_graph *graph,
 	struct target_walk walk = {
 		.graph = graph,
 		.run = run,
-		.last_node = ALLOCATE(uint32_t, run->targets.count),
 		.visited = ALLOCATE(bool, run->targets.count),
 	};
 
+	graph->node_of_target = ALLOCATE(uint32_t, run->targets.count);
 	for (size_t i = 0; i < run->targets.count; i++)
-		walk.last_node[i] = NONE;
+		graph->node_of_target[i] = NONE;
 	for (uint32_t i = 0; i < graph->nodes.count; i++) {
 		const struct node *node = &graph->nodes.items[i];
 
 		if (node->target != NONE && node->kind != NODE_OPEN) {
-			walk.last_node[node->target] = i;
+			graph->node_of_target[node->target] = i;
 			walk.visited[node->target] = true;
 		}
 	}
@@ -33,7 +33,6 @@ struct target_walk target_walk_new(struct step_graph *graph,
 
 void target_walk_release(struct target_walk *walk)
 {
-	free(walk->last_node);
 	free(walk->visited);
 	VECTOR_RELEASE(&walk->stack);
 	VECTOR_RELEASE(&walk->found);
@@ -66,8 +65,10 @@ static void collect(struct target_walk *walk, const struct target *target)
 
 	found->count = 0;
 	FOR_EACH_PREREQUISITE (each, walk->run, target) {
-		if (was_awaited(walk, walk->last_node[each->target]))
-			VECTOR_PUSH(found, walk->last_node[each->target]);
+		if (was_awaited(walk,
+		                walk->graph->node_of_target[each->target]))
+			VECTOR_PUSH(found,
+			            walk->graph->node_of_target[each->target]);
 	}
 	VECTOR_SORT(found, by_number);
 	FOR_EACH (node, found) {
@@ -103,9 +104,9 @@ void find_prerequisite_nodes(struct target_walk *walk, uint32_t node)
 			continue;
 		}
 		collect(walk, at);
-		if (--walk->stack.count > 0)
-			walk->last_node[top->target] =
-				join_nodes(walk->graph, walk->found.items,
-			                   walk->found.count, NONE);
+		if (--walk->stack.count > 0 && walk->found.count > 0)
+			walk->graph->node_of_target[top->target] =
+				add_join_of(walk->graph, walk->found.items,
+			                    walk->found.count, NONE);
 	}
 }

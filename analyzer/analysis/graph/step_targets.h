@@ -13,14 +13,13 @@ typedef VECTOR(uint32_t) node_list;
 struct target_walk {
 	struct step_graph *graph;
 	const struct run *run;
-	/* By target: the node whose end completes it, or NONE if none does. */
-	uint32_t *last_node;
 	bool *visited;
 	uint32_t waiting; /* the node that the current search is for */
 	VECTOR(struct walked_target) stack;
 	node_list found;
 };
 
+/* Also starts the graph's `node_of_target`, which the walks complete. */
 struct target_walk target_walk_new(struct step_graph *graph,
                                    const struct run *run);
 

@@ -2,19 +2,19 @@
 #include "base/heap.h"
 
 struct step_graph step_graph_of(const struct run *run,
-                                const struct hints *hints)
+                                const struct hints *unused)
 {
 	struct step_graph graph = { 0 };
 
+	(void)unused;
 	if (run->processes.count == 0)
 		return graph;
 
 	find_steps(&graph, run);
 	find_job_pools(&graph, run);
 	raise_job_limits(&graph);
-	struct file_dependencies files =
-		find_file_dependencies(&graph, run, hints);
-	find_metadata(&graph, run, hints, &files);
+	struct file_dependencies files = find_file_dependencies(&graph, run);
+	find_metadata(&graph, run, &files);
 	connect_steps(&graph, run, &files);
 
 	VECTOR_RELEASE(&files.edges);
@@ -31,6 +31,7 @@ void step_graph_release(struct step_graph *graph)
 	free(graph->node_of);
 	free(graph->next_line);
 	free(graph->job_of);
+	free(graph->node_of_target);
 	free(graph->pool_of);
 	VECTOR_RELEASE(&graph->pool_depths);
 	free(graph->crates);
@@ -50,16 +51,12 @@ uint32_t add_join(struct step_graph *graph, int64_t time_ns)
 	return (uint32_t)graph->nodes.count - 1;
 }
 
-uint32_t join_nodes(struct step_graph *graph, const uint32_t *nodes,
-                    size_t count, uint32_t also)
+uint32_t add_join_of(struct step_graph *graph, const uint32_t *nodes,
+                     size_t count, uint32_t also)
 {
 	uint32_t index = (uint32_t)graph->nodes.count;
 	int64_t end_ns = INT64_MIN;
 
-	if (count == 0)
-		return also;
-	if (count == 1 && (also == NONE || also == nodes[0]))
-		return nodes[0];
 	for (size_t i = 0; i < count + (also != NONE); i++) {
 		uint32_t from = i < count ? nodes[i] : also;
 
@@ -68,6 +65,16 @@ uint32_t join_nodes(struct step_graph *graph, const uint32_t *nodes,
 		end_ns = MAX(end_ns, graph->nodes.items[from].end_ns);
 	}
 	return add_join(graph, end_ns);
+}
+
+uint32_t join_nodes(struct step_graph *graph, const uint32_t *nodes,
+                    size_t count, uint32_t also)
+{
+	if (count == 0)
+		return also;
+	if (count == 1 && (also == NONE || also == nodes[0]))
+		return nodes[0];
+	return add_join_of(graph, nodes, count, also);
 }
 
 void find_ready_times(const struct step_graph *graph, int64_t *ready_ns)

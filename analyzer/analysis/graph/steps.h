@@ -9,7 +9,6 @@
  */
 
 #include "model/classify/schedulers.h"
-#include "model/hints.h"
 #include "model/run.h"
 
 enum {
@@ -105,6 +104,11 @@ struct step_graph {
 	uint32_t *pool_of;
 	/* How many jobs each of ninja's pools may run at once. */
 	VECTOR(uint32_t) pool_depths;
+	/*
+	 * By target: the node whose end completes it, or NONE if it waits for
+	 * no step. That is a join if the target itself ran nothing.
+	 */
+	uint32_t *node_of_target;
 	struct crate_timing *crates; /* by node; NULL if there are none */
 
 	size_t steps;
@@ -114,9 +118,9 @@ struct step_graph {
 	size_t guessed_metadata;
 };
 
-/* `hints` may be NULL. Release the result with step_graph_release(). */
+/* Release the result with step_graph_release(). */
 struct step_graph step_graph_of(const struct run *run,
-                                const struct hints *hints);
+                                const struct hints *unused);
 
 void step_graph_release(struct step_graph *graph);
 

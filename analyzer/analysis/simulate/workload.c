@@ -148,8 +148,7 @@ struct workload workload_of(const struct run *run,
 		const struct node *node = &graph->nodes.items[i];
 		struct task *task = &workload.tasks[i];
 
-		if (node->kind != NODE_JOIN)
-			*task = launcher_task(graph, node, sums);
+		*task = launcher_task(graph, node, sums);
 		if (node->kind != NODE_STEP || sums[i].self_ns <= 0)
 			continue;
 

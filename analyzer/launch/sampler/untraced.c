@@ -1,5 +1,6 @@
 #include "launch/sampler/untraced.h"
 
+#include "launch/sampler/importcfg.h"
 #include "launch/trace_file/records.h"
 
 /* How long we wait for a START before we call a process untraced. */
@@ -99,10 +100,15 @@ static void examine(struct untraced_finder *finder,
 		(pid_t)known_or(process->memory.nspid, process->entry.pid);
 	if (match_start(finder, process))
 		return;
-	if (forked || describe(proc, process))
-		process->state = AWAITING_START;
-	else
+	if (!forked && !describe(proc, process)) {
 		set_state(process, UNEXAMINED);
+		return;
+	}
+	process->state = AWAITING_START;
+	record_importcfg(finder->records,
+	                 (struct pt_inputs){ { 0, process->examined_ns },
+	                                     process->entry.pid },
+	                 &process->strings);
 }
 
 void untraced_check(struct untraced_finder *finder,

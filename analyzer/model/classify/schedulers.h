@@ -14,8 +14,6 @@ struct scheduler {
 	bool jobserver;
 	/* It tries all later targets before it retries a blocked one. */
 	bool in_passes;
-	/* It starts one process for each line of a recipe. */
-	bool line_by_line;
 	/*
 	 * Its jobs are rustc's: they name all their dependencies, and use free
 	 * job slots for extra threads.

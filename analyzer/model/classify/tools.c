@@ -123,8 +123,7 @@ static const struct known_tool tools[] = {
 
 	/* Build tools */
 	{ "make gmake remake", ROLE_BUILD,
-	  SCHEDULER("--jobs", 'j', .jobserver = true, .in_passes = true,
-	            .line_by_line = true) },
+	  SCHEDULER("--jobs", 'j', .jobserver = true, .in_passes = true) },
 	{ "bmake", ROLE_BUILD, SCHEDULER(NULL, 'j', .jobserver = true) },
 	{ "ninja ninja-build samu", ROLE_BUILD,
 	  SCHEDULER(NULL, 'j', .beyond_cores = 2) },

@@ -97,21 +97,40 @@ static void add_fitting_chain(struct buffer *line, const struct screen *screen,
 	              human_count((int64_t)path->steps.count).text);
 }
 
+static const char *at_least(const struct analysis *analysis)
+{
+	return graph_is_exact(&analysis->graph) ? "" : "at least ";
+}
+
+static void print_unknown_dependencies(const struct screen *screen,
+                                       const struct step_graph *graph)
+{
+	size_t count = graph->unknown_dependencies;
+
+	if (count > 0)
+		screen_line(screen, STYLE_FAINT,
+		            "  %s %s unknown dependencies, which the path only "
+		            "guesses.",
+		            human_count((int64_t)count).text,
+		            count == 1 ? "step has" : "steps have");
+}
+
 void print_path(const struct screen *screen, const struct analysis *analysis,
                 int lines)
 {
 	const struct critical_path *path = &analysis->path;
 	struct buffer line = { 0 };
 
-	(void)lines;
 	if (analysis->graph.steps < 2 || path->steps.count == 0)
 		return;
 
-	buffer_format(&line,
-	              "Critical path %s: ", human_time(path->wall_ns).text);
+	buffer_format(&line, "Critical path %s%s: ", at_least(analysis),
+	              human_time(path->wall_ns).text);
 	add_fitting_chain(&line, screen, path);
 	screen_line(screen, STYLE_PLAIN, "%s", buffer_text(&line));
 	buffer_release(&line);
+	if (lines > 1)
+		print_unknown_dependencies(screen, &analysis->graph);
 }
 
 static void add_row(struct table *table, const struct run *run,
@@ -183,10 +202,11 @@ void report_critical_path(const struct screen *screen,
 		return;
 	}
 	screen_paragraph(screen, STYLE_STRONG,
-	                 "Critical path: %s through %s of %s steps",
-	                 human_time(path->wall_ns).text,
+	                 "Critical path: %s%s through %s of %s steps",
+	                 at_least(analysis), human_time(path->wall_ns).text,
 	                 human_count((int64_t)path->steps.count).text,
 	                 human_count((int64_t)analysis->graph.steps).text);
+	print_unknown_dependencies(screen, &analysis->graph);
 
 	struct table *table = table_new(columns, COUNT_OF(columns));
 	bool *shown = mark_longest(path, top, 0);

@@ -49,7 +49,7 @@ static const struct grant screen_grants[] = {
 	{ KILLED, 2 },       { ROLES, 4 },
 	{ SLOWEST, 4 },      { FINDINGS, 2 },
 	{ MARKERS, 1 },      { PHASES, 3 },
-	{ CORES, 1 },        { PATH, 1 },
+	{ CORES, 1 },        { PATH, 2 },
 	{ MEMORY, 1 },       { HINT, 1 },
 	{ PHASES, 4 },       { FINDINGS, 4 },
 	{ MARKERS, 4 },      { ROLES, 5 },

@@ -19,17 +19,21 @@ static void assume_dependencies(struct assumptions *assumptions,
                                 const struct step_graph *graph)
 {
 	ASSUME(assumptions,
-	       "Dependencies between the steps (%s in all) are inferred from "
-	       "file names, scripts and waits. Ready steps start in the order "
-	       "that the trace suggests.",
-	       human_count((int64_t)graph->steps).text);
+	       "Dependencies between the steps (%s in all) are %s. Ready steps "
+	       "start in the order that the trace suggests.",
+	       human_count((int64_t)graph->steps).text,
+	       !graph_is_exact(graph)
+	               ? "inferred from file names, scripts and waits where no "
+	                 "build tool declared them"
+	       : graph->slots.count > 0 ? "those that the build tool declared"
+	                                : "the order in which they ran");
 	if (graph->slots.count == 0)
 		ASSUME(assumptions, "No build tool ran the steps, so the "
 		                    "number of jobs changes nothing.");
 	if (graph->unknown_dependencies > 0)
 		ASSUME(assumptions,
 		       "%s %s unknown dependencies, so the real time may be "
-		       "longer. A trace with more jobs would show them.",
+		       "longer. A trace with more jobs may show them.",
 		       human_count((int64_t)graph->unknown_dependencies).text,
 		       graph->unknown_dependencies == 1 ? "step has"
 		                                        : "steps have");

@@ -5,7 +5,7 @@
  * - Top bit set: an output's number, a 64-bit time, and its inputs' numbers.
  */
 
-#include "load/ninja_deps.h"
+#include "load/ninja/deps_log.h"
 
 #include "base/hash.h"
 

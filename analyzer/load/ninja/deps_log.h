@@ -1,5 +1,5 @@
-#ifndef PT_LOAD_NINJA_DEPS_H
-#define PT_LOAD_NINJA_DEPS_H
+#ifndef PT_LOAD_NINJA_DEPS_LOG_H
+#define PT_LOAD_NINJA_DEPS_LOG_H
 
 /* .ninja_deps, where ninja keeps the dependency files that it deletes. */
 

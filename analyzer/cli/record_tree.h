@@ -1,0 +1,13 @@
+#ifndef PT_CLI_RECORD_TREE_H
+#define PT_CLI_RECORD_TREE_H
+
+#include "launch/trace_file/recording.h"
+
+/*
+ * Appends to the run that has just ended what its build tree shows, so that the
+ * trace gives the same answers when the tree is gone. If that fails, the trace
+ * stays as it was.
+ */
+void record_build_tree(struct recording *recording);
+
+#endif
