@@ -42,7 +42,7 @@ check_headers() {
 		$big.path == $dir + "/include/big.h" and $big.count == 4 and
 		$common.total_ns == $common.self_ns + $big.total_ns and
 		$big.chains[0].through == [$common.path] and $big.chains[0].count == 4 and
-		(.includes[0] | [.includer, .path, .saving_ns]) == [$common.path, $big.path, $big.total_ns]' \
+		[.includes[] | select(.path == $big.path) | .includer, .saving_ns] == [$common.path, $big.total_ns]' \
 		--arg dir "$(pwd -P)"
 }
 
@@ -61,6 +61,7 @@ check_templates() {
 		check_headers
 		run -0 "$SANITIZED" report --by header
 		[[ ${lines[1]} =~ ^include/common.h\ +4\  ]]
+		[[ $output != *'stdc-predef.h  src'* ]]
 	done
 }
 

@@ -53,7 +53,7 @@ static struct definition_groups group_by_stem(const struct definitions *table,
 		uint32_t fresh = (uint32_t)groups.list.count;
 		uint32_t id =
 			map_get_or_put(&ids, (uintptr_t)member->stem, fresh);
-		if (id == fresh)
+		if (id >= fresh)
 			VECTOR_PUSH(&groups.list,
 			            (struct definition_group){
 					    .name = member->stem });

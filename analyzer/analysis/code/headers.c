@@ -167,7 +167,9 @@ static void count_compile(struct header_counter *counter,
 		chains[id] = count_chain(counter, node, chains[node->parent]);
 		if (is_own(counter, &nodes[node->parent])) {
 			mark_direct(counter, node);
-			count_line(counter, graph, node);
+			/* What -include or the compiler brings has no line. */
+			if (node->include->line > 0 || !graph->has_lines)
+				count_line(counter, graph, node);
 		}
 	}
 	FOR_EACH (edge, &graph->skipped) {

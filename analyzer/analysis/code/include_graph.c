@@ -53,6 +53,7 @@ static void read_compile(struct include_graph *graph, struct map *parsed)
 
 	graph->nodes.count = graph->skipped.count = 0;
 	graph->incomplete = true;
+	graph->has_lines = false;
 	VECTOR_PUSH(&graph->nodes, (struct include_node){ 0 });
 	for (size_t id = first; id < end; id++) {
 		const struct include *include = &graph->run->includes.items[id];
@@ -63,6 +64,7 @@ static void read_compile(struct include_graph *graph, struct map *parsed)
 				? node_of[include->includer - first]
 				: 0;
 
+		graph->has_lines |= include->line > 0;
 		if (include->skipped) {
 			uint32_t to = map_get(parsed, path);
 

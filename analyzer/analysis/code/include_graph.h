@@ -34,6 +34,7 @@ struct include_graph {
 	 * that other compiles show. Some may be missing.
 	 */
 	bool incomplete;
+	bool has_lines; /* the compile recorded where its includes are */
 
 	const struct run *run;
 	size_t next; /* the first include of the next compile */

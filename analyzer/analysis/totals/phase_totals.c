@@ -125,7 +125,7 @@ struct phase_totals phase_totals_by_unit(const struct run *run)
 
 	bool *inside = phases_inside_own_group(run, rows, totals.rows.count);
 	for (size_t id = 0; id < run->phases.count; id++) {
-		if (rows[id] != NONE)
+		if (rows[id] < totals.rows.count)
 			phase_total_add(&totals.rows.items[rows[id]],
 			                &phases[id], inside[id]);
 	}

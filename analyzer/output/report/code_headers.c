@@ -147,9 +147,10 @@ static void print_lines(const struct screen *screen,
 		                 "headers that other #include lines would "
 		                 "still pull in.");
 	if (bounded)
-		screen_paragraph(screen, STYLE_FAINT,
-		                 "< At most: the compiler did not record the "
-		                 "#include lines that it skipped.");
+		screen_paragraph(
+			screen, STYLE_FAINT,
+			"< At most: a compile recorded no skipped #include "
+			"lines, so we may not know them all.");
 }
 
 void print_by_header(const struct screen *screen,

@@ -22,7 +22,7 @@ static compressor *find_compressor(void)
 	void *zstd = compress ? NULL
 	                      : dlopen("libzstd.so.1", RTLD_LAZY | RTLD_LOCAL);
 
-	return zstd ? dlsym(zstd, "ZSTD_compress") : compress;
+	return zstd ? (compressor *)dlsym(zstd, "ZSTD_compress") : compress;
 }
 
 void attach_compressed(const void *data, size_t size)
