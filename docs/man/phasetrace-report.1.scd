@@ -24,7 +24,7 @@ _phasetrace.data_. A trace may still be growing. If it holds several runs,
 	Print everything as one JSON object, with complete lists. Times are
 	nanoseconds, sizes are bytes, and what was not measured is *null*.
 
-*--by* role|tool|unit|phase|thread|header|template|function
+*--by* role|tool|unit|dir|phase|thread|header|template|function
 	Print a table of totals. The last five need phases, as from *run --phases*.
 
 *--all-headers*

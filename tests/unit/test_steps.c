@@ -37,7 +37,8 @@ static struct prediction predict(const struct run *run,
 
 static int64_t predicted_ns(const struct run *run, uint32_t jobs, int cores)
 {
-	return predict(run, (struct conditions){ jobs, cores }, 1, 0).wall_ns;
+	return predict(run, (struct conditions){ jobs, .cores = cores }, 1, 0)
+	        .wall_ns;
 }
 
 static void assert_near(int64_t value, int64_t truth, int64_t per_mille)
@@ -131,7 +132,8 @@ static void one_job_predicts_any_number_and_a_faster_link(void **state)
 		for (uint32_t jobs = 1; jobs <= 8; jobs *= 2) {
 			struct schedule ran = schedule_of(&plan, (int)jobs);
 			struct prediction prediction = predict(
-				run, (struct conditions){ jobs, 2 }, 4, 0);
+				run, (struct conditions){ jobs, .cores = 2 }, 4,
+				0);
 
 			assert_near(prediction.wall_ns, ran.wall_ns, 1);
 			assert_int_equal(prediction.peak_bytes, ran.peak_bytes);
@@ -275,11 +277,12 @@ static void crates_overlap_and_use_idle_slots(void **state)
 
 		struct step_graph graph = step_graph_of(run, NULL);
 		struct workload workload = workload_of(run, &graph, speedups);
-		int64_t wide_ns =
-			simulate(&workload, (struct conditions){ 8, 0 })
-				.wall_ns;
+		int64_t wide_ns = simulate(&workload,
+		                           (struct conditions){ 8, .cores = 0 })
+		                          .wall_ns;
 
-		assert_near(simulate(&workload, (struct conditions){ 1, 0 })
+		assert_near(simulate(&workload,
+		                     (struct conditions){ 1, .cores = 0 })
 		                    .wall_ns,
 		            8 * SECOND, 1);
 		if (threads == 1)
