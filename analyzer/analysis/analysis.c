@@ -73,6 +73,9 @@ struct analysis analyze(const struct run *run, size_t runs,
 	analysis_add_longest_job(&analysis);
 	analysis.path = critical_path_of(run, &analysis.graph);
 	analysis_add_code(&analysis);
+	analysis.observed = observed_of(run, &analysis.graph);
+	analysis.rebuilds =
+		rebuilds_of(run, &analysis.graph, &analysis.observed);
 	analysis.findings = findings_of(&analysis, NULL);
 	return analysis;
 }
@@ -109,6 +112,8 @@ void analysis_release(struct analysis *analysis)
 	VECTOR_RELEASE(&analysis->kills.running.list);
 	step_graph_release(&analysis->graph);
 	critical_path_release(&analysis->path);
+	observed_release(&analysis->observed);
+	rebuilds_release(&analysis->rebuilds);
 	findings_release(&analysis->findings);
 	free(analysis->step_names);
 	pool_release(&analysis->strings);

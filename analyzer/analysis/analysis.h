@@ -10,6 +10,7 @@
 #include "analysis/code/code.h"
 #include "analysis/findings/findings.h"
 #include "analysis/graph/critical_path.h"
+#include "analysis/rebuilds/rebuilds.h"
 #include "analysis/totals/delays.h"
 #include "analysis/totals/failures.h"
 #include "analysis/totals/memory_use.h"
@@ -48,6 +49,8 @@ struct analysis {
 	struct delays delays;
 	struct step_graph graph;
 	struct critical_path path;
+	struct observed observed;
+	struct rebuilds rebuilds;
 	struct findings findings;
 
 	/* Filled only by analysis_name_steps(). By node; NULL if not a step. */

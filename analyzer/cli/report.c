@@ -5,6 +5,7 @@
 #include "load/load.h"
 #include "output/report/code.h"
 #include "output/report/phase_views.h"
+#include "output/report/why.h"
 
 enum {
 	/* Rows of a table on a terminal. A pipe gets them all. */
@@ -19,6 +20,8 @@ struct report_settings {
 	bool passes;
 	bool critical_path;
 	bool memory;
+	bool why;
+	const char *chain;
 	int64_t top; /* or 0 */
 	struct role_rules rules;
 };
@@ -43,6 +46,11 @@ static const struct option options[] = {
 	{ "memory", 0, NULL, option_flag,
 	  offsetof(struct report_settings, memory),
 	  "show memory over time, and who held it at the peak" },
+	{ "why", 0, NULL, option_flag, offsetof(struct report_settings, why),
+	  "list the causes of a rebuild; needs run --files" },
+	{ "chain", 0, "FILE", option_text,
+	  offsetof(struct report_settings, chain),
+	  "show the chain of steps from a cause to the output FILE" },
 	{ "top", 0, "N", option_positive, offsetof(struct report_settings, top),
 	  "show the N largest entries of each ranking" },
 	ROLE_OPTION(struct report_settings, rules),
@@ -104,6 +112,10 @@ static void print_views(const struct report_settings *settings,
 		report_critical_path(next_view(&views), analysis, list_top);
 	if (settings->memory)
 		report_memory(next_view(&views), analysis, table_top);
+	if (settings->why)
+		report_why(next_view(&views), analysis, table_top);
+	if (settings->chain)
+		report_chains(next_view(&views), analysis, settings->chain);
 	if (views.printed == 0)
 		report_first_screen(&views.screen, analysis, top);
 }
@@ -119,7 +131,8 @@ static struct analysis analyze_for(const struct report_settings *settings,
                                    const struct run *run, size_t runs)
 {
 	if ((settings->by || settings->tree || settings->passes) &&
-	    !settings->json && !settings->critical_path && !settings->memory) {
+	    !settings->json && !settings->critical_path && !settings->memory &&
+	    !settings->why && !settings->chain) {
 		struct analysis totals = analyze_totals(run, runs);
 
 		if (is_about_code(settings->by))
@@ -147,7 +160,7 @@ static int run_report(void *data, struct operands files, struct error *err)
 
 	struct analysis analysis = analyze_for(settings, run, runs);
 	if (settings->json)
-		report_json(stdout, &analysis, settings->by);
+		report_json(stdout, &analysis, settings->by, settings->why);
 	else
 		print_views(settings, &analysis);
 	analysis_release(&analysis);

@@ -28,6 +28,7 @@ struct run_settings {
 	bool phases;
 	int64_t granularity_ns;
 	bool stacks;
+	bool files;
 	const char *counter;
 	struct role_rules rules;
 };
@@ -50,6 +51,8 @@ static const struct option options[] = {
 	  "time the functions that match PATTERN" },
 	{ "granularity", 0, "MICROSECONDS", option_duration,
 	  FIELD(granularity_ns), "sum shorter phases by name (default 500)" },
+	{ "files", 0, NULL, option_flag, FIELD(files),
+	  "record the files that each process reads and writes" },
 	{ "stacks", 0, NULL, option_flag, FIELD(stacks),
 	  "record the call stack at each spawn" },
 	{ "counter", 0, "NAME", option_text, FIELD(counter),
@@ -79,6 +82,8 @@ static int set_variables(struct environment *environment,
 		set_markers(environment, &settings->markers);
 	if (settings->phases)
 		environment_set(environment, PT_PHASES_VARIABLE, "1");
+	if (settings->files)
+		environment_set(environment, PT_FILES_VARIABLE, "1");
 	if (settings->stacks)
 		environment_set(environment, PT_STACKS_VARIABLE, "1");
 	if (known(settings->granularity_ns)) {

@@ -173,6 +173,12 @@ static void move_items(const struct merge *merge)
 		copy->name = moved_text(merge, copy->name);
 		copy->cause = moved_text(merge, copy->cause);
 	}
+	FOR_EACH (use, &from->file_accesses) {
+		struct file_access *copy =
+			VECTOR_PUSH(&into->file_accesses, *use);
+		copy->process += merge->first_process;
+		copy->path = moved_text(merge, copy->path);
+	}
 	FOR_EACH (sample, &from->samples)
 		VECTOR_PUSH(&into->samples, *sample)->process +=
 			merge->first_process;

@@ -79,6 +79,7 @@ struct process {
 	bool orphan : 1;     /* outlived its parent, or was never waited for */
 	bool rss_is_bound : 1; /* the true peak is at most max_rss_bytes */
 	bool approximate : 1;  /* its start or end is an estimate */
+	bool notes_files : 1;  /* it was traced with --files */
 	bool truncated : 1;    /* the end of argv was not recorded */
 };
 

@@ -81,6 +81,7 @@ void run_free(struct run *run)
 	definitions_release(&run->definitions);
 	VECTOR_RELEASE(&run->gc_pauses);
 	VECTOR_RELEASE(&run->markers);
+	VECTOR_RELEASE(&run->file_accesses);
 	VECTOR_RELEASE(&run->samples);
 	VECTOR_RELEASE(&run->attachments);
 	VECTOR_RELEASE(&run->notes);

@@ -6,6 +6,7 @@
 #include "base/pool.h"
 #include "base/vector.h"
 #include "model/definitions.h"
+#include "model/file_access.h"
 #include "model/hints.h"
 #include "model/includes.h"
 #include "model/machine.h"
@@ -64,6 +65,7 @@ struct run {
 	VECTOR(struct thread) threads;
 	VECTOR(struct phase) phases;
 	VECTOR(struct include) includes;
+	VECTOR(struct file_access) file_accesses;
 	VECTOR(struct target) targets;
 	VECTOR(struct prerequisite) prerequisites;
 	VECTOR(struct job) jobs;

@@ -101,6 +101,7 @@ static void collect_start(struct trace_state *state, struct record_body body)
 	process->pid = (int32_t)start->pid;
 	process->forked = start->flags & PT_FORKED;
 	process->in_place = start->flags & PT_IN_PLACE;
+	process->notes_files = start->flags & PT_NOTES_FILES;
 	process->truncated = start->flags & PT_TRUNCATED;
 	process->opaque = start->opaque_cause;
 	process->opaque_cause = (uint8_t)opaque_cause_of(start->opaque_cause);
@@ -353,6 +354,8 @@ bool collect_record(struct trace_state *state, struct record record)
 	else if (record.kind >= PT_FIRST_PHASE_KIND &&
 	         record.kind <= PT_LAST_PHASE_KIND)
 		VECTOR_PUSH(&state->phase_records, keep(state, record));
+	else if (record.kind == PT_FILES)
+		VECTOR_PUSH(&state->file_records, keep(state, record));
 	else if (is_graph_record(record.kind))
 		VECTOR_PUSH(&state->graph_records, keep(state, record));
 	else

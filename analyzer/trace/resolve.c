@@ -1,5 +1,6 @@
 /* Pass 3: turns the tree of images into a finished run. */
 
+#include "trace/file_records.h"
 #include "trace/graph_records.h"
 #include "trace/large_compiles.h"
 #include "trace/machine.h"
@@ -20,6 +21,7 @@ static void inherit_strings(struct trace_state *state, uint32_t index)
 	                : origin ? origin->host
 	                         : state->run->host;
 	if (process->forked && parent) {
+		process->notes_files = parent->notes_files;
 		process->exe = parent->exe;
 		process->invoked = parent->invoked;
 		process->cwd = parent->cwd;
@@ -138,6 +140,8 @@ static void load_kept_records(struct trace_state *state)
 		                   state->phase_records.count);
 	graph_records_load(state->run, &ids, state->graph_records.items,
 	                   state->graph_records.count);
+	if (state->file_records.count > 0)
+		file_records_load(state, &ids);
 	map_release(&ids.images);
 	map_release(&ids.spawns);
 }
@@ -169,6 +173,8 @@ void resolve_run(struct trace_state *state)
 		describe_unlaunched(state);
 	count_from_start(run);
 	keep_image_ids(state);
-	if (state->phase_records.count + state->graph_records.count > 0)
+	if (state->phase_records.count + state->graph_records.count +
+	            state->file_records.count >
+	    0)
 		load_kept_records(state);
 }

@@ -30,6 +30,7 @@ void state_release(struct trace_state *state)
 	}
 	VECTOR_RELEASE(&state->phase_records);
 	VECTOR_RELEASE(&state->graph_records);
+	VECTOR_RELEASE(&state->file_records);
 	VECTOR_RELEASE(&state->words);
 	buffer_release(&state->last_program.recorded);
 	map_release(&state->images_by_id);

@@ -147,6 +147,7 @@ struct trace_state {
 	VECTOR(struct keyed) superseded; /* images, by their ids */
 	VECTOR(struct raw_record) phase_records;
 	VECTOR(struct raw_record) graph_records;
+	VECTOR(struct raw_record) file_records;
 	VECTOR(const char *) words; /* scratch */
 	struct last_program last_program;
 

@@ -12,6 +12,9 @@
 	X(dominant_unit)                                                       \
 	X(costly_header)                                                       \
 	X(costly_template)                                                     \
+	X(missing_dependency)                                                  \
+	X(needless_wait)                                                       \
+	X(rewritten_file)                                                      \
 	X(probes)                                                              \
 	X(repeated_command)                                                    \
 	X(cache_misses)                                                        \

@@ -1,6 +1,7 @@
 #include "output/export/export.h"
 
 #include "analysis/totals/times.h"
+#include "base/hash.h"
 #include "base/memory.h"
 #include "io/json_writer.h"
 #include "output/export/thread_labels.h"
@@ -81,6 +82,36 @@ static void write_pause(struct json_writer *json, const struct gc_pause *pause)
 	json_end_object(json);
 }
 
+/* Each process, path and access once. */
+static void write_files(struct json_writer *json, const struct export_job *job)
+{
+	struct map listed = { 0 };
+
+	json_begin_array(json, "files");
+	FOR_EACH (use, &job->run->file_accesses) {
+		uint32_t index =
+			(uint32_t)(use - job->run->file_accesses.items);
+		uint64_t key = hash_combine(
+			hash_combine(0,
+		                     (uint64_t)use->process << 1 | use->event),
+			(uintptr_t)use->path);
+
+		if ((use->event != ACCESS_READ && use->event != ACCESS_WRITE) ||
+		    !export_lists(job, process_wall_ns(run_process(
+					       job->run, use->process))) ||
+		    map_get_or_put(&listed, key, index) != index)
+			continue;
+		json_begin_object(json, NULL);
+		json_id(json, "process", use->process);
+		json_string(json, "path", use->path);
+		json_string(json, "access",
+		            use->event == ACCESS_READ ? "read" : "write");
+		json_end_object(json);
+	}
+	json_end_array(json);
+	map_release(&listed);
+}
+
 static void write_json(const struct export_job *job)
 {
 	const struct run *run = job->run;
@@ -109,6 +140,8 @@ static void write_json(const struct export_job *job)
 			            thread_label(&threads, phase->thread));
 	}
 	json_end_array(&json);
+
+	write_files(&json, job);
 
 	json_begin_array(&json, "gc");
 	FOR_EACH (pause, &run->gc_pauses) {

@@ -5,6 +5,7 @@
 #include "io/json_writer.h"
 #include "output/report/code.h"
 #include "output/report/report.h"
+#include "output/report/why.h"
 
 #include <math.h>
 
@@ -226,7 +227,8 @@ static void write_coverage(struct json_writer *json,
 	json_end_array(json);
 }
 
-void report_json(FILE *out, const struct analysis *analysis, const char *by)
+void report_json(FILE *out, const struct analysis *analysis, const char *by,
+                 bool why)
 {
 	struct json_writer json = { .out = out };
 
@@ -242,6 +244,8 @@ void report_json(FILE *out, const struct analysis *analysis, const char *by)
 		write_definitions(&json, analysis, DEFINITION_TEMPLATE);
 	if (text_equal(by, "function"))
 		write_definitions(&json, analysis, DEFINITION_FUNCTION);
+	if (why)
+		write_why(&json, analysis);
 	write_links(&json, analysis);
 	write_phases(&json, analysis->run);
 	write_threads(&json, analysis->run);

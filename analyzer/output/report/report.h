@@ -25,7 +25,8 @@ void report_summary(const struct screen *screen, const struct run *run,
                     size_t runs, const char *path);
 
 /* `by` is the value of --by, or NULL. Some values add a list. */
-void report_json(FILE *out, const struct analysis *analysis, const char *by);
+void report_json(FILE *out, const struct analysis *analysis, const char *by,
+                 bool why);
 
 void report_critical_path(const struct screen *screen,
                           const struct analysis *analysis, size_t top);
