@@ -27,10 +27,12 @@ struct compile_loader {
 
 bool is_bulky_record(unsigned kind)
 {
-	return kind == PT_BUNDLE || kind == PT_INCLUDES;
+	return kind == PT_BUNDLE || kind == PT_INCLUDES ||
+	       kind == PT_ATTACHMENT;
 }
 
-/* The kinds that add nothing to a run but threads, phases and includes. */
+/* The kinds that add nothing to a run but threads, phases, includes and
+ * profiles. */
 static bool is_batched(unsigned kind)
 {
 	return is_bulky_record(kind) || kind == PT_THREAD || kind == PT_PHASE ||
@@ -54,9 +56,15 @@ static void load_batch(struct compile_loader *loader, uint32_t process)
 	phase_records_load(compile, loader->ids, loader->batch.items,
 	                   loader->batch.count);
 	compile->processes = (typeof(compile->processes)){ 0 };
-	phases_demangle(compile);
-	phases_nest(compile);
-	phases_sum_short(compile, loader->kept_share);
+	if (loader->kept_share < 1) {
+		phases_demangle(compile);
+		phases_nest(compile);
+		phases_sum_short(compile, loader->kept_share);
+	}
+	FOR_EACH (attachment, &compile->attachments)
+		VECTOR_PUSH(&loader->run->attachments, *attachment)->data =
+			arena_string(&loader->run->arena, attachment->data,
+		                     attachment->size);
 
 	struct run_part part = run_append(loader->run, compile);
 	run_assign(loader->run, &part, process);
@@ -71,18 +79,18 @@ static void load_compiles(struct compile_loader *loader, size_t count)
 {
 	struct raw_record *records = loader->records;
 	VECTOR(struct keyed) order = { 0 };
-	struct map bundlers = { 0 };
+	struct map compilers = { 0 };
 	size_t loaded = 0;
 
 	for (uint32_t i = 0; i < count; i++) {
 		uint32_t process = process_of(loader->ids, &records[i]);
-		if (records[i].kind == PT_BUNDLE)
-			map_put(&bundlers, process, process);
+		if (is_bulky_record(records[i].kind))
+			map_put(&compilers, process, process);
 	}
 	for (uint32_t i = 0; i < count; i++) {
 		uint32_t process = process_of(loader->ids, &records[i]);
 		if (is_batched(records[i].kind) &&
-		    map_get(&bundlers, process) != NONE)
+		    map_get(&compilers, process) != NONE)
 			VECTOR_PUSH(&order, (struct keyed){ process, i });
 	}
 	sort_by_key(order.items, order.count);
@@ -97,7 +105,7 @@ static void load_compiles(struct compile_loader *loader, size_t count)
 			malloc_trim(0);
 	}
 	VECTOR_RELEASE(&order);
-	map_release(&bundlers);
+	map_release(&compilers);
 }
 
 void large_compiles_load(struct run *run, const struct trace_ids *ids,
@@ -106,13 +114,15 @@ void large_compiles_load(struct run *run, const struct trace_ids *ids,
 	struct compile_loader loader = { .run = run,
 		                         .ids = ids,
 		                         .records = records };
-	double bytes = 0;
+	double bulky = 0, bundled = 0;
 
-	for (size_t i = 0; i < count; i++)
-		bytes += records[i].kind == PT_BUNDLE ? records[i].size : 0;
-	if (bytes <= KEPT_BUNDLE_BYTES)
+	for (size_t i = 0; i < count; i++) {
+		bulky += is_bulky_record(records[i].kind) ? records[i].size : 0;
+		bundled += records[i].kind == PT_BUNDLE ? records[i].size : 0;
+	}
+	if (bulky <= KEPT_BUNDLE_BYTES)
 		return;
-	loader.kept_share = KEPT_BUNDLE_BYTES / bytes;
+	loader.kept_share = KEPT_BUNDLE_BYTES / MAX(bundled, 1);
 	load_compiles(&loader, count);
 	VECTOR_RELEASE(&loader.batch);
 }

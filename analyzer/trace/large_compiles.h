@@ -1,7 +1,7 @@
 #ifndef PT_TRACE_LARGE_COMPILES_H
 #define PT_TRACE_LARGE_COMPILES_H
 
-/* Reads the phases of a very large gcc build without ever holding them all. */
+/* Reads the phases of a very large build without ever holding them all. */
 
 #include "trace/phase_records.h"
 
