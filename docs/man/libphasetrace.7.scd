@@ -40,6 +40,9 @@ If the loader does not find the library, use the full path that
 *PHASETRACE_GRANULARITY*=_MICROSECONDS_
 	Sum shorter phases by name instead of listing them. The default is 500.
 
+*PHASETRACE_FILES*=1
+	Record the files that each process reads and writes.
+
 *PHASETRACE_STACKS*=1
 	Record the call stack at each spawn.
 

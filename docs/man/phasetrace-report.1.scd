@@ -42,6 +42,13 @@ _phasetrace.data_. A trace may still be growing. If it holds several runs,
 *--memory*
 	Show memory over time, and who held it at the peak.
 
+*--why*
+	List the root causes of a rebuild. After a full build, rank the files by what
+	touching them would cost. Needs a trace from *run --files*.
+
+*--chain* _FILE_
+	Show the chain of steps from a cause to the output _FILE_.
+
 *--top* _N_
 	Show the _N_ largest entries of each ranking.
 

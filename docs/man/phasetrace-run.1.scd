@@ -57,6 +57,9 @@ as opaque.
 *--granularity* _MICROSECONDS_
 	Sum shorter phases by name instead of listing them. The default is 500.
 
+*--files*
+	Record the files that each process reads and writes, for *report --why*.
+
 *--stacks*
 	Record the call stack at each spawn.
 

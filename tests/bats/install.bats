@@ -29,7 +29,7 @@ make_only() {
 @test "uninstall removes all that install put under DESTDIR, and no more" {
 	mkdir -p stage/opt/lib && touch stage/opt/lib/libother.so
 	make_only install DESTDIR="$PWD/stage" PREFIX=/opt
-	for file in bin/phasetrace lib/libphasetrace.so include/phasetrace.h \
+	for file in bin/phasetrace lib/libphasetrace.so lib/libphasetrace-files.so include/phasetrace.h \
 		share/bash-completion/completions/phasetrace share/zsh/site-functions/_phasetrace \
 		share/fish/vendor_completions.d/phasetrace.fish; do
 		[[ -s stage/opt/$file ]]

@@ -17,6 +17,10 @@ cases_pass() {
 	cases_pass phasetrace run -q -o ../trace --
 }
 
+@test "every case passes with --files" {
+	cases_pass phasetrace run -q -o ../trace --files --
+}
+
 @test "every case passes under the library alone" {
 	cases_pass env LD_PRELOAD="$LIBRARY" PHASETRACE_OUTPUT=../trace
 }
