@@ -76,7 +76,7 @@ struct file_call {
 /* musl has no names that end in 64: its loader drops the suffix. */
 static any_function *find_real(const char *name)
 {
-	any_function *real = symbol_after_us(name, DEFAULT_VERSION);
+	void *real = symbol_after_us(name, DEFAULT_VERSION);
 	char plain[sizeof *names];
 
 	put_bytes(plain, name, span_until(name, "6"));

@@ -23,10 +23,11 @@ static uint32_t depth_of(const struct step_graph *graph, uint32_t member)
 	return graph->groups.items[launcher_of(graph, member)].depth;
 }
 
-struct wait wait_between(const struct step_graph *graph, uint32_t first,
-                         uint32_t then)
+struct member_wait wait_between(const struct step_graph *graph, uint32_t first,
+                                uint32_t then)
 {
-	struct wait wait = { member_of(graph, first), member_of(graph, then) };
+	struct member_wait wait = { member_of(graph, first),
+		                    member_of(graph, then) };
 
 	while (wait.first != wait.then &&
 	       launcher_of(graph, wait.first) != NONE &&
@@ -41,7 +42,7 @@ struct wait wait_between(const struct step_graph *graph, uint32_t first,
 				: &wait.then;
 		*deeper = graph->groups.items[launcher_of(graph, *deeper)].open;
 	}
-	return (struct wait){ NONE, NONE };
+	return (struct member_wait){ NONE, NONE };
 }
 
 static bool is_within(const struct step_graph *graph, uint32_t id,
@@ -60,7 +61,8 @@ static bool is_within(const struct step_graph *graph, uint32_t id,
 
 /* `test -f`, `chmod` and `ln -s` need a file without reading it. */
 static bool names_output(const struct run *run, const struct step_graph *graph,
-                         const struct observed *observed, struct wait wait)
+                         const struct observed *observed,
+                         struct member_wait wait)
 {
 	struct map outputs = { 0 };
 	bool named = false;
@@ -87,7 +89,7 @@ static bool names_output(const struct run *run, const struct step_graph *graph,
 }
 
 bool wait_is_needless(const struct run *run, const struct step_graph *graph,
-                      const struct observed *observed, struct wait wait)
+                      const struct observed *observed, struct member_wait wait)
 {
 	bool first_writes = false, then_writes = false;
 
@@ -165,9 +167,10 @@ struct step_graph graph_without_waits(const struct step_graph *graph,
 	VECTOR_PUSH(&edges, (struct edge){ group->open, member, REASON_ORDER });
 	FOR_EACH (read, &observed->reads) {
 		uint32_t writer = read_source(observed, read);
-		struct wait wait = writer == NONE ? (struct wait){ NONE, NONE }
-		                                  : wait_between(graph, writer,
-		                                                 read->step);
+		struct member_wait wait =
+			writer == NONE
+				? (struct member_wait){ NONE, NONE }
+				: wait_between(graph, writer, read->step);
 
 		if (wait.then != NONE &&
 		    rank[exit_of(graph, wait.first)] < rank[wait.then])

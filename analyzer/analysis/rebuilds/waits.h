@@ -6,18 +6,18 @@
 #include "analysis/rebuilds/observed.h"
 
 /* Two members of one group. Each is a step, or the NODE_OPEN of a group. */
-struct wait {
+struct member_wait {
 	uint32_t first;
 	uint32_t then;
 };
 
 /* The members of the innermost common group that hold two nodes; or NONEs. */
-struct wait wait_between(const struct step_graph *graph, uint32_t first,
-                         uint32_t then);
+struct member_wait wait_between(const struct step_graph *graph, uint32_t first,
+                                uint32_t then);
 
 /* Whether we saw all that both did, and `then` used nothing of `first`. */
 bool wait_is_needless(const struct run *run, const struct step_graph *graph,
-                      const struct observed *observed, struct wait wait);
+                      const struct observed *observed, struct member_wait wait);
 
 /*
  * A copy of the graph in which `member` waits only for what it may need. Each

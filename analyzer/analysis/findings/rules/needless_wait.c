@@ -51,7 +51,7 @@ static const char *fix_for(struct finder *finder, enum build_language language,
 }
 
 static void price(struct finder *finder, const struct analysis *analysis,
-                  struct wait wait)
+                  struct member_wait wait)
 {
 	struct step_graph fixed = graph_without_waits(
 		&analysis->graph, &analysis->observed, wait.then);
@@ -98,9 +98,9 @@ static void find(struct finder *finder, const struct analysis *analysis)
 		top_push(&longest, MAX_CANDIDATES, steps[i - 1].wall_ns, i);
 	top_sort(&longest);
 	FOR_EACH (step, &longest) {
-		struct wait wait = wait_between(&analysis->graph,
-		                                steps[step->index - 1].node,
-		                                steps[step->index].node);
+		struct member_wait wait = wait_between(
+			&analysis->graph, steps[step->index - 1].node,
+			steps[step->index].node);
 
 		if (wait_is_needless(analysis->run, &analysis->graph,
 		                     &analysis->observed, wait))
