@@ -1,15 +1,19 @@
 /* The thunk that markers/base/machine.h describes, and the saving of vectors. */
 
-#define FRAME_SIZE 96 /* x29, x30, x0 to x8 */
+#define FRAME_SIZE 160 /* x29, x30, x0 to x15, x18 */
 #define SAVED 16
 
-/* Calls come through the PLT, so the standard convention holds. */
+/* With GCC's -fipa-ra a caller relies on any register but x16 and x17. */
 .macro for_each_register pair, single
 	\pair	x0, x1, [x29, #SAVED]
 	\pair	x2, x3, [x29, #SAVED + 16]
 	\pair	x4, x5, [x29, #SAVED + 32]
 	\pair	x6, x7, [x29, #SAVED + 48]
-	\single	x8, [x29, #SAVED + 64]
+	\pair	x8, x9, [x29, #SAVED + 64]
+	\pair	x10, x11, [x29, #SAVED + 80]
+	\pair	x12, x13, [x29, #SAVED + 96]
+	\pair	x14, x15, [x29, #SAVED + 112]
+	\single	x18, [x29, #SAVED + 128]
 .endm
 
 .macro pop_frame
@@ -81,21 +85,37 @@ function hook_thunk
 	br	x16
 end hook_thunk
 
-/* Those that carry arguments and results. Callees keep the rest as they must. */
+	.arch_extension sve
+
+/* The area holds FPSR, and after 16 bytes the vectors and SVE's predicates. */
 .macro move_vectors move
-	\move	q0, q1, [x0]
-	\move	q2, q3, [x0, #32]
-	\move	q4, q5, [x0, #64]
-	\move	q6, q7, [x0, #96]
+	add	x0, x0, #16
+	adrp	x1, has_sve
+	ldrb	w1, [x1, #:lo12:has_sve]
+	cbnz	w1, 1f
+	.irp	n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31
+	\move	q\n, [x0, #16 * \n]
+	.endr
+	ret
+1:	.irp	n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15
+	\move	p\n, [x0, #\n, mul vl]
+	.endr
+	.irp	n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31
+	\move	z\n, [x0, #\n + 2, mul vl]
+	.endr
 	ret
 .endm
 
 function vectors_save
-	move_vectors stp
+	mrs	x1, fpsr
+	str	x1, [x0]
+	move_vectors str
 end vectors_save
 
 function vectors_restore
-	move_vectors ldp
+	ldr	x1, [x0]
+	msr	fpsr, x1
+	move_vectors ldr
 end vectors_restore
 
 	.section .note.GNU-stack, "", %progbits

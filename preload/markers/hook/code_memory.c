@@ -8,8 +8,8 @@
 
 enum {
 	CHUNK_SIZE = 64 << 10,
-	/* Half the range of a rel32, so moved code can still reach its data. */
-	NEAR = 1 << 30,
+	/* Half a jump's range. The other half is for the object's own size. */
+	NEAR = 1 << (JUMP_RANGE_BITS - 1),
 	FINE_STEPS = 64,
 	COARSE_STEP = 16 << 20,
 };

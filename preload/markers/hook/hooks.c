@@ -47,6 +47,7 @@ static void apply_patch(struct site *site, uintptr_t entry, uint8_t *slot,
 	site->original = slot + STUB_SIZE;
 	code_slot_keep(slot);
 	write_jump(entry, patch);
+	__builtin___clear_cache((char *)entry, (char *)entry + JUMP_SIZE);
 }
 
 static const char *patch_entry(struct site *site, const struct symbol *symbol)

@@ -8,7 +8,13 @@
 enum {
 	STUB_SIZE = 32,
 	MAX_TRAMPOLINE_SIZE = 48,
+#ifdef __x86_64__
 	JUMP_SIZE = 5,
+	JUMP_RANGE_BITS = 31,
+#else
+	JUMP_SIZE = 4,
+	JUMP_RANGE_BITS = 27,
+#endif
 };
 
 /* Loads the disassembler now, rather than in the first entry_patch_plan(). */
