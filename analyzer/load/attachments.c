@@ -5,6 +5,7 @@
 #include "import/import.h"
 #include "load/merge_input.h"
 #include "load/source_phases.h"
+#include "load/template_places.h"
 #include "model/nesting.h"
 #include "model/short_phases.h"
 #include "trace/symbols.h"
@@ -112,6 +113,7 @@ void attachments_import(struct run *run, bool totals_suffice)
 		         "Phases are missing: %zu of the %zu profiles that "
 		         "compilers wrote could not be read to the end.",
 		         import.incomplete, run->attachments.count);
+	template_places_apply(run);
 	map_release(&import.has_includes);
 	VECTOR_RELEASE(&run->attachments);
 }

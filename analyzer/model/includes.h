@@ -39,4 +39,11 @@ struct include {
 	bool starts_compile;
 };
 
+/* Where a compile found the definition of a template. Strings are interned. */
+struct template_place {
+	const char *name;
+	const char *place; /* FILE:LINE */
+	uint32_t process;
+};
+
 #endif

@@ -84,6 +84,7 @@ void run_free(struct run *run)
 	VECTOR_RELEASE(&run->file_accesses);
 	VECTOR_RELEASE(&run->samples);
 	VECTOR_RELEASE(&run->attachments);
+	VECTOR_RELEASE(&run->template_places);
 	VECTOR_RELEASE(&run->notes);
 	arena_release(&run->arena);
 	pool_release(&run->strings);

@@ -75,6 +75,7 @@ struct run {
 	VECTOR(struct marker) markers;
 	VECTOR(struct memory_sample) samples; /* in order of time */
 	VECTOR(struct attachment) attachments;
+	VECTOR(struct template_place) template_places; /* of the attachments */
 	VECTOR(const char *) notes; /* warnings about missing data */
 };
 

@@ -1,4 +1,4 @@
-/* Reads the record of a compile's #includes. Paths stay as it wrote them. */
+/* Reads a compile's #includes and templates. Paths stay as it wrote them. */
 
 #include "trace/phase_reader.h"
 
@@ -27,7 +27,6 @@ static bool take_number(struct include_reader *reader, uint32_t *number)
 
 static const char *take_new_path(struct include_reader *reader)
 {
-	struct run *run = reader->run;
 	uint32_t shared;
 
 	if (!take_number(reader, &shared) || shared > reader->spelled.size)
@@ -40,11 +39,8 @@ static const char *take_new_path(struct include_reader *reader)
 	buffer_add(&reader->spelled, reader->rest.data, length);
 	reader->rest.data += length + 1;
 	reader->rest.size -= length + 1;
-
-	const char *path =
-		pool_intern(&run->strings, buffer_text(&reader->spelled));
-	VECTOR_PUSH(&reader->paths, path);
-	return path;
+	return pool_intern(&reader->run->strings,
+	                   buffer_text(&reader->spelled));
 }
 
 static const char *take_path(struct include_reader *reader)
@@ -53,7 +49,9 @@ static const char *take_path(struct include_reader *reader)
 
 	if (!take_number(reader, &number) || number > reader->paths.count)
 		return NULL;
-	return number ? reader->paths.items[number - 1] : take_new_path(reader);
+	if (number)
+		return reader->paths.items[number - 1];
+	return *VECTOR_PUSH(&reader->paths, take_new_path(reader));
 }
 
 static bool take_include(struct include_reader *reader)
@@ -101,4 +99,16 @@ void handle_includes(struct phase_reader *phases, struct record_cursor *cursor)
 	buffer_release(&reader.spelled);
 	VECTOR_RELEASE(&reader.paths);
 	VECTOR_RELEASE(&reader.includers);
+}
+
+void handle_templates(struct phase_reader *phases, struct record_cursor *cursor)
+{
+	struct run *run = phases->run;
+	struct include_reader reader = { .run = run, .rest = cursor->rest };
+	struct template_place found = { .process = cursor->process };
+
+	while ((found.place = take_new_path(&reader)) &&
+	       (found.name = take_name(&run->strings, &reader.rest)))
+		VECTOR_PUSH(&run->template_places, found);
+	buffer_release(&reader.spelled);
 }

@@ -72,7 +72,7 @@ record_handler handle_thread, handle_phase, handle_phase_sum, handle_gc_pause;
 void finish_phases(struct phase_reader *reader);
 
 /* includes.c */
-record_handler handle_includes;
+record_handler handle_includes, handle_templates;
 
 /* markers.c */
 record_handler handle_marker, handle_marker_calls;

@@ -85,6 +85,7 @@ static const struct {
 	[PT_REMARK] = { sizeof(struct pt_remark), handle_remark },
 	[PT_COUNTER] = { sizeof(struct pt_counter_span), handle_counter },
 	[PT_INCLUDES] = { sizeof(struct pt_includes), handle_includes },
+	[PT_TEMPLATES] = { sizeof(struct pt_templates), handle_templates },
 };
 
 static void read_record(const struct raw_record *record, void *context)

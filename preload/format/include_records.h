@@ -1,13 +1,15 @@
 #ifndef PT_FORMAT_INCLUDE_RECORDS_H
 #define PT_FORMAT_INCLUDE_RECORDS_H
 
-/* The headers of a C or C++ compile: docs/internals/trace-format.md. */
+/* Headers and templates of a C or C++ compile: docs/internals/trace-format.md.
+ */
 
 #include "format/record.h"
 #include "format/varint.h"
 
 enum {
 	PT_INCLUDES = 41,
+	PT_TEMPLATES = 43,
 	PT_MAX_INCLUDES = 250 * 1000,
 };
 
@@ -21,6 +23,14 @@ enum {
  *   bytes it shares with the last new path, and the rest as a string.
  */
 struct PT_PACKED pt_includes {
+	struct pt_stamp stamp;
+};
+
+/*
+ * Then, for each template: a varint for the bytes that its FILE:LINE shares
+ * with the one before, the rest of that as a string, and its name as a string.
+ */
+struct PT_PACKED pt_templates {
 	struct pt_stamp stamp;
 };
 

@@ -133,6 +133,14 @@ cc1plus_without() {
 	diff <(grep nest names | tr -cd '<' | wc -c) <(grep nest names | tr -cd '>' | wc -c)
 }
 
+@test "clang's templates have their definitions" {
+	need clang++
+	GRANULARITY=0 unchanged 0 clang++ -g -c names.cc
+	phasetrace report --json --by template | holds '.templates |
+		map({ (.name): (.defined_at // "" | sub(".*/"; "")) }) | add |
+		.["shapes::box"] == "names.cc:4" and .["shapes::box::put"] == "names.cc:7"'
+}
+
 @test "errors in deep instantiations are unchanged" {
 	need g++ clang++
 	for compiler in g++ clang++; do

@@ -1,6 +1,6 @@
 /* clang: LLVM's time profiler, as -ftime-trace would have it. */
 
-#include "markers/presets/clang_headers.h"
+#include "markers/presets/clang_source.h"
 #include "markers/presets/llvm_profile.h"
 #include "markers/presets/preset.h"
 
@@ -13,14 +13,16 @@ static const char *clang_object(void)
 static void compile_entered(struct call *call)
 {
 	call->scratch = llvm_profile_start("ExecuteCompiler");
-	if (call->scratch)
-		clang_headers_start(clang_object());
+	if (call->scratch && clang_headers_start(clang_object()))
+		clang_templates_start(clang_object());
 }
 
 static void compile_left(struct call *call)
 {
-	if (call->scratch)
+	if (call->scratch) {
 		clang_headers_finish();
+		clang_templates_finish();
+	}
 	llvm_profile_leave(call);
 }
 

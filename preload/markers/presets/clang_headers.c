@@ -1,4 +1,4 @@
-#include "markers/presets/clang_headers.h"
+#include "markers/presets/clang_source.h"
 
 #include "markers/base/host.h"
 #include "markers/base/output.h"
@@ -41,6 +41,18 @@ static struct {
 
 static struct table nodes; /* by FileID */
 static unsigned open_files, open_instantiations;
+
+bool clang_sources_are_known(void)
+{
+	return sources && !problem;
+}
+
+struct source_line clang_source_line(uint32_t location)
+{
+	struct presumed_location place = locate(sources, location, true);
+
+	return (struct source_line){ place.file, place.line };
+}
 
 /* With modules, clang runs more compilers inside this one. */
 static void file_created(struct call *call)
@@ -183,26 +195,29 @@ static const struct hook hooks[] = {
 	  .entry_only = true },
 };
 
-void clang_headers_start(const char *object)
+static const char *install(const char *object)
 {
-	/* Only a process's first compile is recorded. */
-	if (locate || problem)
-		return;
 	/* The search for a header would then also look up module maps. */
 	if (arguments_match(host->argv, "-fmodules") ||
-	    arguments_match(host->argv, "-f*module-map*")) {
-		problem = USES_MODULES;
-		is_compiling = true;
-		return;
-	}
+	    arguments_match(host->argv, "-f*module-map*"))
+		return USES_MODULES;
 	locate = symbol_find(object, "_ZNK5clang13SourceManager14getPresumed"
 	                             "LocENS_14SourceLocationEb");
 	if (!locate ||
 	    __builtin_popcountll(hooks_try(object, hooks, COUNT_OF(hooks))) !=
-	            COUNT_OF(hooks) - 1) {
-		problem = UNKNOWN_VERSION;
-		is_compiling = true;
-	}
+	            COUNT_OF(hooks) - 1)
+		return UNKNOWN_VERSION;
+	return NULL;
+}
+
+/* Only a process's first compile is recorded. */
+bool clang_headers_start(const char *object)
+{
+	if (is_finished)
+		return false;
+	problem = install(object);
+	is_compiling = problem != NULL;
+	return !problem;
 }
 
 /* With -E, the headers are read but not compiled. */

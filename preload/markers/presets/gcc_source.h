@@ -7,16 +7,9 @@
  * templates, which could change the output.
  */
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "markers/presets/preset.h"
 
 /* gcc_locations.c. A location is GCC's location_t. */
-
-struct source_line {
-	const char *file; /* or NULL */
-	unsigned line;
-};
 
 /* Call this first. Returns false if the other functions cannot be used. */
 bool gcc_locations_start(void);

@@ -18,6 +18,11 @@ struct preset {
 	void (*finish)(void);
 };
 
+struct source_line {
+	const char *file; /* or NULL */
+	unsigned line;
+};
+
 /* The usual reason to skip a program. */
 #define UNKNOWN_VERSION "this version or build of it is not known"
 
