@@ -35,8 +35,14 @@ static int64_t simulated_saving(const struct analysis *analysis,
 }
 
 static const char *fix_for(struct finder *finder, enum build_language language,
-                           const char *first, const char *then)
+                           bool compiles, const char *first, const char *then)
 {
+	if (language == LANGUAGE_CMAKE && compiles)
+		return SENTENCE(finder,
+		                "A compile waits for all that its target "
+		                "generates or depends on: move the sources "
+		                "that need %s to a target of their own.",
+		                first);
 	if (language == LANGUAGE_CMAKE)
 		return SENTENCE(finder,
 		                "A command waits for all that its target links "
@@ -79,8 +85,10 @@ static void price(struct finder *finder, const struct analysis *analysis,
 				? "only a build with more jobs or cores gains"
 				: SENTENCE(finder, "this build about %s",
 		                           human_time(saving_ns).text));
-		finding.fix = fix_for(finder, language_of(analysis, wait.then),
-		                      first, finding.subject);
+		finding.fix =
+			fix_for(finder, language_of(analysis, wait.then),
+		                analysis->observed.steps[wait.then].compiles,
+		                first, finding.subject);
 		add_finding(finder, finding);
 	}
 	critical_path_release(&path);
