@@ -80,6 +80,12 @@ struct analysis analyze(const struct run *run, size_t runs,
 	return analysis;
 }
 
+void analysis_add_directories(struct analysis *analysis)
+{
+	analysis->directories = directories_of(analysis->run, &analysis->graph,
+	                                       &analysis->path);
+}
+
 void analysis_name_steps(struct analysis *analysis)
 {
 	const struct step_graph *graph = &analysis->graph;
@@ -114,6 +120,7 @@ void analysis_release(struct analysis *analysis)
 	critical_path_release(&analysis->path);
 	observed_release(&analysis->observed);
 	rebuilds_release(&analysis->rebuilds);
+	directories_release(&analysis->directories);
 	findings_release(&analysis->findings);
 	free(analysis->step_names);
 	pool_release(&analysis->strings);

@@ -9,7 +9,7 @@
 #include "analysis/caveats.h"
 #include "analysis/code/code.h"
 #include "analysis/findings/findings.h"
-#include "analysis/graph/critical_path.h"
+#include "analysis/graph/directories.h"
 #include "analysis/rebuilds/rebuilds.h"
 #include "analysis/totals/delays.h"
 #include "analysis/totals/failures.h"
@@ -53,6 +53,9 @@ struct analysis {
 	struct rebuilds rebuilds;
 	struct findings findings;
 
+	/* Filled only by analysis_add_directories(). */
+	struct directories directories;
+
 	/* Filled only by analysis_name_steps(). By node; NULL if not a step. */
 	const char **step_names;
 
@@ -71,6 +74,9 @@ struct analysis analyze_totals(const struct run *run, size_t runs);
 
 /* Adds the headers, templates and functions to analyze_totals(). */
 void analysis_add_code(struct analysis *analysis);
+
+/* Adds the totals by directory to analyze(). */
+void analysis_add_directories(struct analysis *analysis);
 
 /* Names every step. analyze() names only those on the critical path. */
 void analysis_name_steps(struct analysis *analysis);

@@ -29,7 +29,7 @@ struct report_settings {
 static const struct option options[] = {
 	{ "json", 0, NULL, option_flag, offsetof(struct report_settings, json),
 	  "print everything as one JSON object" },
-	{ "by", 0, "role|tool|unit|phase|thread|header|template|function",
+	{ "by", 0, "role|tool|unit|dir|phase|thread|header|template|function",
 	  option_text, offsetof(struct report_settings, by),
 	  "print a table of totals" },
 	{ "all-headers", 0, NULL, option_flag,
@@ -82,6 +82,8 @@ static void print_grouped(const struct screen *screen,
 		print_by_definition(screen, analysis, DEFINITION_TEMPLATE, top);
 	else if (text_equal(by, "function"))
 		print_by_definition(screen, analysis, DEFINITION_FUNCTION, top);
+	else if (text_equal(by, "dir"))
+		report_directories(screen, analysis, top);
 	else if (text_equal(by, "phase"))
 		print_by_phase(screen, analysis->run, top);
 	else if (text_equal(by, "thread"))
@@ -131,8 +133,9 @@ static struct analysis analyze_for(const struct report_settings *settings,
                                    const struct run *run, size_t runs)
 {
 	if ((settings->by || settings->tree || settings->passes) &&
-	    !settings->json && !settings->critical_path && !settings->memory &&
-	    !settings->why && !settings->chain) {
+	    !settings->json && !text_equal(settings->by, "dir") &&
+	    !settings->critical_path && !settings->memory && !settings->why &&
+	    !settings->chain) {
 		struct analysis totals = analyze_totals(run, runs);
 
 		if (is_about_code(settings->by))
@@ -159,6 +162,8 @@ static int run_report(void *data, struct operands files, struct error *err)
 		return -1;
 
 	struct analysis analysis = analyze_for(settings, run, runs);
+	if (text_equal(settings->by, "dir"))
+		analysis_add_directories(&analysis);
 	if (settings->json)
 		report_json(stdout, &analysis, settings->by, settings->why);
 	else

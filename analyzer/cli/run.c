@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "cli/options.h"
+#include "cli/record_tree.h"
 #include "cli/run_summary.h"
 #include "launch/counter.h"
 
@@ -161,6 +162,7 @@ static int launch(struct launcher *launcher,
 		.warmups = settings->warmup,
 		.runs = settings->repeat,
 		.announce = shows_progress ? run_announce : NULL,
+		.after_run = record_build_tree,
 	};
 	const char *output = text_equal(settings->output, "-")
 	                             ? "/dev/stdout"

@@ -184,7 +184,8 @@ write_header_build() {
 	phasetrace simulate --json -j1 | holds '.assumptions | all(test("metadata") | not)'
 
 	rm -r target
-	phasetrace simulate --json -j1 | holds '.assumptions | any(test("metadata"))'
+	phasetrace simulate --json -j1 | holds '.assumptions | all(test("metadata") | not)'
+	report_holds .critical_path_exact
 }
 
 @test "the peak has the right size, time and holders, sampled or estimated" {

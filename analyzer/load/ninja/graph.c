@@ -14,7 +14,7 @@ enum {
 };
 
 /* The files of one manifest. Several ninjas may have used them in turn. */
-struct ninja_build {
+struct ninja_tree {
 	struct tree_reader *tree;
 	const char *dir;
 	int64_t changed_ns; /* the latest date among the manifest's files */
@@ -28,7 +28,7 @@ struct ninja_build {
 /* Copies the part of the manifest that one ninja needed into the run. */
 struct graph_copy {
 	struct run *run;
-	struct ninja_build *build;
+	struct ninja_tree *build;
 	uint32_t tool;
 	struct map targets;     /* by node */
 	VECTOR(uint32_t) nodes; /* the reverse, from the first new target on */
@@ -54,14 +54,14 @@ static const char *manifest_name(const struct process *ninja)
 static bool read_manifest_file(void *context, const char *path,
                                struct buffer *content)
 {
-	struct ninja_build *build = context;
+	struct ninja_tree *build = context;
 	struct tree_file file = tree_find(build->tree, build->dir, path);
 
 	build->changed_ns = MAX(build->changed_ns, file.modified_ns);
 	return tree_read(build->tree, file, content);
 }
 
-static struct tree_file find_log(const struct ninja_build *build,
+static struct tree_file find_log(const struct ninja_tree *build,
                                  const char *name)
 {
 	struct buffer path = { 0 };
@@ -100,13 +100,13 @@ static bool *mark_preparations(const struct ninja_manifest *manifest,
 }
 
 /* `ninja` is the last to use the files. Logs from a later build are no use. */
-static struct ninja_build *open_build(struct tree_reader *tree, const char *dir,
-                                      const struct process *ninja)
+static struct ninja_tree *open_build(struct tree_reader *tree, const char *dir,
+                                     const struct process *ninja)
 {
-	struct ninja_build *build = ALLOCATE(struct ninja_build, 1);
+	struct ninja_tree *build = ALLOCATE(struct ninja_tree, 1);
 	struct buffer log = { 0 }, deps = { 0 };
 
-	*build = (struct ninja_build){ tree, dir, .changed_ns = UNKNOWN };
+	*build = (struct ninja_tree){ tree, dir, .changed_ns = UNKNOWN };
 	build->usable =
 		ninja_manifest_read(&build->manifest, manifest_name(ninja),
 	                            read_manifest_file, build);
@@ -126,7 +126,7 @@ static struct ninja_build *open_build(struct tree_reader *tree, const char *dir,
 	return build;
 }
 
-static void close_build(struct ninja_build *build)
+static void close_build(struct ninja_tree *build)
 {
 	ninja_manifest_release(&build->manifest);
 	ninja_history_release(&build->history);
@@ -173,7 +173,7 @@ static void add_discovered(struct graph_copy *copy, const char *path)
 static void add_discovered_inputs(struct graph_copy *copy,
                                   const struct ninja_edge *edge)
 {
-	struct ninja_build *build = copy->build;
+	struct ninja_tree *build = copy->build;
 	const struct ninja_file *logged =
 		edge->logs_deps ? ninja_deps_find(&build->deps,
 	                                          build->manifest.nodes
@@ -203,7 +203,7 @@ static void add_discovered_inputs(struct graph_copy *copy,
 
 static void add_prerequisites(struct graph_copy *copy, uint32_t node)
 {
-	struct ninja_build *build = copy->build;
+	struct ninja_tree *build = copy->build;
 	uint32_t index = build->manifest.nodes.items[node].edge;
 
 	if (index == NONE)
@@ -225,7 +225,7 @@ static void add_prerequisites(struct graph_copy *copy, uint32_t node)
 static void describe_file(const struct graph_copy *copy, uint32_t node,
                           struct target *target)
 {
-	const struct ninja_build *build = copy->build;
+	const struct ninja_tree *build = copy->build;
 	uint32_t edge = build->manifest.nodes.items[node].edge;
 
 	target->phony = edge != NONE && build->manifest.edges.items[edge].phony;
@@ -245,7 +245,7 @@ static void describe_file(const struct graph_copy *copy, uint32_t node,
 
 static void add_job(struct graph_copy *copy, struct ninja_child child)
 {
-	const struct ninja_build *build = copy->build;
+	const struct ninja_tree *build = copy->build;
 	const struct ninja_edge *edge =
 		&build->manifest.edges.items[child.edge];
 	bool pooled = edge->pool != NONE;
@@ -268,7 +268,7 @@ static void add_job(struct graph_copy *copy, struct ninja_child child)
 		    });
 }
 
-static void copy_graph(struct run *run, struct ninja_build *build,
+static void copy_graph(struct run *run, struct ninja_tree *build,
                        const struct process *ninja)
 {
 	struct graph_copy copy = { run, build, .tool = process_id(run, ninja) };
@@ -319,7 +319,7 @@ static const char *build_dir_of(const struct run *run,
 
 void add_ninja_graphs(struct run *run, struct tree_reader *tree)
 {
-	VECTOR(struct ninja_build *) builds = { 0 };
+	VECTOR(struct ninja_tree *) builds = { 0 };
 	struct map build_index = { 0 };
 
 	for (size_t id = run->processes.count; id-- > 0;) {
@@ -333,10 +333,10 @@ void add_ninja_graphs(struct run *run, struct tree_reader *tree)
 			&build_index,
 			hash_string((uintptr_t)dir, manifest_name(ninja)),
 			fresh);
-		if (index == fresh)
+		if (index >= builds.count)
 			VECTOR_PUSH(&builds, open_build(tree, dir, ninja));
 
-		struct ninja_build *build = builds.items[index];
+		struct ninja_tree *build = builds.items[index];
 		if (build->usable &&
 		    !dated_after(tree, build->changed_ns, ninja->end_ns))
 			copy_graph(run, build, ninja);

@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "io/json_writer.h"
+#include "output/export/json_steps.h"
 #include "output/export/thread_labels.h"
 
 static void write_process(struct json_writer *json, const struct run *run,
@@ -150,6 +151,7 @@ static void write_json(const struct export_job *job)
 	}
 	json_end_array(&json);
 
+	write_json_steps(&json, job);
 	json_end_object(&json);
 	free(parents);
 	times_release(&times);
@@ -157,7 +159,8 @@ static void write_json(const struct export_job *job)
 }
 
 const struct export_format export_json = {
-	.summary = "processes, phases and GC pauses",
+	.summary = "processes, steps, phases and GC pauses",
 	.extensions = { ".json" },
 	.write = write_json,
+	.needs_analysis = true,
 };

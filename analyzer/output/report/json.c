@@ -155,14 +155,36 @@ static void write_machine(struct json_writer *json,
 	json_end_object(json);
 }
 
-static void write_path(struct json_writer *json,
-                       const struct critical_path *path)
+static void write_directories(struct json_writer *json,
+                              const struct directories *directories)
 {
+	json_begin_array(json, "dirs");
+	FOR_EACH (row, &directories->list) {
+		json_begin_object(json, NULL);
+		json_string(json, "dir", row->path);
+		json_integer(json, "steps", row->steps);
+		json_integer(json, "wall_ns", row->wall_ns);
+		json_integer(json, "cpu_ns", row->cpu_ns);
+		json_integer(json, "critical_ns", row->critical_ns);
+		json_end_object(json);
+	}
+	json_end_array(json);
+}
+
+static void write_path(struct json_writer *json,
+                       const struct analysis *analysis)
+{
+	json_boolean(json, "critical_path_exact",
+	             graph_is_exact(&analysis->graph));
 	json_begin_array(json, "critical_path");
-	FOR_EACH (step, &path->steps) {
+	FOR_EACH (step, &analysis->path.steps) {
 		json_begin_object(json, NULL);
 		json_id(json, "process", step->process);
 		json_string(json, "unit", step->unit);
+		json_string(json, "target",
+		            node_target_name(
+				    analysis->run,
+				    &analysis->graph.nodes.items[step->node]));
 		json_integer(json, "wall_ns", step->wall_ns);
 		json_end_object(json);
 	}
@@ -238,6 +260,8 @@ void report_json(FILE *out, const struct analysis *analysis, const char *by,
 	write_totals(&json, analysis, BY_TOOL, "tools", "tool");
 	if (text_equal(by, "unit"))
 		write_totals(&json, analysis, BY_UNIT, "units", "unit");
+	if (text_equal(by, "dir"))
+		write_directories(&json, &analysis->directories);
 	if (text_equal(by, "header"))
 		write_headers(&json, analysis);
 	if (text_equal(by, "template"))
@@ -252,7 +276,7 @@ void report_json(FILE *out, const struct analysis *analysis, const char *by,
 	write_markers(&json, analysis->run);
 	write_memory(&json, analysis->run, &analysis->memory);
 	write_machine(&json, analysis);
-	write_path(&json, &analysis->path);
+	write_path(&json, analysis);
 	write_failures(&json, analysis);
 	write_findings(&json, &analysis->findings);
 	write_coverage(&json, analysis);

@@ -28,6 +28,9 @@ void report_summary(const struct screen *screen, const struct run *run,
 void report_json(FILE *out, const struct analysis *analysis, const char *by,
                  bool why);
 
+void report_directories(const struct screen *screen,
+                        const struct analysis *analysis, size_t top);
+
 void report_critical_path(const struct screen *screen,
                           const struct analysis *analysis, size_t top);
 void report_memory(const struct screen *screen, const struct analysis *analysis,
