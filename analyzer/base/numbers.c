@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <time.h>
 
 PRINTF_LIKE(1) static struct formatted formatted(const char *format, ...)
 {
@@ -154,6 +155,17 @@ struct formatted human_ending(int exit_code, int signal)
 	if (exit_code >= 0)
 		return formatted("exit %d", exit_code);
 	return (struct formatted){ "" };
+}
+
+struct formatted iso_date(int64_t unix_ns)
+{
+	struct formatted date = { "" };
+	time_t seconds = (time_t)(unix_ns / SECOND);
+	struct tm parts;
+
+	if (known(unix_ns) && gmtime_r(&seconds, &parts))
+		strftime(date.text, sizeof date.text, "%FT%TZ", &parts);
+	return date;
 }
 
 void add_counted(struct buffer *text, int64_t count, const char *noun,

@@ -28,6 +28,9 @@ struct formatted human_rss(int64_t bytes, bool is_bound);
 /* "exit 1", "killed by SIGKILL", or "" if neither is known. */
 struct formatted human_ending(int exit_code, int signal);
 
+/* "2025-03-09T14:05:00Z", in UTC. */
+struct formatted iso_date(int64_t unix_ns);
+
 /* "1 link", "1,200 links". `plural` is the suffix: "s" or "es". */
 void add_counted(struct buffer *text, int64_t count, const char *noun,
                  const char *plural);

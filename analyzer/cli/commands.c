@@ -7,6 +7,8 @@
 	X(report) \
 	X(aggregate) \
 	X(diff) \
+	X(compare) \
+	X(relink) \
 	X(simulate) \
 	X(export) \
 	X(markers) \

@@ -83,6 +83,33 @@ static void announce(const struct series_plan *plan, int64_t done,
 	});
 }
 
+int series_step(struct series *series, struct launcher *launcher,
+                const struct series_plan *plan, struct destination *destination,
+                struct error *err)
+{
+	bool ready = get_ready(series, launcher, plan->prepare);
+
+	/* Cleaning up before a build may well delete the trace. */
+	if (series->recorded)
+		recording_restore(&series->recording);
+	if (!ready)
+		return 0;
+
+	if (!destination)
+		run_untraced(series, launcher, STAGE_WARMUP, plan->argv);
+	else if (series->recorded ||
+	         recording_open(&series->recording, destination, err) == 0)
+		run_traced(series, launcher, plan);
+	else
+		return -1;
+	return 0;
+}
+
+bool series_is_sound(const struct series *series)
+{
+	return succeeded(series->last);
+}
+
 static int follow_plan(struct series *series, struct launcher *launcher,
                        const struct series_plan *plan,
                        struct destination *destination, struct error *err)
@@ -90,24 +117,12 @@ static int follow_plan(struct series *series, struct launcher *launcher,
 	int64_t start_ns = clock_now();
 
 	for (int64_t done = 0;
-	     done < plan->warmups + plan->runs && succeeded(series->last);
+	     done < plan->warmups + plan->runs && series_is_sound(series);
 	     done++) {
 		announce(plan, done, clock_now() - start_ns);
-		bool ready = get_ready(series, launcher, plan->prepare);
-		/* Cleaning up before a build may well delete the trace. */
-		if (series->recorded)
-			recording_restore(&series->recording);
-		if (!ready)
-			break;
-
-		if (done < plan->warmups)
-			run_untraced(series, launcher, STAGE_WARMUP,
-			             plan->argv);
-		else if (series->recorded ||
-		         recording_open(&series->recording, destination, err) ==
-		                 0)
-			run_traced(series, launcher, plan);
-		else
+		if (series_step(series, launcher, plan,
+		                done < plan->warmups ? NULL : destination,
+		                err) < 0)
 			return -1;
 	}
 	return 0;

@@ -47,6 +47,18 @@ int series_run(struct series *series, struct launcher *launcher,
                const struct series_plan *plan, struct destination *destination,
                struct error *err);
 
+/*
+ * One round of series_run(), for a caller that has taken over the signals and
+ * zeroed the series: the preparation, then a run. A NULL `destination` makes
+ * the run a warm-up.
+ */
+int series_step(struct series *series, struct launcher *launcher,
+                const struct series_plan *plan, struct destination *destination,
+                struct error *err);
+
+/* False once a command has failed, or we were asked to end. */
+bool series_is_sound(const struct series *series);
+
 void series_release(struct series *series);
 
 #endif

@@ -5,8 +5,8 @@
  * Reads the files that a user names, recognising each by its content. In the
  * runs that result, processes are classified, attachments imported and phases
  * nested. load_merged() also resolves the paths of includes. Warnings and
- * progress go to stderr. A traced run that is given twice counts once, and so
- * does any file that is merged twice.
+ * progress go to stderr. A run or a profile that is given twice, or as a copy,
+ * counts once.
  */
 
 #include "base/error.h"

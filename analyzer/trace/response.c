@@ -28,8 +28,7 @@ static const char *read_line(const char *text, struct buffer *word)
 	return text + length + (text[length] == '\n');
 }
 
-/* gcc, clang and the linkers split at white space, with quotes and escapes. */
-static const char *read_word(const char *text, struct buffer *word)
+const char *response_read_word(const char *text, struct buffer *word)
 {
 	char quote = '\0';
 
@@ -56,8 +55,8 @@ static const char *take_argument(struct response_reader *reader,
                                  const char **text)
 {
 	buffer_truncate(&reader->word, 0);
-	*text = (reader->by_lines ? read_line : read_word)(*text,
-	                                                   &reader->word);
+	*text = (reader->by_lines ? read_line
+	                          : response_read_word)(*text, &reader->word);
 	return *text ? pool_intern(&reader->state->run->strings,
 	                           buffer_text(&reader->word))
 	             : NULL;

@@ -1,6 +1,6 @@
 #include "unit/unit.h"
 
-#include "analysis/diff/comparison.h"
+#include "analysis/diff/gate.h"
 #include "base/text.h"
 #include "unit/made_up_phases.h"
 
@@ -107,6 +107,8 @@ static void record(struct metrics_table *metrics, struct build build,
 	}
 }
 
+static const struct gate gate = { .limit = 5 };
+
 struct outcome {
 	enum diff_verdict verdict;
 	bool regression; /* by 5% */
@@ -122,10 +124,11 @@ static struct outcome compare(struct build first, struct build second,
 	record(&before, first, &seed);
 	record(&after, second, &seed);
 
-	struct comparison comparison = compare_metrics(&before, &after, false);
+	struct comparison comparison =
+		compare_metrics(&before, &after, false, SIGNIFICANCE_LEVEL);
 	struct outcome outcome = { .verdict = comparison.verdict,
-		                   .regression = judge_gate(&comparison, 5) ==
-		                                 GATE_REGRESSION };
+		                   .regression =
+		                           is_regression(&comparison, &gate) };
 	FOR_EACH (row, &comparison.rows) {
 		if (row->kind != ROW_UNIT)
 			continue;
@@ -206,9 +209,9 @@ static bool gate_closes_on(const int64_t *first, const int64_t *second,
 		run_free(run);
 	}
 
-	struct comparison comparison =
-		compare_metrics(&sides[0], &sides[1], false);
-	bool closes = judge_gate(&comparison, 5) == GATE_REGRESSION;
+	struct comparison comparison = compare_metrics(
+		&sides[0], &sides[1], false, SIGNIFICANCE_LEVEL);
+	bool closes = is_regression(&comparison, &gate);
 	VECTOR_RELEASE(&comparison.rows);
 	metrics_release(&sides[0]);
 	metrics_release(&sides[1]);

@@ -6,11 +6,7 @@
 #include "base/sort.h"
 #include "base/text.h"
 
-/*
- * A machine's speed drifts over time, which looks like a change if one side ran
- * after the other. The gate allows for a drift of this many percent.
- */
-#define DRIFT_PERCENT 5.0
+#define CULPRIT_SHARE 0.6
 
 struct comparer {
 	struct comparison *comparison;
@@ -112,18 +108,17 @@ int64_t change_amount(const struct change *change)
 	                        known_or(change->before.median, 0));
 }
 
-/* The paired test's least p is too large for many rows: use it on the total. */
-static struct rank_result test_values(const struct comparer *comparer,
-                                      enum row_kind kind)
+static struct rank_result test_values(const struct comparison *comparison,
+                                      const int64_t *before,
+                                      const int64_t *after, bool alone)
 {
-	const struct comparison *comparison = comparer->comparison;
 	size_t runs = comparison->before.runs;
 
-	if (kind == ROW_TOTAL && comparison->interleaved && runs >= MIN_PAIRS &&
-	    runs <= MAX_PAIRS)
-		return paired_test(comparer->before, comparer->after, runs);
-	return rank_test(comparer->before, runs, comparer->after,
-	                 comparison->after.runs);
+	/* The paired test's least p is too large for one row among many. */
+	if (alone && comparison->interleaved &&
+	    least_paired_p(runs) <= comparison->level)
+		return paired_test(before, after, runs);
+	return rank_test(before, runs, after, comparison->after.runs);
 }
 
 /* Compares the values that gather() left in the comparer. */
@@ -144,7 +139,9 @@ static void compare_metric(struct comparer *comparer, struct compared_row *row,
 	if (!change->measured || !comparison->judged)
 		return;
 
-	struct rank_result result = test_values(comparer, row->kind);
+	struct rank_result result =
+		test_values(comparison, comparer->before, comparer->after,
+	                    row->kind <= ROW_OVERALL);
 	/* If ranks and medians disagree on the direction, report no change. */
 	if (result.direction == COMPARE(change_amount(change), 0))
 		change->p = result.p;
@@ -165,6 +162,8 @@ static void compare_row(struct comparer *comparer,
 	                    (struct compared_row){
 				    .kind = named->kind,
 				    .name = named->name,
+				    .before = before,
+				    .after = after,
 				    .presence = !before  ? PRESENT_AFTER
 	                                        : !after ? PRESENT_BEFORE
 	                                                 : PRESENT_IN_BOTH });
@@ -217,10 +216,20 @@ static void correct_families(struct comparer *comparer)
 			typeof(comparer->families[0][0]) *family =
 				&comparer->families[kind][metric];
 
-			holm_correct(family->items, family->count);
+			holm_correct(family->items, family->count,
+			             comparer->comparison->level);
 			VECTOR_RELEASE(family);
 		}
 	}
+}
+
+enum metric lead_metric(const struct comparison *comparison, enum row_kind kind)
+{
+	bool nests = kind == ROW_ROLE || kind == ROW_TOOL || kind == ROW_PHASE;
+
+	return nests && comparison->headline == METRIC_WALL
+	               ? METRIC_SELF
+	               : comparison->headline;
 }
 
 static int64_t size_of(const struct compared_row *row, enum metric metric)
@@ -230,14 +239,16 @@ static int64_t size_of(const struct compared_row *row, enum metric metric)
 	return change->measured ? llabs(change_amount(change)) : 0;
 }
 
-static int compare_sizes(const void *left, const void *right, void *headline)
+static int compare_sizes(const void *left, const void *right, void *comparison)
 {
 	const struct compared_row *a = left, *b = right;
-	const enum metric order[] = { *(enum metric *)headline, METRIC_CPU,
-		                      METRIC_RSS };
+	const enum metric order[] = { lead_metric(comparison, a->kind),
+		                      METRIC_CPU, METRIC_RSS };
 
 	if (a->kind != b->kind)
 		return COMPARE(a->kind, b->kind);
+	if (a->kind == ROW_OVERALL)
+		return strcmp(a->name, b->name);
 	for (size_t i = 0; i < COUNT_OF(order); i++) {
 		if (size_of(a, order[i]) != size_of(b, order[i]))
 			return COMPARE(size_of(b, order[i]),
@@ -248,10 +259,11 @@ static int compare_sizes(const void *left, const void *right, void *headline)
 
 struct comparison compare_metrics(const struct metrics_table *before,
                                   const struct metrics_table *after,
-                                  bool by_clock)
+                                  bool by_clock, double level)
 {
 	struct comparison comparison = { .before = side_of(before),
-		                         .after = side_of(after) };
+		                         .after = side_of(after),
+		                         .level = level };
 	struct comparer comparer = {
 		.comparison = &comparison,
 		.before = ALLOCATE(int64_t, before->runs.count),
@@ -268,8 +280,7 @@ struct comparison compare_metrics(const struct metrics_table *before,
 	compare_rows(&comparer);
 	correct_families(&comparer);
 	qsort_r(comparison.rows.items, comparison.rows.count,
-	        sizeof *comparison.rows.items, compare_sizes,
-	        &comparison.headline);
+	        sizeof *comparison.rows.items, compare_sizes, &comparison);
 
 	const struct change *total = headline_change(&comparison);
 	if (total->significant)
@@ -280,61 +291,73 @@ struct comparison compare_metrics(const struct metrics_table *before,
 	return comparison;
 }
 
-/* One-sided test: is `after` still slower with `percent` added to `before`? */
-static bool exceeds_drift(const struct comparison *comparison, double percent)
+const struct compared_row *find_row(const struct comparison *comparison,
+                                    enum row_kind kind, const char *name)
 {
-	const struct compared_side *first = &comparison->before;
-	const struct compared_side *second = &comparison->after;
-	int64_t *before = ALLOCATE(int64_t, first->metrics->runs.count);
-	int64_t *after = ALLOCATE(int64_t, second->metrics->runs.count);
+	FOR_EACH (row, &comparison->rows) {
+		if (row->kind == kind && text_equal(row->name, name))
+			return row;
+	}
+	return NULL;
+}
 
-	gather(first, first->metrics->rows.items, comparison->headline, before);
-	gather(second, second->metrics->rows.items, comparison->headline,
-	       after);
-	for (size_t run = 0; run < first->runs; run++) {
+const struct compared_row *find_culprit(const struct comparison *comparison,
+                                        enum row_kind kind)
+{
+	enum metric metric = lead_metric(comparison, kind);
+	double total = (double)change_amount(headline_change(comparison));
+	const struct compared_row *culprit = NULL;
+	double largest = 0, second = 0, sum = 0;
+
+	FOR_EACH (row, &comparison->rows) {
+		const struct change *change = &row->changes[metric];
+
+		if (row->kind != kind || !change->measured || total == 0)
+			continue;
+
+		double share = (double)change_amount(change) / total;
+		sum += share;
+		second = MAX(second, MIN(share, largest));
+		if (share > largest) {
+			largest = share;
+			culprit = row;
+		}
+	}
+	/* Rows can run in parallel or cancel out, and so exceed the total. */
+	return largest > CULPRIT_SHARE * MAX(sum, 1) && largest > 2 * second
+	               ? culprit
+	               : NULL;
+}
+
+struct rank_result test_row(const struct comparison *comparison,
+                            const struct compared_row *row, enum metric metric,
+                            double percent)
+{
+	int64_t *before =
+		ALLOCATE(int64_t, comparison->before.metrics->runs.count);
+	int64_t *after =
+		ALLOCATE(int64_t, comparison->after.metrics->runs.count);
+
+	gather(&comparison->before, row->before, metric, before);
+	gather(&comparison->after, row->after, metric, after);
+	for (size_t run = 0; run < comparison->before.runs; run++) {
+		double added = (double)before[run] * percent / 100;
+
 		if (before[run] > 0)
 			before[run] = measure_add(
 				before[run],
-				(int64_t)((double)before[run] * percent / 100));
+				(int64_t)MIN(added, (double)MEASURE_LIMIT));
 	}
 
 	struct rank_result result =
-		rank_test(before, first->runs, after, second->runs);
+		test_values(comparison, before, after, true);
 	free(before);
 	free(after);
-	return result.direction > 0 && result.p / 2 <= SIGNIFICANCE_LEVEL;
+	return result;
 }
 
 bool is_delayed(const struct compared_side *side)
 {
 	return is_long_delay(side->delay_ns,
 	                     side->delay_ns + side->undelayed_ns);
-}
-
-static bool delay_explains(const struct comparison *comparison, double percent)
-{
-	double before_ns = (double)comparison->before.undelayed_ns;
-	double after_ns = (double)comparison->after.undelayed_ns;
-
-	return comparison->headline == METRIC_WALL &&
-	       is_delayed(&comparison->after) &&
-	       100 * (after_ns - before_ns) <= percent * before_ns;
-}
-
-enum gate judge_gate(const struct comparison *comparison, double percent)
-{
-	const struct change *total = headline_change(comparison);
-
-	if (comparison->verdict != VERDICT_SLOWER)
-		return GATE_NOT_SLOWER;
-	if (100 * (double)change_amount(total) <=
-	    percent * (double)total->before.median)
-		return GATE_WITHIN_LIMIT;
-	if (delay_explains(comparison, percent))
-		return GATE_DELAYED;
-	if (comparison->interleaved)
-		return GATE_REGRESSION;
-	return exceeds_drift(comparison, MIN(percent, DRIFT_PERCENT))
-	               ? GATE_REGRESSION
-	               : GATE_WITHIN_DRIFT;
 }

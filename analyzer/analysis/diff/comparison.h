@@ -29,6 +29,7 @@ struct compared_row {
 	enum row_kind kind;
 	enum row_presence presence;
 	const char *name;
+	const struct metrics_row *before, *after; /* one may be NULL */
 	struct change changes[METRIC_COUNT];
 };
 
@@ -52,10 +53,12 @@ struct comparison {
 	struct compared_side before, after;
 	const char *counter;  /* recorded by both sides, or NULL */
 	enum metric headline; /* what the verdict is about */
+	double level;         /* of significance */
 	bool judged;          /* both sides have enough runs for a test */
 	bool interleaved;     /* the runs were made in before/after pairs */
 	enum diff_verdict verdict;
-	/* By kind, with the total first; then largest headline change first. */
+	/* By kind, with the total first; then by lead_metric(), largest change
+	 * first. */
 	VECTOR(struct compared_row) rows;
 };
 
@@ -65,7 +68,7 @@ struct comparison {
  */
 struct comparison compare_metrics(const struct metrics_table *before,
                                   const struct metrics_table *after,
-                                  bool by_clock);
+                                  bool by_clock, double level);
 
 static inline bool is_measured(const struct compared_row *row)
 {
@@ -85,18 +88,30 @@ headline_change(const struct comparison *comparison)
 	return &comparison->rows.items[0].changes[comparison->headline];
 }
 
+/*
+ * The metric that ranks the rows of a kind. In place of wall time it is self
+ * time, where there is one: make's wall time only repeats its children's.
+ */
+enum metric lead_metric(const struct comparison *comparison,
+                        enum row_kind kind);
+
+/* Returns NULL if there is no such row. */
+const struct compared_row *find_row(const struct comparison *comparison,
+                                    enum row_kind kind, const char *name);
+
+/*
+ * Returns the row of a kind that accounts for most of the change in the
+ * total, or NULL.
+ */
+const struct compared_row *find_culprit(const struct comparison *comparison,
+                                        enum row_kind kind);
+
+/* Tests one row alone, with `percent` added to its values before. */
+struct rank_result test_row(const struct comparison *comparison,
+                            const struct compared_row *row, enum metric metric,
+                            double percent);
+
 /* Whether the machine delayed a side so much that its wall times mislead. */
 bool is_delayed(const struct compared_side *side);
-
-enum gate {
-	GATE_NOT_SLOWER,
-	GATE_WITHIN_LIMIT,
-	GATE_WITHIN_DRIFT, /* over the limit, but drift could explain it */
-	GATE_DELAYED,      /* over the limit only through `delay_ns` */
-	GATE_REGRESSION,
-};
-
-/* Whether the total is slower beyond noise, and by more than `percent`. */
-enum gate judge_gate(const struct comparison *comparison, double percent);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include "analysis/totals/coverage.h"
 #include "analysis/totals/delays.h"
+#include "analysis/totals/links.h"
+#include "analysis/totals/memory_use.h"
 #include "analysis/totals/phase_totals.h"
 #include "analysis/totals/totals.h"
 #include "base/hash.h"
@@ -12,7 +14,7 @@ const char *row_kind_name(enum row_kind kind)
 	static const char *const names[ROW_KIND_COUNT] = {
 		[ROW_TOTAL] = "total", [ROW_ROLE] = "role",
 		[ROW_TOOL] = "tool",   [ROW_UNIT] = "unit",
-		[ROW_PHASE] = "phase",
+		[ROW_PHASE] = "phase", [ROW_OVERALL] = "overall",
 	};
 	return names[kind];
 }
@@ -40,9 +42,10 @@ static int64_t *values_of(struct metrics_table *metrics, enum row_kind kind,
 
 	uint32_t *last = &metrics->rows.items[id].last_cell;
 	if (*last == NONE || metrics->cells.items[*last].run != run) {
-		struct metrics_cell cell = {
-			{ UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN }, run, *last
-		};
+		struct metrics_cell cell = { .run = run, .previous = *last };
+
+		for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
+			cell.values[metric] = UNKNOWN;
 		*last = (uint32_t)metrics->cells.count;
 		VECTOR_PUSH(&metrics->cells, cell);
 	}
@@ -95,6 +98,22 @@ static void add_total(struct metrics_table *metrics, const struct run *run)
 	total[METRIC_COUNTER] = overall.counted;
 }
 
+static void add_overall(struct metrics_table *metrics, const struct run *run)
+{
+	if (run->processes.count == 0)
+		return;
+
+	struct links links = links_find(run);
+	struct memory_use memory = memory_use_of(run);
+
+	values_of(metrics, ROW_OVERALL, LINKER_WAIT_ROW)[METRIC_WALL] =
+		links.linker_wait_ns;
+	values_of(metrics, ROW_OVERALL, PEAK_MEMORY_ROW)[METRIC_RSS] =
+		memory.peak_bytes;
+	VECTOR_RELEASE(&memory.holders.list);
+	links_release(&links);
+}
+
 static void add_processes(struct metrics_table *metrics, const struct run *run)
 {
 	static const enum row_kind kinds[] = {
@@ -113,6 +132,8 @@ static void add_processes(struct metrics_table *metrics, const struct run *run)
 			values[METRIC_WALL] = total->wall_ns;
 			values[METRIC_CPU] = total->cpu_ns;
 			values[METRIC_RSS] = total->max_rss_bytes;
+			if (by != BY_UNIT)
+				values[METRIC_SELF] = total->self_ns;
 		}
 		VECTOR_RELEASE(&totals.list);
 	}
@@ -149,6 +170,9 @@ static void add_phases(struct metrics_table *metrics, const struct run *run,
 				   : total->cpu_ns;
 		values[METRIC_RSS] = total->max_rss_bytes;
 		values[METRIC_COUNTER] = total->counted;
+		if (kind == ROW_PHASE)
+			values[METRIC_SELF] =
+				known_or(total->self_ns, total->total_ns);
 	}
 	VECTOR_RELEASE(&totals.rows);
 }
@@ -172,6 +196,7 @@ void metrics_add(struct metrics_table *metrics, const struct run *run)
 		metrics->counter = NULL;
 	VECTOR_PUSH(&metrics->runs, added);
 	add_total(metrics, run);
+	add_overall(metrics, run);
 	add_processes(metrics, run);
 	add_phases(metrics, run, ROW_UNIT, phase_totals_by_unit(run));
 	add_phases(metrics, run, ROW_PHASE, phase_totals_by_name(run));

@@ -8,6 +8,7 @@
 
 enum row_kind {
 	ROW_TOTAL,
+	ROW_OVERALL, /* LINKER_WAIT_ROW and PEAK_MEMORY_ROW */
 	ROW_ROLE,
 	ROW_TOOL,
 	ROW_UNIT,
@@ -15,11 +16,15 @@ enum row_kind {
 	ROW_KIND_COUNT,
 };
 
+#define LINKER_WAIT_ROW "linker wait" /* has only METRIC_WALL */
+#define PEAK_MEMORY_ROW "peak memory" /* has only METRIC_RSS */
+
 enum metric {
 	METRIC_WALL,
 	METRIC_CPU,
 	METRIC_RSS,
 	METRIC_COUNTER,
+	METRIC_SELF, /* of roles, tools and phases */
 	METRIC_COUNT,
 };
 
@@ -38,7 +43,8 @@ struct metrics_row {
 
 struct metrics_run {
 	const char *source;
-	int64_t unix_ns; /* its start, or UNKNOWN */
+	const char *label; /* or NULL */
+	int64_t unix_ns;   /* its start, or UNKNOWN */
 	int64_t wall_ns;
 	int64_t delay_ns; /* of that, starved by other work or stopped */
 	double cores;     /* that it could use, or 0 */

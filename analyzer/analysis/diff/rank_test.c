@@ -9,6 +9,7 @@
 enum {
 	SCORE_SCALE = 32, /* scores are whole numbers, so sums can be counted */
 	MAX_EXACT = 24,   /* values; for more, use the normal distribution */
+	MAX_EXACT_PAIRS = 64,
 };
 
 /* Nearer to the mean than this, p is large, and need not be exact. */
@@ -114,32 +115,84 @@ struct rank_result rank_test(const int64_t *before, size_t before_count,
 	return result;
 }
 
-/* Symmetric: swapping the arguments changes only the sign. */
-static double relative_change(int64_t before, int64_t after)
+/* In billionths. Swapping the arguments changes only the sign. */
+static int64_t relative_change(int64_t before, int64_t after)
 {
 	double from = (double)MAX(before, 1), to = (double)MAX(after, 1);
 
-	return (to - from) / (to + from);
+	return llround(1e9 * (to - from) / (to + from));
+}
+
+/* Scores are twice the ranks, so that those that ties share are whole. */
+static void assign_ranks(struct ranked *all, size_t count)
+{
+	qsort(all, count, sizeof *all, compare_ranked);
+	for (size_t first = 0, end = 0; first < count; first = end) {
+		while (end < count && all[end].value == all[first].value)
+			end++;
+		for (size_t i = first; i < end; i++)
+			all[i].score = (int64_t)(first + 1 + end);
+	}
+}
+
+/* The chance that a random subset of the scores sums to at most `most`. */
+static double subset_chance(const struct ranked *all, size_t count,
+                            int64_t most)
+{
+	double *ways = ALLOCATE(double, (size_t)most + 1), total = 0;
+
+	ways[0] = 1;
+	for (size_t i = 0; i < count; i++) {
+		for (int64_t sum = most; sum >= all[i].score; sum--)
+			ways[sum] += ways[sum - all[i].score];
+	}
+	for (int64_t sum = 0; sum <= most; sum++)
+		total += ways[sum];
+	free(ways);
+	return ldexp(total, -(int)count);
 }
 
 struct rank_result paired_test(const int64_t *before, const int64_t *after,
                                size_t count)
 {
-	double changes[MAX_PAIRS], total = 0;
-	unsigned as_extreme = 0;
+	struct ranked *all = ALLOCATE(struct ranked, count);
+	int64_t rose = 0, fell = 0;
+	size_t changed = 0;
+	double squares = 0;
 
-	for (size_t i = 0; i < count; i++)
-		total += changes[i] = relative_change(before[i], after[i]);
-	for (unsigned swaps = 0; swaps < 1U << count; swaps++) {
-		double sum = 0;
+	for (size_t i = 0; i < count; i++) {
+		int64_t change = relative_change(before[i], after[i]);
 
-		for (size_t i = 0; i < count; i++)
-			sum += swaps >> i & 1 ? -changes[i] : changes[i];
-		/* Rounding must not break a tie. */
-		as_extreme += fabs(sum) >= fabs(total) - 1e-12;
+		if (change != 0)
+			all[changed++] =
+				(struct ranked){ llabs(change), 0, change > 0 };
 	}
-	return (struct rank_result){ (double)as_extreme / (1U << count),
-		                     COMPARE(total, 0) };
+	assign_ranks(all, changed);
+	for (size_t i = 0; i < changed; i++) {
+		*(all[i].after ? &rose : &fell) += all[i].score;
+		squares += pow((double)all[i].score, 2);
+	}
+
+	double p =
+		changed > MAX_EXACT_PAIRS
+			? erfc((double)llabs(rose - fell) / sqrt(2 * squares))
+			: 2 * subset_chance(all, changed, MIN(rose, fell));
+	free(all);
+	return (struct rank_result){ fmin(p, 1), COMPARE(rose, fell) };
+}
+
+double least_rank_p(size_t before_count, size_t after_count)
+{
+	double p = 2;
+
+	for (size_t i = 1; i <= after_count; i++)
+		p *= (double)i / (double)(before_count + i);
+	return p;
+}
+
+double least_paired_p(size_t count)
+{
+	return 2 * pow(0.5, (double)count);
 }
 
 struct family_totals {
@@ -163,7 +216,7 @@ static int compare_weighted_p(const void *left, const void *right, void *totals)
 	               b->p / weight_of(b, totals));
 }
 
-void holm_correct(struct hypothesis *family, size_t count)
+void holm_correct(struct hypothesis *family, size_t count, double level)
 {
 	struct family_totals totals = { count, 0 };
 	double remaining = 0;
@@ -179,8 +232,7 @@ void holm_correct(struct hypothesis *family, size_t count)
 	for (size_t i = 0; i < count; i++) {
 		double weight = weight_of(&family[i], &totals);
 
-		rejecting &=
-			family[i].p * remaining <= SIGNIFICANCE_LEVEL * weight;
+		rejecting &= family[i].p * remaining <= level * weight;
 		*family[i].significant = rejecting;
 		remaining -= weight;
 	}

@@ -12,9 +12,6 @@
 enum {
 	/* With fewer runs on each side, no result can be significant. */
 	MIN_RUNS_TO_JUDGE = 4,
-	/* The same for pairs. Above the maximum, rank_test() will do. */
-	MIN_PAIRS = 6,
-	MAX_PAIRS = 16,
 };
 
 struct rank_result {
@@ -31,11 +28,15 @@ struct rank_result rank_test(const int64_t *before, size_t before_count,
                              const int64_t *after, size_t after_count);
 
 /*
- * An exact permutation test for runs made in pairs, whose shared noise cancels.
- * It tries every way to swap runs within pairs. `count` is at most MAX_PAIRS.
+ * Wilcoxon's signed-rank test of the ratios of runs made in pairs, whose shared
+ * noise cancels. Ranks keep one stalled run from outweighing all the others.
  */
 struct rank_result paired_test(const int64_t *before, const int64_t *after,
                                size_t count);
+
+/* The least p that each test can give. */
+double least_rank_p(size_t before_count, size_t after_count);
+double least_paired_p(size_t count);
 
 struct hypothesis {
 	double p;
@@ -45,10 +46,10 @@ struct hypothesis {
 
 /*
  * Sets each `significant`, so that the chance of any false positive is at most
- * SIGNIFICANCE_LEVEL. This is Holm's method with weights: half equal, and half
+ * `level`. This is Holm's method with weights: half equal, and half
  * by variance, which favours rows that can have changed. That is valid because
  * the variance ignores which side a value is from. Reorders `family`.
  */
-void holm_correct(struct hypothesis *family, size_t count);
+void holm_correct(struct hypothesis *family, size_t count, double level);
 
 #endif

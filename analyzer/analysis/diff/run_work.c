@@ -39,7 +39,7 @@ static int refuse(struct count_range range, const char *what,
 		err,
 		"--fail-above cannot judge %s: its runs did different work, "
 		"from %zu to %zu %s; reset the build before each run, as "
-		"with `phasetrace run --prepare 'make clean'`",
+		"with --prepare 'make clean'",
 		source, range.least, range.most, what);
 }
 

@@ -250,20 +250,22 @@ static bool holds_trace(int fd)
 	       memcmp(magic, PT_MAGIC, sizeof magic) == 0;
 }
 
-static bool move_to_free_name(struct destination *destination)
+static bool move_aside(struct destination *destination)
 {
 	char *suffix = stpcpy(destination->backup, destination->path);
 	struct stat file;
 
 	snprintf(suffix, LONGEST_SUFFIX, ".old");
-	for (int number = 1; lstat(destination->backup, &file) == 0; number++)
+	for (int number = 1;
+	     !destination->is_default && lstat(destination->backup, &file) == 0;
+	     number++)
 		snprintf(suffix, LONGEST_SUFFIX, ".%d.old", number);
 	return rename(destination->path, destination->backup) == 0;
 }
 
 int destination_set_aside(struct destination *destination, struct error *err)
 {
-	if (destination->is_default || destination->is_stream)
+	if (destination->is_stream)
 		return 0;
 
 	/* A locked file is another run's, and is not old. */
@@ -272,7 +274,7 @@ int destination_set_aside(struct destination *destination, struct error *err)
 		return 0;
 
 	int status = holds_trace(earlier);
-	if (status && !move_to_free_name(destination))
+	if (status && !move_aside(destination))
 		status = fail_errno(
 			err,
 			"%s is still the earlier trace, and cannot be moved",

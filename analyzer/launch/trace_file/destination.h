@@ -38,9 +38,9 @@ void destination_commit(struct destination *destination);
 void destination_roll_back(struct destination *destination);
 
 /*
- * For a run that ends before it records anything. An earlier trace at a name
- * that the user chose would pass for this run's, so it is moved to NAME.old, or
- * to NAME.N.old if that exists. Returns 1 with the new path in `backup`, 0 if
+ * For a run that ends before it records anything. An earlier trace would pass
+ * for this run's, so it is moved to NAME.old. If that exists, a name that the
+ * user chose gets NAME.N.old. Returns 1 with the new path in `backup`, 0 if
  * there is no such trace, or -1 with `err` filled.
  */
 int destination_set_aside(struct destination *destination, struct error *err);

@@ -8,8 +8,7 @@
 #include "output/compare/diff.h"
 
 enum {
-	/* The name, before, after, and a change for each metric. */
-	DIFF_COLUMNS = 3 + METRIC_COUNT
+	DIFF_COLUMNS = 10
 };
 
 /* NULL text is an empty cell. */
@@ -28,12 +27,16 @@ struct diff_table {
 	size_t rows; /* including those that --top leaves out */
 };
 
-struct diff_content {
-	struct pool strings;
-	struct diff_cell verdict;
+struct diff_section {
+	struct diff_cell verdict;     /* NULL text leaves the section out */
 	VECTOR(const char *) remarks; /* sentences for below the verdict */
 	struct diff_table tables[ROW_KIND_COUNT];
 	const char *legend; /* or NULL */
+};
+
+struct diff_content {
+	struct pool strings;
+	struct diff_section sections[2];
 };
 
 struct diff_content diff_content_of(const struct diff_view *view);

@@ -74,19 +74,28 @@ static void write_block(FILE *out, const char *lead, const char *text)
 	fputc('\n', out);
 }
 
+static void write_section(FILE *out, const struct diff_section *section)
+{
+	write_block(out, "### ", section->verdict.text);
+	fputc('\n', out);
+	FOR_EACH (remark, &section->remarks)
+		write_block(out, "- ", *remark);
+	for (enum row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
+		if (section->tables[kind].lines.count > 0)
+			write_table(out, &section->tables[kind]);
+	}
+	if (section->legend)
+		write_block(out, "\n", section->legend);
+}
+
 void write_diff_markdown(FILE *out, const struct diff_view *view)
 {
 	struct diff_content content = diff_content_of(view);
 
-	write_block(out, "### ", content.verdict.text);
-	fputc('\n', out);
-	FOR_EACH (remark, &content.remarks)
-		write_block(out, "- ", *remark);
-	for (enum row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
-		if (content.tables[kind].lines.count > 0)
-			write_table(out, &content.tables[kind]);
+	write_section(out, &content.sections[0]);
+	if (content.sections[1].verdict.text) {
+		fputc('\n', out);
+		write_section(out, &content.sections[1]);
 	}
-	if (content.legend)
-		write_block(out, "\n", content.legend);
 	diff_content_release(&content);
 }

@@ -21,21 +21,31 @@ static void print_table(const struct screen *screen,
 	print_left_out(screen, content->rows, content->lines.count);
 }
 
+static void print_section(const struct screen *screen,
+                          const struct diff_section *section)
+{
+	screen_paragraph(screen, section->verdict.style, "%s",
+	                 section->verdict.text);
+	FOR_EACH (remark, &section->remarks)
+		screen_paragraph(screen, STYLE_PLAIN, "%s", *remark);
+	for (enum row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
+		if (section->tables[kind].lines.count > 0)
+			print_table(screen, &section->tables[kind]);
+	}
+	if (section->legend) {
+		screen_newline(screen);
+		screen_paragraph(screen, STYLE_FAINT, "%s", section->legend);
+	}
+}
+
 void print_diff(const struct screen *screen, const struct diff_view *view)
 {
 	struct diff_content content = diff_content_of(view);
 
-	screen_paragraph(screen, content.verdict.style, "%s",
-	                 content.verdict.text);
-	FOR_EACH (remark, &content.remarks)
-		screen_paragraph(screen, STYLE_PLAIN, "%s", *remark);
-	for (enum row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
-		if (content.tables[kind].lines.count > 0)
-			print_table(screen, &content.tables[kind]);
-	}
-	if (content.legend) {
+	print_section(screen, &content.sections[0]);
+	if (content.sections[1].verdict.text) {
 		screen_newline(screen);
-		screen_paragraph(screen, STYLE_FAINT, "%s", content.legend);
+		print_section(screen, &content.sections[1]);
 	}
 	diff_content_release(&content);
 }
