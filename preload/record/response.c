@@ -1,6 +1,7 @@
 #include "record/response.h"
 
 #include "format/process_records.h"
+#include "format/response_tools.h"
 #include "sys/bytes.h"
 #include "sys/kernel.h"
 
@@ -73,12 +74,35 @@ static void add_files_named_in(struct collector *collector, size_t text)
 	}
 }
 
-void batch_add_response_files(struct batch *batch, struct pt_stamp stamp,
-                              char *const *argv)
+/* A script is known by the path given to exec, and `cc` by the file behind it.
+ */
+static bool takes_response_files(const struct pt_start *start,
+                                 char *const *argv)
 {
-	struct collector collector = { batch, { stamp }, batch->size, 0 };
+	const char *file = (const char *)(start + 1);
+	const char *invoked = file + length_of(file) + 1;
 
-	for (size_t i = 1; argv[0] && argv[i]; i++) {
+	if (pt_takes_response_files(file) || pt_takes_response_files(invoked))
+		return true;
+	while (argv[1] && pt_is_wrapper(*argv))
+		argv++;
+	return pt_takes_response_files(*argv);
+}
+
+void batch_add_response_files(struct batch *batch, char *const *argv)
+{
+	const struct pt_start *start = batch_fixed_part(batch);
+	struct collector collector = {
+		batch, { start->stamp }, batch->size, 0
+	};
+	size_t first = 1;
+
+	while (argv[0] && argv[first] && argv[first][0] != '@')
+		first++;
+	if (!argv[0] || !argv[first] || !takes_response_files(start, argv))
+		return;
+
+	for (size_t i = first; argv[i]; i++) {
 		if (argv[i][0] == '@')
 			add_file(&collector, argv[i] + 1);
 	}

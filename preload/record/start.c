@@ -46,9 +46,10 @@ void batch_add_start(struct batch *batch, const struct pt_start *start,
 	if (!batch_open(batch, start, sizeof *start))
 		return;
 
-	bool whole = add_path(batch, program->link, program->file) &&
-	             batch_add_text(batch, program->invoked) &&
-	             add_path(batch, NULL, "");
+	bool has_paths = add_path(batch, program->link, program->file) &&
+	                 batch_add_text(batch, program->invoked) &&
+	                 add_path(batch, NULL, "");
+	bool whole = has_paths;
 	for (char *const *arg = program->argv; whole && *arg; arg++)
 		whole = batch_add_text(batch, *arg);
 	if (!whole) {
@@ -56,7 +57,8 @@ void batch_add_start(struct batch *batch, const struct pt_start *start,
 		added->flags |= PT_TRUNCATED;
 	}
 	batch_seal(batch, PT_START);
-	batch_add_response_files(batch, start->stamp, program->argv);
+	if (has_paths)
+		batch_add_response_files(batch, program->argv);
 }
 
 void batch_add_origin(struct batch *batch, struct pt_stamp stamp)

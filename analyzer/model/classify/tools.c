@@ -142,7 +142,7 @@ static const struct known_tool tools[] = {
 	/* Shells and interpreters */
 	{ "sh dash bash ash ksh mksh zsh fish csh tcsh", ROLE_SHELL,
 	  TOOL_INTERPRETER, .parse = parse_shell },
-	{ "python pypy perl ruby node lua tclsh", ROLE_OTHER,
+	{ "python pypy perl ruby node lua php tclsh", ROLE_OTHER,
 	  .flags = TOOL_INTERPRETER },
 
 	/* Utilities */
@@ -183,6 +183,11 @@ const struct known_tool *tool_find(const char *name, size_t length)
 
 	uint32_t row = map_get(&row_by_name, hash_bytes(0, name, length));
 	return row == NONE ? NULL : &tools[row];
+}
+
+const struct known_tool *tool_in_row(size_t row)
+{
+	return row < COUNT_OF(tools) ? &tools[row] : NULL;
 }
 
 const struct known_tool *tool_of(const struct process *process)

@@ -4,7 +4,8 @@
 /*
  * Everything that we know about a program from its name. To add a tool, add its
  * name or a row to the table in tools.c. If none of the parsers in
- * syntax/syntax.h fits its command line, write one there.
+ * syntax/syntax.h fits its command line, write one there. If it takes `@file`,
+ * list it in format/response_tools.h too.
  */
 
 #include "model/process.h"
@@ -62,6 +63,9 @@ struct known_tool {
 
 /* Returns NULL for an unknown name. `name` needs no terminator. */
 const struct known_tool *tool_find(const char *name, size_t length);
+
+/* NULL after the last row. */
+const struct known_tool *tool_in_row(size_t row);
 
 /* The row for `process->tool`. An unknown tool gets a zeroed row, not NULL. */
 const struct known_tool *tool_of(const struct process *process);
