@@ -6,6 +6,7 @@
 #include "load/files.h"
 #include "load/hints.h"
 #include "load/load.h"
+#include "load/script_names.h"
 #include "model/nesting.h"
 #include "trace/trace.h"
 
@@ -111,6 +112,8 @@ static void write_run(struct run *run, void *context)
 		fputs("phasetrace: warning: no phase has a start time, so the "
 		      "timeline is empty; try --format folded\n",
 		      stderr);
+	if (job.redacted)
+		forget_unproven_scripts(run);
 	if (exporter->format->needs_analysis) {
 		struct hints hints = hints_gather(run);
 		analysis = analyze(run, job.runs, &hints);

@@ -1,6 +1,7 @@
 #include "model/classify/identity.h"
 
 #include "base/text.h"
+#include "model/classify/interpreters.h"
 #include "model/classify/syntax/syntax.h"
 
 static const struct known_tool shell_script = { .role = ROLE_SHELL };
@@ -57,53 +58,6 @@ static const struct known_tool *known_at(struct programs *programs,
 }
 
 /*
- * True for options like -c, -e and -m, with which there is no script file.
- */
-static bool replaces_script(const char *option, enum role role)
-{
-	if (option[1] == '-')
-		return text_starts(option, "--eval") ||
-		       text_starts(option, "--print");
-	if (role == ROLE_SHELL)
-		return strpbrk(option, "cs") != NULL;
-	return !option[1] || option[1] == 'm' ||
-	       strchr("ce", option[strlen(option) - 1]);
-}
-
-static bool takes_value(const char *option, enum role role)
-{
-	if (role == ROLE_SHELL)
-		return option[1] != '-' && strpbrk(option, "oO") != NULL;
-	if (text_equal(option, "--title"))
-		return true;
-	return option[1] && !option[2] && strchr("IWXr", option[1]);
-}
-
-/* Options that take code in one interpreter, but are flags in others. */
-static bool runs_code(const char *option, const char *interpreter)
-{
-	if (text_starts(interpreter, "node"))
-		return text_equal(option, "-p");
-	return text_starts(interpreter, "perl") && text_ends(option, "E");
-}
-
-/* The script among an interpreter's arguments, or NULL. */
-static const char *const *
-script_operand(const char *const *args, const char *interpreter, enum role role)
-{
-	for (; *args; args++) {
-		if (**args != '-' && **args != '+')
-			return **args ? args : NULL;
-		if (replaces_script(*args, role) ||
-		    runs_code(*args, interpreter))
-			return NULL;
-		if (takes_value(*args, role) && args[1])
-			args++;
-	}
-	return NULL;
-}
-
-/*
  * For `#!`, the kernel passes the script's path to the interpreter, after at
  * most one option. Returns that argument, or NULL.
  */
@@ -119,6 +73,16 @@ static const char *const *script_by_shebang(const struct process *process,
 	return args[0] && args[1] == process->invoked ? args + 1 : NULL;
 }
 
+/* The name by which we know it: its executable's, or else argv[0]. */
+static struct tool_name interpreter_name(const struct identity *identity,
+                                         const struct programs *programs)
+{
+	const struct program *list = programs->list.items;
+
+	return list[identity->program].known ? list[identity->program].name
+	                                     : list[identity->alias].name;
+}
+
 static void look_for_script(struct identity *identity,
                             struct programs *programs,
                             const struct process *process)
@@ -130,9 +94,8 @@ static void look_for_script(struct identity *identity,
 	if (script && text_equal(path_name(process->args[0]), "env"))
 		return;
 	if (!script && interpreter && (interpreter->flags & TOOL_INTERPRETER))
-		script = script_operand(identity->args,
-		                        path_name(process->args[0]),
-		                        interpreter->role);
+		script = script_operand(interpreter_name(identity, programs),
+		                        identity->args);
 	if (!script)
 		return;
 
