@@ -1,7 +1,14 @@
 #include "markers/hook/hookable.h"
 
+#include "markers/elf/eh_frame_hdr.h"
+
 #include <fnmatch.h>
 #include <string.h>
+
+/* Start-up code and the PLT alone give a file fewer unwind entries. */
+enum {
+	MANY_UNWIND_ENTRIES = 32
+};
 
 /* Globs for names without their leading underscores. */
 /* clang-format off */
@@ -14,12 +21,11 @@ static const char *const inspect_caller[] = {
 	"dlopen", "dlmopen", "dlsym", "dlvsym", "dl_iterate_phdr", "backtrace",
 	"mcount", "fentry__", "Unwind_*", "uw_*", "unw_*", NULL
 };
-/* The last four are code of GHC, OCaml and V8. */
+/* The last three are code of GHC and OCaml. */
 static const char *const special_convention[] = {
 	"restore_rt", "start_context", "morestack*", "rust_probestack",
 	"zig_probe_stack", "x86_*_thunk*", "llvm_retpoline_*",
-	"OUTLINED_FUNCTION_*", "stg_*", "StgReturn", "caml[A-Z]*",
-	"Builtins_*", NULL
+	"OUTLINED_FUNCTION_*", "stg_*", "StgReturn", "caml[A-Z]*", NULL
 };
 /* clang-format on */
 
@@ -52,6 +58,31 @@ static bool ends_with(const char *name, const char *end)
 	return last && strcmp(last, end) == 0;
 }
 
+/*
+ * Compilers give every function an unwind entry, unless told to give none. So
+ * in a file with many entries, a function without one came from elsewhere, such
+ * as V8's code generator.
+ */
+static bool lacks_usual_unwind_entry(const struct elf_file *file,
+                                     uint64_t address)
+{
+	const Elf64_Phdr *segment = elf_segment(file, PT_GNU_EH_FRAME);
+	const struct eh_frame_hdr *header =
+		segment && segment->p_offset % _Alignof(struct eh_frame_hdr) ==
+					0
+			? elf_bytes(file, segment->p_offset, sizeof *header)
+			: NULL;
+
+	if (!eh_frame_has_table(header) ||
+	    header->fde_count < MANY_UNWIND_ENTRIES ||
+	    !elf_bytes(file, segment->p_offset + sizeof *header,
+	               header->fde_count * sizeof *header->table))
+		return false;
+
+	int64_t offset = (int64_t)(address - segment->p_vaddr);
+	return eh_frame_find(header, offset).start != offset;
+}
+
 const char *why_unhookable(const struct elf_file *file,
                            const struct elf_function *function)
 {
@@ -69,6 +100,10 @@ const char *why_unhookable(const struct elf_file *file,
 		return "it is Haskell code, which does not return like C code";
 	if (strchr(name, '.') && elf_has_section(file, ".go.buildinfo"))
 		return "it is Go code, whose stack moves";
+	if (lacks_usual_unwind_entry(file, function->address))
+		return "it has no unwind information, so it may not be "
+		       "ordinary "
+		       "compiled code";
 	return NULL;
 }
 

@@ -1,6 +1,7 @@
 /* Finds a frame's size from the DWARF call frame information in .eh_frame. */
 
 #include "markers/base/machine.h"
+#include "markers/elf/eh_frame_hdr.h"
 
 #include <dlfcn.h>
 #include <string.h>
@@ -9,9 +10,6 @@ enum {
 	DWARF_RBP = 6,
 	DWARF_RSP = 7,
 	DW_OP_breg6 = 0x70 + DWARF_RBP,
-	DW_EH_PE_udata4 = 0x03,
-	DW_EH_PE_pcrel_sdata4 = 0x1b,
-	DW_EH_PE_datarel_sdata4 = 0x3b,
 	MAX_REMEMBERED = 8,
 };
 
@@ -35,16 +33,6 @@ enum instruction {
 	DW_CFA_def_cfa_expression = 0x0f,
 	DW_CFA_expression = 0x10,
 	DW_CFA_GNU_args_size = 0x2e,
-};
-
-/* .eh_frame_hdr, in the one form that linkers write. */
-struct eh_frame_hdr {
-	uint8_t version, eh_frame_ptr_enc, fde_count_enc, table_enc;
-	int32_t eh_frame_ptr;
-	uint32_t fde_count;
-	struct {
-		int32_t start, fde;
-	} table[];
 };
 
 /* The CFA, which is the end of the frame, is register `base` plus `offset`. */
@@ -220,22 +208,12 @@ size_t caller_frame_size(uintptr_t return_address)
 	uintptr_t call = return_address - 1;
 	const struct eh_frame_hdr *header = find_header(call);
 
-	if (!header || header->eh_frame_ptr_enc != DW_EH_PE_pcrel_sdata4 ||
-	    header->fde_count_enc != DW_EH_PE_udata4 ||
-	    header->table_enc != DW_EH_PE_datarel_sdata4 ||
-	    header->fde_count == 0)
+	if (!eh_frame_has_table(header))
 		return FRAME_UNKNOWN;
 
 	const uint8_t *base = (const uint8_t *)header;
-	size_t low = 0, high = header->fde_count;
-	while (high - low > 1) {
-		size_t middle = low + (high - low) / 2;
-
-		if ((uintptr_t)(base + header->table[middle].start) <= call)
-			low = middle;
-		else
-			high = middle;
-	}
-	return size_by_fde(base + header->table[low].fde,
-	                   (uintptr_t)(base + header->table[low].start), call);
+	struct eh_frame_entry entry =
+		eh_frame_find(header, (int64_t)(call - (uintptr_t)base));
+	return size_by_fde(base + entry.fde, (uintptr_t)(base + entry.start),
+	                   call);
 }
