@@ -1,15 +1,14 @@
 #include "cli/record_tree.h"
 
+#include "cli/isolate.h"
 #include "format/graph_records.h"
 #include "launch/trace_file/records.h"
 #include "load/build_tree.h"
 #include "model/classify/classify.h"
 #include "trace/trace.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 static struct pt_stamp stamp_of(const struct run *run, uint32_t process,
@@ -107,8 +106,9 @@ static void append_tree(struct run *run, void *recording)
 }
 
 /* Reads only the last run, since a series may have many. */
-static void load_last_run(struct recording *recording)
+static void load_last_run(void *context)
 {
+	struct recording *recording = context;
 	int fd = open(recording->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 	off_t size = lseek(fd, 0, SEEK_END);
 	if (size <= recording->run_at)
@@ -126,16 +126,8 @@ static void load_last_run(struct recording *recording)
 	           (struct run_sink){ append_tree, recording }, &ignored);
 }
 
-/* In a child, so that running out of memory cannot cost us the exit status. */
+/* If this fails, `report` reads the tree instead. */
 void record_build_tree(struct recording *recording)
 {
-	pid_t child = fork();
-
-	if (child == 0) {
-		close(STDERR_FILENO);
-		load_last_run(recording);
-		_exit(0);
-	}
-	while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
-		continue;
+	isolate(load_last_run, recording);
 }

@@ -4,6 +4,8 @@
 #include "base/buffer.h"
 #include "base/numbers.h"
 #include "base/text.h"
+#include "cli/isolate.h"
+#include "io/git_ignore.h"
 #include "load/load.h"
 #include "output/report/report.h"
 
@@ -121,13 +123,31 @@ static bool has_note(const struct run *run, const char *sentence)
 	return false;
 }
 
-void run_summarize(const struct series *series, const struct role_rules *rules)
+/* An untracked file changes `go build`'s stamp, and gets into `npm pack`. */
+static void warn_if_git_lists(const struct recording *recording)
 {
+	const struct destination *destination = recording->destination;
+
+	if (destination->is_default && !recording->undelivered &&
+	    git_would_list(destination->path))
+		run_say("git does not ignore the trace: add %s* to .gitignore",
+		        destination->name);
+}
+
+struct summary_request {
+	const struct series *series;
+	const struct role_rules *rules;
+};
+
+static void summarize(void *context)
+{
+	const struct summary_request *wanted = context;
+	const struct series *series = wanted->series;
 	const struct recording *recording = &series->recording;
 	const char *path = recording->path, *loss = recording_loss(recording);
 	struct load_request request = { .paths = &path,
 		                        .count = 1,
-		                        .rules = rules,
+		                        .rules = wanted->rules,
 		                        .totals_suffice = true };
 	struct screen screen = screen_open(stderr);
 	struct error err;
@@ -141,6 +161,17 @@ void run_summarize(const struct series *series, const struct role_rules *rules)
 		run_say("no summary: %s", err.message);
 	if (loss && !(run && has_note(run, loss)))
 		run_say("%s", loss);
+	warn_if_git_lists(recording);
 	run_free(run);
-	fflush(stderr);
+}
+
+void run_summarize(const struct series *series, const struct role_rules *rules)
+{
+	const char *failure =
+		isolate(summarize, &(struct summary_request){ series, rules });
+	const char *path = shown_path(&series->recording);
+
+	if (failure)
+		run_say("no summary: %s%s%s", failure,
+		        path ? "; the trace is in " : "", path ?: "");
 }
