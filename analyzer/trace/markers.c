@@ -30,6 +30,20 @@ static bool crashed(const struct process *process)
 	       signal == SIGABRT || signal == SIGTRAP || signal == SIGFPE;
 }
 
+static void note_crash(struct run *run, uint32_t process, const char *option)
+{
+	if (crashed(run_process(run, process)))
+		run_note(run,
+		         "A process crashed, and its hooks may be the cause: "
+		         "try without %s.",
+		         option);
+}
+
+void handle_preset(struct phase_reader *reader, struct record_cursor *cursor)
+{
+	note_crash(reader->run, cursor->process, "--phases");
+}
+
 void handle_marker(struct phase_reader *reader, struct record_cursor *cursor)
 {
 	static const enum marker_status statuses[] = {
@@ -44,10 +58,8 @@ void handle_marker(struct phase_reader *reader, struct record_cursor *cursor)
 	if (!pattern || record->outcome >= COUNT_OF(statuses))
 		return;
 
-	if (record->outcome == PT_HOOKED &&
-	    crashed(run_process(reader->run, cursor->process)))
-		run_note(reader->run, "A process crashed, and its hooks may be "
-		                      "the cause: try without --marker.");
+	if (record->outcome == PT_HOOKED)
+		note_crash(reader->run, cursor->process, "--marker");
 
 	struct marker *marker = marker_of(reader, pattern);
 	enum marker_status status = statuses[record->outcome];

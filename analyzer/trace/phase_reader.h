@@ -75,6 +75,6 @@ void finish_phases(struct phase_reader *reader);
 record_handler handle_includes, handle_templates;
 
 /* markers.c */
-record_handler handle_marker, handle_marker_calls;
+record_handler handle_marker, handle_marker_calls, handle_preset;
 
 #endif

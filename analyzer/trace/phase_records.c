@@ -84,6 +84,7 @@ static const struct {
 	[PT_ATTACHMENT] = { sizeof(struct pt_attachment), handle_attachment },
 	[PT_REMARK] = { sizeof(struct pt_remark), handle_remark },
 	[PT_COUNTER] = { sizeof(struct pt_counter_span), handle_counter },
+	[PT_PRESET] = { sizeof(struct pt_stamp), handle_preset },
 	[PT_INCLUDES] = { sizeof(struct pt_includes), handle_includes },
 	[PT_TEMPLATES] = { sizeof(struct pt_templates), handle_templates },
 };

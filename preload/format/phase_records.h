@@ -23,6 +23,7 @@ enum pt_phase_kind {
 	PT_ATTACHMENT,
 	PT_REMARK,
 	PT_COUNTER,
+	PT_PRESET = 53, /* only a stamp: --phases has hooked this image */
 };
 
 /* Precedes a thread's other records, and may be repeated. Then: its name. */

@@ -1,7 +1,9 @@
 #include "markers/presets/presets.h"
 
+#include "format/phase_records.h"
 #include "markers/base/host.h"
 #include "markers/base/output.h"
+#include "markers/base/record_buffer.h"
 #include "markers/presets/arguments.h"
 #include "markers/presets/preset.h"
 
@@ -42,6 +44,17 @@ static void name_program(void)
 		snprintf(program, sizeof program, "%s", basename(file));
 }
 
+/* Written at once, so that a crash can be laid to the hooks. */
+static void record_preset(void)
+{
+	struct pt_stamp stamp = { 0 };
+	char space[sizeof(struct pt_header) + sizeof stamp];
+	struct record_buffer buffer = BUFFER_IN(space);
+
+	buffer_begin(&buffer, PT_PRESET, host->now_ns(), &stamp, sizeof stamp);
+	buffer_flush(&buffer);
+}
+
 void presets_start(void)
 {
 	name_program();
@@ -50,6 +63,8 @@ void presets_start(void)
 			continue;
 		skip_reason = presets[i]->start();
 		active = skip_reason ? NULL : presets[i];
+		if (active)
+			record_preset();
 		return;
 	}
 }
