@@ -10,13 +10,14 @@
 #define LEAST_STOP_NS (100 * MILLISECOND)
 
 static const char *const opaque_by_cause[OPAQUE_CAUSE_COUNT] = {
-	[OPAQUE_UNKNOWN] = "closed to the library, most likely static",
+	[OPAQUE_UNKNOWN] = "static, or could not write to the trace",
 	[OPAQUE_STATIC] = "statically linked",
 	[OPAQUE_PRIVILEGED] = "set-user-ID or set-group-ID",
 	[OPAQUE_FOREIGN] = "built for another architecture",
 	[OPAQUE_UNREACHABLE] = "out of the library's reach",
 	[OPAQUE_NO_ROOM] = "no room left in the environment",
 	[OPAQUE_ELSEWHERE] = "recorded in another trace",
+	[OPAQUE_SHUT_OUT] = "could not write to the trace from a sandbox",
 };
 
 static const char *likely_cause(const struct run *run,

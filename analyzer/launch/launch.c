@@ -1,6 +1,7 @@
 #include "launch/launch.h"
 
 #include "base/clock.h"
+#include "format/view.h"
 #include "launch/machine.h"
 #include "launch/sampler/sampler.h"
 #include "launch/trace_file/records.h"
@@ -8,7 +9,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -157,6 +161,7 @@ static void start_sampler(struct launch *launch)
 		.start_ns = (int64_t)launch->begin.time_ns,
 		.unrelated = &launch->unrelated,
 		.trace = launch->recording->fd,
+		.trace_path = launch->recording->path,
 		.trace_offset = launch->recording->run_at,
 	};
 
@@ -276,6 +281,20 @@ static void end_run(struct launch *launch)
 	recording_end_run(launch->recording, &launch->records);
 }
 
+static void name_trace(struct environment *environment, const char *path)
+{
+	struct stat root = { 0 }, mounts = { 0 };
+	char view[40];
+
+	stat(PT_VIEW_ROOT, &root);
+	stat(PT_VIEW_MOUNTS, &mounts);
+	snprintf(view, sizeof view, "%016" PRIx64 "%016" PRIx64,
+	         pt_view_subject(path),
+	         pt_view(root.st_dev, root.st_ino, mounts.st_ino));
+	environment_set(environment, PT_OUTPUT_VARIABLE, path);
+	environment_set(environment, PT_VIEW_VARIABLE, view);
+}
+
 struct outcome launch_untraced(struct launcher *launcher,
                                const char *const *argv)
 {
@@ -292,8 +311,7 @@ struct outcome launch_traced(struct launcher *launcher, const char *const *argv,
 {
 	struct launch launch = { .launcher = launcher, .recording = recording };
 
-	environment_set(&launcher->environment, PT_OUTPUT_VARIABLE,
-	                recording->path);
+	name_trace(&launcher->environment, recording->path);
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
 	list_unrelated(&launch);
 	struct pt_machine machine = machine_read(&launcher->library);

@@ -16,6 +16,7 @@ enum opaque_cause {
 	OPAQUE_UNREACHABLE,
 	OPAQUE_NO_ROOM,
 	OPAQUE_ELSEWHERE,
+	OPAQUE_SHUT_OUT,
 };
 
 /*

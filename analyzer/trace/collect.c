@@ -239,6 +239,19 @@ static void collect_sampled(struct trace_state *state, struct record_body body)
 	            (struct sampled_process){ *record, index });
 }
 
+static void collect_shut_out(struct trace_state *state, struct record_body body)
+{
+	const struct pt_shut_out *record = body.fixed;
+
+	if (state->sampled_processes.count == 0)
+		return;
+
+	const struct sampled_process *last =
+		VECTOR_LAST(&state->sampled_processes);
+	if (last->record.pid == record->pid)
+		process_at(state, last->image)->opaque_cause = OPAQUE_SHUT_OUT;
+}
+
 static void collect_samples(struct trace_state *state, struct record_body body)
 {
 	const struct pt_samples *scan = body.fixed;
@@ -324,6 +337,7 @@ static const struct collector {
 	[PT_RUN_END] = { sizeof(struct pt_run_end), collect_run_end },
 	[PT_SAMPLED_PROCESS] = { sizeof(struct pt_sampled_process),
 	                         collect_sampled },
+	[PT_SHUT_OUT] = { sizeof(struct pt_shut_out), collect_shut_out },
 	[PT_SAMPLES] = { sizeof(struct pt_samples), collect_samples },
 	[PT_RUN_NOTE] = { sizeof(struct pt_note), collect_note },
 	[PT_END_DETAIL] = { sizeof(struct pt_end_detail), collect_end_detail },

@@ -60,8 +60,10 @@ static bool tells_nothing_new(const struct trace_state *state,
 
 	const struct process *last = process_at(state, lifetime->last);
 	enum image_source source = image_at(state, lifetime->last)->source;
+	/* In a sandbox, an exec leaves no record. */
 	if (source == SOURCE_SELF)
-		return true;
+		return seen->opaque_cause != OPAQUE_SHUT_OUT ||
+		       last->exe == seen->exe;
 	if (source == SOURCE_PARENT &&
 	    runs_same_file(state,
 	                   last->in_place ? last->parent : lifetime->parent,

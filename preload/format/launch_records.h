@@ -43,6 +43,12 @@ struct PT_PACKED pt_sampled_process {
 	uint32_t parent_pid;
 };
 
+/* Follows the SAMPLED_PROCESS of a process that cannot write to the trace. */
+struct PT_PACKED pt_shut_out {
+	struct pt_stamp stamp;
+	uint32_t pid;
+};
+
 enum pt_sample_flag {
 	PT_GONE = 1 << 0, /* it has ended; the values are not set */
 };

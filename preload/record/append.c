@@ -2,6 +2,7 @@
 
 #include "format/process_records.h"
 #include "record/batch.h"
+#include "record/view.h"
 #include "sys/bytes.h"
 #include "sys/kernel.h"
 
@@ -10,7 +11,7 @@
 #include <stdatomic.h>
 #include <sys/resource.h>
 
-static const char *trace_path;
+static const char *trace_path, *trace_view = "";
 static const void *_Atomic held_records;
 static size_t held_size;
 
@@ -27,10 +28,10 @@ static bool dir_is_shared(const char *path)
 	       status.st_mode & S_IWOTH;
 }
 
-static int open_trace(const char *path)
+static int open_trace(const char *path, int flags)
 {
 	/* O_RDWR, so that a FIFO cannot raise SIGPIPE. */
-	int flags = O_RDWR | O_APPEND | O_CREAT;
+	flags |= O_RDWR | O_APPEND;
 	int fd = sys_open(AT_FDCWD, path, flags | O_NOFOLLOW);
 
 	/* In a shared directory, anyone may have planted the link. */
@@ -65,7 +66,10 @@ static void write_within_limit(int fd, const void *records, size_t size)
 void append_to(const char *path, const void *records, size_t size)
 {
 	bool limited = file_size_is_limited();
-	int fd = open_trace(path);
+	int fd = open_trace(path, 0);
+
+	if (fd == -ENOENT && !view_is_foreign(trace_view, path))
+		fd = open_trace(path, O_CREAT);
 	if (fd < 0)
 		return;
 
@@ -87,9 +91,10 @@ void cancel_record(const char *path, struct pt_stamp stamp)
 	append_to(path, &record, sizeof record);
 }
 
-void trace_select(const char *path)
+void trace_select(const char *path, const char *view)
 {
 	trace_path = path;
+	trace_view = view;
 }
 
 void trace_append(const void *records, size_t size)

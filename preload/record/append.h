@@ -14,8 +14,11 @@ void append_to(const char *path, const void *records, size_t size);
 /* Appends to `path` the CANCEL of the record with this stamp. */
 void cancel_record(const char *path, struct pt_stamp stamp);
 
-/* Sets the trace file for the functions below. `path` is not copied. */
-void trace_select(const char *path);
+/*
+ * Sets the trace file for the functions below, and the view (record/view.h)
+ * outside which that file is never created. Neither is copied.
+ */
+void trace_select(const char *path, const char *view);
 
 void trace_append(const void *records, size_t size);
 

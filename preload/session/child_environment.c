@@ -92,11 +92,12 @@ static uint32_t add_settings(struct builder *builder,
 {
 	uint32_t added = 0;
 
-	/* If the caller kept the output, it removed any others on purpose. */
-	if (builder->scan.settings[SETTING_OUTPUT])
-		return 0;
+	/* If the caller kept the output, it removed the options on purpose. */
+	bool kept_output = builder->scan.settings[SETTING_OUTPUT];
 
 	for (enum setting each = 0; each < SETTING_COUNT; each++) {
+		if (kept_output && each != SETTING_VIEW)
+			continue;
 		if (settings->entries[each] && !builder->scan.settings[each]) {
 			add_entry(builder, settings->entries[each]);
 			added |= 1U << each;

@@ -2,6 +2,7 @@
 
 #include "format/record.h"
 #include "format/variables.h"
+#include "record/view.h"
 #include "session/handoff.h"
 #include "session/library.h"
 #include "sys/clock.h"
@@ -69,6 +70,20 @@ static void make_preload_absolute(char **slot)
 	}
 }
 
+/* Our children get it from the settings, and hide it. */
+static void ensure_view(struct settings *settings)
+{
+	const char *output = entry_value(settings->entries[SETTING_OUTPUT]);
+
+	if (view_applies(entry_value(settings->entries[SETTING_VIEW]), output))
+		return;
+
+	char *entry = permanent_alloc(sizeof PT_VIEW_VARIABLE + VIEW_SIZE);
+	if (entry)
+		view_format(put_text(entry, PT_VIEW_VARIABLE "="), output);
+	settings->entries[SETTING_VIEW] = entry;
+}
+
 uint32_t root_start(struct settings *settings)
 {
 	struct env_scan scan = scan_environment(environ);
@@ -91,6 +106,7 @@ uint32_t root_start(struct settings *settings)
 		else if (output)
 			add_to_environment(output, scan.count);
 	}
+	ensure_view(settings);
 	return (summarizes ? SUMMARY_PENDING : 0) |
 	       (temporary ? OUTPUT_IS_TEMPORARY : 0);
 }

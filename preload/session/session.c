@@ -103,7 +103,8 @@ static bool start_recording(void)
 		handoff.flags = root_start(&session.settings);
 	if (!session.settings.entries[SETTING_OUTPUT])
 		return false;
-	trace_select(session_output());
+	trace_select(session_output(),
+	             entry_value(session.settings.entries[SETTING_VIEW]));
 
 	handoff.pid = (uint32_t)pid;
 	struct pt_start start = handoff_start(&handoff, startup.random, now);

@@ -12,6 +12,7 @@ static const char prefixes[][sizeof PT_GRANULARITY_VARIABLE "="] = {
 	[SETTING_STACKS] = PT_STACKS_VARIABLE "=",
 	[SETTING_FILES] = PT_FILES_VARIABLE "=",
 	[SETTING_COUNTER] = PT_COUNTER_VARIABLE "=",
+	[SETTING_VIEW] = PT_VIEW_VARIABLE "=",
 };
 
 enum setting setting_in(const char *entry)

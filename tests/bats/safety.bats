@@ -1,7 +1,9 @@
 #!/usr/bin/env bats
 # Tracing does no harm to programs that are checked, or cannot be hooked.
+# shellcheck disable=SC2154 # launch.bash sets it
 
 load ../lib/common
+load ../lib/launch
 
 @test "valgrind says nothing about a traced posix_spawnp" {
 	need valgrind
@@ -32,6 +34,16 @@ load ../lib/common
 	run -134 phasetrace run --marker main -- ./crash
 	[[ $output == *'hooks may be the cause'* ]]
 	run -134 phasetrace run --marker absent -- ./crash
+	lacks 'hooks may' <<<"$output"
+}
+
+@test "a compiler's crash is laid to --phases, and another program's is not" {
+	need clang
+	ulimit -c 0
+	echo '#pragma clang __debug crash' >crash.c
+	run phasetrace run --phases -- clang -cc1 -emit-obj crash.c
+	[[ $status -gt 128 && $output == *'hooks may be the cause: try without --phases'* ]]
+	run -139 phasetrace run --phases -- sh -c 'kill -SEGV $$'
 	lacks 'hooks may' <<<"$output"
 }
 
@@ -141,4 +153,43 @@ load ../lib/common
 		agrees_with_git
 		rm $file
 	done
+}
+
+@test "a sandbox gets no trace of its own, and is said to be shut out" {
+	need_unshare --mount
+	mkdir out
+	# awk's system() starts a shell that does not know its parent.
+	script='mount -t tmpfs none out; /bin/true; awk "BEGIN { system(\"env -i /bin/true\") }"; sleep 0.5; ls -A out'
+	run -0 phasetrace run -q -o out/trace "${unshare[@]}" sh -c "$script"
+	[[ -z $output ]]
+	says 'could not write to the trace from a sandbox' "$(phasetrace report out/trace)"
+
+	run -0 env LD_PRELOAD="$LIBRARY" PHASETRACE_OUTPUT="$PWD/out/alone" \
+		"${unshare[@]}" sh -c 'mount -t tmpfs none out; /bin/true; env -i /bin/ls -A out'
+	[[ -z $output && -s out/alone ]]
+}
+
+@test "a chroot with the library gets no trace of its own" {
+	need_unshare --mount
+	for file in /bin/sleep "$LIBRARY" $(ldd /bin/sleep | grep -o '/[^ ]*'); do
+		install -D "$file" "jail/$file"
+	done
+	mkdir -p "jail/$PWD"
+	"${unshare[@]}" phasetrace run -q "$(PATH=$PATH:/usr/sbin command -v chroot)" jail /bin/sleep 0.5
+	[[ -z $(find jail -name '*.data') ]]
+	says 'could not write' "$(phasetrace report)"
+}
+
+@test "a sandbox that shares the directory is traced, and can start another trace" {
+	need_unshare --mount
+	phasetrace run -q "${unshare[@]}" sh -c "/bin/true; PHASETRACE_OUTPUT='$PWD/inner' /bin/echo"
+	[[ $(runs_of true) == 1 && $(runs_of echo inner) == 1 ]]
+}
+
+@test "valgrind says nothing about make and its children with every option on" {
+	need valgrind make
+	printf 'all:\n\t/bin/true\n\t/bin/true; :\n' >Makefile
+	run -0 phasetrace run -q --phases --stacks --marker 'posix_spawn*' --marker getenv --counter cpu --files -- \
+		valgrind -q --error-exitcode=9 --trace-children=yes make -s
+	[[ -z $output ]]
 }

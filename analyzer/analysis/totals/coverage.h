@@ -6,7 +6,7 @@
 #include "model/run.h"
 
 enum {
-	OPAQUE_CAUSE_COUNT = OPAQUE_ELSEWHERE + 1
+	OPAQUE_CAUSE_COUNT = OPAQUE_SHUT_OUT + 1
 };
 
 /* A tool whose work happens where no preload can follow. */

@@ -36,6 +36,7 @@ struct scan_scope {
 	int64_t start_ns;
 	const struct pids *unrelated;
 	int trace;
+	const char *trace_path;
 	off_t trace_offset; /* where the run's records begin */
 };
 

@@ -25,7 +25,8 @@ struct tracked_process {
 	pid_t first_parent;
 	int exit_fd; /* readable once it has ended, or -1 */
 	enum tracking_state state;
-	bool ran; /* since the previous scan */
+	bool shut_out; /* it cannot write to the trace */
+	bool ran;      /* since the previous scan */
 
 	struct proc_stat stat;
 	struct proc_memory memory;

@@ -1,7 +1,12 @@
 #include "launch/sampler/untraced.h"
 
 #include "launch/sampler/importcfg.h"
+#include "launch/trace_file/destination.h"
 #include "launch/trace_file/records.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
 
 /* How long we wait for a START before we call a process untraced. */
 #define START_TIMEOUT_NS (500 * MILLISECOND)
@@ -23,6 +28,10 @@ static void write_record(struct untraced_finder *finder,
 		buffer_add(records, buffer_text(&process->strings),
 		           process->strings.size);
 	record_end(records, mark, PT_SAMPLED_PROCESS);
+	if (!image && process->shut_out)
+		record_add(records, PT_SHUT_OUT,
+		           &(struct pt_shut_out){ record.stamp, record.pid },
+		           sizeof(struct pt_shut_out));
 }
 
 static void set_state(struct tracked_process *process,
@@ -73,6 +82,16 @@ static bool add_arguments(struct proc *proc, struct tracked_process *process)
 	return true;
 }
 
+/* True if the trace is missing or read-only under the process's own root. */
+static bool is_shut_out(const struct untraced_finder *finder, pid_t pid)
+{
+	char path[PATH_MAX + 32];
+
+	snprintf(path, sizeof path, "/proc/%d/root%s", pid, finder->trace_path);
+	return access(path, W_OK) < 0 && (errno == ENOENT || errno == EROFS) &&
+	       path_is_file(finder->trace_path, finder->starts.fd);
+}
+
 /* False if it has meanwhile ended or become another program. */
 static bool describe(struct proc *proc, struct tracked_process *process)
 {
@@ -100,6 +119,8 @@ static void examine(struct untraced_finder *finder,
 		(pid_t)known_or(process->memory.nspid, process->entry.pid);
 	if (match_start(finder, process))
 		return;
+	/* describe() then checks that the process was still there. */
+	process->shut_out = !forked && is_shut_out(finder, process->entry.pid);
 	if (!forked && !describe(proc, process)) {
 		set_state(process, UNEXAMINED);
 		return;

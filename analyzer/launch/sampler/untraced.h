@@ -15,6 +15,7 @@ struct untraced_finder {
 	bool starts_are_current; /* clear it before each scan */
 	struct buffer *records;
 	uint64_t launcher_id;
+	const char *trace_path;
 };
 
 /* Moves an UNEXAMINED or AWAITING_START process to its next state, if due. */
