@@ -45,6 +45,20 @@ apt_install() {
 		-o Dpkg::Options::=--force-unsafe-io "$@" >/dev/null
 }
 
+# unpack_packages ARCHITECTURE DIRECTORY PACKAGE...: unpacks another
+# architecture's packages, and leaves the system's own state of apt alone.
+unpack_packages() (
+	work=$(mktemp -d)
+	trap 'rm -rf "$work"' EXIT
+	options=(-qq -o APT::Architecture="$1" -o APT::Architectures="$1" -o Dir::Cache="$work"
+		-o Dir::State::lists="$work" -o Dir::State::status=/dev/null -o APT::Sandbox::User=root)
+	cd "$work" && apt-get "${options[@]}" update && apt-get "${options[@]}" download "${@:3}" || exit
+	for package in ./*.deb; do
+		dpkg-deb -x "$package" root || exit
+	done
+	mkdir -p "${2%/*}" && mv root "$2"
+)
+
 # install_packages REQUIRED... [-- OPTIONAL...]: installs what is missing. Where
 # there is no apt it lists the packages, and leaves the rest to the user.
 install_packages() {
