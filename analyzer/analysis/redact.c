@@ -222,6 +222,7 @@ struct redaction redact_run(const struct run *run, const char *home)
 		/* clang-format off */
 		SAFE(unix_ns), SAFE(monotonic_ns), SAFE(wall_ns), SAFE(cpu_ns),
 		SAFE(damaged_bytes), SAFE(cores), SAFE(exit_code), SAFE(signal),
+		SAFE(trace_parent),
 		SAFE(traced), SAFE(launched), SAFE(unfinished), SAFE(machine),
 		/* clang-format on */
 	};

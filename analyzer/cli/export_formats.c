@@ -10,7 +10,8 @@
 	X(chrome)                                                              \
 	X(html)                                                                \
 	X(csv)                                                                 \
-	X(folded)
+	X(folded)                                                              \
+	X(otlp)
 
 #define DECLARE(name) extern const struct export_format export_##name;
 #define ADDRESS(name) &export_##name,

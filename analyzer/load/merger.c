@@ -40,6 +40,7 @@ static void describe_by_first_trace(struct merger *merger,
 	run->cwd = intern(merger, trace->cwd);
 	run->cpu_ns = trace->cpu_ns;
 	run->machine = trace->machine;
+	run->trace_parent = trace->trace_parent;
 	run->launched = trace->launched;
 }
 

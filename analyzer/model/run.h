@@ -28,6 +28,12 @@ struct attachment {
 	size_t size;
 };
 
+/* The OpenTelemetry span that a run belongs to. Its `span_id` is 0 if none. */
+struct trace_parent {
+	uint64_t trace_id[2];
+	uint64_t span_id;
+};
+
 /* Times count from the start of the run. Values may be UNKNOWN. */
 struct run {
 	struct pool strings;
@@ -47,6 +53,7 @@ struct run {
 	int64_t cpu_ns; /* the kernel's total, with untraced processes */
 	int64_t damaged_bytes;
 	struct machine machine;
+	struct trace_parent trace_parent;
 	int cores;     /* or 0 */
 	int exit_code; /* or -1 */
 	int signal;    /* or 0 */

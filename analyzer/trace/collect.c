@@ -209,6 +209,16 @@ static void collect_run_begin(struct trace_state *state,
 	run->command = take_list(state, body.rest);
 }
 
+static void collect_trace_parent(struct trace_state *state,
+                                 struct record_body body)
+{
+	const struct pt_trace_parent *ids = body.fixed;
+
+	state->run->trace_parent =
+		(struct trace_parent){ { ids->trace_id[0], ids->trace_id[1] },
+		                       ids->span_id };
+}
+
 static void collect_run_end(struct trace_state *state, struct record_body body)
 {
 	const struct pt_run_end *end = body.fixed;
@@ -334,6 +344,8 @@ static const struct collector {
 	[PT_CANCEL] = { sizeof(struct pt_cancel), collect_cancel },
 	[PT_REAP] = { sizeof(struct pt_reap), collect_reap },
 	[PT_RUN_BEGIN] = { sizeof(struct pt_run_begin), collect_run_begin },
+	[PT_TRACE_PARENT] = { sizeof(struct pt_trace_parent),
+	                      collect_trace_parent },
 	[PT_RUN_END] = { sizeof(struct pt_run_end), collect_run_end },
 	[PT_SAMPLED_PROCESS] = { sizeof(struct pt_sampled_process),
 	                         collect_sampled },

@@ -28,9 +28,13 @@ of these formats. The output's extension chooses the format.
 *folded* (.folded)
 	Stacks for flame graphs.
 
+*otlp* (.otlp.json)
+	Spans for OpenTelemetry, as JSON lines. They hang below the span that
+	*TRACEPARENT* named when *phasetrace run* started.
+
 # OPTIONS
 
-*--format* json|chrome|html|csv|folded
+*--format* json|chrome|html|csv|folded|otlp
 	What to write, whatever the extension.
 
 *-o*, *--output* _OUT_

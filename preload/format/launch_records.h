@@ -21,6 +21,13 @@ struct PT_PACKED pt_run_begin {
 	uint32_t cores;
 };
 
+/* The ids in a valid TRACEPARENT. The trace id's high half comes first. */
+struct PT_PACKED pt_trace_parent {
+	struct pt_stamp stamp;
+	uint64_t trace_id[2];
+	uint64_t span_id;
+};
+
 /* Stamped with the time at which the command ended. */
 struct PT_PACKED pt_run_end {
 	struct pt_stamp stamp;

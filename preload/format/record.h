@@ -57,6 +57,7 @@ enum pt_kind {
 	PT_SAMPLED_PROCESS = 18,
 	PT_SAMPLES = 19,
 	PT_RUN_NOTE = 20,
+	PT_TRACE_PARENT = 27,
 	PT_SHUT_OUT = 10,
 
 	/* format/phase_records.h: what happened inside one process. */

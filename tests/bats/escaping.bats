@@ -59,7 +59,7 @@ prints_escaped() {
 	prints_escaped aggregate --top 100 "$TRACE"
 	prints_escaped diff "$BEFORE" "$TRACE"
 	prints_escaped simulate "$TRACE"
-	for format in json chrome html csv folded; do
+	for format in json chrome html csv folded otlp; do
 		prints_escaped export --format "$format" "$TRACE"
 		prints_escaped export --format "$format" --redact "$TRACE"
 	done

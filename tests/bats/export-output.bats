@@ -13,7 +13,7 @@ setup_file() {
 }
 
 @test "the extension chooses the format, unless --format does" {
-	for choice in json:a.json html:a.html html:A.HTM chrome:a.trace.json csv:a.csv folded:a.folded; do
+	for choice in json:a.json html:a.html html:A.HTM chrome:a.trace.json csv:a.csv folded:a.folded otlp:a.otlp.json; do
 		phasetrace export -o "${choice#*:}" "$TRACE"
 		phasetrace export --format "${choice%:*}" "$TRACE" | cmp - "${choice#*:}"
 	done

@@ -5,7 +5,7 @@
 load ../lib/common
 load ../lib/export
 
-FORMATS=(json chrome html csv folded)
+FORMATS=(json chrome html csv folded otlp)
 
 setup_file() {
 	cd "$BATS_FILE_TMPDIR" || return

@@ -30,6 +30,11 @@ sql() {
 }
 
 need_browser() {
-	need node chromium
+	need chromium
+	need_node_modules
+}
+
+need_node_modules() {
+	need node
 	[[ -d $ROOT/tests/browser/node_modules ]] || skip 'needs: npm ci --prefix tests/browser'
 }

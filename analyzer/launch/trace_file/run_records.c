@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/hash.h"
+#include "base/text.h"
 #include "format/phase_records.h"
 #include "launch/trace_file/records.h"
 
@@ -38,6 +39,41 @@ static uint64_t pid_namespace(void)
 	return stat("/proc/self/ns/pid", &space) == 0 ? space.st_ino : 0;
 }
 
+static uint64_t hex_word(const char *digits)
+{
+	char word[16 + 1] = "";
+
+	return strtoull(memcpy(word, digits, 16), NULL, 16);
+}
+
+/* W3C Trace Context: VERSION-TRACE_ID-SPAN_ID-FLAGS, in lower-case hex. */
+static void record_trace_parent(struct buffer *records, struct pt_stamp begin,
+                                const char *text)
+{
+	static const size_t lengths[] = { 2, 32, 16, 2 };
+	const char *fields[COUNT_OF(lengths)], *at = text;
+
+	for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+		if (i > 0 && *at++ != '-')
+			return;
+		if (strspn(at, "0123456789abcdef") != lengths[i])
+			return;
+		fields[i] = at;
+		at += lengths[i];
+	}
+	/* Later versions may add fields. */
+	if (text_starts(text, "ff") ||
+	    (*at && (*at != '-' || text_starts(text, "00"))))
+		return;
+
+	struct pt_trace_parent ids = { begin,
+		                       { hex_word(fields[1]),
+		                         hex_word(fields[1] + 16) },
+		                       hex_word(fields[2]) };
+	if ((ids.trace_id[0] || ids.trace_id[1]) && ids.span_id)
+		record_add(records, PT_TRACE_PARENT, &ids, sizeof ids);
+}
+
 struct pt_stamp record_run_begin(struct buffer *records,
                                  const char *const *argv)
 {
@@ -61,6 +97,7 @@ struct pt_stamp record_run_begin(struct buffer *records,
 		record_add_string(records, *argv);
 	record_end(records, mark, PT_RUN_BEGIN);
 	free(dir);
+	record_trace_parent(records, begin.stamp, getenv("TRACEPARENT") ?: "");
 	return begin.stamp;
 }
 
