@@ -54,7 +54,7 @@ async function pixelsOf(page, colour) {
 
 testPage("it opens on the findings and the timeline, in the reader's theme", "build.html", async (page) => {
   assert.match(await page.textContent("h1"), /^make -s -j3/);
-  assert.ok(await page.locator("#findings button").first().isVisible());
+  assert.ok(await page.locator("#findings .finding").first().isVisible());
   assert.match(await page.textContent("#legend"), /compile.*link.*critical path/);
   assert.ok(await pixelsOf(page, "compile") > 100);
 
@@ -93,7 +93,7 @@ testPage("a search dims the rest, and Enter visits each match", "build.html", as
   const lit = await pixelsOf(page, "compile");
   await page.keyboard.press("/");
   await page.keyboard.type("CC1 hunter2");
-  assert.equal(await page.textContent("#matches"), "3 jobs");
+  assert.equal(await page.textContent("#matches"), "3 matches in 3 jobs");
   const visited = [];
   for (let visit = 0; visit < 3; visit++) {
     await page.keyboard.press("Enter");
@@ -102,7 +102,7 @@ testPage("a search dims the rest, and Enter visits each match", "build.html", as
   assert.deepEqual(visited.sort(), ["main.c", "one.c", "two.c"]);
 
   await page.fill("#search", "no such thing");
-  assert.equal(await page.textContent("#matches"), "0 jobs");
+  assert.equal(await page.textContent("#matches"), "No match in the timeline");
   assert.ok(await pixelsOf(page, "compile") < lit / 10);
 });
 
@@ -151,7 +151,7 @@ testPage("the tables sort by any column, and lead to the timeline", "build.html"
 });
 
 testPage("a failure is the first finding", "failed.html", async (page) => {
-  await page.click("#findings li:first-child :text('cc1 broken.c failed')");
+  await page.click("#findings li:first-child :text('cc1 broken.c')");
   assert.equal(await fact(page, "Ended with"), "exit 1");
 }, { viewport: { width: 400, height: 800 } });
 

@@ -13,6 +13,11 @@ static int by_size(const void *left, const void *right)
 	                            : COMPARE(a->process, b->process);
 }
 
+void holders_sort(struct holders *holders)
+{
+	VECTOR_SORT(&holders->list, by_size);
+}
+
 /*
  * Finds what each process held at the peak, without copying every size at each
  * new peak. Every process ends by dropping to zero, so its size at the peak is
@@ -55,7 +60,7 @@ struct memory_use memory_use_of(const struct run *run)
 
 	memory_replay(run, seek_peak, &search);
 	free(search.noted);
-	VECTOR_SORT(&search.use.holders.list, by_size);
+	holders_sort(&search.use.holders);
 	return search.use;
 }
 
@@ -87,14 +92,26 @@ struct holders holders_before(const struct run *run, int64_t time_ns)
 			            (struct holder){ id, snapshot.bytes[id] });
 	}
 	free(snapshot.bytes);
-	VECTOR_SORT(&holders.list, by_size);
+	holders_sort(&holders);
 	return holders;
+}
+
+struct slicing slicing_of(const struct run *run, size_t count)
+{
+	return (struct slicing){ count,
+		                 (double)count / (double)run_span_ns(run) };
+}
+
+size_t slice_at(struct slicing slicing, int64_t time_ns)
+{
+	double position = (double)MAX(time_ns, 0) * slicing.slices_per_ns;
+
+	return (size_t)MIN(position, (double)(slicing.count - 1));
 }
 
 struct curve {
 	int64_t *bytes;
-	size_t count;
-	double slices_per_ns;
+	struct slicing slicing;
 	size_t reached;
 	int64_t total_bytes;
 };
@@ -108,12 +125,10 @@ static void extend_curve(struct curve *curve, size_t slice)
 static void update_curve(const struct memory_change *change, void *context)
 {
 	struct curve *curve = context;
-	double position =
-		(double)MAX(change->time_ns, 0) * curve->slices_per_ns;
 
 	if (!change->settled)
 		return;
-	extend_curve(curve, (size_t)MIN(position, (double)(curve->count - 1)));
+	extend_curve(curve, slice_at(curve->slicing, change->time_ns));
 	curve->total_bytes = change->total_bytes;
 	curve->bytes[curve->reached] =
 		MAX(curve->bytes[curve->reached], curve->total_bytes);
@@ -121,11 +136,7 @@ static void update_curve(const struct memory_change *change, void *context)
 
 void memory_over_time(const struct run *run, int64_t *bytes, size_t count)
 {
-	struct curve curve = {
-		bytes,
-		count,
-		.slices_per_ns = (double)count / (double)run_span_ns(run),
-	};
+	struct curve curve = { bytes, .slicing = slicing_of(run, count) };
 
 	if (count == 0)
 		return;

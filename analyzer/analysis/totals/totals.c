@@ -49,6 +49,7 @@ static uint32_t group_of(struct summation *sum, const struct process *process)
 		struct total total = {
 			.name = name,
 			.cpu_ns = UNKNOWN,
+			.cpu_wait_ns = UNKNOWN,
 			.max_rss_bytes = UNKNOWN,
 			.busiest = process_id(sum->run, process),
 		};
@@ -69,6 +70,8 @@ static void add_values(struct summation *sum, struct total *total,
 	total->weighted_ns += time->weighted_ns;
 	total->alone_ns += time->alone_ns;
 	total->cpu_ns = measure_add(total->cpu_ns, process->cpu_ns);
+	total->cpu_wait_ns =
+		measure_add(total->cpu_wait_ns, process->cpu_wait_ns);
 	if (process->max_rss_bytes > total->max_rss_bytes) {
 		total->max_rss_bytes = process->max_rss_bytes;
 		total->rss_is_bound = process->rss_is_bound;

@@ -19,6 +19,7 @@ struct total {
 	int64_t weighted_ns;
 	int64_t alone_ns;
 	int64_t cpu_ns;        /* or UNKNOWN */
+	int64_t cpu_wait_ns;   /* or UNKNOWN */
 	int64_t max_rss_bytes; /* or UNKNOWN */
 	uint32_t busiest;      /* the process with the most self time */
 	bool rss_is_bound;     /* the true peak is at most max_rss_bytes */

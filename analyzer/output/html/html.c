@@ -32,6 +32,7 @@ static void write_html(const struct export_job *job)
 	map_release(&page.indices);
 	VECTOR_RELEASE(&page.strings);
 	buffer_release(&page.text);
+	buffer_release(&page.name);
 }
 
 const struct export_format export_html = {

@@ -12,6 +12,11 @@
 #include "io/json_writer.h"
 #include "output/export/export.h"
 
+/* About one for each pixel of a wide screen. */
+enum {
+	CURVE_POINTS = 2400
+};
+
 struct html_page {
 	const struct export_job *job;
 	const struct run *run;
@@ -22,12 +27,17 @@ struct html_page {
 	struct pool pool;
 	struct map indices; /* by a string's address in the pool */
 	VECTOR(const char *) strings;
-	struct buffer text; /* scratch */
+	struct buffer text; /* scratch of page_text() and page_words() */
+	struct buffer name; /* scratch of their callers */
 };
 
 /* Escapes `text`, and writes its index in the list of strings; null for NULL.
  */
 void page_text(struct html_page *page, const char *key, const char *text);
+
+/* The same for "exit 1" or "killed by SIGKILL"; null if neither is known. */
+void page_ending(struct html_page *page, const char *key, int exit_code,
+                 int signal);
 
 /* Writes a list of indices of words, quoted for a shell. */
 void page_words(struct html_page *page, const char *key,
@@ -39,6 +49,9 @@ void page_write_strings(struct html_page *page);
 /* The values, findings, notes, curves and totals. */
 void page_write_summary(struct html_page *page);
 
+/* The memory curve with its holders, and the first kill. */
+void page_write_memory(struct html_page *page);
+
 /* The totals of headers, templates and functions. */
 void page_write_code(struct html_page *page);
 
@@ -47,5 +60,9 @@ int64_t page_shortest_phase_ns(const struct run *run);
 
 /* The jobs, the critical path, and the processes, phases and pauses. */
 void page_write_timeline(struct html_page *page);
+
+/* The dependencies of `jobs` jobs. `job_of_node` may hold NONE. */
+void page_write_edges(struct html_page *page, const uint32_t *job_of_node,
+                      uint32_t jobs);
 
 #endif

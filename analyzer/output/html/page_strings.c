@@ -1,6 +1,7 @@
 #include "output/html/page.h"
 
 #include "base/escape.h"
+#include "base/numbers.h"
 #include "output/text/shell_word.h"
 
 /* Writes the index of the string in `page->text`. */
@@ -24,6 +25,14 @@ void page_text(struct html_page *page, const char *key, const char *text)
 	buffer_truncate(&page->text, 0);
 	add_escaped(&page->text, text);
 	write_index(page, key);
+}
+
+void page_ending(struct html_page *page, const char *key, int exit_code,
+                 int signal)
+{
+	struct formatted ending = human_ending(exit_code, signal);
+
+	page_text(page, key, *ending.text ? ending.text : NULL);
 }
 
 void page_words(struct html_page *page, const char *key,

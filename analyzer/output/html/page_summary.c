@@ -4,13 +4,9 @@
 #include "analysis/totals/phase_totals.h"
 #include "base/numbers.h"
 #include "base/text.h"
+#include "model/classify/process_name.h"
 
 #include <math.h>
-
-/* About one for each pixel of a wide screen. */
-enum {
-	CURVE_POINTS = 2400
-};
 
 static void write_run(struct html_page *page)
 {
@@ -25,9 +21,7 @@ static void write_run(struct html_page *page)
 	             known(run->unix_ns) ? run->unix_ns / MILLISECOND
 	                                 : UNKNOWN);
 	json_integer(json, "cores", run->cores ? run->cores : UNKNOWN);
-	json_integer(json, "exitCode",
-	             run->exit_code >= 0 ? run->exit_code : UNKNOWN);
-	json_integer(json, "signal", run->signal ? run->signal : UNKNOWN);
+	page_ending(page, "ending", run->exit_code, run->signal);
 	json_integer(json, "runs", (int64_t)page->job->runs);
 	json_integer(json, "span", run_span_ns(run));
 	json_integer(json, "wall", run->wall_ns);
@@ -66,6 +60,7 @@ static void write_headline(struct html_page *page)
 	json_begin_object(json, "seen");
 	json_integer(json, "processes", analysis->coverage.processes);
 	json_integer(json, "cpu", analysis->cpu_ns);
+	json_integer(json, "cpuWait", analysis->delays.cpu_wait_ns);
 	json_integer(json, "linkerWait", analysis->links.linker_wait_ns);
 	json_integer(json, "linking", analysis->links.linking_ns);
 	json_end_object(json);
@@ -74,25 +69,35 @@ static void write_headline(struct html_page *page)
 static void write_findings(struct html_page *page)
 {
 	const struct findings *findings = &page->analysis->findings;
+	struct json_writer *json = &page->json;
 
-	json_begin_array(&page->json, "findings");
-	for (size_t i = 0; i < findings_shown(findings); i++) {
-		const struct finding *finding = &findings->list.items[i];
-
-		json_begin_object(&page->json, NULL);
+	json_integer(json, "findingsShown", (int64_t)findings_shown(findings));
+	json_begin_array(json, "findings");
+	FOR_EACH (finding, &findings->list) {
+		json_begin_object(json, NULL);
+		json_string(json, "kind", finding->kind);
 		page_text(page, "text", finding->evidence);
-		json_integer(&page->json, "stake", finding->stake_ns);
-		json_id(&page->json, "process", finding->process);
-		json_end_object(&page->json);
+		page_text(page, "fix", finding->fix);
+		json_integer(json, "saving", finding->saving_ns);
+		json_integer(json, "stake", finding->stake_ns);
+		json_id(json, "process", finding->process);
+		json_end_object(json);
 	}
-	json_end_array(&page->json);
+	json_end_array(json);
 }
 
 static void write_failures(struct html_page *page)
 {
 	json_begin_array(&page->json, "failures");
-	FOR_EACH (id, &page->analysis->failures.list)
+	FOR_EACH (id, &page->analysis->failures.list) {
+		buffer_truncate(&page->name, 0);
+		add_process_name(&page->name, page->run,
+		                 run_process(page->run, *id));
+		json_begin_array(&page->json, NULL);
 		json_id(&page->json, NULL, *id);
+		page_text(page, NULL, buffer_text(&page->name));
+		json_end_array(&page->json);
+	}
 	json_end_array(&page->json);
 }
 
@@ -108,26 +113,6 @@ static void write_cores(struct html_page *page)
 			          round(slices[i].cores * 100) / 100);
 	}
 	json_end_array(&page->json);
-}
-
-static void write_memory(struct html_page *page)
-{
-	const struct memory_use *use = &page->analysis->memory;
-	struct json_writer *json = &page->json;
-	int64_t bytes[CURVE_POINTS];
-
-	json_begin_object(json, "memory");
-	json_integer(json, "peak", use->peak_bytes);
-	json_integer(json, "at", use->at_ns);
-	json_boolean(json, "estimated", use->estimated);
-	json_begin_array(json, "curve");
-	if (known(use->peak_bytes)) {
-		memory_over_time(page->run, bytes, CURVE_POINTS);
-		for (size_t i = 0; i < CURVE_POINTS; i++)
-			json_integer(json, NULL, known_or(bytes[i], 0));
-	}
-	json_end_array(json);
-	json_end_object(json);
 }
 
 static void write_totals(struct html_page *page, const char *key,
@@ -146,6 +131,7 @@ static void write_totals(struct html_page *page, const char *key,
 		json_integer(json, NULL, total->self_ns);
 		json_integer(json, NULL, total->weighted_ns);
 		json_integer(json, NULL, total->cpu_ns);
+		json_integer(json, NULL, total->cpu_wait_ns);
 		json_integer(json, NULL, total->max_rss_bytes);
 		json_integer(json, NULL, total->rss_is_bound);
 		json_end_array(json);
@@ -186,7 +172,7 @@ void page_write_summary(struct html_page *page)
 	write_findings(page);
 	write_failures(page);
 	write_cores(page);
-	write_memory(page);
+	page_write_memory(page);
 
 	json_begin_object(&page->json, "totals");
 	write_totals(page, "role", BY_ROLE);

@@ -15,6 +15,8 @@ enum {
 	FLAG_RSS_IS_BOUND = 16,
 	FLAG_TRUNCATED = 32,
 	FLAG_APPROXIMATE = 64,
+	FLAG_PARENT_UNLISTED = 128,
+	FLAG_KILLED = 256,
 };
 
 /* A step, or the processes of a build tool that launches steps. */
@@ -34,9 +36,11 @@ struct page_jobs {
 static bool is_listed(const struct html_page *page,
                       const struct process *process)
 {
+	uint32_t id = process_id(page->run, process);
+
 	return export_lists(page->job, process_wall_ns(process)) ||
-	       failures_include(&page->analysis->failures,
-	                        process_id(page->run, process));
+	       id == page->analysis->kills.first ||
+	       failures_include(&page->analysis->failures, id);
 }
 
 static int compare_jobs(const void *left, const void *right)
@@ -150,7 +154,7 @@ static void write_path(struct html_page *page, const struct page_jobs *jobs)
 	json_end_array(json);
 }
 
-static int flags_of(const struct process *process)
+static int flags_of(const struct process *process, uint32_t listed_parent)
 {
 	return (process->forked ? FLAG_FORKED : 0) |
 	       (process->in_place ? FLAG_IN_PLACE : 0) |
@@ -158,7 +162,9 @@ static int flags_of(const struct process *process)
 	       (process->unfinished ? FLAG_UNFINISHED : 0) |
 	       (process->rss_is_bound ? FLAG_RSS_IS_BOUND : 0) |
 	       (process->truncated ? FLAG_TRUNCATED : 0) |
-	       (process->approximate ? FLAG_APPROXIMATE : 0);
+	       (process->approximate ? FLAG_APPROXIMATE : 0) |
+	       (process->parent != listed_parent ? FLAG_PARENT_UNLISTED : 0) |
+	       (process->signal ? FLAG_KILLED : 0);
 }
 
 static void write_texts(struct html_page *page, const char *const *texts)
@@ -189,13 +195,12 @@ static void write_process(struct html_page *page, const struct process *process,
 	json_integer(json, NULL, process_wall_ns(process));
 	json_integer(json, NULL, page->analysis->times.of[id].self_ns);
 	json_integer(json, NULL, process->cpu_ns);
+	json_integer(json, NULL, process->cpu_wait_ns);
 	json_integer(json, NULL, process->max_rss_bytes);
 	json_integer(json, NULL, process->parent_rss_bytes);
 	json_integer(json, NULL, process->pid);
-	json_integer(json, NULL,
-	             process->exit_code >= 0 ? process->exit_code : UNKNOWN);
-	json_integer(json, NULL, process->signal);
-	json_integer(json, NULL, flags_of(process));
+	page_ending(page, NULL, process->exit_code, process->signal);
+	json_integer(json, NULL, flags_of(process, parent));
 	json_end_array(json);
 }
 
@@ -236,6 +241,8 @@ static void write_phase(struct html_page *page, const struct phase *phase,
 	json_integer(json, NULL, phase->detail->allocated_bytes);
 	json_integer(json, NULL, phase->detail->rss_start_bytes);
 	json_integer(json, NULL, phase->detail->rss_end_bytes);
+	if (phase->unit)
+		page_text(page, NULL, phase->unit);
 	json_end_array(json);
 }
 
@@ -286,6 +293,7 @@ void page_write_timeline(struct html_page *page)
 
 	write_jobs(page, &jobs);
 	write_path(page, &jobs);
+	page_write_edges(page, jobs.of_node, (uint32_t)jobs.list.count);
 	write_processes(page, &jobs);
 	write_phases(page);
 	write_pauses(page);

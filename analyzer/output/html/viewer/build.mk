@@ -4,8 +4,9 @@ VIEWER := analyzer/output/html/viewer
 
 # Each module comes after those that it imports.
 VIEWER_MODULES := $(patsubst %,$(VIEWER)/%.js,dom format data theme rows \
-	viewport painter curves gestures chart overview job_rows facts job_panel \
-	search tables summary main)
+	viewport crosses painter memory curves arrows gestures chart overview \
+	job_rows facts dependencies job_panel panels query search table_content \
+	tables findings summary address main)
 VIEWER_STYLES := $(VIEWER)/theme.css $(VIEWER)/layout.css
 
 GENERATED += $(BUILD)/generated/page_before_data.inc \

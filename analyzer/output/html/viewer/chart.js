@@ -1,4 +1,6 @@
-import { CURVE_HEIGHT, curveValue, paintCurve } from "./curves.js";
+import { paintArrow } from "./arrows.js";
+import { crossAt } from "./crosses.js";
+import { CURVE_HEIGHT, paintCurve } from "./curves.js";
 import { element } from "./dom.js";
 import { formatSize, formatTime } from "./format.js";
 import { followPointer } from "./gestures.js";
@@ -6,6 +8,7 @@ import { AXIS_HEIGHT, Painter } from "./painter.js";
 import { distanceTo, firstWhere, nearestBar, rowTops } from "./rows.js";
 import { Viewport } from "./viewport.js";
 
+/** @import { Arrow } from "./arrows.js" */
 /** @import { Curve } from "./curves.js" */
 /** @import { Subject } from "./data.js" */
 /** @import { Bar, Row, Span } from "./rows.js" */
@@ -14,13 +17,16 @@ const MARGIN = 10;
 const REACH_PIXELS = 3;
 
 /** @param {Bar} bar */
-function describeBar({ label, subject }) {
+function detailsOf({ subject }) {
   const wall = formatTime(subject.end - subject.start);
   if (subject.kind === "job") {
-    return [label, subject.role, wall, subject.critical ? "on the critical path" : "", subject.failed ? "failed" : ""];
+    return [subject.role, wall, subject.critical ? "on the critical path" : "", subject.failed ? "failed" : ""];
   }
-  if (subject.kind === "process") return [label, subject.role, wall, formatSize(subject.rss)];
-  return [label, subject.kind === "pause" ? "GC pause" : "phase", wall];
+  if (subject.kind === "process") {
+    const waited = subject.cpuWait ? `${formatTime(subject.cpuWait)} waiting for a CPU` : "";
+    return [subject.role, wall, waited, formatSize(subject.rss)];
+  }
+  return [subject.kind === "pause" ? "GC pause" : "phase", wall];
 }
 
 /** Rows of bars on a time axis. The canvas stays in view while its frame scrolls. */
@@ -42,6 +48,11 @@ export class Chart {
     this.curves = /** @type {Curve[]} */ ([]);
     this.tops = [0];
     this.selection = /** @type {{row: number, bar: Bar} | null} */ (null);
+    /** The latest selection, from which the keys go on even after it is cleared. */
+    this.cursor = this.selection;
+    this.arrows = /** @type {Arrow[]} */ ([]);
+    this.markedTime = /** @type {number | null} */ (null);
+    this.fades = true;
     this.drawPending = false;
 
     frame.append(this.sheet);
@@ -60,7 +71,8 @@ export class Chart {
    * @param {Curve[]} curves
    */
   show(whole, rows, curves = []) {
-    Object.assign(this, { view: new Viewport(whole), rows, curves, tops: rowTops(rows), selection: null });
+    Object.assign(this, { view: new Viewport(whole), rows, curves, tops: rowTops(rows) });
+    this.selection = this.cursor = null;
     this.canvas.style.height = "0";
     this.sheet.style.height = `${this.headHeight + this.tops[rows.length] + MARGIN}px`;
     this.frame.scrollTop = 0;
@@ -105,9 +117,14 @@ export class Chart {
     this.curves.forEach((curve, index) => paintCurve(painter, curve, AXIS_HEIGHT + index * CURVE_HEIGHT));
     painter.within([0, headHeight, view.right, height], () =>
       visible.forEach((row, index) => painter.rowLabel(row, this.yOf(first + index))));
-    painter.within([view.left - 2, headHeight, view.right - view.left + 4, height], () =>
-      visible.forEach((row, index) =>
-        painter.row(row, this.yOf(first + index), selection?.row === first + index ? selection.bar : undefined)));
+    painter.within([view.left - 2, headHeight, view.right - view.left + 4, height], () => {
+      visible.forEach((row, index) => painter.row(row, this.yOf(first + index),
+        selection?.row === first + index ? selection.bar : undefined, this.fades));
+      for (const arrow of this.arrows) paintArrow(painter, arrow, (row) => this.yOf(row) + rows[row].height / 2);
+    });
+    if (this.markedTime !== null && distanceTo(view, this.markedTime) === 0) {
+      painter.box("memory", Math.round(view.xOf(this.markedTime)), AXIS_HEIGHT, 1, height);
+    }
     this.onDraw();
   }
 
@@ -132,9 +149,24 @@ export class Chart {
   hit(x, y) {
     if (y < this.headHeight || x < this.view.left) return null;
     const row = this.rowAt(y);
+    const crossed = crossAt(this.view, this.rows[row]?.failed ?? [], x);
+    if (crossed) return { row, bar: crossed };
+
     const time = this.view.timeAt(x);
     const bar = nearestBar(this.rows[row]?.bars ?? [], time);
     return bar && distanceTo(bar, time) <= REACH_PIXELS * this.view.nsPerPixel ? { row, bar } : null;
+  }
+
+  /**
+   * The curve under the pointer, and the stretch of time within reach.
+   * @param {number} x
+   * @param {number} y
+   */
+  hitCurve(x, y) {
+    const { view } = this;
+    const curve = this.curves[Math.floor((y - AXIS_HEIGHT) / CURVE_HEIGHT)];
+    if (!curve || x < view.left || x > view.right) return null;
+    return { curve, start: view.timeAt(x - REACH_PIXELS), end: view.timeAt(x + REACH_PIXELS) };
   }
 
   /**
@@ -144,11 +176,10 @@ export class Chart {
    */
   hover(x, y) {
     const hit = this.hit(x, y);
-    this.canvas.style.cursor = hit ? "pointer" : "";
-    if (hit) return describeBar(hit.bar);
-    if (y >= this.headHeight || x < this.view.left || x > this.view.right) return null;
-    const time = this.view.timeAt(x);
-    return [`At ${formatTime(time)}`, ...this.curves.map((curve) => curve.describe(curveValue(curve, time, time)))];
+    const spot = this.hitCurve(x, y);
+    this.canvas.style.cursor = hit || spot?.curve.pick ? "pointer" : "";
+    if (hit) return [hit.bar.label, detailsOf(hit.bar).filter(Boolean).join(" · ")];
+    return spot && spot.curve.describe(spot.start, spot.end);
   }
 
   /**
@@ -157,8 +188,10 @@ export class Chart {
    */
   click(x, y) {
     const hit = this.hit(x, y);
+    const spot = this.hitCurve(x, y);
+    spot?.curve.pick?.(spot.start, spot.end);
     if (!hit) return;
-    this.selection = hit;
+    this.selection = this.cursor = hit;
     this.redraw();
     this.onSelect(hit.bar.subject);
   }
@@ -169,7 +202,7 @@ export class Chart {
    * @param {Bar} bar
    */
   moveTo(row, bar) {
-    this.selection = { row, bar };
+    this.selection = this.cursor = { row, bar };
     this.view.reveal(bar);
     this.frame.scrollTop += Math.min(this.yOf(row) - this.headHeight - 4, 0);
     this.frame.scrollTop += Math.max(this.yOf(row + 1) + MARGIN - this.frame.clientHeight, 0);
@@ -181,10 +214,19 @@ export class Chart {
     if (this.selection?.bar.subject === subject) return;
     this.selection = null;
     this.redraw();
-    for (let row = this.rows.length - 1; row >= 0 && !this.selection; row--) {
+    for (let row = this.rows.length - 1; row >= 0 && subject && !this.selection; row--) {
       const bar = this.rows[row].bars.find((each) => each.subject === subject);
       if (bar) this.moveTo(row, bar);
     }
+  }
+
+  /**
+   * @param {Arrow[]} arrows
+   * @param {number | null} markedTime gets a line from top to bottom
+   */
+  annotate(arrows, markedTime) {
+    Object.assign(this, { arrows, markedTime });
+    this.redraw();
   }
 
   /** @param {Set<Subject> | null} subjects null when there is no search */
@@ -205,6 +247,12 @@ export class Chart {
     const middle = (start + end) / 2;
     if (factor === 0) view.fit(view.whole, 1);
     else view.zoom(factor, time ?? (distanceTo(view, middle) === 0 ? middle : (view.start + view.end) / 2));
+    this.redraw();
+  }
+
+  /** @param {string} stretch see Viewport.stretch */
+  zoomTo(stretch = "") {
+    this.view.stretch = stretch;
     this.redraw();
   }
 
@@ -231,15 +279,17 @@ export class Chart {
 
   /** @param {1 | -1} direction in time */
   stepAlong(direction) {
-    if (!this.selection) return this.stepAcross(1);
-    const { bars } = this.rows[this.selection.row];
-    this.select(this.selection.row, bars[bars.indexOf(this.selection.bar) + direction]);
+    const { cursor } = this;
+    if (!cursor) return this.stepAcross(1);
+    const { bars } = this.rows[cursor.row];
+    this.select(cursor.row, bars[bars.indexOf(cursor.bar) + direction] ?? cursor.bar);
   }
 
   /** @param {1 | -1} direction down the rows */
   stepAcross(direction) {
-    const { start, end } = this.selection?.bar ?? { start: this.view.start, end: this.view.start };
-    const row = this.selection ? this.selection.row + direction : 0;
+    const { cursor } = this;
+    const { start, end } = cursor?.bar ?? { start: this.view.start, end: this.view.start };
+    const row = cursor ? Math.min(Math.max(cursor.row + direction, 0), this.rows.length - 1) : 0;
     this.select(row, nearestBar(this.rows[row]?.bars ?? [], (start + end) / 2));
   }
 }

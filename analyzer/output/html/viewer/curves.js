@@ -1,9 +1,10 @@
 // Busy cores and memory, on the same axis as the jobs.
 
-import { formatSize } from "./format.js";
+import { formatSize, formatTime } from "./format.js";
+import { describeMoment } from "./memory.js";
 import { themed } from "./theme.js";
 
-/** @import { Build } from "./data.js" */
+/** @import { Build, Moment } from "./data.js" */
 /** @import { Painter } from "./painter.js" */
 
 export const CURVE_HEIGHT = 52;
@@ -17,26 +18,22 @@ export const CURVE_HEIGHT = 52;
  * @property {number} span
  * @property {number} ceiling
  * @property {boolean} peaks a pixel shows its highest slice, not their mean
- * @property {(value: number) => string} describe
+ * @property {{time: number, label: string}} [mark] at its ceiling
+ * @property {(start: number, end: number) => string[]} describe gives the lines of a tooltip
+ * @property {(start: number, end: number) => void} [pick]
  */
 
 /**
- * @param {Build} build
- * @returns {Curve[]}
+ * The slices that a stretch of time touches.
+ * @template Slice
+ * @param {Slice[]} slices
+ * @param {number} span
+ * @param {number} start
+ * @param {number} end
  */
-export function curvesOf({ run, cores, memory, hosts }) {
-  const span = run.span ?? 0;
-  const mostCores = run.cores ?? Math.ceil(Math.max(1, ...cores));
-  const estimate = memory.estimated ? ", estimated" : "";
-  const where = hosts.length > 1 ? `, ${hosts.length} hosts` : "";
-  return [{
-    label: "Busy cores", caption: `of ${mostCores}${where}`, colour: "cores", values: cores, span, ceiling: mostCores,
-    peaks: false, describe: (/** @type {number} */ value) => `${value.toFixed(1)} cores busy`,
-  }, {
-    label: memory.estimated ? "Memory (est.)" : "Memory", caption: `peak ${formatSize(memory.peak)}`,
-    colour: "memory", values: memory.curve, span, ceiling: memory.peak || 1,
-    peaks: true, describe: (/** @type {number} */ value) => `${formatSize(value)} of memory${estimate}`,
-  }].filter((curve) => curve.values.length > 0 && span > 0);
+function slicesIn(slices, span, start, end) {
+  const first = Math.max(0, Math.floor((start / span) * slices.length));
+  return slices.slice(first, Math.max(first + 1, Math.ceil((end / span) * slices.length)));
 }
 
 /**
@@ -44,11 +41,73 @@ export function curvesOf({ run, cores, memory, hosts }) {
  * @param {number} start
  * @param {number} end
  */
-export function curveValue({ values, span, peaks }, start, end) {
-  const first = Math.max(0, Math.floor((start / span) * values.length));
-  const slices = values.slice(first, Math.max(first + 1, Math.ceil((end / span) * values.length)));
+function curveValue({ values, span, peaks }, start, end) {
+  const slices = slicesIn(values, span, start, end);
   if (slices.length === 0) return 0;
   return peaks ? Math.max(...slices) : slices.reduce((sum, value) => sum + value) / slices.length;
+}
+
+/**
+ * @param {Build} build
+ * @returns {Curve}
+ */
+function coresCurve({ run, cores, hosts }) {
+  const ceiling = run.cores ?? Math.ceil(Math.max(1, ...cores));
+  /** @type {Curve} */
+  const curve = {
+    label: "Busy cores", caption: `of ${ceiling}${hosts.length > 1 ? `, ${hosts.length} hosts` : ""}`, colour: "cores",
+    values: cores, span: run.span ?? 0, ceiling, peaks: false,
+    describe: (start, end) =>
+      [`At ${formatTime((start + end) / 2)}`, `${curveValue(curve, start, end).toFixed(1)} cores busy`],
+  };
+  return curve;
+}
+
+/**
+ * @param {Build} build
+ * @param {(moment: Moment) => void} onPick
+ * @returns {Curve}
+ */
+function memoryCurve(build, onPick) {
+  const { moments, peak, peakMoment, estimated } = build.memory;
+  const span = build.run.span ?? 0;
+  const slices = moments.flatMap((moment) => /** @type {Moment[]} */ (Array(moment.slices).fill(moment)));
+  /** @type {(start: number, end: number) => Moment} */
+  const highest = (start, end) => slicesIn(slices, span, Math.min(start, span - 1), end)
+    .reduce((best, moment) => (moment.total > best.total ? moment : best));
+  return {
+    label: estimated ? "Memory (est.)" : "Memory", caption: `peak ${formatSize(peak)}`, colour: "memory",
+    values: slices.map((moment) => moment.total), span, ceiling: peak || 1, peaks: true,
+    mark: peakMoment && { time: peakMoment.time, label: "peak" },
+    describe: (start, end) => describeMoment(build, highest(start, end)),
+    pick: (start, end) => onPick(highest(start, end)),
+  };
+}
+
+/**
+ * @param {Build} build
+ * @param {(moment: Moment) => void} onPick
+ */
+export function curvesOf(build, onPick) {
+  return [coresCurve(build), memoryCurve(build, onPick)].filter((curve) => curve.values.length > 0 && curve.span > 0);
+}
+
+/**
+ * A dot with a word beside it.
+ * @param {Painter} painter
+ * @param {Curve} curve
+ * @param {number} y
+ */
+function paintMark(painter, { mark, colour }, y) {
+  const { context, view } = painter;
+  if (!mark || mark.time < view.start || mark.time > view.end) return;
+  const x = view.xOf(mark.time);
+  const width = context.measureText(mark.label).width;
+  context.fillStyle = themed(colour);
+  context.beginPath();
+  context.arc(x, y, 3.5, 0, 2 * Math.PI);
+  context.fill();
+  painter.write("ink", mark.label, x + 7 + width < view.right ? x + 7 : x - 7 - width, y, Infinity);
 }
 
 /**
@@ -74,6 +133,7 @@ export function paintCurve(painter, curve, top) {
   context.fill(line);
   context.globalAlpha = 1;
 
+  paintMark(painter, curve, top + 7);
   painter.box("line", 0, bottom, view.right, 1);
   painter.write("ink", curve.label, 12, top + 19, view.left - 16);
   painter.write("faint", curve.caption, 12, top + 34, view.left - 16);

@@ -1,4 +1,4 @@
-// The build, from the data that output/export/page_*.c writes. Times are
+// The build, from the data that output/html/page_*.c writes. Times are
 // nanoseconds from the start of the run, and sizes are bytes.
 
 /** @import { Figure } from "./format.js" */
@@ -7,6 +7,7 @@
  * A step of the build, or a build tool that launches steps.
  * @typedef {object} Job
  * @property {"job"} kind
+ * @property {number} index in the build's jobs
  * @property {string} name
  * @property {string} role what most of its time went to
  * @property {string | null} host
@@ -14,6 +15,7 @@
  * @property {boolean} critical
  * @property {boolean} failed
  * @property {number} lane among the jobs of its host and kind
+ * @property {number} row in the timeline, once that is laid out
  * @property {number} start
  * @property {number} end
  * @property {Process[]} processes parents first
@@ -26,11 +28,17 @@
 /** @typedef {ReturnType<typeof readPause>} Pause */
 /** @typedef {Phase | Pause} Inner */
 /** @typedef {Job | Process | Inner} Subject */
+/** @typedef {{process: Figure, name: string, bytes: number}} Holder */
+/** @typedef {ReturnType<typeof readMoment>} Moment */
 /** @typedef {ReturnType<typeof readBuild>} Build */
 
 export const FLAGS = {
   forked: 1, inPlace: 2, opaque: 4, unfinished: 8, rssIsBound: 16, truncated: 32, approximate: 64,
+  parentUnlisted: 128, killed: 256,
 };
+
+/** The word that a search finds every failure by. */
+export const FAILED = "failed";
 
 /** @type {string[]} */
 let strings = [];
@@ -43,36 +51,43 @@ const optionalText = (index) => (index === null ? null : strings[index]);
 
 /**
  * @param {[Figure, Figure, number, number, number, number]} row
+ * @param {number} index
  * @returns {Job}
  */
-function readJob([name, host, launches, lane, start, wall]) {
+function readJob([name, host, launches, lane, start, wall], index) {
   return {
-    kind: "job", name: optionalText(name) ?? "", role: "other", host: optionalText(host), launches: launches === 1,
-    critical: false, failed: false, lane, start, end: start + wall, processes: [], busiest: null, strays: [],
+    kind: "job", index, name: optionalText(name) ?? "", role: "other", host: optionalText(host),
+    launches: launches === 1, critical: false, failed: false, lane, row: 0, start, end: start + wall, processes: [],
+    busiest: null, strays: [],
   };
 }
 
 /**
  * @param {[number, Figure, number, number, number, Figure, Figure, number[], number[], number, number, number,
- *   Figure, Figure, Figure, number, Figure, number, number]} row
+ *   Figure, Figure, Figure, Figure, number, Figure, number]} row
  */
-function readProcess([id, parent, job, tool, role, unit, cwd, argv, stack, start, wall, self, cpu, rss, parentRss,
-  pid, exitCode, signal, flags]) {
+function readProcess([id, parent, job, tool, role, unit, cwd, argv, stack, start, wall, self, cpu, cpuWait, rss,
+  parentRss, pid, ending, flags]) {
   return {
     kind: /** @type {const} */ ("process"),
     id, parent, job, name: text(tool), role: text(role), unit: optionalText(unit), cwd: optionalText(cwd),
-    words: argv.map(text), stack: stack.map(text), start, end: start + wall, self, cpu, rss, parentRss,
-    pid, exitCode, signal, flags, failed: false,
+    words: argv.map(text), stack: stack.map(text), start, end: start + wall, self, cpu, cpuWait, rss, parentRss,
+    pid, ending: optionalText(ending), flags,
+    /** If it made the build fail, its name as the terminal gives it. */
+    failure: /** @type {string | null} */ (null),
     inner: /** @type {Inner[]} */ ([]),
   };
 }
 
-/** @param {[Figure, Figure, number, number[], number, number, Figure, Figure, Figure, Figure, Figure, Figure]} row */
-function readPhase([process, thread, name, args, start, wall, self, gc, cpu, allocated, rssStart, rssEnd]) {
+/**
+ * @param {[Figure, Figure, number, number[], number, number, Figure, Figure, Figure, Figure, Figure, Figure,
+ *   Figure?]} row
+ */
+function readPhase([process, thread, name, args, start, wall, self, gc, cpu, allocated, rssStart, rssEnd, unit]) {
   return {
     kind: /** @type {const} */ ("phase"),
     process, thread: optionalText(thread), name: text(name), words: args.map(text), start, end: start + wall,
-    self, gc, cpu, allocated, rssStart, rssEnd,
+    self, gc, cpu, allocated, rssStart, rssEnd, unit: optionalText(unit ?? null),
   };
 }
 
@@ -98,20 +113,39 @@ function readTotal([name, ...figures]) {
 }
 
 /**
+ * The memory in use at `time`, by `count` processes. It is the highest of `slices` slices of the curve.
+ * @param {[number, number, number, number, ...[number, number, number][]]} row
+ */
+function readMoment([time, slices, total, count, ...largest]) {
+  /** @type {Holder[]} */
+  const holders = largest.map(([process, name, bytes]) => ({ process, name: text(name), bytes }));
+  return { time, slices, total, count, holders };
+}
+
+/** @param {Data["memory"]} memory */
+function readMemory(memory) {
+  const moments = memory.moments.map(readMoment);
+  return { ...memory, moments, peakMoment: moments.find((moment) => moment.total === memory.peak) };
+}
+
+/**
  * @typedef {object} Data
- * @property {{command: number[], source: Figure, host: Figure, date: Figure, cores: Figure, exitCode: Figure,
- *   signal: Figure, runs: number, span: Figure, wall: Figure, gc: Figure, minDuration: number,
+ * @property {{command: number[], source: Figure, host: Figure, date: Figure, cores: Figure, ending: Figure,
+ *   runs: number, span: Figure, wall: Figure, gc: Figure, minDuration: number,
  *   unfinished: boolean, redacted: boolean}} run
- * @property {{processes: number, cpu: Figure, linkerWait: Figure, linking: Figure}} seen
+ * @property {{processes: number, cpu: Figure, cpuWait: Figure, linkerWait: Figure, linking: Figure}} seen
  * @property {number[]} notes
- * @property {number[]} failures the processes where the build went wrong
- * @property {{text: number, stake: number, process: Figure}[]} findings
+ * @property {[process: number, name: number][]} failures where the build went wrong
+ * @property {{process: number, count: number, moment: Parameters<typeof readMoment>[0]} | null} kill the first
+ * @property {{kind: string, text: number, fix: Figure, saving: Figure, stake: number, process: Figure}[]} findings
+ * @property {number} findingsShown before the reader asks for more
  * @property {number[]} cores busy in equal slices of the run's span
- * @property {{peak: Figure, at: Figure, estimated: boolean, curve: number[]}} memory
+ * @property {{peak: Figure, limit: Figure, estimated: boolean, moments: Parameters<typeof readMoment>[0][]}} memory
  * @property {Record<string, Parameters<typeof readTotal>[0][]>} totals
  * @property {Parameters<typeof readJob>[0][]} jobs
  * @property {Figure} pathWall
  * @property {Parameters<typeof readPathStep>[0][]} path
+ * @property {[from: number, to: number, inferred: number][]} edges between jobs, and junctions with higher numbers
  * @property {Parameters<typeof readProcess>[0][]} processes
  * @property {Parameters<typeof readPhase>[0][]} phases
  * @property {Parameters<typeof readPause>[0][]} pauses
@@ -134,12 +168,13 @@ function joinJob(job, process) {
  * A job for what a profile holds outside any process.
  * @param {Inner[]} strays
  * @param {string} name
+ * @param {number} index
  * @returns {Job}
  */
-function strayJob(strays, name) {
+function strayJob(strays, name, index) {
   const start = strays.reduce((least, stray) => Math.min(least, stray.start), Infinity);
   const end = strays.reduce((most, stray) => Math.max(most, stray.end), start);
-  return { ...readJob([null, null, 0, -1, start, end - start]), name, role: "compile", strays };
+  return { ...readJob([null, null, 0, -1, start, end - start], index), name, role: "compile", strays };
 }
 
 /**
@@ -151,12 +186,31 @@ export function longest(spans, count) {
   return [...spans].sort((a, b) => b.end - b.start - (a.end - a.start)).slice(0, count);
 }
 
+/**
+ * @param {Job} job
+ * @returns {(Process | Inner)[]}
+ */
+export function subjectsOf(job) {
+  return [...job.processes, ...job.processes.flatMap((process) => process.inner), ...job.strays];
+}
+
+/**
+ * What a job shows first.
+ * @param {Job} job
+ */
+export function leadOf(job) {
+  return job.processes.find((process) => process.failure !== null) ?? job.busiest ?? longest(job.strays, 1)[0];
+}
+
 /** @param {Data} data */
 export function readBuild(data) {
   strings = data.strings;
+  strings.push(FAILED);
   const jobs = data.jobs.map(readJob);
   const path = data.path.map(readPathStep);
-  const source = optionalText(data.run.source);
+  const phases = data.phases.map(readPhase);
+  const { run, kill } = data;
+  const source = optionalText(run.source);
 
   /** @type {Map<Figure, Process>} */
   const processes = new Map();
@@ -167,26 +221,27 @@ export function readBuild(data) {
   for (const step of path) {
     if (step.job !== null) jobs[step.job].critical = true;
   }
-  const failures = data.failures.flatMap((id) => processes.get(id) ?? []);
-  for (const process of failures) process.failed = jobs[process.job].failed = true;
+  const failures = data.failures.map(([id, name]) =>
+    Object.assign(/** @type {Process} */ (processes.get(id)), { failure: text(name) }));
+  for (const process of failures) jobs[process.job].failed = true;
 
   /** @type {Inner[]} */
   const strays = [];
-  for (const inner of [...data.phases.map(readPhase), ...data.pauses.map(readPause)]) {
+  for (const inner of [...phases, ...data.pauses.map(readPause)]) {
     (processes.get(inner.process)?.inner ?? strays).push(inner);
   }
-  if (strays.length > 0) jobs.push(strayJob(strays, source ?? "profile"));
+  if (strays.length > 0) jobs.push(strayJob(strays, source ?? "profile", jobs.length));
 
   return {
-    run: { ...data.run, command: data.run.command.map(text), source, host: optionalText(data.run.host) },
-    seen: data.seen,
+    run: { ...run, command: run.command.map(text), source, host: optionalText(run.host) },
+    ending: run.unfinished ? "unfinished" : optionalText(run.ending),
     notes: data.notes.map(text),
-    findings: data.findings.map((finding) => ({ ...finding, text: text(finding.text) })),
-    cores: data.cores,
-    memory: data.memory,
+    findings: data.findings.map((each) => ({ ...each, text: text(each.text), fix: optionalText(each.fix) })),
+    memory: readMemory(data.memory),
+    kill: kill && { ...kill, moment: readMoment(kill.moment) },
     totals: new Map(Object.entries(data.totals).map(([key, rows]) => [key, rows.map(readTotal)])),
-    pathWall: data.pathWall,
     hosts: [...new Set(jobs.flatMap((job) => job.host ?? []))],
-    jobs, path, processes, failures, strings,
+    seen: data.seen, findingsShown: data.findingsShown, cores: data.cores, pathWall: data.pathWall, edges: data.edges,
+    jobs, path, processes, phases, failures, strings,
   };
 }

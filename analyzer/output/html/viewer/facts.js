@@ -1,11 +1,11 @@
 // All that is known about one process, phase or pause.
 
 import { FLAGS, longest } from "./data.js";
-import { definitions, element, swatch } from "./dom.js";
+import { copyButton, definitions, element, link, swatch } from "./dom.js";
 import { formatGrowth, formatSize, formatTime } from "./format.js";
 import { colourOf, titleOf } from "./job_rows.js";
 
-/** @import { Inner, Job, Pause, Phase, Process } from "./data.js" */
+/** @import { Build, Inner, Job, Pause, Phase, Process } from "./data.js" */
 
 /** @typedef {(subject: Process | Inner) => void} OnPick */
 
@@ -24,7 +24,9 @@ const CAVEATS = [
  * @param {string | null} content
  */
 function listing(title, content) {
-  return content ? [element("h4", {}, title), element("pre", {}, content)] : [];
+  if (!content) return [];
+  const block = element("pre", {}, content);
+  return [element("h4", {}, title, copyButton(block, title.toLowerCase())), block];
 }
 
 /**
@@ -44,12 +46,6 @@ function headed(subject, title, figures) {
   return [element("h3", {}, swatch(colourOf(subject)), title), element("dl", {}, ...definitions(figures))];
 }
 
-/** @param {{exitCode: number | null, signal: number | null}} ending */
-export function describeEnding({ exitCode, signal }) {
-  if (signal) return `signal ${signal}`;
-  return exitCode === null ? "" : `exit ${exitCode}`;
-}
-
 /**
  * @param {string} title
  * @param {(Process | Inner)[]} subjects
@@ -62,23 +58,59 @@ function shortcuts(title, subjects, onPick) {
   return column(items.length > 0 ? [element("h4", {}, title), element("ol", {}, ...items)] : []);
 }
 
-/** @param {Process} process */
-function processFacts(process) {
+/**
+ * @param {Process} process
+ * @param {Build} build
+ * @param {OnPick} onPick
+ */
+function parentage(process, { processes }, onPick) {
+  const parent = processes.get(process.parent);
+  if (!parent) return [];
+  const relation = process.flags & FLAGS.parentUnlisted ? "Nearest listed ancestor"
+    : process.flags & FLAGS.inPlace ? "Parent, which it replaced by exec" : "Parent";
+  return [element("dl", { className: "parent" },
+    ...definitions([[relation, link(() => onPick(parent), titleOf(parent))]]))];
+}
+
+/**
+ * Explains the figures that seem to contradict each other.
+ * @param {Process} process
+ * @param {Build} build
+ */
+function remarks({ start, end, cpu, cpuWait, rss }, { memory }) {
+  return [
+    rss !== null && memory.peak !== null && rss > memory.peak &&
+      `RSS counts the pages of programs and other files. The build's peak memory, ${formatSize(memory.peak)}, ` +
+      "does not.",
+    Math.max(cpu ?? 0, cpuWait ?? 0) > end - start && "CPU time and CPU wait are sums over its threads.",
+  ].flatMap((sentence) => (sentence ? element("p", { className: "remark" }, sentence) : []));
+}
+
+/**
+ * @param {Process} process
+ * @param {Build} build
+ * @param {OnPick} onPick
+ */
+function processFacts(process, build, onPick) {
   const figures = headed(process, titleOf(process), [
     ["Wall", (process.flags & FLAGS.approximate ? "~" : "") + formatTime(process.end - process.start)],
     ["Self", formatTime(process.self)],
     ["CPU", formatTime(process.cpu)],
+    ["CPU wait", formatTime(process.cpuWait)],
     ["Peak RSS", formatSize(process.rss, (process.flags & FLAGS.rssIsBound) !== 0)],
     ["Parent's RSS", formatSize(process.parentRss)],
     ["Role", process.role],
     ["Started at", formatTime(process.start)],
-    ["Ended with", describeEnding(process)],
+    ["Ended with", process.ending ?? ""],
     ["Pid", process.pid ? String(process.pid) : ""],
   ]);
   const caveats = CAVEATS.filter(([flag]) => process.flags & flag).map(([, sentence]) => element("p", {}, sentence));
   return [
-    ...column([...figures, ...caveats]),
-    ...column([...listing("Command", process.words.join(" ")), ...listing("Directory", process.cwd)], "broad"),
+    ...column([...figures, ...parentage(process, build, onPick), ...caveats, ...remarks(process, build)]),
+    ...column([
+      ...listing(build.run.redacted ? "Program" : "Command", process.words.join(" ")),
+      ...listing("Directory", process.cwd),
+    ], "broad"),
     ...column(listing("Spawn stack", process.stack.join("\n"))),
   ];
 }
@@ -115,12 +147,16 @@ function pauseFacts(pause) {
 /**
  * @param {Process | Inner} subject
  * @param {Job} job that holds it
+ * @param {Build} build
  * @param {OnPick} onPick
  */
-export function factsOf(subject, job, onPick) {
+export function factsOf(subject, job, build, onPick) {
   if (subject.kind === "process") {
     const phases = subject.inner.filter((inner) => inner.kind === "phase");
-    return [...processFacts(subject), ...shortcuts("Longest phases", longest(phases, LISTED_PHASES), onPick)];
+    return [
+      ...processFacts(subject, build, onPick),
+      ...shortcuts("Longest phases", longest(phases, LISTED_PHASES), onPick),
+    ];
   }
   const owners = job.processes.filter((process) => process.id === subject.process);
   const inside = (owners[0]?.inner ?? job.strays).filter((inner) =>

@@ -68,7 +68,7 @@ export function formatCount(count) {
  * @param {string} noun
  */
 export function counted(count, noun) {
-  const plural = noun.endsWith("s") ? "es" : "s";
+  const plural = /(s|ch)$/.test(noun) ? "es" : "s";
   return `${formatCount(count)} ${noun}${count === 1 ? "" : plural}`;
 }
 

@@ -1,8 +1,10 @@
 // What the mouse, a finger and the keyboard do to a chart.
 
-import { showTooltip } from "./dom.js";
+import { focusInView, showTooltip } from "./dom.js";
 
 /** @import { Chart } from "./chart.js" */
+
+/** @typedef {{x: number, y: number}} Point */
 
 const DRAG_PIXELS = 4;
 const PAN_PIXELS = 100;
@@ -30,6 +32,7 @@ export function pressKey(chart, event) {
   const binding = KEYS.find(([keys]) => keys.includes(event.key));
   if (!binding) return;
   event.preventDefault();
+  focusInView(chart.frame);
   binding[1](chart);
 }
 
@@ -53,32 +56,53 @@ function turnWheel(chart, event) {
   showTooltip(null);
 }
 
+/**
+ * Zooms about one finger by as much as the other has moved from it.
+ * @param {Chart} chart
+ * @param {Point} still
+ * @param {Point} from
+ * @param {Point} to
+ */
+function pinch(chart, still, from, to) {
+  const [before, after] = [from, to].map(({ x, y }) => Math.max(Math.hypot(x - still.x, y - still.y), DRAG_PIXELS));
+  chart.zoom(after / before, chart.view.timeAt(still.x - chart.canvas.getBoundingClientRect().left));
+}
+
 /** @param {Chart} chart */
 export function followPointer(chart) {
   const { canvas } = chart;
-  /** @type {{x: number, y: number, dragging: boolean} | null} */
-  let held = null;
+  /** @type {Map<number, Point>} */
+  const held = new Map();
+  let dragging = false;
 
   canvas.addEventListener("pointerdown", (event) => {
     if (event.button !== 0) return;
-    held = { x: event.clientX, y: event.clientY, dragging: false };
+    held.set(event.pointerId, { x: event.clientX, y: event.clientY });
+    dragging = held.size > 1;
     canvas.setPointerCapture(event.pointerId);
   });
   canvas.addEventListener("pointermove", (event) => {
-    if (!held) return showTooltip(chart.hover(event.offsetX, event.offsetY), event);
-    const [dx, dy] = [held.x - event.clientX, held.y - event.clientY];
-    if (!held.dragging && Math.hypot(dx, dy) < DRAG_PIXELS) return;
-    held = { x: event.clientX, y: event.clientY, dragging: true };
+    const last = held.get(event.pointerId);
+    if (!last) return showTooltip(chart.hover(event.offsetX, event.offsetY), event);
+    const now = { x: event.clientX, y: event.clientY };
+    const [dx, dy] = [last.x - now.x, last.y - now.y];
+    const other = [...held.values()].find((point) => point !== last);
+    if (!dragging && Math.hypot(dx, dy) < DRAG_PIXELS) return;
+    dragging = true;
+    held.set(event.pointerId, now);
     showTooltip(null);
+    if (other) return pinch(chart, other, last, now);
     chart.frame.scrollTop += dy;
     chart.pan(dx);
   });
   canvas.addEventListener("pointerup", (event) => {
-    if (held && !held.dragging) chart.click(event.offsetX, event.offsetY);
-    held = null;
+    if (held.delete(event.pointerId) && !dragging) chart.click(event.offsetX, event.offsetY);
     showTooltip(null);
   });
-  canvas.addEventListener("pointercancel", () => (held = null));
+  canvas.addEventListener("pointercancel", (event) => held.delete(event.pointerId));
+  // Otherwise the browser takes a slanting pinch for a scroll, and cancels the pointers.
+  canvas.addEventListener("touchmove", (event) => held.size > 1 && event.cancelable && event.preventDefault(),
+    { passive: false });
   canvas.addEventListener("pointerleave", () => showTooltip(null));
   canvas.addEventListener("dblclick", () => chart.fitSelection());
   canvas.addEventListener("wheel", (event) => turnWheel(chart, event), { passive: false });

@@ -70,7 +70,7 @@ function processRows(processes) {
     const names = new Set(row.bars.map((bar) => bar.subject.name));
     row.label = [...names].slice(0, NAMES_IN_LABEL).join(", ") + (names.size > NAMES_IN_LABEL ? ", …" : "");
     row.strong = true;
-    row.failed = row.bars.filter(({ subject }) => subject.kind === "process" && subject.failed);
+    row.failed = row.bars.filter(({ subject }) => subject.kind === "process" && subject.failure !== null);
   }
   return { rows, depths };
 }
@@ -108,7 +108,7 @@ export function jobRows(job) {
   const threads = new Map();
 
   for (const process of [...job.processes, null]) {
-    for (const inner of (process?.inner ?? job.strays).sort(byStart)) {
+    for (const inner of [...process?.inner ?? job.strays].sort(byStart)) {
       const label = threadName(process, inner);
       const key = `${process && depths.get(process.id)} ${label}`;
       if (!threads.get(key)?.inners.push(inner)) threads.set(key, { label, inners: [inner] });

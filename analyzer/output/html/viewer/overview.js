@@ -102,6 +102,7 @@ export function overviewRows(build) {
     const [first] = jobs;
     const startsHost = first.host !== lanes[index - 1]?.[0].host;
     const bars = jobs.map(jobBar);
+    for (const job of jobs) job.row = path.length + index;
     return {
       label: laneLabel(first, height, startsHost && build.hosts.length > 1 ? first.host : null),
       height: Math.max(first.launches ? Math.min(height, 16) : height, first.lane <= 0 ? 14 : 0),

@@ -1,5 +1,6 @@
 // Draws rows. A row costs at most one step for each pixel, however many bars it has.
 
+import { paintCrosses } from "./crosses.js";
 import { formatMoment, formatTime } from "./format.js";
 import { PARTING, firstEndingAfter } from "./rows.js";
 import { themed } from "./theme.js";
@@ -182,19 +183,6 @@ export class Painter {
   }
 
   /**
-   * Ends each bar with a cross, which needs no sense of colour.
-   * @param {Bar[]} bars
-   * @param {number} y
-   * @param {number} height
-   */
-  crosses(bars, y, height) {
-    this.eachVisible(bars, (_, __, right) => {
-      this.box("bad", right - 13, y, 12, height);
-      this.write("surface", "×", right - 11, y + height / 2, Infinity);
-    });
-  }
-
-  /**
    * @param {Bar[]} waits
    * @param {number} middle
    */
@@ -246,18 +234,20 @@ export class Painter {
    * @param {Row} row
    * @param {number} top
    * @param {Bar | undefined} selected
+   * @param {boolean} fades a search fades the other bars, rather than outline its matches
    */
-  row(row, top, selected) {
+  row(row, top, selected, fades) {
     const gap = row.height >= 20 ? 2 : row.height >= 10 ? 1 : 0.5;
     const [y, height] = [top + Math.floor(gap), row.height - 2 * gap];
 
-    this.context.globalAlpha = row.matches ? 0.2 : 1;
+    this.context.globalAlpha = row.matches && fades ? 0.2 : 1;
     this.waits(row.waits ?? [], y + (height >> 1));
     this.bars(row.bars, y, height);
     this.outlines("ink", row.critical ?? [], y, height);
     this.context.globalAlpha = 1;
-    this.bars(row.matches ?? [], y, height);
-    this.crosses(row.failed ?? [], y, height);
+    if (!fades) this.outlines("match", row.matches ?? [], y, height);
+    else if (row.matches) this.bars(row.matches, y, height);
+    paintCrosses(this, row.failed ?? [], y, height);
     if (selected) this.ring(selected, y, height);
   }
 

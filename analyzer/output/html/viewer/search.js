@@ -1,96 +1,67 @@
 import { byId } from "./dom.js";
 import { counted, formatCount } from "./format.js";
+import { findMatches } from "./query.js";
 
-/** @import { Build, Inner, Job, Process, Subject } from "./data.js" */
+/** @import { Build, Subject } from "./data.js" */
+/** @import { Match } from "./query.js" */
 
-/** @typedef {{job: Job, subject: Subject}} Hit the longest match in a job */
-
-/**
- * @param {Process | Inner} subject
- * @param {Set<string | null>} texts
- */
-function mentions(subject, texts) {
-  if (subject.kind === "process" && (texts.has(subject.unit) || texts.has(subject.role))) return true;
-  return texts.has(subject.name) || subject.words.some((word) => texts.has(word));
-}
-
-/** @param {Subject} subject */
-function weight(subject) {
+/** @param {Match} match */
+function weight({ subject }) {
   return subject.kind === "process" ? subject.self : subject.end - subject.start;
 }
 
-/**
- * For each word of the query, the strings that have it in any case. A query in quotes is one whole string.
- * @param {string[]} strings
- * @param {string} query
- * @returns {Set<string | null>[]}
- */
-function stringsFor(strings, query) {
-  if (/^".+"$/.test(query)) return [new Set([query.slice(1, -1)])];
-  return query.toLowerCase().split(" ").filter(Boolean)
-    .map((word) => new Set(strings.filter((each) => each.toLowerCase().includes(word))));
-}
-
-/**
- * @param {Build} build
- * @param {string} query
- */
-function findAll(build, query) {
-  const wanted = stringsFor(build.strings, query);
-  /** @type {Set<Subject>} */
-  const subjects = new Set();
-  /** @type {Hit[]} */
-  const hits = [];
-
-  for (const job of build.jobs) {
-    const found = [...job.processes, ...job.processes.flatMap((process) => process.inner), ...job.strays]
-      .filter((subject) => wanted.every((texts) => mentions(subject, texts)));
-    if (found.length === 0 && job.busiest && wanted.every((texts) => texts.has(job.name))) found.push(job.busiest);
-    if (found.length === 0) continue;
-    for (const subject of found) subjects.add(subject);
-    subjects.add(job);
-    hits.push({ job, subject: found.reduce((best, each) => (weight(each) > weight(best) ? each : best)) });
-  }
-  return { subjects, hits: hits.sort((a, b) => weight(b.subject) - weight(a.subject)) };
-}
-
-/** The search box. Enter goes through the jobs that match, the longest match first. */
+/** The search box. Enter goes through the matches, the longest first. */
 export class Search {
   /**
    * @param {Build} build
-   * @param {(subjects: Set<Subject> | null) => void} onChange
-   * @param {(hit: Hit) => void} onVisit
+   * @param {(subjects: Set<Subject> | null) => void} onChange gets the matches and their jobs
+   * @param {(match: Match) => void} onVisit
    */
   constructor(build, onChange, onVisit) {
     this.build = build;
     this.onChange = onChange;
-    this.onVisit = onVisit;
     this.box = /** @type {HTMLInputElement} */ (byId("search"));
-    this.hits = /** @type {Hit[]} */ ([]);
+    this.query = "";
+    this.matches = /** @type {Match[]} */ ([]);
+    this.summary = "";
     this.visited = -1;
 
     this.box.addEventListener("input", () => this.lookFor(this.box.value));
     this.box.addEventListener("keydown", (event) => {
-      if (event.key === "Enter") this.visit(event.shiftKey ? -1 : 1);
+      const match = event.key === "Enter" && this.step(event.shiftKey ? -1 : 1);
+      if (match) onVisit(match);
     });
   }
 
   /** @param {string} query */
   lookFor(query) {
-    const found = query.trim() ? findAll(this.build, query) : null;
+    const searching = query.trim() !== "";
     if (this.box.value !== query) this.box.value = query;
-    this.hits = found?.hits ?? [];
-    this.visited = -1;
-    byId("matches").textContent = found ? counted(this.hits.length, "job") : "";
-    this.onChange(found?.subjects ?? null);
+    Object.assign(this, { query, matches: searching ? findMatches(this.build, query) : [], visited: -1 });
+
+    /** @type {Set<Subject>} */
+    const subjects = new Set(this.matches.map((match) => match.job));
+    this.summary = `${counted(this.matches.length, "match")} in ${counted(subjects.size, "job")}`;
+    for (const match of this.matches) subjects.add(match.subject);
+    byId("matches").textContent = subjects.size > 0 ? this.summary : searching ? "No match in the timeline" : "";
+    this.onChange(searching ? subjects : null);
+  }
+
+  /**
+   * @param {number} index
+   * @returns {Match | undefined}
+   */
+  visit(index) {
+    if (!this.matches[index]) return undefined;
+    if (this.visited < 0) this.matches.sort((a, b) => weight(b) - weight(a));
+    this.visited = index;
+    byId("matches").textContent = `${formatCount(index + 1)} of ${this.summary}`;
+    return this.matches[index];
   }
 
   /** @param {1 | -1} direction */
-  visit(direction) {
-    const count = this.hits.length;
-    if (count === 0) return;
-    this.visited = (Math.max(this.visited, direction < 0 ? 0 : -1) + direction + count) % count;
-    byId("matches").textContent = `${formatCount(this.visited + 1)} of ${counted(count, "job")}`;
-    this.onVisit(this.hits[this.visited]);
+  step(direction) {
+    const count = this.matches.length;
+    return this.visit((Math.max(this.visited, direction < 0 ? 0 : -1) + direction + count) % count);
   }
 }

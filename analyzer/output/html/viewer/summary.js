@@ -1,21 +1,18 @@
-// The heading, the findings, the legend, and what the figures lack.
+// The heading, the legend, and what the figures lack.
 
-import { longest } from "./data.js";
-import { byId, definitions, element, swatch } from "./dom.js";
-import { describeEnding } from "./facts.js";
+import { byId, definitions, element, link, showTooltip, swatch } from "./dom.js";
 import { counted, formatCount, formatShare, formatSize, formatTime } from "./format.js";
-import { titleOf } from "./job_rows.js";
+import { MEMORY_MEANING, describeMoment } from "./memory.js";
 
-/** @import { Build, Process } from "./data.js" */
+/** @import { Build, Moment } from "./data.js" */
 
 const ROLE_ORDER = ["preprocess", "compile", "assemble", "lto", "link", "archive", "cache", "probe", "driver", "shell",
   "build", "other"];
 
 /** @param {Build} build */
-function showHeading({ run, processes, hosts }) {
+function showHeading({ run, ending, processes, hosts }) {
   const command = run.command.length > 0 ? run.command : processes.values().next().value?.words ?? [];
   const title = command.join(" ") || run.source || "Build";
-  const ending = run.unfinished ? "unfinished" : describeEnding(run);
   const context = [
     hosts.length > 3 ? counted(hosts.length, "host") : hosts.join(", ") || run.host,
     run.cores && counted(run.cores, "core"),
@@ -30,56 +27,37 @@ function showHeading({ run, processes, hosts }) {
   byId("context").append(...context.filter(Boolean).map((part) => element("span", {}, String(part))));
 }
 
-/** @param {Build} build */
-function showFigures({ run, seen, memory, pathWall }) {
+/**
+ * @param {Build} build
+ * @param {(moment: Moment) => void} onPick
+ */
+function peakFigure(build, onPick) {
+  const { peakMoment } = build.memory;
+  if (!peakMoment) return "";
+  const figure = link(() => onPick(peakMoment), formatSize(peakMoment.total));
+  figure.id = "peak";
+  figure.onpointermove = (event) => showTooltip([...describeMoment(build, peakMoment), MEMORY_MEANING], event);
+  figure.onpointerleave = () => showTooltip(null);
+  return figure;
+}
+
+/**
+ * @param {Build} build
+ * @param {(moment: Moment) => void} onPick
+ */
+function showFigures(build, onPick) {
+  const { run, seen, memory, pathWall } = build;
   const busy = seen.cpu && run.wall ? `${(seen.cpu / run.wall).toFixed(1)} cores` : "";
   byId("figures").append(...definitions([
     ["Wall", formatTime(run.wall)],
     ["CPU", formatTime(seen.cpu), busy],
+    ["CPU wait", formatTime(seen.cpuWait || null), "summed"],
     ["Critical path", formatTime(pathWall), formatShare(pathWall, run.wall)],
     ["Linker wait", formatTime(seen.linkerWait || null), formatShare(seen.linking, run.wall)],
     ["GC", formatTime(run.gc)],
-    [memory.estimated ? "Peak memory (est.)" : "Peak memory", formatSize(memory.peak)],
+    [memory.estimated ? "Peak memory (est.)" : "Peak memory", peakFigure(build, onPick)],
     ["Processes", formatCount(seen.processes || null)],
   ]));
-}
-
-/**
- * A failure comes first, and a build with nothing to find shows its longest job.
- * @param {Build} build
- * @returns {{figure: string, caption: string, text: string, tone: string, process?: Process}[]}
- */
-function cardsOf({ failures, findings, processes, jobs }) {
-  const others = failures.length > 1 ? `, and so did ${formatCount(failures.length - 1)} more` : "";
-  const cards = [
-    ...failures.slice(0, 1).map((process) => ({
-      figure: "Failed", caption: describeEnding(process), tone: "bad", process,
-      text: `${titleOf(process)} failed after ${formatTime(process.end - process.start)}${others}.`,
-    })),
-    ...findings.map((finding) => ({
-      figure: formatTime(finding.stake), caption: "at stake", tone: "stake", process: processes.get(finding.process),
-      text: finding.text,
-    })),
-  ];
-  const steps = jobs.filter((job) => !job.launches);
-  if (cards.length > 0 || steps.length < 2) return cards;
-  return longest(steps, 1).map(({ name, start, end, busiest }) => ({
-    figure: formatTime(end - start), caption: "longest job", tone: "", process: busiest ?? undefined,
-    text: `There are no findings. The longest job was ${name}.`,
-  }));
-}
-
-/**
- * @param {Build} build
- * @param {(process: Process) => void} onPick
- */
-function showFindings(build, onPick) {
-  for (const { figure, caption, text: sentence, tone, process } of cardsOf(build)) {
-    byId("findings").append(element("li", {},
-      element("button", { disabled: !process, onclick: () => process && onPick(process) },
-        element("strong", { className: tone }, figure, element("small", {}, caption)),
-        sentence)));
-  }
 }
 
 /** @param {Build} build */
@@ -105,12 +83,11 @@ function showNotes({ run, memory, notes, jobs }) {
 
 /**
  * @param {Build} build
- * @param {(process: Process) => void} onPick
+ * @param {(moment: Moment) => void} onPick
  */
 export function showSummary(build, onPick) {
   showHeading(build);
-  showFigures(build);
-  showFindings(build, onPick);
+  showFigures(build, onPick);
   showLegend(build);
   showNotes(build);
 }

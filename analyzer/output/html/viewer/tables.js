@@ -1,83 +1,15 @@
-// Totals by role, tool, unit, phase, header, template and function, and the critical path, sorted by any column.
+// The tables of totals, one at a time, sorted by any column.
 
-import { byId, element, swatch } from "./dom.js";
-import { formatCount, formatGrowth, formatSize, formatTime } from "./format.js";
+import { byId, element, link, shareBar, swatch } from "./dom.js";
+import { formatCount } from "./format.js";
+import { tablesOf } from "./table_content.js";
 
-/** @import { Build } from "./data.js" */
+/** @import { Build, Job } from "./data.js" */
 /** @import { Figure } from "./format.js" */
-
-/** @typedef {[name: string, ...figures: Figure[]]} Line */
-/** @typedef {[title: string, format: (figure: Figure, line: Line) => string, meaning?: string]} Column */
-/** @typedef {{title: string, columns: Column[], lines: Line[], sortedBy: number, descending: boolean}} Table */
+/** @import { Line, Table } from "./table_content.js" */
 
 const FIRST_LINES = 15;
-const RSS_IS_BOUND = 7;
-
-/** @type {Column[]} */
-const PROCESS_COLUMNS = [
-  ["Runs", formatCount],
-  ["Wall", formatTime, "From start to end, children included"],
-  ["Self", formatTime, "With no child running"],
-  ["Weighted", formatTime, "Each moment shared among all that worked in it"],
-  ["CPU", formatTime],
-  ["Peak RSS", (bytes, line) => formatSize(bytes, line[RSS_IS_BOUND] === 1)],
-];
-
-/** @type {Column[]} */
-const PHASE_COLUMNS = [
-  ["Count", formatCount],
-  ["Total", formatTime],
-  ["Self", formatTime, "Without the phases inside it"],
-  ["In GC", formatTime],
-  ["CPU", formatTime],
-  ["Allocated", (bytes) => formatSize(bytes)],
-  ["RSS growth", formatGrowth],
-];
-
-/** @type {Column[]} */
-const HEADER_COLUMNS = [
-  ["Compiles", formatCount],
-  ["Total", formatTime, "With the headers that it includes"],
-  ["Self", formatTime],
-];
-
-/** @type {Column[]} */
-const INCLUDE_COLUMNS = [
-  ...HEADER_COLUMNS.slice(0, 2),
-  ["Saves at most", formatTime, "Compile time without this line, which other lines would not bring back"],
-];
-
-/** @type {Column[]} */
-const PATH_COLUMNS = [
-  ["Started at", formatTime],
-  ["On the path", formatTime],
-  ["Queued", formatTime, "Ready, but without a job slot"],
-];
-
-/**
- * @param {Build} build
- * @returns {Table[]}
- */
-function tablesOf({ totals, path, strings }) {
-  /** @type {Column} */
-  const tool = ["Tool", (index) => (index === null ? "" : strings[index])];
-  /** @type {[string, Column[], Line[] | undefined, number][]} */
-  const tables = [
-    ["Role", PROCESS_COLUMNS, totals.get("role"), 3],
-    ["Tool", PROCESS_COLUMNS, totals.get("tool"), 3],
-    ["Unit", PROCESS_COLUMNS, totals.get("unit"), 2],
-    ["Phase", [...PHASE_COLUMNS, tool], totals.get("phase"), 2],
-    ["Unit of phases", PHASE_COLUMNS, totals.get("phaseUnit"), 2],
-    ["Header", HEADER_COLUMNS, totals.get("header"), 2],
-    ["#include", INCLUDE_COLUMNS, totals.get("include"), 3],
-    ["Template", PHASE_COLUMNS.slice(0, 3), totals.get("template"), 2],
-    ["Function", PHASE_COLUMNS.slice(0, 2), totals.get("function"), 2],
-    ["Critical path", PATH_COLUMNS, path.map(({ name, start, end, queued }) => [name, start, end - start, queued]), 2],
-  ];
-  return tables
-    .map(([title, columns, lines = [], sortedBy]) => ({ title, columns, lines, sortedBy, descending: true }))
-    .filter((table) => table.lines.length > 0);
-}
+const MORE_LINES = 200;
 
 /** @param {Table} table */
 function sortTable({ lines, sortedBy, descending }) {
@@ -88,19 +20,50 @@ function sortTable({ lines, sortedBy, descending }) {
   });
 }
 
+/** @param {Table} table */
+function orderOf({ sortedBy, descending }) {
+  return `${descending ? "-" : ""}${sortedBy}`;
+}
+
 export class Tables {
   /**
    * @param {Build} build
-   * @param {(name: string) => void} onPick
+   * @param {(target: Job | string) => void} onPick gets a job, or a query
    */
   constructor(build, onPick) {
-    const tables = tablesOf(build);
     this.onPick = onPick;
-    this.tabs = tables.map((table) =>
-      ({ table, button: element("button", { onclick: () => this.show(table, FIRST_LINES) }, table.title) }));
+    this.tabs = tablesOf(build).map((table) => ({
+      table, usualOrder: orderOf(table),
+      button: element("button", { onclick: () => this.show(table, FIRST_LINES) }, table.title),
+    }));
+    this.shown = /** @type {Table | null} */ (null);
     byId("tabs").append(...this.tabs.map((tab) => tab.button));
-    byId("totals").hidden = tables.length === 0;
-    if (tables.length > 0) this.show(tables[0], FIRST_LINES);
+    byId("totals").hidden = this.tabs.length === 0;
+  }
+
+  /** The table on show and its order, as far as they differ from the usual. */
+  get choice() {
+    const tab = this.tabs.find(({ table }) => table === this.shown);
+    if (!tab) return {};
+    const order = orderOf(tab.table);
+    return { tab: tab === this.tabs[0] ? "" : tab.table.title, sort: order === tab.usualOrder ? "" : order };
+  }
+
+  /**
+   * @param {string} [title] by default, of the first table
+   * @param {string} [order] as in `choice`
+   * @returns {HTMLElement | undefined} its tab
+   */
+  choose(title, order = "") {
+    const tab = this.tabs.find(({ table }) => table.title === title) ?? this.tabs[0];
+    if (!tab) return undefined;
+    const { table } = tab;
+    if (!/^-?\d+$/.test(order) || Math.abs(Number(order)) > table.columns.length) order = tab.usualOrder;
+    if (table !== this.shown || order !== orderOf(table)) {
+      Object.assign(table, { sortedBy: Math.abs(Number(order)), descending: order.startsWith("-") });
+      this.show(table, FIRST_LINES);
+    }
+    return tab.button;
   }
 
   /**
@@ -113,16 +76,31 @@ export class Tables {
     const largest = lines.reduce((most, line) => Math.max(most, Number(line[sortedBy]) || 0), 0);
 
     sortTable(table);
+    const listed = lines.slice(0, limit);
+    const body = element("tbody", {}, ...listed.map((line) => this.line(table, line, measured, largest)));
+    this.shown = table;
     for (const tab of this.tabs) tab.button.setAttribute("aria-pressed", String(tab.table === table));
     byId("table").replaceChildren(
       element("thead", {},
         element("tr", {}, ...[0, ...measured].map((at) => this.heading(table, at, limit)), element("th"))),
-      element("tbody", {}, ...lines.slice(0, limit).map((line) => this.line(table, line, measured, largest))));
+      body);
+    byId("table-note").textContent = `${listed.every(table.linkOf) ? "" : table.unlinked} ${table.note}`.trim();
     Object.assign(byId("more"), {
       hidden: lines.length <= limit,
       textContent: `Show more of ${formatCount(lines.length)}`,
-      onclick: () => this.show(table, limit + 200),
+      onclick: () => this.showMore(table, limit),
     });
+  }
+
+  /**
+   * The focus goes to the first new line, since the button moves far down or goes away.
+   * @param {Table} table
+   * @param {number} limit so far
+   */
+  showMore(table, limit) {
+    this.show(table, limit + MORE_LINES);
+    const first = /** @type {HTMLElement} */ (byId("table").querySelectorAll("tbody tr")[limit]);
+    Object.assign(first, { tabIndex: -1 }).focus();
   }
 
   /**
@@ -151,14 +129,12 @@ export class Tables {
    */
   line(table, line, measured, largest) {
     const [name] = line;
-    const isRole = table.title === "Role";
-    const share = element("div");
-    share.style.width = `${(100 * Math.max(Number(line[table.sortedBy]) || 0, 0)) / (largest || 1)}%`;
-    share.style.background = `var(--${isRole ? name : table.columns[0] === PHASE_COLUMNS[0] ? "phase-0" : "compile"})`;
+    const target = table.linkOf(line);
+    const label = [table.colour ? "" : swatch(name), name];
+    const plain = { className: table.unlinked ? "unlinked" : "", title: table.unlinked };
     return element("tr", {},
-      element("td", {}, element("button", { title: "Find it in the timeline", onclick: () => this.onPick(name) },
-        isRole ? swatch(name) : "", name)),
+      element("td", {}, target ? link(() => this.onPick(target), ...label) : element("span", plain, ...label)),
       ...measured.map((at) => element("td", {}, table.columns[at - 1][1](/** @type {Figure} */ (line[at]), line))),
-      element("td", { className: "share" }, share));
+      shareBar(Number(line[table.sortedBy]) || 0, largest, table.colour ?? name));
   }
 }

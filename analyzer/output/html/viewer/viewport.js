@@ -21,6 +21,17 @@ export class Viewport {
     return this.start <= this.whole.start && this.end >= this.whole.end;
   }
 
+  /** What is in view, as text for an address. It is empty for the whole. */
+  get stretch() {
+    return this.showsAll ? "" : `${Math.round(this.start)}..${Math.round(this.end)}`;
+  }
+
+  set stretch(text) {
+    const [start, end] = text.split("..").map(Number);
+    if (Number.isFinite(end - start)) this.show(start, end - start);
+    else this.fit(this.whole, 1);
+  }
+
   /** @param {number} time */
   xOf(time) {
     return this.left + (time - this.start) / this.nsPerPixel;
@@ -81,6 +92,14 @@ export class Viewport {
     const share = (span.end - span.start) / (this.end - this.start);
     if (share < 0.004) this.fit(span, 0.05);
     else if (span.end <= this.start || span.start >= this.end) this.fit(span, Math.min(share, 0.9));
+  }
+
+  /**
+   * Pans to `time` if it is out of view.
+   * @param {number} time
+   */
+  include(time) {
+    if (time < this.start || time > this.end) this.show(time - (this.end - this.start) / 2, this.end - this.start);
   }
 
   /** A round time between ticks that leaves room for their labels. */
