@@ -53,8 +53,7 @@ static struct kills find_kills(const struct run *run)
 	return kills;
 }
 
-struct analysis analyze(const struct run *run, size_t runs,
-                        const struct hints *hints)
+struct analysis analyze(const struct run *run, size_t runs)
 {
 	struct analysis analysis = analyze_totals(run, runs);
 	struct links *links = &analysis.links;
@@ -69,7 +68,7 @@ struct analysis analyze(const struct run *run, size_t runs,
 	analysis.memory = memory_use_of(run);
 	analysis.kills = find_kills(run);
 	analysis.delays = delays_of(run);
-	analysis.graph = step_graph_of(run, hints);
+	analysis.graph = step_graph_of(run);
 	analysis_add_longest_job(&analysis);
 	analysis.path = critical_path_of(run, &analysis.graph);
 	analysis_add_code(&analysis);

@@ -62,12 +62,8 @@ struct analysis {
 	struct pool strings;
 };
 
-/*
- * `hints` may be NULL. The result borrows the run, but not the hints. Release
- * it with analysis_release().
- */
-struct analysis analyze(const struct run *run, size_t runs,
-                        const struct hints *hints);
+/* The result borrows the run. Release it with analysis_release(). */
+struct analysis analyze(const struct run *run, size_t runs);
 
 /* The cheap part of analyze(), for views that need no graph of steps. */
 struct analysis analyze_totals(const struct run *run, size_t runs);

@@ -4,7 +4,6 @@
 #include "cli/options.h"
 #include "io/output_file.h"
 #include "load/files.h"
-#include "load/hints.h"
 #include "load/load.h"
 #include "load/script_names.h"
 #include "model/nesting.h"
@@ -115,9 +114,7 @@ static void write_run(struct run *run, void *context)
 	if (job.redacted)
 		forget_unproven_scripts(run);
 	if (exporter->format->needs_analysis) {
-		struct hints hints = hints_gather(run);
-		analysis = analyze(run, job.runs, &hints);
-		hints_release(&hints);
+		analysis = analyze(run, job.runs);
 		analysis_name_steps(&analysis);
 		job.analysis = &analysis;
 	}

@@ -1,7 +1,6 @@
 #include "output/report/report.h"
 #include "base/text.h"
 #include "cli/options.h"
-#include "load/hints.h"
 #include "load/load.h"
 #include "output/report/code.h"
 #include "output/report/phase_views.h"
@@ -143,10 +142,7 @@ static struct analysis analyze_for(const struct report_settings *settings,
 		return totals;
 	}
 
-	struct hints hints = hints_gather(run);
-	struct analysis analysis = analyze(run, runs, &hints);
-	hints_release(&hints);
-	return analysis;
+	return analyze(run, runs);
 }
 
 static int run_report(void *data, struct operands files, struct error *err)

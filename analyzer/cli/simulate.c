@@ -3,7 +3,6 @@
 #include "analysis/totals/memory_use.h"
 #include "base/numbers.h"
 #include "cli/options.h"
-#include "load/hints.h"
 #include "load/load.h"
 #include "output/report/prediction.h"
 
@@ -129,9 +128,7 @@ static int run_simulate(void *data, struct operands files, struct error *err)
 	if (run->processes.count == 0)
 		add_phases_as_steps(run);
 
-	struct hints hints = hints_gather(run);
-	struct step_graph graph = step_graph_of(run, &hints);
-	hints_release(&hints);
+	struct step_graph graph = step_graph_of(run);
 
 	int status = graph.steps > 0 && !run->unrelated
 	                     ? simulate_steps(settings, run, &graph, err)

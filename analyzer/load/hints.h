@@ -9,7 +9,4 @@
  */
 void add_hints(struct run *run, struct tree_reader *tree);
 
-#define hints_gather(run) ((struct hints){ 0 })
-#define hints_release(hints) ((void)(hints))
-
 #endif

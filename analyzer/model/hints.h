@@ -26,11 +26,6 @@ struct hint_span {
 
 struct run;
 
-/* The hints are part of the run. Callers of analyze() still pass this. */
-struct hints {
-	char unused;
-};
-
 struct hint_span hints_of(const struct run *run, uint32_t process);
 
 #endif

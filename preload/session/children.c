@@ -7,6 +7,7 @@
 #include "session/make.h"
 #include "session/module_loader.h"
 #include "sys/clock.h"
+#include "sys/file_path.h"
 #include "sys/kernel.h"
 #include "sys/pointer_check.h"
 #include "sys/real.h"

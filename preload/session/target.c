@@ -2,6 +2,7 @@
 
 #include "session/elf.h"
 #include "sys/bytes.h"
+#include "sys/file_path.h"
 #include "sys/kernel.h"
 #include "sys/pointer_check.h"
 
@@ -15,11 +16,6 @@ enum {
 
 /* A build runs the same few ordinary programs over and over. */
 static _Atomic uint64_t ordinary_programs[CACHED_PROGRAMS];
-
-void descriptor_link(char link[DESCRIPTOR_LINK_SIZE], int fd)
-{
-	put_decimal(put_text(link, "/proc/self/fd/"), (unsigned)fd);
-}
 
 static bool is_program(const struct target *target, int flags,
                        struct stat *status)

@@ -32,10 +32,4 @@ struct target {
 
 void target_inspect(struct target *target, const struct target_name *name);
 
-/* "/proc/self/fd/N". */
-enum {
-	DESCRIPTOR_LINK_SIZE = 32
-};
-void descriptor_link(char link[DESCRIPTOR_LINK_SIZE], int fd);
-
 #endif

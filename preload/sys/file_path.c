@@ -3,13 +3,16 @@
 #include "sys/bytes.h"
 #include "sys/kernel.h"
 
-#define DESCRIPTORS "/proc/self/fd/"
+void descriptor_link(char link[DESCRIPTOR_LINK_SIZE], int fd)
+{
+	put_decimal(put_text(link, "/proc/self/fd/"), (unsigned)fd);
+}
 
 bool path_of_descriptor(char to[PATH_MAX], int fd)
 {
-	char link[sizeof DESCRIPTORS "4294967295"];
+	char link[DESCRIPTOR_LINK_SIZE];
 
-	put_decimal(put_text(link, DESCRIPTORS), (unsigned)fd);
+	descriptor_link(link, fd);
 	long length = SYSCALL(SYS_readlinkat, AT_FDCWD, link, to, PATH_MAX);
 	if (length <= 0 || length >= PATH_MAX || to[0] != '/')
 		return false;

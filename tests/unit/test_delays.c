@@ -50,7 +50,7 @@ static struct run *four_at_once(double share)
 /* `expected` has each finding's kind, and any saving. Frees the run. */
 static void assert_advice(struct run *run, const char *expected)
 {
-	struct analysis analysis = analyze(run, 1, NULL);
+	struct analysis analysis = analyze(run, 1);
 	struct buffer text = { 0 };
 
 	FOR_EACH (finding, &analysis.findings.list) {

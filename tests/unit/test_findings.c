@@ -41,7 +41,7 @@ static void assert_sentences(const struct findings *findings,
 /* Frees the run. */
 static void assert_findings(struct run *run, const char *expected)
 {
-	struct analysis analysis = analyze(run, 1, NULL);
+	struct analysis analysis = analyze(run, 1);
 
 	assert_sentences(&analysis.findings, expected);
 	analysis_release(&analysis);
@@ -52,7 +52,7 @@ static void assert_findings(struct run *run, const char *expected)
 static void assert_redacted(struct run *run, const char *kind,
                             const char *expected)
 {
-	struct analysis analysis = analyze(run, 1, NULL);
+	struct analysis analysis = analyze(run, 1);
 	struct redaction redaction = redact_run(run, NULL);
 
 	assert_int_equal(analysis.findings.list.count, 1);
@@ -222,7 +222,7 @@ static void all_findings_are_kept_and_three_are_shown(void **state)
 
 	(void)state;
 	run_process(run, 6)->parent_rss_bytes = 3000000000;
-	struct analysis analysis = analyze(run, 1, NULL);
+	struct analysis analysis = analyze(run, 1);
 	assert_int_equal(analysis.findings.list.count, COUNT_OF(kinds));
 	for (size_t i = 0; i < COUNT_OF(kinds); i++)
 		assert_string_equal(analysis.findings.list.items[i].kind,

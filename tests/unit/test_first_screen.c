@@ -103,7 +103,7 @@ static struct run *random_run(uint64_t seed)
 /* Free the result. */
 static char *first_screen_of(const struct run *run, struct screen screen)
 {
-	struct analysis analysis = analyze(run, 1, NULL);
+	struct analysis analysis = analyze(run, 1);
 	char *text;
 	size_t size;
 

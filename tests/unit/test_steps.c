@@ -19,7 +19,7 @@ static struct prediction predict(const struct run *run,
                                  struct conditions conditions,
                                  double link_speedup, int64_t memory_bytes)
 {
-	struct step_graph graph = step_graph_of(run, NULL);
+	struct step_graph graph = step_graph_of(run);
 	double speedups[ROLE_COUNT];
 
 	for (size_t role = 0; role < ROLE_COUNT; role++)
@@ -50,7 +50,7 @@ static void assert_near(int64_t value, int64_t truth, int64_t per_mille)
 /* With a slot for each step, a build lasts as long as its critical path. */
 static void assert_true_path(const struct plan *plan, const struct run *run)
 {
-	struct step_graph graph = step_graph_of(run, NULL);
+	struct step_graph graph = step_graph_of(run);
 	struct critical_path path = critical_path_of(run, &graph);
 	int64_t wall_ns = 0;
 	int before = -1;
@@ -275,7 +275,7 @@ static void crates_overlap_and_use_idle_slots(void **state)
 			            (struct hint){ crate, (float)threads, NULL,
 			                           SECOND });
 
-		struct step_graph graph = step_graph_of(run, NULL);
+		struct step_graph graph = step_graph_of(run);
 		struct workload workload = workload_of(run, &graph, speedups);
 		int64_t wide_ns = simulate(&workload,
 		                           (struct conditions){ 8, .cores = 0 })
@@ -345,7 +345,7 @@ static void any_tree_gives_an_ordered_graph(void **state)
 	(void)state;
 	for (uint64_t seed = 0; seed < 10 * (uint64_t)ROUNDS; seed++) {
 		struct run *run = tangled_run(seed);
-		struct step_graph graph = step_graph_of(run, NULL);
+		struct step_graph graph = step_graph_of(run);
 		struct critical_path path = critical_path_of(run, &graph);
 		bool left[8 * STEPS] = { 0 };
 

@@ -1,12 +1,10 @@
 #include "analysis/graph/step_passes.h"
 #include "base/heap.h"
 
-struct step_graph step_graph_of(const struct run *run,
-                                const struct hints *unused)
+struct step_graph step_graph_of(const struct run *run)
 {
 	struct step_graph graph = { 0 };
 
-	(void)unused;
 	if (run->processes.count == 0)
 		return graph;
 

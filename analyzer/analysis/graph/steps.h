@@ -119,8 +119,7 @@ struct step_graph {
 };
 
 /* Release the result with step_graph_release(). */
-struct step_graph step_graph_of(const struct run *run,
-                                const struct hints *unused);
+struct step_graph step_graph_of(const struct run *run);
 
 void step_graph_release(struct step_graph *graph);
 

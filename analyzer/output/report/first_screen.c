@@ -269,7 +269,7 @@ static void print_next_step(const struct screen *screen, const char *path)
 void report_summary(const struct screen *screen, const struct run *run,
                     size_t runs, const char *path)
 {
-	struct analysis analysis = analyze(run, runs, NULL);
+	struct analysis analysis = analyze(run, runs);
 	struct layout layout = layout_open(screen, &analysis, 0);
 
 	/* The summary mentions coverage only when it is poor. */
