@@ -123,10 +123,12 @@ const struct pt_module *module_get(void)
 
 void module_load_if_asked(void)
 {
-	for (enum setting each = 0; each < SETTING_COUNT; each++) {
-		if (each != SETTING_OUTPUT && each != SETTING_FILES &&
-		    each != SETTING_GRANULARITY &&
-		    entry_is_on(session.settings.entries[each]))
+	static const enum setting wanting[] = { SETTING_MARKERS, SETTING_PHASES,
+		                                SETTING_STACKS,
+		                                SETTING_COUNTER };
+
+	for (size_t i = 0; i < COUNT_OF(wanting); i++) {
+		if (entry_is_on(session.settings.entries[wanting[i]]))
 			module_get();
 	}
 }
