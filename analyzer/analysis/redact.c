@@ -273,18 +273,53 @@ const char *redact_name(const struct redaction *redaction, const char *name,
 	return owner->unit ?: owner->tool;
 }
 
+/* Any other file's name may come from a command's arguments. */
+static bool is_source_or_output(const struct run *run,
+                                const struct observed *observed,
+                                const struct observed_file *file)
+{
+	FOR_IDS (id, file->reads) {
+		if (observed->steps[observed->reads.items[id].step].compiles)
+			return true;
+	}
+	return file->writer != NONE &&
+	       unit_is_a_file(run_process(run, file->writing_process));
+}
+
+/* Keeps only the names of a rebuild's causes. Every other name is NULL. */
+static struct observed safe_causes(struct redaction *redaction,
+                                   const struct analysis *analysis)
+{
+	const struct observed *observed = &analysis->observed;
+	struct observed safe = { 0 };
+
+	for (size_t id = 0; id < observed->files.count; id++)
+		VECTOR_PUSH(&safe.files, (struct observed_file){ 0 });
+	FOR_EACH (cause, &analysis->rebuilds.causes) {
+		const struct observed_file *file =
+			&observed->files.items[cause->file];
+
+		if (is_source_or_output(analysis->run, observed, file))
+			safe.files.items[cause->file].path =
+				safe_header(redaction, file->path);
+	}
+	return safe;
+}
+
 /* Moves a field to the safe analysis, and leaves nothing to release. */
 #define MOVE(field)                                                            \
 	(safe.field = analysis->field,                                         \
 	 analysis->field = (typeof(safe.field)){ 0 })
 
-void redact_analysis(const struct redaction *redaction,
-                     struct analysis *analysis)
+void redact_analysis(struct redaction *redaction, struct analysis *analysis)
 {
 	struct analysis safe = analyze_totals(redaction->copy, analysis->runs);
 
 	analysis_add_code(&safe);
 	safe.findings = findings_of(analysis, redaction);
+	safe.observed = safe_causes(redaction, analysis);
+	MOVE(rebuilds);
+	MOVE(delays);
 	MOVE(memory);
 	MOVE(kills);
 	MOVE(slowest);

@@ -44,7 +44,6 @@ const char *redact_name(const struct redaction *redaction, const char *name,
  * Turns an analysis of the run, with its steps named, into one of the copy. We
  * cannot simply analyze the copy, because the graph is built from arguments.
  */
-void redact_analysis(const struct redaction *redaction,
-                     struct analysis *analysis);
+void redact_analysis(struct redaction *redaction, struct analysis *analysis);
 
 #endif

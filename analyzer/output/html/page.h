@@ -65,4 +65,7 @@ void page_write_timeline(struct html_page *page);
 void page_write_edges(struct html_page *page, const uint32_t *job_of_node,
                       uint32_t jobs);
 
+/* The causes of a rebuild, and the costliest cause of each job. */
+void page_write_rebuilds(struct html_page *page, const uint32_t *job_of_node);
+
 #endif

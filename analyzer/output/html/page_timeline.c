@@ -294,6 +294,7 @@ void page_write_timeline(struct html_page *page)
 	write_jobs(page, &jobs);
 	write_path(page, &jobs);
 	page_write_edges(page, jobs.of_node, (uint32_t)jobs.list.count);
+	page_write_rebuilds(page, jobs.of_node);
 	write_processes(page, &jobs);
 	write_phases(page);
 	write_pauses(page);

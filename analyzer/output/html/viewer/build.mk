@@ -5,8 +5,8 @@ VIEWER := analyzer/output/html/viewer
 # Each module comes after those that it imports.
 VIEWER_MODULES := $(patsubst %,$(VIEWER)/%.js,dom format data theme rows \
 	viewport crosses painter memory curves arrows gestures chart overview \
-	job_rows facts dependencies job_panel panels query search table_content \
-	tables findings summary address main)
+	job_rows facts dependencies why job_panel panels query search \
+	table_content tables findings summary address main)
 VIEWER_STYLES := $(VIEWER)/theme.css $(VIEWER)/layout.css
 
 GENERATED += $(BUILD)/generated/page_before_data.inc \

@@ -21,6 +21,15 @@
  * @property {Process[]} processes parents first
  * @property {Process | null} busiest
  * @property {Inner[]} strays what a profile holds outside any process
+ * @property {Why | null} why it ran, if the build was recorded with --files
+ */
+
+/**
+ * @typedef {object} Why
+ * @property {Cause} cause the costliest
+ * @property {number} causes how many the job has
+ * @property {string | null} previousName of the step that passed the cause on to it
+ * @property {Job | undefined} previous that step, if it is listed
  */
 
 /** @typedef {ReturnType<typeof readProcess>} Process */
@@ -29,6 +38,7 @@
 /** @typedef {Phase | Pause} Inner */
 /** @typedef {Job | Process | Inner} Subject */
 /** @typedef {{process: Figure, name: string, bytes: number}} Holder */
+/** @typedef {ReturnType<typeof readCause>} Cause */
 /** @typedef {ReturnType<typeof readMoment>} Moment */
 /** @typedef {ReturnType<typeof readBuild>} Build */
 
@@ -58,7 +68,7 @@ function readJob([name, host, launches, lane, start, wall], index) {
   return {
     kind: "job", index, name: optionalText(name) ?? "", role: "other", host: optionalText(host),
     launches: launches === 1, critical: false, failed: false, lane, row: 0, start, end: start + wall, processes: [],
-    busiest: null, strays: [],
+    busiest: null, strays: [], why: null,
   };
 }
 
@@ -105,6 +115,14 @@ function readPathStep([job, name, role, start, wall, queued]) {
 }
 
 /**
+ * `file` is null if it is redacted. `job` is the last of the steps that it explains.
+ * @param {[Figure, number, number, Figure, Figure]} row
+ */
+function readCause([file, reason, steps, cpu, job]) {
+  return { file: optionalText(file), reason: text(reason), reasonIndex: reason, steps, cpu, job };
+}
+
+/**
  * @param {[number, ...Figure[]]} row
  * @returns {[string, ...Figure[]]}
  */
@@ -146,6 +164,8 @@ function readMemory(memory) {
  * @property {Figure} pathWall
  * @property {Parameters<typeof readPathStep>[0][]} path
  * @property {[from: number, to: number, inferred: number][]} edges between jobs, and junctions with higher numbers
+ * @property {Parameters<typeof readCause>[0][]} causes
+ * @property {[job: number, cause: number, causes: number, previousName: Figure, previous: Figure][]} rebuilt
  * @property {Parameters<typeof readProcess>[0][]} processes
  * @property {Parameters<typeof readPhase>[0][]} phases
  * @property {Parameters<typeof readPause>[0][]} pauses
@@ -202,6 +222,19 @@ export function leadOf(job) {
   return job.processes.find((process) => process.failure !== null) ?? job.busiest ?? longest(job.strays, 1)[0];
 }
 
+/**
+ * Gives each job the reason why it ran, and returns all causes.
+ * @param {Data} data
+ * @param {Job[]} jobs
+ */
+function explainJobs(data, jobs) {
+  const all = data.causes.map(readCause);
+  for (const [job, cause, causes, name, previous] of data.rebuilt) {
+    jobs[job].why = { cause: all[cause], causes, previousName: optionalText(name), previous: jobs[previous ?? -1] };
+  }
+  return all;
+}
+
 /** @param {Data} data */
 export function readBuild(data) {
   strings = data.strings;
@@ -242,6 +275,6 @@ export function readBuild(data) {
     totals: new Map(Object.entries(data.totals).map(([key, rows]) => [key, rows.map(readTotal)])),
     hosts: [...new Set(jobs.flatMap((job) => job.host ?? []))],
     seen: data.seen, findingsShown: data.findingsShown, cores: data.cores, pathWall: data.pathWall, edges: data.edges,
-    jobs, path, processes, phases, failures, strings,
+    causes: explainJobs(data, jobs), jobs, path, processes, phases, failures, strings,
   };
 }

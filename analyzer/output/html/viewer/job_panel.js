@@ -4,6 +4,7 @@ import { byId, element, expandable, link } from "./dom.js";
 import { factsOf } from "./facts.js";
 import { counted, formatTime } from "./format.js";
 import { jobRows } from "./job_rows.js";
+import { describeWhy } from "./why.js";
 
 /** @import { Build, Inner, Job, Process, Subject } from "./data.js" */
 /** @import { Neighbour, Neighbours } from "./dependencies.js" */
@@ -57,6 +58,7 @@ export class JobPanel {
       byId("job-name").textContent = job.name;
       byId("job-figures").textContent = describeJob(job);
       byId("job-links").replaceChildren(
+        ...job.why ? [element("dt", {}, "Why it ran"), element("dd", {}, ...describeWhy(job.why, this.onFollow))] : [],
         ...this.neighbourList("Needs", "needs", needs), ...this.neighbourList("Needed by", "needed", neededBy));
       this.chart.show(job, jobRows(job));
       this.chart.highlight(this.matches);

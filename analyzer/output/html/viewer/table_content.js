@@ -27,9 +27,7 @@ import { termFor } from "./query.js";
 
 const RSS_IS_BOUND = 8;
 const TOOL_OF_PHASE = 8;
-const JOB_OF_STEP = 4;
-
-const CPU_WAIT_MEANING = "Ready to run, but with no CPU";
+const JOB_OF_LINE = 4;
 
 /** @type {Column[]} */
 const PROCESS_COLUMNS = [
@@ -38,7 +36,7 @@ const PROCESS_COLUMNS = [
   ["Self", formatTime, "With no child running"],
   ["Weighted", formatTime, "Each moment shared among all that worked in it"],
   ["CPU", formatTime],
-  ["CPU wait", formatTime, CPU_WAIT_MEANING],
+  ["CPU wait", formatTime, "Ready to run, but with no CPU"],
   ["Peak RSS", (bytes, line) => formatSize(bytes, line[RSS_IS_BOUND] === 1), "Of the largest process"],
 ];
 
@@ -152,7 +150,22 @@ function pathTable({ path, jobs }) {
   return {
     title: "Critical path", columns: PATH_COLUMNS,
     lines: path.map(({ name, start, end, queued, job }) => [name, start, end - start, queued, job]),
-    linkOf: (line) => jobs[Number(line[JOB_OF_STEP] ?? -1)],
+    linkOf: (line) => jobs[Number(line[JOB_OF_LINE] ?? -1)],
+  };
+}
+
+/**
+ * In a full build every output was missing, which is no news.
+ * @param {Build} build
+ * @returns {Partial<Table>}
+ */
+function causeTable({ causes, jobs, strings }) {
+  const lines = causes.every((cause) => cause.reason === "missing") ? [] : causes;
+  return {
+    title: "Why steps ran", note: "A step with several causes counts for each.", unlinked: "",
+    columns: [["Steps", formatCount], ["CPU", formatTime], ["Reason", (index) => strings[Number(index)]]],
+    lines: lines.map(({ file, steps, cpu, reasonIndex, job }) => [file ?? "(redacted)", steps, cpu, reasonIndex, job]),
+    linkOf: (line) => jobs[Number(line[JOB_OF_LINE] ?? -1)],
   };
 }
 
@@ -165,7 +178,7 @@ export function tablesOf(build) {
     title: "", columns: [], lines: [], sortedBy: 2, descending: true, colour: "compile", linkOf: () => undefined,
     note: "", unlinked: "A grey name is not in the timeline: it took less than --min-duration.",
   };
-  return [...processTables(build), ...phaseTables(build), ...codeTables(build), pathTable(build)]
+  return [...processTables(build), ...phaseTables(build), ...codeTables(build), pathTable(build), causeTable(build)]
     .filter((table) => table.lines?.length)
     .map((table) => ({ ...usual, ...table }));
 }
