@@ -80,7 +80,9 @@ static any_function *find_real(const char *name)
 	char plain[sizeof *names];
 
 	put_bytes(plain, name, span_until(name, "6"));
-	return real ?: (any_function *)symbol_after_us(plain, DEFAULT_VERSION);
+	return (any_function *)(real
+	                                ?: symbol_after_us(plain,
+	                                                   DEFAULT_VERSION));
 }
 
 static void *call_real(const struct file_call *call)
