@@ -369,7 +369,8 @@ int64_t resolve_measurements(struct trace_state *state)
 	if (unended)
 		run_note(state->run,
 		         "%s did not record its end, so its CPU time includes "
-		         "any children that it started unseen.",
+		         "any children that it started unseen. Either it "
+		         "bypasses libc, or it could not write to the trace.",
 		         path_name(unended));
 	return resolve_all_cpu(state);
 }
