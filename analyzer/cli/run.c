@@ -21,6 +21,7 @@ enum {
 
 struct run_settings {
 	const char *output;
+	const char *label;
 	bool quiet;
 	int64_t repeat;
 	int64_t warmup;
@@ -40,6 +41,8 @@ static const struct option options[] = {
 	{ "output", 'o', "FILE", option_text, FIELD(output),
 	  "write the trace to FILE, not " DEFAULT_TRACE },
 	{ "quiet", 'q', NULL, option_flag, FIELD(quiet), "print no summary" },
+	{ "label", 0, "TEXT", option_text, FIELD(label),
+	  "name the run, for diff and the CSV" },
 	{ "repeat", 0, "N", option_positive, FIELD(repeat),
 	  "run the command N times, into one trace" },
 	{ "warmup", 0, "N", option_count, FIELD(warmup),
@@ -170,6 +173,7 @@ static int launch(struct launcher *launcher,
 	struct destination destination;
 	struct series series;
 
+	launcher->label = settings->label;
 	if (set_variables(&launcher->environment, settings, err) < 0 ||
 	    destination_check(&destination, output ? output : DEFAULT_TRACE,
 	                      !output, err) < 0 ||

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/numbers.h"
 #include "cli/captured.h"
+#include "cli/record_tree.h"
 #include "cli/run_summary.h"
 #include "load/load.h"
 #include "output/text/screen.h"
@@ -25,7 +26,9 @@ void turns_add(struct turns *turns, const char *name, const char *const *argv,
 {
 	sides_add(&turns->sides, name);
 	VECTOR_PUSH(&turns->list,
-	            (struct turn){ .plan = { .argv = argv, .prepare = prepare },
+	            (struct turn){ .plan = { .argv = argv,
+	                                     .prepare = prepare,
+	                                     .after_run = record_build_tree },
 	                           .trace = trace });
 }
 
@@ -120,6 +123,7 @@ static int take_failure(struct turn_taker *taker, struct turn *turn)
 static int take_turn(struct turn_taker *taker, struct turn *turn,
                      bool warming_up)
 {
+	taker->launcher.label = side_of_turn(taker->turns, turn)->name;
 	captured_begin(&taker->output);
 	int status =
 		series_step(&turn->series, &taker->launcher, &turn->plan,

@@ -295,6 +295,15 @@ static void name_trace(struct environment *environment, const char *path)
 	environment_set(environment, PT_VIEW_VARIABLE, view);
 }
 
+static void record_label(struct launch *launch)
+{
+	struct pt_run_label label = { launch->begin, geteuid() };
+	size_t mark = record_begin(&launch->records, &label, sizeof label);
+
+	record_add_string(&launch->records, launch->launcher->label);
+	record_end(&launch->records, mark, PT_RUN_LABEL);
+}
+
 struct outcome launch_untraced(struct launcher *launcher,
                                const char *const *argv)
 {
@@ -316,6 +325,7 @@ struct outcome launch_traced(struct launcher *launcher, const char *const *argv,
 	list_unrelated(&launch);
 	struct pt_machine machine = machine_read(&launcher->library);
 	launch.begin = record_run_begin(&launch.records, argv);
+	record_label(&launch);
 	record_machine(&launch.records, machine, launch.begin);
 	record_markers(
 		&launch.records, launch.begin,

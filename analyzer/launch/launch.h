@@ -15,6 +15,7 @@ struct launcher {
 	struct library library;
 	struct environment environment; /* of traced commands */
 	struct signals signals;
+	const char *label; /* of the runs to come, or NULL */
 };
 
 struct outcome {

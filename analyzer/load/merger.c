@@ -38,6 +38,8 @@ static void describe_by_first_trace(struct merger *merger,
 	run->source = intern(merger, trace->source);
 	run->host = intern(merger, trace->host);
 	run->cwd = intern(merger, trace->cwd);
+	run->label = intern(merger, trace->label);
+	run->uid = trace->uid;
 	run->cpu_ns = trace->cpu_ns;
 	run->machine = trace->machine;
 	run->trace_parent = trace->trace_parent;
@@ -69,6 +71,8 @@ static void keep_common_fields(struct run *run, const struct run *trace)
 	                   text_equal(run->host, trace->host));
 	if (!text_equal(run->host, trace->host))
 		run->host = NULL;
+	if (!text_equal(run->label, trace->label))
+		run->label = NULL;
 	if (!text_equal(run->cwd, trace->cwd))
 		run->cwd = NULL;
 	run->cpu_ns = known(run->cpu_ns) && known(trace->cpu_ns)

@@ -58,6 +58,7 @@ struct run *run_new(const char *source)
 	run->command = no_strings;
 	run->unix_ns = UNKNOWN;
 	run->monotonic_ns = UNKNOWN;
+	run->uid = UNKNOWN;
 	run->wall_ns = UNKNOWN;
 	run->cpu_ns = UNKNOWN;
 	run->machine = unknown_machine;

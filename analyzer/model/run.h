@@ -42,6 +42,7 @@ struct run {
 	const char *source; /* the file that it came from */
 	const char *host;
 	const char *cwd;
+	const char *label;          /* from `run --label`, or NULL */
 	const char *const *command; /* ends with NULL; never NULL */
 	const char *counter;        /* what counter values count, or NULL */
 
@@ -52,6 +53,7 @@ struct run {
 	int64_t wall_ns;
 	int64_t cpu_ns; /* the kernel's total, with untraced processes */
 	int64_t damaged_bytes;
+	int64_t uid; /* of the user who launched it */
 	struct machine machine;
 	struct trace_parent trace_parent;
 	int cores;     /* or 0 */

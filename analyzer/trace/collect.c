@@ -219,6 +219,17 @@ static void collect_trace_parent(struct trace_state *state,
 		                       ids->span_id };
 }
 
+static void collect_run_label(struct trace_state *state,
+                              struct record_body body)
+{
+	const struct pt_run_label *record = body.fixed;
+
+	if (record->stamp.process != state->begin.stamp.process)
+		return;
+	state->run->uid = record->uid;
+	state->run->label = take_name(&state->run->strings, &body.rest);
+}
+
 static void collect_run_end(struct trace_state *state, struct record_body body)
 {
 	const struct pt_run_end *end = body.fixed;
@@ -346,6 +357,7 @@ static const struct collector {
 	[PT_RUN_BEGIN] = { sizeof(struct pt_run_begin), collect_run_begin },
 	[PT_TRACE_PARENT] = { sizeof(struct pt_trace_parent),
 	                      collect_trace_parent },
+	[PT_RUN_LABEL] = { sizeof(struct pt_run_label), collect_run_label },
 	[PT_RUN_END] = { sizeof(struct pt_run_end), collect_run_end },
 	[PT_SAMPLED_PROCESS] = { sizeof(struct pt_sampled_process),
 	                         collect_sampled },

@@ -2,7 +2,7 @@ phasetrace-diff(1)
 
 # NAME
 
-phasetrace-diff - compare two sets of runs, and catch regressions
+phasetrace-diff - compare sets of runs, and catch regressions
 
 # SYNOPSIS
 
@@ -18,7 +18,8 @@ The defaults are _phasetrace.data.old_ and _phasetrace.data_. Record each side
 with *run --repeat 7*: with too few runs, *diff* shows the differences and says
 that it cannot judge them.
 
-For several files a side, write _BEFORE_... *vs* _AFTER_...
+For several files a side, write _BEFORE_... *vs* _AFTER_... With three or more
+sides it prints a row for each, named by its *run --label*.
 
 # OPTIONS
 
@@ -26,6 +27,10 @@ For several files a side, write _BEFORE_... *vs* _AFTER_...
 	Exit with 1 if total wall time, or the recorded counter, is worse by more
 	than _PERCENT_ and beyond noise. Too few runs are an error, and so are
 	runs of one side that did different work.
+
+*--judge* _WHAT_
+	What *--fail-above* judges: *total* (the default), *memory*, *linker-wait*,
+	*units* for every unit, or *unit=*_NAME_. May be repeated.
 
 *--json*
 	Print one JSON object.
@@ -57,4 +62,5 @@ phasetrace diff --fail-above 5 before.data after.data
 
 # SEE ALSO
 
-*phasetrace*(1), *phasetrace-run*(1), *phasetrace-aggregate*(1)
+*phasetrace*(1), *phasetrace-run*(1), *phasetrace-compare*(1),
+*phasetrace-aggregate*(1)

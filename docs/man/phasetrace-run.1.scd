@@ -35,6 +35,9 @@ as opaque.
 *-q*, *--quiet*
 	Print no summary and no progress.
 
+*--label* _TEXT_
+	Name the run, say by its commit. *diff* and the CSV show the label.
+
 *--repeat* _N_
 	Run the command _N_ times, into one trace, and give the median and spread.
 	A failed run ends the series, and the trace keeps the runs so far.
@@ -45,7 +48,7 @@ as opaque.
 *--prepare* _COMMAND_
 	Run this shell command, untraced, before each run and each warm-up.
 	If it or a warm-up fails before the first run, an earlier trace at
-	*-o* _FILE_ is moved to _FILE_.old.
+	the output _FILE_ is moved to _FILE_.old.
 
 *--phases*
 	Record the phases of known compilers and linkers.

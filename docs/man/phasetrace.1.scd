@@ -35,7 +35,13 @@ phasetrace export -o build.html
 	Show where repeated runs vary. See *phasetrace-aggregate*(1).
 
 *diff*
-	Compare two sets of runs, and catch regressions. See *phasetrace-diff*(1).
+	Compare sets of runs, and catch regressions. See *phasetrace-diff*(1).
+
+*compare*
+	Run commands in turns, and say how they differ. See *phasetrace-compare*(1).
+
+*relink*
+	Run a recorded link again under each linker. See *phasetrace-relink*(1).
 
 *simulate*
 	Predict a build with other jobs, faster tools or less memory. See
@@ -122,7 +128,7 @@ _phasetrace.data_, _phasetrace.data.old_
 # EXIT STATUS
 
 *run* ends as its command does. The others exit with 0, or 2 on an error, and
-*diff --fail-above* with 1 for a regression.
+*--fail-above* with 1 for a regression.
 
 # SEE ALSO
 

@@ -28,6 +28,12 @@ struct PT_PACKED pt_trace_parent {
 	uint64_t span_id;
 };
 
+/* Follows the RUN_BEGIN. Then: the text of --label, or "". */
+struct PT_PACKED pt_run_label {
+	struct pt_stamp stamp;
+	uint32_t uid; /* the launcher's effective user */
+};
+
 /* Stamped with the time at which the command ended. */
 struct PT_PACKED pt_run_end {
 	struct pt_stamp stamp;

@@ -59,6 +59,7 @@ enum pt_kind {
 	PT_RUN_NOTE = 20,
 	PT_TRACE_PARENT = 27,
 	PT_SHUT_OUT = 10,
+	PT_RUN_LABEL = 29,
 
 	/* format/phase_records.h: what happened inside one process. */
 	PT_FIRST_PHASE_KIND = 32,

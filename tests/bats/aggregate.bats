@@ -43,8 +43,20 @@ write_typeck() {
 
 	run -0 "$SANITIZED" aggregate 1.json 2.json 3.json
 	[[ $output == *'run 3 (3.json): +9.00 ms (9.16 ms against 160 us'*'in `typeck`, after `upvars`'* ]]
-	[[ -z $(grep -oE '^  ±?[0-9.]+ ns' <<<"$output" | sort | uniq -d) ]]
+	[[ -z $(grep -oE '^  ±?[0-9.]+ [num]?s' <<<"$output" | sort | uniq -d) ]]
 	[[ $(grep -c '^  ±' <<<"$output") == 4 ]]
+}
+
+@test "the text starts with the largest variance, and fits a terminal" {
+	need script
+	local long=a-phase-with-a-name-that-goes-on-for-much-longer-than-any-terminal-is-wide
+	profile 1.json "$long:0:1000" short:2000:10
+	profile 2.json "$long:0:9000" short:10000:14 "$long-too:20000:5"
+	run -0 "$SANITIZED" aggregate 1.json 2.json
+	[[ ${lines[2]} == 'Largest '*' variances:' && ${lines[3]} == '  ±4.00 ms:' && ${lines[4]} == "    \`$long\`" ]]
+	NO_COLOR=1 script -qec 'stty cols 60; phasetrace aggregate 1.json 2.json' /dev/null >screen
+	grep -q '`a-phase' screen
+	(($(tr -d '\r' <screen | LC_ALL=C.UTF-8 wc -L) <= 60))
 }
 
 @test "occurrences of one name stay apart" {

@@ -19,7 +19,7 @@ side() {
 	side wild 700 1500 800 1400 900 1300 1200
 
 	run -1 "$SANITIZED" diff --fail-above 5 base.* vs slow.*
-	[[ ${lines[0]} == 'Slower: wall time 1.00 ms ±10.0 us -> 1.20 ms ±10.0 us (+20%)' ]]
+	[[ ${lines[0]} == 'Slower: wall time 1.00 ms ±10.0 us -> 1.20 ms ±10.0 us (+20%), mostly in phase work (+200 us)' ]]
 	[[ ${lines[1]} == Regression:* ]]
 	run -1 "$SANITIZED" diff --fail-above 19.5 --json base.* vs slow.*
 	holds '.verdict == "slower" and .regression' <<<"$output"
@@ -41,7 +41,7 @@ side() {
 	side base 1000 1001 1002
 	side slow 2000 2001 2002
 	run -0 "$SANITIZED" diff base.1 slow.1
-	[[ $output == 'Cannot judge'*'Too few runs'*work*'+1.00 ms (+100%)'* ]]
+	[[ $output == 'Cannot judge'*'Too few runs'*total*'+1.00 ms (+100%)'*work* ]]
 	[[ $output != *vanished* ]]
 	diff_holds '.verdict == "same" and (.judged | not)
 		and all(.changes[]; .significant | not)' base.* vs slow.*
@@ -99,9 +99,11 @@ side() {
 }
 
 @test "profiles that have only CPU time are compared by it" {
-	echo 'Parser [Main]: alloc=100 time=2.000' >before
-	echo 'Parser [Main]: alloc=100 time=3.000' >after
-	run -1 "$SANITIZED" diff --fail-above 5 before{,,,} vs after{,,,}
+	for i in 1 2 3 4; do
+		echo "Parser [Main]: alloc=100 time=2.00$i" >"before.$i"
+		echo "Parser [Main]: alloc=100 time=3.00$i" >"after.$i"
+	done
+	run -1 "$SANITIZED" diff --fail-above 5 before.? vs after.?
 	[[ $output == 'Slower: CPU time 2.00 ms'* ]]
 }
 
@@ -112,6 +114,64 @@ side() {
 	[[ $output == '### Cannot judge'* && $output != *'<'* ]]
 	[[ $output == *'| a\|b'*'&lt;img src=x> | 10.0 us | 15.0 us | +5.00 us (+50%) |'* ]]
 	[[ $output == *'| \[x\](y) \`z\` \*w\* \@me |'* ]]
+}
+
+@test "the headline names the unit that changed, and tools rank by self time" {
+	need make
+	write_project project
+	build_project project before --repeat 4
+	mkfifo project/lib/slow.h
+	echo '#include "slow.h"' >>project/lib/b.c
+	build_project project after --repeat 4 \
+		--prepare 'rm -f project/*/*.o; (sleep 1.5; : >project/lib/slow.h) &'
+	run -0 "$SANITIZED" diff before after
+	[[ ${lines[0]} == 'Slower: '*'mostly in lib/b.c (+'* && $output == *$'\nlinker wait '* ]]
+	[[ $(grep -A1 ^TOOL <<<"$output") == *$'\ncc1 '* ]]
+
+	run -1 "$SANITIZED" diff --fail-above 50 --judge unit=b.c before after
+	[[ $output == *'Regression: lib/b.c is worse'* ]]
+	run -0 "$SANITIZED" diff --fail-above 50 --judge unit=b.c after before
+	run -2 "$SANITIZED" diff --fail-above 50 --judge unit=z.c before after
+	run -2 "$SANITIZED" diff --judge units before after
+	run -2 "$SANITIZED" diff --fail-above 5 --judge nothing before after
+}
+
+@test "the headline names the phase that changed, and not its parent" {
+	for i in 1 2 3 4; do
+		profile "a.$i" "all:0:$((100 + i))" parse:0:50 "emit:50:$((40 + i))"
+		profile "b.$i" "all:0:$((200 + i))" parse:0:50 "emit:50:$((140 + i))"
+	done
+	run -0 "$SANITIZED" diff a.? vs b.?
+	[[ ${lines[0]} == *'mostly in phase emit (+100 us)' ]]
+}
+
+@test "three sides get a row each, and a verdict against the first" {
+	for i in 1 2 3 4; do
+		profile "a.$i" "x:0:$((100 + i))"
+		profile "b.$i" "x:0:$((200 + i))"
+		profile "c.$i" "x:0:$((50 + i))"
+	done
+	diff_holds '.sides | map([.name, .runs, .wall_ns, .verdict]) == [["a.1", 4, 102500, "same"],
+		["b.1", 4, 202500, "slower"], ["c.1", 4, 52500, "faster"]]' a.? vs b.? vs c.?
+	run -1 "$SANITIZED" diff --fail-above 5 a.? vs c.? vs b.?
+	[[ $output == 'b.1 takes 98% more time than a.1'*'b.1: Regression'* ]]
+	run -0 "$SANITIZED" diff --fail-above 5 --markdown b.? vs a.? vs c.?
+	run -2 "$SANITIZED" diff a.1 vs vs b.1
+}
+
+@test "labels and dates name the sides, and end the rows of the CSV" {
+	local date='20[0-9-]{8}T[0-9:]{8}Z'
+	phasetrace run -q -o 1 --label 'v1, "old"' true
+	phasetrace run -q -o 2 --label v2 --repeat 2 true
+	phasetrace run -q -o 3 true
+	diff_holds ".sides | map(.name) == [\"v1, \\\"old\\\"\", \"v2\", \"3\"]
+		and .[2].label == null and all(.date | test(\"^$date$\"))" 1 vs 2 vs 3
+	run -0 "$SANITIZED" diff 2 3
+	[[ $output =~ Before:\ v2,\ in\ 2,\ 2\ runs,\ $date ]]
+	run -0 "$SANITIZED" export --format csv 1 2 3
+	[[ ${lines[0]} == *,args,label,date && ${lines[1]} == *',"v1, ""old""",20'* ]]
+	[[ ${lines[3]} =~ ,v2,$date$ && ${lines[4]} =~ ,,$date$ ]]
+	"$SANITIZED" export --format csv --redact 2 | lacks v2
 }
 
 @test "wrong operands are errors" {

@@ -43,3 +43,21 @@ load ../lib/common
 	run -1 phasetrace run -o out --warmup 1 false
 	[[ $(<out) == notes ]]
 }
+
+@test "a failed warm-up moves the default trace aside too" {
+	phasetrace run -q --repeat 4 true
+	phasetrace run -q --repeat 4 true
+	cp phasetrace.data baseline
+	run -1 phasetrace run --warmup 1 false
+	run -2 phasetrace diff --fail-above 5
+	cmp baseline phasetrace.data.old
+}
+
+@test "a profile counts once, whether named again or copied" {
+	echo 'Parser [Main]: alloc=100 time=2.000' >one
+	cp one copy
+	gzip -k copy
+	phasetrace diff --json one one copy copy.gz vs one | holds '.runs_before == 1'
+	run -2 phasetrace diff --fail-above 5 one one copy copy.gz vs one one one one
+	export_holds '.phases | length == 1' one copy one
+}

@@ -47,3 +47,10 @@ diff_holds() {
 build_touch_pages() {
 	cc -I"$ROOT/preload/include" -o touch_pages "$ROOT/tests/programs/touch_pages.c"
 }
+
+# Makes $SANITIZED able to run commands, by putting a copy beside the library.
+sanitized_launcher() {
+	local dir=$BATS_FILE_TMPDIR/launcher
+	[[ -d $dir ]] || { mkdir "$dir" && cp "$SANITIZED" "$BUILD"/libphasetrace*.so "$dir"; }
+	SANITIZED=$dir/phasetrace
+}

@@ -181,6 +181,7 @@ void metrics_add(struct metrics_table *metrics, const struct run *run)
 {
 	struct metrics_run added = {
 		.source = pool_intern(&metrics->strings, run->source),
+		.label = pool_intern(&metrics->strings, run->label),
 		.unix_ns = run->unix_ns,
 		.wall_ns = known_or(run->wall_ns, 0),
 		.delay_ns =

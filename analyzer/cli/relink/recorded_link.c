@@ -36,6 +36,10 @@ static int check_origin(const struct recorded_link *link, struct error *err)
 	const char *host = link->command->host;
 	struct utsname system = { 0 };
 
+	if (known(run->uid) && run->uid != geteuid())
+		return fail(err,
+		            REFUSAL "your own, but another user recorded it",
+		            run->source);
 	uname(&system);
 	if (!text_equal(host, system.nodename))
 		return fail(err,

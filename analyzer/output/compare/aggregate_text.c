@@ -1,4 +1,5 @@
 #include "base/buffer.h"
+#include "base/escape.h"
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "base/text.h"
@@ -8,7 +9,8 @@
 #include <inttypes.h>
 
 enum {
-	MOST_TOTALS = 10
+	MOST_TOTALS = 10,
+	LEAST_TEXT = 16, /* columns */
 };
 
 struct aggregate_printer {
@@ -33,17 +35,48 @@ static const char *plural(int64_t count)
 	(screen_newline((printer)->screen),                                    \
 	 screen_paragraph((printer)->screen, STYLE_STRONG, __VA_ARGS__))
 
+/*
+ * Prints "  LEAD: TEXT [OWNER]". Text that does not fit gets a line of its own,
+ * and the owner gets the room that is left.
+ */
+static void print_entry(const struct screen *screen, const char *lead,
+                        const char *text, const char *owner)
+{
+	struct buffer head = { 0 }, body = { 0 }, tail = { 0 };
+	int room = MAX(screen->columns, LEAST_TEXT) - (int)strlen("  : ");
+
+	add_fitted(&head, lead, room);
+	add_fitted(&body, text, room);
+	room -= escaped_width(buffer_text(&body));
+
+	bool wraps = escaped_width(buffer_text(&head)) > room;
+	screen_put(screen, STYLE_PLAIN, "  ");
+	screen_put(screen, STYLE_ACCENT, buffer_text(&head));
+	screen_put(screen, STYLE_PLAIN, wraps ? ":\n    " : ": ");
+	screen_put(screen, STYLE_PLAIN, buffer_text(&body));
+	room -= (wraps ? 0 : escaped_width(buffer_text(&head))) +
+	        (int)strlen(" []");
+	if (owner && room >= MIN(LEAST_TEXT, (int)strlen(owner))) {
+		buffer_add_text(&tail, " [");
+		add_fitted(&tail, owner, room);
+		buffer_add_char(&tail, ']');
+		screen_put(screen, STYLE_FAINT, tail.data);
+	}
+	screen_newline(screen);
+	buffer_release(&head);
+	buffer_release(&body);
+	buffer_release(&tail);
+}
+
 static void print_location(const struct aggregate_printer *printer,
-                           uint32_t interval)
+                           const char *lead, uint32_t interval)
 {
 	const struct intervals *intervals = &printer->aggregate->intervals;
-	const char *process = interval_owner(intervals, interval);
 	struct buffer location = { 0 };
 
 	interval_locate(&location, intervals, interval, "`");
-	screen_print(printer->screen, STYLE_PLAIN, "%s", location.data);
-	if (process)
-		screen_print(printer->screen, STYLE_FAINT, " [%s]", process);
+	print_entry(printer->screen, lead, buffer_text(&location),
+	            interval_owner(intervals, interval));
 	buffer_release(&location);
 }
 
@@ -58,11 +91,10 @@ static void print_totals(const struct aggregate_printer *printer)
 		              known(totals[run])
 		                      ? human_amount(printer, totals[run]).text
 		                      : "?");
-	if (runs > 1 && spread_of(totals, runs).count > 0) {
-		screen_print(printer->screen, STYLE_PLAIN, "Run by run: %s%s",
-		             list.data, runs > MOST_TOTALS ? ", ..." : "");
-		screen_newline(printer->screen);
-	}
+	if (runs > 1 && spread_of(totals, runs).count > 0)
+		screen_paragraph(printer->screen, STYLE_PLAIN,
+		                 "Run by run: %s%s", list.data,
+		                 runs > MOST_TOTALS ? ", ..." : "");
 	buffer_release(&list);
 	free(totals);
 }
@@ -103,29 +135,39 @@ static void print_overview(const struct aggregate_printer *printer)
 		                 metrics->counter);
 }
 
+/* Counts are exact, and so are times that are too short for another unit. */
+static void add_value(struct buffer *text,
+                      const struct aggregate_printer *printer, int64_t value,
+                      bool halved)
+{
+	int64_t whole = halved ? value / 2 : value;
+
+	buffer_add_text(text, halved ? "±" : "");
+	if (printer->timed && whole >= MICROSECOND)
+		buffer_add_text(text, human_time(whole).text);
+	else
+		buffer_format(text, "%" PRId64 "%s %s", whole,
+		              halved && value % 2 ? ".5" : "", printer->unit);
+}
+
 static void print_extreme(const struct aggregate_printer *printer,
                           const struct extreme *entry, bool halved)
 {
-	const struct screen *screen = printer->screen;
 	size_t matched = printer->aggregate->matching.matched.count;
+	struct buffer lead = { 0 }, text = { 0 };
 
-	if (halved)
-		screen_print(screen, STYLE_ACCENT, "  ±%" PRId64 "%s %s",
-		             entry->value / 2, entry->value % 2 ? ".5" : "",
-		             printer->unit);
-	else
-		screen_print(screen, STYLE_ACCENT, "  %" PRId64 " %s",
-		             entry->value, printer->unit);
-	screen_print(screen, STYLE_PLAIN, ": ");
-	if (entry->occurrences == 1)
-		print_location(printer, (uint32_t)entry->source);
-	else
-		screen_print(screen, STYLE_PLAIN,
-		             "%" PRId64 " occurrences, or %.2f%%",
-		             entry->occurrences,
-		             100.0 * (double)entry->occurrences /
-		                     (double)matched);
-	screen_newline(screen);
+	add_value(&lead, printer, entry->value, halved);
+	if (entry->occurrences == 1) {
+		print_location(printer, lead.data, (uint32_t)entry->source);
+	} else {
+		buffer_format(&text, "%" PRId64 " occurrences, or %.2f%%",
+		              entry->occurrences,
+		              100.0 * (double)entry->occurrences /
+		                      (double)matched);
+		print_entry(printer->screen, lead.data, text.data, NULL);
+	}
+	buffer_release(&lead);
+	buffer_release(&text);
 }
 
 /* The indexes of a value that is in both rankings. */
@@ -173,27 +215,31 @@ static void print_ranking(const struct aggregate_printer *printer,
 	              "%s %zu %s:", extremes->largest ? "Largest" : "Smallest",
 	              extremes->limit, halved ? "variances" : "durations");
 	for (size_t i = 0; i < count; i++) {
-		size_t at = extremes->largest ? count - 1 - i : i;
-		if (hidden[at])
+		if (hidden[i])
 			continue;
-		print_extreme(printer, &extremes->list.items[at], halved);
+		print_extreme(printer, &extremes->list.items[i], halved);
 		shown++;
 	}
 	if (shown == 0)
 		screen_line(printer->screen, STYLE_FAINT, "  no other value");
 }
 
-static void print_rankings(const struct aggregate_printer *printer,
-                           enum ranking low, enum ranking high)
+/* Prints a ranking, less what the ranking from the other end shows. */
+static void print_end(const struct aggregate_printer *printer, enum ranking end)
 {
-	const struct extremes *smallest = &printer->aggregate->rankings[low];
-	const struct extremes *largest = &printer->aggregate->rankings[high];
+	bool variances = end == SMALLEST_RANGES || end == LARGEST_RANGES;
+	bool large = end == LARGEST_DURATIONS || end == LARGEST_RANGES;
+	const struct extremes *rankings = printer->aggregate->rankings;
+	const struct extremes *smallest =
+		&rankings[variances ? SMALLEST_RANGES : SMALLEST_DURATIONS];
+	const struct extremes *largest =
+		&rankings[variances ? LARGEST_RANGES : LARGEST_DURATIONS];
 	bool *hide_small = ALLOCATE(bool, smallest->list.count);
 	bool *hide_large = ALLOCATE(bool, largest->list.count);
 
 	divide_shared(smallest, hide_small, largest, hide_large);
-	print_ranking(printer, smallest, hide_small, low == SMALLEST_RANGES);
-	print_ranking(printer, largest, hide_large, low == SMALLEST_RANGES);
+	print_ranking(printer, large ? largest : smallest,
+	              large ? hide_large : hide_small, variances);
 	free(hide_small);
 	free(hide_large);
 }
@@ -201,22 +247,21 @@ static void print_rankings(const struct aggregate_printer *printer,
 static void print_outlier(const struct aggregate_printer *printer,
                           const struct outlier *outlier, bool with_source)
 {
-	const struct screen *screen = printer->screen;
 	const struct metrics_table *metrics = &printer->aggregate->metrics;
 	int64_t excess = outlier->length - outlier->others.median;
+	struct buffer lead = { 0 };
 
-	screen_print(screen, STYLE_ACCENT, "  run %zu", outlier->run + 1);
+	buffer_format(&lead, "run %zu", outlier->run + 1);
 	if (with_source)
-		screen_print(screen, STYLE_PLAIN, " (%s)",
-		             metrics->runs.items[outlier->run].source);
-	screen_print(screen, STYLE_PLAIN,
-	             ": %s%s (%s against %s ±%s): ", excess > 0 ? "+" : "",
-	             human_amount(printer, excess).text,
-	             human_amount(printer, outlier->length).text,
-	             human_amount(printer, outlier->others.median).text,
-	             human_amount(printer, outlier->others.half_range).text);
-	print_location(printer, outlier->interval);
-	screen_newline(screen);
+		buffer_format(&lead, " (%s)",
+		              metrics->runs.items[outlier->run].source);
+	buffer_format(&lead, ": %s%s (%s against %s ±%s)",
+	              excess > 0 ? "+" : "", human_amount(printer, excess).text,
+	              human_amount(printer, outlier->length).text,
+	              human_amount(printer, outlier->others.median).text,
+	              human_amount(printer, outlier->others.half_range).text);
+	print_location(printer, lead.data, outlier->interval);
+	buffer_release(&lead);
 }
 
 static void print_outliers(const struct aggregate_printer *printer)
@@ -245,19 +290,22 @@ static void print_subtree(const struct aggregate_printer *printer,
 	const char *process = span_owner(intervals, unmatched->span);
 	const char *parent = intervals->spans.items[span->parent].label;
 	bool in_first = unmatched->span < intervals->first_count / PART_COUNT;
+	struct buffer lead = { 0 }, text = { 0 };
 
-	screen_print(screen, STYLE_PLAIN, "  `%s`", span->label);
+	buffer_format(&lead, "`%s`", span->label);
 	if (span->parent != 0)
-		screen_print(screen, STYLE_PLAIN, " in `%s`", parent);
+		buffer_format(&lead, " in `%s`", parent);
 	if (process && process != parent)
-		screen_print(screen, STYLE_FAINT, " [%s]", process);
-	screen_print(screen, STYLE_PLAIN,
-	             ": in %" PRIu32 " of %zu runs (%s run %" PRIu32
-	             "), with %" PRId64 " interval%s",
-	             span->runs, intervals->lengths.count,
-	             in_first ? "not in" : "first in", span->odd_run + 1,
-	             unmatched->intervals, plural(unmatched->intervals));
-	screen_newline(screen);
+		buffer_format(&lead, " [%s]", process);
+	buffer_format(&text,
+	              "in %" PRIu32 " of %zu runs (%s run %" PRIu32
+	              "), with %" PRId64 " interval%s",
+	              span->runs, intervals->lengths.count,
+	              in_first ? "not in" : "first in", span->odd_run + 1,
+	              unmatched->intervals, plural(unmatched->intervals));
+	print_entry(screen, lead.data, text.data, NULL);
+	buffer_release(&lead);
+	buffer_release(&text);
 }
 
 static void print_unmatched(const struct aggregate_printer *printer)
@@ -328,9 +376,11 @@ void print_aggregate(const struct screen *screen,
 
 	print_overview(&printer);
 	if (aggregate->matching.matched.count > 0) {
-		print_rankings(&printer, SMALLEST_DURATIONS, LARGEST_DURATIONS);
-		print_rankings(&printer, SMALLEST_RANGES, LARGEST_RANGES);
+		print_end(&printer, LARGEST_RANGES);
 		print_outliers(&printer);
+		print_end(&printer, LARGEST_DURATIONS);
+		print_end(&printer, SMALLEST_RANGES);
+		print_end(&printer, SMALLEST_DURATIONS);
 	}
 	print_unmatched(&printer);
 	print_spreads(&printer, ROW_TOTAL);

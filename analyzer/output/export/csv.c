@@ -5,6 +5,7 @@
 #include "analysis/totals/times.h"
 #include "base/escape.h"
 #include "base/memory.h"
+#include "base/numbers.h"
 #include "output/export/thread_labels.h"
 #include "output/text/shell_word.h"
 
@@ -38,6 +39,8 @@ enum csv_column {
 	SIGNAL,
 	CWD,
 	ARGS,
+	LABEL,
+	DATE,
 	COLUMNS,
 };
 
@@ -46,7 +49,7 @@ static const char header[] =
 	"host,run,kind,process,parent,pid,tool,role,unit,thread,name,count,"
 	"start_ns,wall_ns,self_ns,cpu_ns,gc_ns,max_rss_bytes,parent_rss_bytes,"
 	"rss_start_bytes,rss_end_bytes,allocated_bytes,exit_code,signal,"
-	"cwd,args\n";
+	"cwd,args,label,date\n";
 
 /* A cell is empty unless it has a text or a known value. */
 struct csv_row {
@@ -58,6 +61,7 @@ struct csv_writer {
 	const struct export_job *job;
 	struct buffer cell;
 	struct buffer args;
+	struct formatted date;
 };
 
 static void write_text(struct csv_writer *writer, const char *text)
@@ -113,9 +117,10 @@ static struct csv_row row_of(const struct csv_writer *writer, const char *kind,
 {
 	const struct run *run = writer->job->run;
 	const struct process *process = run_process(run, id);
-	struct csv_row row = {
-		.texts = { [KIND] = kind, [HOST] = host_of(run, id) }
-	};
+	struct csv_row row = { .texts = { [KIND] = kind,
+		                          [HOST] = host_of(run, id),
+		                          [LABEL] = run->label,
+		                          [DATE] = writer->date.text } };
 
 	for (size_t i = 0; i < COLUMNS; i++)
 		row.values[i] = UNKNOWN;
@@ -179,7 +184,8 @@ static void write_phase(struct csv_writer *writer, const struct phase *phase,
 static void write_csv(const struct export_job *job)
 {
 	const struct run *run = job->run;
-	struct csv_writer writer = { .job = job };
+	struct csv_writer writer = { .job = job,
+		                     .date = iso_date(run->unix_ns) };
 	struct times times = times_measure(run);
 	struct thread_labels threads = thread_labels_of(run);
 	uint32_t *parents = export_parents(job);
