@@ -3,7 +3,7 @@
 ANALYZER_SOURCES := $(sort $(shell find analyzer -name '*.c'))
 ANALYZER_FLAGS := -Ianalyzer -Ipreload -I$(BUILD)/generated -pthread \
 	-DPHASETRACE_VERSION='"$(VERSION)"'
-ANALYZER_LIBS := -Wl,--as-needed -lzstd -lz -lelf -liberty -ldl -lm \
+ANALYZER_LIBS := -Wl,--as-needed -lzstd -lz -lelf -ldl -lm \
 	-pthread
 
 # $(call analyzer_objects,DIR): all but main, for the command and for tests.

@@ -4,6 +4,9 @@ MACHINE := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))
 ARCH := $(or $(filter x86_64 aarch64,$(MACHINE)), \
 	$(if $(filter i%86,$(MACHINE)),i386,other))
 
+HAS_GLIBC := $(shell $(CC) $(CPPFLAGS) -dM -E -include features.h -x c /dev/null | \
+	grep -w __GLIBC__)
+
 LIBRARY_SOURCES := $(sort $(wildcard \
 	$(foreach part,sys record session wrap,preload/$(part)/*.c)))
 
@@ -16,8 +19,15 @@ LIBRARY_FLAGS := -Ipreload -fPIC -fvisibility=hidden -ftls-model=initial-exec \
 
 # Two segments and no later mprotect: each would cost every process.
 LIBRARY_LINK := -shared -nostartfiles -fno-sanitize=all -fno-lto \
-	-Wl,-z,defs,-z,now,-z,norelro,-z,noseparate-code,-z,nodelete \
+	-Wl,-z,now,-z,norelro,-z,noseparate-code,-z,nodelete \
 	-Wl,--as-needed,-Bsymbolic,--version-script=preload/versions.map
+
+# musl takes glibc's name for its own, but glibc would fail to load musl's.
+ifdef HAS_GLIBC
+LIBRARY_LINK += -Wl,-z,defs
+else
+LIBRARY_LINK += -nostdlib
+endif
 
 # $(call library,SUFFIX,ARCH,FLAGS). The library for --files is the same, but
 # exports the wrappers of wrap/files.c.
@@ -32,7 +42,7 @@ $(BUILD)/libphasetrace$1.so $(BUILD)/libphasetrace-files$1.so: \
 		$(wildcard preload/arch/$2/syscall.* preload/arch/$2/vfork.S))) \
 		preload/versions.map
 	$$(CC) $3 $$(CFLAGS) $$(LDFLAGS) $$(LIBRARY_LINK) -o $$@ \
-		$$(filter %.o,$$^)
+		$$(filter %.o,$$^) $(if $(HAS_GLIBC),,$$$$($$(CC) -print-libgcc-file-name))
 
 $(BUILD)/$2/%.o: %.c
 	@mkdir -p $$(@D)
@@ -49,7 +59,7 @@ endef
 
 $(eval $(call library,,$(ARCH),))
 
-ifeq ($(ARCH),x86_64)
+ifeq ($(if $(HAS_GLIBC),$(ARCH)),x86_64)
 LINKS_32_BITS := $(shell echo 'int main(void) { return errno; }' | \
 	$(CC) -m32 -include errno.h -x c -o /dev/null - 2>/dev/null && echo yes)
 endif

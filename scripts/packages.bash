@@ -6,6 +6,13 @@ BUILD_PACKAGES=(
 	libzstd-dev libzydis-dev zlib1g-dev
 )
 
+# The same, for the package managers that we name but do not run.
+declare -gA BUILD_COMMANDS=(
+	[dnf]='dnf install gcc make elfutils-libelf-devel libzstd-devel zlib-devel binutils-devel libunwind-devel zydis-devel'
+	[pacman]='pacman -S --needed gcc make libelf zstd zlib binutils libunwind zydis'
+	[apk]='apk add gcc make musl-dev linux-headers elfutils-dev zstd-dev zlib-dev binutils-dev'
+)
+
 TEST_PACKAGES=(
 	bats clang clang-format clang-tidy g++ git jq libcmocka-dev procps
 	shellcheck strace zstd
@@ -15,7 +22,7 @@ TEST_PACKAGES=(
 OPTIONAL_PACKAGES=(
 	autoconf cabal-install ccache chromium cmake dpkg-dev fakeroot faketime
 	fish gcc-multilib gfortran ghc golang-go libc6-dev-arm64-cross
-	libclang-rt-dev libgcc-12-dev-arm64-cross lld meson mold musl-tools
+	libcap2-bin libclang-rt-dev libgcc-12-dev-arm64-cross lld meson mold musl-tools
 	nasm ninja-build pkg-config qemu-user scdoc sqlite3 tmux valgrind yasm zsh
 )
 
@@ -58,6 +65,17 @@ unpack_packages() (
 	done
 	mkdir -p "${2%/*}" && mv root "$2"
 )
+
+# Installs them with apt, or prints the command for this system's manager.
+provide_build_packages() {
+	local manager
+	command -v apt-get >/dev/null || for manager in "${!BUILD_COMMANDS[@]}"; do
+		command -v "$manager" >/dev/null || continue
+		echo "If the build lacks something, run as root: ${BUILD_COMMANDS[$manager]}" >&2
+		return
+	done
+	install_packages "${BUILD_PACKAGES[@]}"
+}
 
 # install_packages REQUIRED... [-- OPTIONAL...]: installs what is missing. Where
 # there is no apt it lists the packages, and leaves the rest to the user.

@@ -12,7 +12,7 @@
 static const char *const opaque_by_cause[OPAQUE_CAUSE_COUNT] = {
 	[OPAQUE_UNKNOWN] = "static, or could not write to the trace",
 	[OPAQUE_STATIC] = "statically linked",
-	[OPAQUE_PRIVILEGED] = "set-user-ID or set-group-ID",
+	[OPAQUE_PRIVILEGED] = "set-user-ID, set-group-ID or with capabilities",
 	[OPAQUE_FOREIGN] = "built for another architecture",
 	[OPAQUE_UNREACHABLE] = "out of the library's reach",
 	[OPAQUE_NO_ROOM] = "no room left in the environment",

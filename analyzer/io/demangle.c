@@ -4,11 +4,18 @@
 #include "base/memory.h"
 
 #include <setjmp.h>
-#include <stdbool.h>
+
+#ifndef WITHOUT_LIBIBERTY
 
 /* Stops libiberty from declaring a basename that conflicts with libc's. */
 #define HAVE_DECL_BASENAME 1
+#if __has_include(<libiberty/demangle.h>)
 #include <libiberty/demangle.h>
+#else
+#include <demangle.h>
+#endif
+
+const bool has_demangler = true;
 
 /* A short symbol can expand to gigabytes. Past this, it stays mangled. */
 enum {
@@ -52,3 +59,14 @@ char *demangle(const char *symbol)
 	buffer_release(&out.text);
 	return name;
 }
+
+#else
+
+const bool has_demangler = false;
+
+char *demangle(const char *symbol)
+{
+	return duplicate(symbol);
+}
+
+#endif

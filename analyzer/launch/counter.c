@@ -12,6 +12,9 @@ static int refuse(const char *name, struct error *err)
 	else if (errno == EACCES || errno == EPERM)
 		fail(err, "perf_event_open is not permitted (see "
 		          "kernel.perf_event_paranoid)");
+	else if (errno == EINVAL)
+		fail(err,
+		     "counting a process's threads needs Linux 5.13 or later");
 	else
 		fail_errno(err, "perf_event_open");
 
@@ -34,7 +37,7 @@ int counter_check(const char *name, struct error *err)
 	if (counter->source != PT_FROM_PERF)
 		return 0;
 
-	int fd = pt_counter_open(counter, false);
+	int fd = pt_counter_open(counter, true);
 	if (fd < 0)
 		return refuse(name, err);
 	close(fd);

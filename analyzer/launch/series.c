@@ -18,7 +18,7 @@ static bool interrupted(struct series *series, struct signals *signals)
 		return false;
 	series->last_stage = STAGE_INTERRUPTED;
 	series->last = (struct outcome){
-		.status = W_EXITCODE(0, signals->interruption),
+		.status = signals->interruption, /* killed by that signal */
 	};
 	return true;
 }

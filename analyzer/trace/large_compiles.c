@@ -47,6 +47,14 @@ static uint32_t process_of(const struct trace_ids *ids,
 	return map_get(&ids->images, stamp->process);
 }
 
+/* musl has no such call, and returns free memory by itself. */
+static void trim_heap(void)
+{
+#ifdef __GLIBC__
+	malloc_trim(0);
+#endif
+}
+
 static void load_batch(struct compile_loader *loader, uint32_t process)
 {
 	struct run *compile = run_new(NULL);
@@ -102,7 +110,7 @@ static void load_compiles(struct compile_loader *loader, size_t count)
 		load_batch(loader, (uint32_t)item->key);
 		/* The model grows by mmap, so it cannot reuse what we freed. */
 		if (++loaded % PROCESSES_PER_TRIM == 0)
-			malloc_trim(0);
+			trim_heap();
 	}
 	VECTOR_RELEASE(&order);
 	map_release(&compilers);

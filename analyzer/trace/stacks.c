@@ -5,6 +5,7 @@
 #include "format/stack_records.h"
 #include "io/disk_budget.h"
 #include "io/elf_names.h"
+#include "trace/symbols.h"
 
 #include <inttypes.h>
 
@@ -153,6 +154,7 @@ static const char **find_stack(struct stack_loader *loader,
 		return loader->stacks.items[index];
 	if (!view_stack(record, &view))
 		return NULL;
+	note_if_mangled(loader->run);
 	map_put(&loader->stack_index, key, loader->stacks.count);
 	return *VECTOR_PUSH(&loader->stacks, new_stack(loader, spawner, &view));
 }

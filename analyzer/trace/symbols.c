@@ -33,10 +33,19 @@ static bool has_symbol(const char *text)
 	return strstr(text, "_Z") || strstr(text, "_R");
 }
 
+void note_if_mangled(struct run *run)
+{
+	if (!has_demangler)
+		run_note(run, "phasetrace was built without libiberty, so C++ "
+		              "and Rust symbols stay mangled.");
+}
+
 void phases_demangle(struct run *run)
 {
 	struct text_cache cache = { 0 };
 
+	if (run->phases.count > 0)
+		note_if_mangled(run);
 	FOR_EACH (phase, &run->phases) {
 		/* The lists are the run's own, in its arena. */
 		for (const char **arg = (const char **)phase->args; *arg;

@@ -6,4 +6,7 @@
 /* Demangles the C++ and Rust symbols in the arguments of phases. */
 void phases_demangle(struct run *run);
 
+/* For a run that has symbols: says so if this build cannot demangle them. */
+void note_if_mangled(struct run *run);
+
 #endif

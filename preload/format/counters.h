@@ -5,9 +5,15 @@
 
 #include <linux/perf_event.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+
+/* Headers before Linux 5.13 have no name for this flag of an event. */
+enum {
+	INHERIT_THREAD_BIT = 35
+};
 
 enum pt_counter_source {
 	PT_FROM_CPU_CLOCK, /* nanoseconds */
@@ -56,9 +62,13 @@ static inline int pt_counter_open(const struct pt_counter *counter,
 		.exclude_kernel = 1,
 		.exclude_hv = 1,
 		.inherit = later_threads,
-		.inherit_thread = later_threads,
 	};
+	unsigned char *flags = (unsigned char *)&event +
+	                       offsetof(struct perf_event_attr, read_format) +
+	                       sizeof event.read_format;
 
+	flags[INHERIT_THREAD_BIT / 8] |= later_threads
+	                                 << INHERIT_THREAD_BIT % 8;
 	return (int)syscall(SYS_perf_event_open, &event, 0, -1, -1,
 	                    PERF_FLAG_FD_CLOEXEC);
 }

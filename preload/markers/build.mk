@@ -1,6 +1,7 @@
-# The module of everything opt-in, for the architectures that have a thunk.
+# The module of everything opt-in, for the architectures that have a thunk. It
+# needs glibc: musl cannot dlopen a library with initial-exec TLS.
 
-ifneq ($(wildcard preload/arch/$(ARCH)/hook.S),)
+ifneq ($(and $(HAS_GLIBC),$(wildcard preload/arch/$(ARCH)/hook.S)),)
 
 MODULE_SOURCES := $(sort $(wildcard preload/markers/*.c preload/markers/*/*.c \
 	preload/markers/hook/$(ARCH)/*.c)) \

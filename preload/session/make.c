@@ -111,7 +111,7 @@ static unsigned flags_of(const struct make_dependency *dependency)
 
 #define FOR_EACH_IN_LIST(item, walk, first, next, size)                        \
 	for (size_t left_ = MAX_LIST; left_; left_ = 0)                        \
-		for (__auto_type item = (first);                               \
+		for (typeof(*(first)) *item = (first);                         \
 		     left_ && item && may_read(walk, item, size);              \
 		     item = (next), left_--)
 

@@ -18,6 +18,9 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
+/* glibc's __RTLD_DLOPEN, which dlopen adds to its mode. */
+#define AS_DLOPEN 0x80000000U
+
 enum {
 	NOT_STARTED,
 	STARTED = -1
@@ -59,14 +62,30 @@ static const char *setting(const char *name)
 	return NULL;
 }
 
+/* Before glibc 2.34, only a program that links libdl has dlopen and dlsym. */
+void *__libc_dlopen_mode(const char *path, int mode);
+void *__libc_dlsym(void *handle, const char *name);
+
+static pt_module_start *open_without_libdl(const char *path)
+{
+	if (!LIBC(__libc_dlopen_mode) || !LIBC(__libc_dlsym))
+		return NULL;
+
+	void *handle =
+		LIBC(__libc_dlopen_mode)(path, (int)(RTLD_NOW | AS_DLOPEN));
+	return handle ? LIBC(__libc_dlsym)(handle, PT_MODULE_SYMBOL) : NULL;
+}
+
 static pt_module_start *open_module(void)
 {
 	char path[1024];
 
-	if (!libc_is_glibc() || !LIBC(dlopen) ||
+	if (!libc_is_glibc() ||
 	    length_of(library_dir()) + sizeof PT_MODULE_FILE > sizeof path)
 		return NULL;
 	put_text(put_text(path, library_dir()), PT_MODULE_FILE);
+	if (!LIBC(dlopen))
+		return open_without_libdl(path);
 
 	void *handle = LIBC(dlopen)(path, RTLD_NOW | RTLD_LOCAL);
 	void *entry = handle ? LIBC(dlsym)(handle, PT_MODULE_SYMBOL) : NULL;
@@ -83,9 +102,14 @@ static void start_module(pt_module_start *start)
 	if (!start) {
 		struct pt_note note = { { identity_ensure_start(),
 			                  monotonic_ns() } };
-		trace_record(PT_RUN_NOTE, &note, sizeof note,
-		             "Some processes could not load " PT_MODULE_FILE
-		             ", and have no phases, stacks or counters.");
+		trace_record(
+			PT_RUN_NOTE, &note, sizeof note,
+			libc_is_glibc()
+				? "Some processes could not "
+				  "load " PT_MODULE_FILE
+				  ", and have no phases, stacks or counters."
+				: "Programs that use musl have no phases, "
+				  "stacks or counters.");
 		return;
 	}
 	host = (struct pt_host){ process_id, append,  monotonic_ns,

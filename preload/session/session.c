@@ -20,6 +20,7 @@
 
 struct session session;
 
+int on_exit(void (*handler)(int, void *), void *argument); /* glibc only */
 int __cxa_atexit(void (*handler)(void *), void *argument, void *library);
 
 static void exit_with_status(int status, void *unused)

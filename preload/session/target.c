@@ -103,6 +103,12 @@ static bool changes_identity(const struct stat *status)
 	        status->st_gid != (gid_t)SYSCALL(SYS_getgid));
 }
 
+/* They make the loader as wary as set-user-ID does, except for root. */
+static bool has_capabilities(int fd)
+{
+	return SYSCALL(SYS_fgetxattr, fd, "security.capability", NULL, 0) > 0;
+}
+
 /* qemu-user hands LD_PRELOAD to its guest, whose loader would complain. */
 static bool is_emulator(const char *path)
 {
@@ -148,8 +154,12 @@ static bool inspect_file(struct target *target, struct stat *status)
 	const char *interpreter = after_prefix(head.text, "#!");
 	if (!interpreter && size > 0) {
 		elf_inspect(target, fd, &head, (size_t)size);
-		if (is_ordinary(target))
+		if (has_capabilities(fd)) {
+			if (SYSCALL(SYS_getuid) != 0)
+				target->opaque_cause = PT_PRIVILEGED;
+		} else if (is_ordinary(target)) {
 			*cached = fingerprint;
+		}
 	}
 	sys_close(fd);
 	return interpreter && follow_interpreter(target, interpreter, status);

@@ -9,7 +9,7 @@ enum {
 };
 
 /* The loader's list of objects, as glibc and musl offer it to debuggers. */
-#pragma weak _r_debug
+extern struct r_debug _r_debug __attribute__((weak));
 extern struct r_debug *_dl_debug_addr __attribute__((weak));
 
 extern ElfW(Dyn) _DYNAMIC[] __attribute__((visibility("hidden")));

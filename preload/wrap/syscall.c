@@ -63,6 +63,12 @@ PT_EXPORT int prctl(int option, ...)
 	return REAL(prctl)(option, args[1], args[2], args[3], args[4]);
 }
 
+#if __SIZEOF_LONG__ == 4
+/* The same function, as programs with a 64-bit time_t call it. */
+PT_EXPORT int __prctl_time64(int option, ...)
+	__attribute__((nothrow, leaf, alias("prctl")));
+#endif
+
 PT_EXPORT long syscall(long number, ...)
 {
 	long args[MAX_ARGUMENTS];

@@ -4,6 +4,7 @@
 #include "session/session.h"
 #include "sys/real.h"
 
+#include <errno.h>
 #include <stddef.h>
 #include <sys/wait.h>
 
@@ -34,6 +35,16 @@ static pid_t traced_wait4(pid_t pid, int *status, int options,
 	                  status, usage);
 }
 
+/* It is in newer glibcs only. This symbol came with 2.32. */
+static bool wait4_is_cancellable(void)
+{
+	static void *_Atomic witness;
+
+	if (!witness)
+		witness = symbol_anywhere("__libc_single_threaded");
+	return witness != NULL;
+}
+
 static pid_t traced_waitpid(pid_t pid, int *status, int options)
 {
 	int own_status;
@@ -43,10 +54,9 @@ static pid_t traced_waitpid(pid_t pid, int *status, int options)
 
 	/*
 	 * wait4 reaps the same child and also tells us what it cost. But
-	 * another preloaded library may wrap only waitpid, and only in glibc is
-	 * wait4 a point of cancellation too.
+	 * another preloaded library may wrap only waitpid.
 	 */
-	if (!session.has_other_preloads && libc_is_glibc())
+	if (!session.has_other_preloads && wait4_is_cancellable())
 		return traced_wait4(pid, status, options, NULL);
 
 	status = status ? status : &own_status;
@@ -75,6 +85,56 @@ PT_EXPORT pid_t wait4(pid_t pid, int *status, int options, struct rusage *usage)
 	return traced_wait4(pid, status, options, usage);
 }
 
+#if __SIZEOF_LONG__ == 4
+
+/* What a 32-bit program that has a 64-bit time_t takes for struct rusage. */
+struct rusage_time64 {
+	int64_t user_s, user_us, system_s, system_us;
+	long max_rss_kib, others[13];
+};
+
+pid_t __wait3_time64(int *status, int options, struct rusage_time64 *usage);
+pid_t __wait4_time64(pid_t pid, int *status, int options,
+                     struct rusage_time64 *usage);
+
+PT_EXPORT pid_t __wait4_time64(pid_t pid, int *status, int options,
+                               struct rusage_time64 *usage)
+{
+	bool recording = session_is_recording();
+	typeof(__wait4_time64) *real = LIBC(__wait4_time64);
+	struct rusage_time64 own_usage;
+	int own_status;
+
+	if (!real) {
+		errno = ENOSYS;
+		return -1;
+	}
+	if (!recording)
+		return real(pid, status, options, usage);
+	status = status ? status : &own_status;
+	usage = usage ? usage : &own_usage;
+
+	struct wait_call call = wait_begin(!(options & WNOHANG), true);
+	pid_t child = real(pid, status, options, usage);
+	if (child <= 0)
+		return child;
+
+	struct rusage narrow = {
+		.ru_utime = { (long)usage->user_s, (long)usage->user_us },
+		.ru_stime = { (long)usage->system_s, (long)usage->system_us },
+		.ru_maxrss = usage->max_rss_kib,
+	};
+	return after_wait(&call, child, status, &narrow);
+}
+
+PT_EXPORT pid_t __wait3_time64(int *status, int options,
+                               struct rusage_time64 *usage)
+{
+	return __wait4_time64(-1, status, options, usage);
+}
+
+#endif
+
 PT_EXPORT int waitid(idtype_t type, id_t id, siginfo_t *info, int options)
 {
 	siginfo_t own_info;
@@ -89,10 +149,8 @@ PT_EXPORT int waitid(idtype_t type, id_t id, siginfo_t *info, int options)
 		return result;
 
 	if (info->si_code == CLD_EXITED)
-		reap_record(&call, info->si_pid, W_EXITCODE(info->si_status, 0),
-		            NULL, 0);
+		reap_record(&call, info->si_pid, info->si_status << 8, NULL, 0);
 	else if (info->si_code == CLD_KILLED || info->si_code == CLD_DUMPED)
-		reap_record(&call, info->si_pid, W_EXITCODE(0, info->si_status),
-		            NULL, 0);
+		reap_record(&call, info->si_pid, info->si_status, NULL, 0);
 	return 0;
 }

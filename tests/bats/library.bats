@@ -29,7 +29,7 @@ symbols() {
 @test "the library exports and imports only the listed symbols" {
 	for file in "$BUILD"/libphasetrace{,32}.so; do
 		[[ -e $file ]] || continue
-		diff "$ROOT/tests/fixtures/symbols/exported" <(symbols "$file" --defined-only)
+		diff "$ROOT/tests/fixtures/symbols/exported" <(symbols "$file" --defined-only | grep -v '_time64$')
 		symbols "$file" --undefined-only | lacks -vxFf "$ROOT/tests/fixtures/symbols/imported"
 		readelf -d "$file" | grep NEEDED | lacks -vE 'libc\.so|ld-linux'
 	done

@@ -7,6 +7,11 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+/* Headers before Linux 5.3 lack it. Such a kernel refuses the call. */
+#ifndef SYS_pidfd_open
+#define SYS_pidfd_open 434
+#endif
+
 enum {
 	/* A child gets its pid before its parent lists it, so look twice. */
 	SEARCHES_AFTER_CHANGE = 2,

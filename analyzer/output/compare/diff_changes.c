@@ -92,17 +92,17 @@ static struct diff_line line_of(const struct diff_writer *writer,
                                 const struct compared_row *row)
 {
 	enum metric headline = main_metric(writer->comparison, row);
-	const struct change *main = &row->changes[headline];
+	const struct change *change = &row->changes[headline];
 	struct diff_line line = { { { row->name, STYLE_PLAIN } } };
 	struct diff_cell *next = &line.cells[3];
 
-	if (main->measured) {
+	if (change->measured) {
 		line.cells[1].text = FORMAT(
 			writer, "%s",
-			metric_amount(headline, main->before.median).text);
+			metric_amount(headline, change->before.median).text);
 		line.cells[2].text = FORMAT(
 			writer, "%s",
-			metric_amount(headline, main->after.median).text);
+			metric_amount(headline, change->after.median).text);
 	}
 	if (row->presence == PRESENT_AFTER)
 		line.cells[1] = (struct diff_cell){ "new", STYLE_ACCENT };

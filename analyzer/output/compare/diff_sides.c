@@ -127,16 +127,16 @@ static void add_measures(const struct diff_writer *writer,
                          const struct side *side, struct diff_cell *cells)
 {
 	enum metric headline = baseline_of(writer)->comparison.headline;
-	struct spread main =
+	struct spread spread =
 		side->comparison.rows.items->changes[headline].after;
 	struct side_medians medians = side_medians(side);
 
 	cells[SIDE_MAIN] =
-		plain_cell(writer, metric_amount(headline, main.median).text);
-	if (main.count > 1)
-		cells[SIDE_SPREAD].text =
-			FORMAT(writer, "±%s",
-		               human_share(main.half_range, main.median).text);
+		plain_cell(writer, metric_amount(headline, spread.median).text);
+	if (spread.count > 1)
+		cells[SIDE_SPREAD].text = FORMAT(
+			writer, "±%s",
+			human_share(spread.half_range, spread.median).text);
 	if (is_judged_side(writer, side))
 		cells[SIDE_CHANGE] = verdict_cell(writer);
 	if (headline != METRIC_CPU)

@@ -211,7 +211,7 @@ static void add_phases(struct slice_builder *builder, struct index_range thread,
 static uint32_t add_threads(struct slice_builder *builder, uint32_t first)
 {
 	uint32_t process = builder->phases.items[first]->process;
-	uint32_t end = first, main = NONE;
+	uint32_t end = first, best = NONE;
 	int64_t best_score = -1;
 
 	while (end < builder->phases.count &&
@@ -220,7 +220,7 @@ static uint32_t add_threads(struct slice_builder *builder, uint32_t first)
 		int64_t score = main_thread_score(
 			builder->run, thread_slice(builder, thread));
 		if (score > best_score)
-			best_score = score, main = end;
+			best_score = score, best = end;
 		end = thread.end;
 	}
 
@@ -228,11 +228,11 @@ static uint32_t add_threads(struct slice_builder *builder, uint32_t first)
 		struct index_range thread = thread_at(builder, first);
 		uint32_t next = (uint32_t)builder->slices.list.count;
 
-		if (first == main)
+		if (first == best)
 			builder->main_phases[process] = thread;
 		else
 			add_slice(builder, thread_slice(builder, thread));
-		add_phases(builder, thread, first == main ? process : next);
+		add_phases(builder, thread, first == best ? process : next);
 		first = thread.end;
 	}
 	return end;

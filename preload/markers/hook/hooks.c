@@ -1,5 +1,6 @@
 #include "markers/hook/hooks.h"
 
+#include "markers/base/output.h"
 #include "markers/elf/objects.h"
 #include "markers/fastpath/dispatch.h"
 #include "markers/hook/code_memory.h"
@@ -64,6 +65,8 @@ static const char *patch_entry(struct site *site, const struct symbol *symbol)
 
 	const char *reason = why_unpatchable(object->file, symbol->function,
 	                                     entry, (uintptr_t)slot, &patch);
+	if (reason && reason == patching_prepare())
+		note("%s, so most phases and markers are missing.", reason);
 	if (reason)
 		return reason;
 

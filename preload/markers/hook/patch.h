@@ -17,8 +17,11 @@ enum {
 #endif
 };
 
-/* Loads the disassembler now, rather than in the first entry_patch_plan(). */
-void patching_prepare(void);
+/*
+ * Loads the disassembler now, rather than in the first entry_patch_plan().
+ * Returns NULL, or why no function can be patched.
+ */
+const char *patching_prepare(void);
 
 void stub_write(uint8_t stub[STUB_SIZE], const struct site *site);
 

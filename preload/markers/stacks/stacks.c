@@ -4,11 +4,11 @@
 #include "markers/base/output.h"
 #include "markers/stacks/stack_record.h"
 #include "markers/stacks/unwinder.h"
+#include "sys/kernel.h"
 #include "sys/readable.h"
 
 #include <pthread.h>
 #include <signal.h>
-#include <sys/single_threaded.h>
 
 #define SKIPPED(reason) "--stacks was skipped: " reason "."
 
@@ -25,11 +25,20 @@ static const pthread_mutex_t unlocked = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
 static pthread_mutex_t capturing = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
 static bool had_threads;
 
+/* The directory has a link for each thread, and two of its own. */
+static bool may_have_threads(void)
+{
+	struct stat tasks;
+
+	return sys_stat(AT_FDCWD, "/proc/self/task", &tasks, 0) != 0 ||
+	       tasks.st_nlink != 3;
+}
+
 /* A capture holds the loader's lock, which a forked child must not inherit. */
 static void before_fork(void)
 {
 	pthread_mutex_lock(&capturing);
-	had_threads = !__libc_single_threaded;
+	had_threads = may_have_threads();
 }
 
 static void in_parent(void)

@@ -10,7 +10,7 @@
 #include <ucontext.h>
 #include <unistd.h>
 
-#if __has_include(<libunwind-common.h>)
+#ifndef WITHOUT_LIBUNWIND
 
 #define UNW_LOCAL_ONLY
 #include <libunwind.h>
@@ -122,7 +122,7 @@ size_t unwinder_walk(uintptr_t *calls, size_t capacity)
 	return count;
 }
 
-#else /* as in a cross build */
+#else
 
 bool unwinder_load(void)
 {

@@ -143,8 +143,9 @@ static bool branches_to_entry(const struct code *code)
 	return false;
 }
 
-void patching_prepare(void)
+const char *patching_prepare(void)
 {
+	return NULL;
 }
 
 const char *entry_patch_plan(const struct code *code, uintptr_t stub,

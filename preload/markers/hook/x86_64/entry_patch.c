@@ -18,7 +18,6 @@ enum {
 	CONDITION_MASK = 0x0f,
 	/* Turns the ModRM byte of an indirect call into that of a jump. */
 	CALL_TO_JUMP = 0x10 ^ 0x20,
-	STACK_POINTER = 4,
 	FUNCTION_ALIGNMENT = 16,
 };
 
@@ -70,19 +69,18 @@ static void emit_return_address(struct emitter *out, uint64_t address)
 	emit(out, &high, sizeof high);
 }
 
-static bool is_direct_branch(const ZydisDecodedInstruction *instruction)
+static bool is(const struct x86_instruction *instruction, const char *mnemonic)
 {
-	return instruction->raw.imm[0].is_relative;
+	return strcmp(instruction->mnemonic, mnemonic) == 0;
 }
 
 static void move_branch(struct emitter *out,
-                        const ZydisDecodedInstruction *branch, uintptr_t next)
+                        const struct x86_instruction *branch, uintptr_t next)
 {
-	uintptr_t target = next + (uintptr_t)branch->raw.imm[0].value.s;
+	uintptr_t target = next + (uintptr_t)branch->distance;
 	unsigned row = branch->opcode & ~CONDITION_MASK;
 
-	if (branch->mnemonic == ZYDIS_MNEMONIC_CALL ||
-	    branch->mnemonic == ZYDIS_MNEMONIC_JMP) {
+	if (is(branch, "call") || is(branch, "jmp")) {
 		emit_jump(out, target);
 	} else if (row == 0x70 || row == OPCODE_BRANCH) {
 		EMIT(out, OPCODE_ESCAPE,
@@ -94,42 +92,35 @@ static void move_branch(struct emitter *out,
 }
 
 static void move_plain(struct emitter *out,
-                       const ZydisDecodedInstruction *instruction,
+                       const struct x86_instruction *instruction,
                        const uint8_t *bytes, uintptr_t next)
 {
-	if (!(instruction->attributes & ZYDIS_ATTRIB_IS_RELATIVE)) {
+	if (!instruction->is_relative) {
 		emit(out, bytes, instruction->length);
 		return;
 	}
 
-	size_t head = instruction->raw.disp.offset;
+	size_t head = instruction->displacement_offset;
 	size_t tail = instruction->length - head - sizeof(int32_t);
 	emit(out, bytes, head);
-	emit_distance(out, next + (uintptr_t)instruction->raw.disp.value, tail);
+	emit_distance(out, next + (uintptr_t)instruction->distance, tail);
 	emit(out, bytes + head + sizeof(int32_t), tail);
 }
 
-static bool addresses_stack(const ZydisDecodedInstruction *instruction)
-{
-	return instruction->attributes & ZYDIS_ATTRIB_HAS_SIB &&
-	       instruction->raw.sib.base == STACK_POINTER;
-}
-
-static void move(struct emitter *out,
-                 const ZydisDecodedInstruction *instruction,
+static void move(struct emitter *out, const struct x86_instruction *instruction,
                  const struct code *code, size_t offset)
 {
 	size_t end = offset + instruction->length;
-	uint8_t bytes[ZYDIS_MAX_INSTRUCTION_LENGTH];
+	uint8_t bytes[MAX_INSTRUCTION_LENGTH];
 
 	memcpy(bytes, code->bytes + offset, instruction->length);
-	if (instruction->mnemonic == ZYDIS_MNEMONIC_CALL) {
-		out->failed |= end < JUMP_SIZE || addresses_stack(instruction);
+	if (is(instruction, "call")) {
+		out->failed |= end < JUMP_SIZE || instruction->addresses_stack;
 		emit_return_address(out, code->address + end);
-		if (!is_direct_branch(instruction))
-			bytes[instruction->raw.modrm.offset] ^= CALL_TO_JUMP;
+		if (!instruction->is_direct_branch)
+			bytes[instruction->modrm_offset] ^= CALL_TO_JUMP;
 	}
-	if (is_direct_branch(instruction))
+	if (instruction->is_direct_branch)
 		move_branch(out, instruction, code->address + end);
 	else
 		move_plain(out, instruction, bytes, code->address + end);
@@ -137,11 +128,10 @@ static void move(struct emitter *out,
 
 /* A short function may overwrite the NOP or INT3 padding that follows it. */
 static bool is_padding(const struct code *code,
-                       const ZydisDecodedInstruction *instruction)
+                       const struct x86_instruction *instruction)
 {
 	return code->address % FUNCTION_ALIGNMENT == 0 &&
-	       (instruction->mnemonic == ZYDIS_MNEMONIC_NOP ||
-	        instruction->mnemonic == ZYDIS_MNEMONIC_INT3);
+	       (is(instruction, "nop") || is(instruction, "int3"));
 }
 
 static const char *move_entry(const struct code *code, uintptr_t trampoline,
@@ -149,7 +139,7 @@ static const char *move_entry(const struct code *code, uintptr_t trampoline,
 {
 	struct emitter out = { patch->trampoline, 0, sizeof patch->trampoline,
 		               trampoline, false };
-	ZydisDecodedInstruction instruction;
+	struct x86_instruction instruction;
 	size_t at = 0;
 
 	for (; at < JUMP_SIZE; at += instruction.length) {
@@ -171,18 +161,18 @@ static const char *move_entry(const struct code *code, uintptr_t trampoline,
 /* No branch may target the overwritten bytes, except a recursive call. */
 static const char *check_branches(const struct code *code, size_t displaced)
 {
-	ZydisDecodedInstruction instruction;
+	struct x86_instruction instruction;
 
 	for (size_t at = 0; at < code->size;) {
 		if (!decode(code->bytes + at, code->size - at, &instruction))
 			return UNDECODABLE;
 		at += instruction.length;
-		if (!is_direct_branch(&instruction))
+		if (!instruction.is_direct_branch)
 			continue;
 
-		size_t target = at + (size_t)instruction.raw.imm[0].value.s;
+		size_t target = at + (size_t)instruction.distance;
 		if (target < displaced &&
-		    (target > 0 || instruction.mnemonic != ZYDIS_MNEMONIC_CALL))
+		    (target > 0 || !is(&instruction, "call")))
 			return "it branches back into its first instructions";
 	}
 	return NULL;
@@ -197,21 +187,22 @@ static bool plan_jump(uintptr_t entry, uintptr_t stub,
 	return !out.failed;
 }
 
-void patching_prepare(void)
+const char *patching_prepare(void)
 {
-	decoder_load();
+	return decoder_load();
 }
 
 const char *entry_patch_plan(const struct code *code, uintptr_t stub,
                              struct entry_patch *patch)
 {
+	const char *reason = decoder_load();
+
 	*patch = (struct entry_patch){ 0 };
-	if (!decoder_load())
-		return "Zydis, which patching needs, cannot be loaded";
+	if (reason)
+		return reason;
 	if (!plan_jump(code->address, stub, patch))
 		return UNMOVABLE;
-
-	const char *reason = move_entry(code, stub + STUB_SIZE, patch);
+	reason = move_entry(code, stub + STUB_SIZE, patch);
 	return reason ? reason : check_branches(code, patch->displaced);
 }
 

@@ -1,7 +1,10 @@
 #include "markers/hook/patch.h"
 
+#include <cpuid.h>
 #include <string.h>
+#if __has_include(<sys/platform/x86.h>)
 #include <sys/platform/x86.h>
+#endif
 
 enum {
 	/* The layout of glibc's jmp_buf, and the rotation in its PTR_MANGLE. */
@@ -12,10 +15,17 @@ enum {
 /* For vectors_save(). */
 bool has_xsave;
 
-/* Asks libc, since the cpuid instruction is slow in a virtual machine. */
+/* cpuid is slow in a virtual machine, so ask glibc if it is 2.34 or later. */
 void machine_start(void)
 {
+#ifdef CPU_FEATURE_PRESENT
 	has_xsave = CPU_FEATURE_PRESENT(OSXSAVE);
+#else
+	unsigned eax, ebx, ecx, edx;
+
+	__cpuid(1, eax, ebx, ecx, edx);
+	has_xsave = ecx & bit_OSXSAVE;
+#endif
 }
 
 void stub_write(uint8_t stub[STUB_SIZE], const struct site *site)
