@@ -36,6 +36,7 @@ struct phase_reader {
 	struct map threads;      /* by image and number */
 	struct map phases_by_id; /* into `slots`, by image and id */
 	struct map sums;         /* by thread, name and recursion */
+	struct map retracted;    /* by process and name */
 	VECTOR(struct phase_slot) slots;
 	VECTOR(const char *) arguments;
 	struct map symbols; /* into `demangled` */
@@ -69,6 +70,7 @@ typedef void record_handler(struct phase_reader *reader,
 
 /* phases.c */
 record_handler handle_thread, handle_phase, handle_phase_sum, handle_gc_pause;
+record_handler handle_allocation, handle_retraction;
 void finish_phases(struct phase_reader *reader);
 
 /* includes.c */

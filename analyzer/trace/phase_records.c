@@ -85,6 +85,8 @@ static const struct {
 	[PT_REMARK] = { sizeof(struct pt_remark), handle_remark },
 	[PT_COUNTER] = { sizeof(struct pt_counter_span), handle_counter },
 	[PT_PRESET] = { sizeof(struct pt_stamp), handle_preset },
+	[PT_ALLOCATION] = { sizeof(struct pt_allocation), handle_allocation },
+	[PT_RETRACTION] = { sizeof(struct pt_retraction), handle_retraction },
 	[PT_INCLUDES] = { sizeof(struct pt_includes), handle_includes },
 	[PT_TEMPLATES] = { sizeof(struct pt_templates), handle_templates },
 };
@@ -137,6 +139,7 @@ static void release(struct phase_reader *reader)
 	map_release(&reader->threads);
 	map_release(&reader->phases_by_id);
 	map_release(&reader->sums);
+	map_release(&reader->retracted);
 	map_release(&reader->symbols);
 	map_release(&reader->markers);
 	map_release(&reader->callers);

@@ -155,6 +155,37 @@ void handle_phase(struct phase_reader *reader, struct record_cursor *cursor)
 	VECTOR_PUSH(&run->phases, read_phase(reader, cursor));
 }
 
+void handle_allocation(struct phase_reader *reader,
+                       struct record_cursor *cursor)
+{
+	const struct pt_allocation *record = cursor->fixed;
+	struct run *run = reader->run;
+	uint32_t index =
+		map_get(&reader->phases_by_id, image_key(cursor, record->id));
+
+	if (index == NONE)
+		return;
+
+	struct phase *phase =
+		&run->phases.items[reader->slots.items[index].phase];
+	struct phase_detail *detail =
+		arena_copy(&run->arena, phase->detail, sizeof *detail);
+	detail->allocated_bytes = checked_value(record->bytes);
+	phase->detail = detail;
+}
+
+static uint64_t name_key(uint32_t process, const char *name)
+{
+	return hash_combine(hash_combine(0, process), (uintptr_t)name);
+}
+
+void handle_retraction(struct phase_reader *reader,
+                       struct record_cursor *cursor)
+{
+	map_put(&reader->retracted,
+	        name_key(cursor->process, read_name(reader, cursor)), true);
+}
+
 static void fill_sum(struct run *run, struct phase *sum,
                      const struct pt_phase_sum *record)
 {
@@ -215,7 +246,8 @@ void handle_gc_pause(struct phase_reader *reader, struct record_cursor *cursor)
 		VECTOR_PUSH(&reader->run->gc_pauses, pause);
 }
 
-/* Drops the phases that were replaced or withdrawn: those without a name. */
+/* Drops the phases that were retracted, or lost their name to a later record.
+ */
 void finish_phases(struct phase_reader *reader)
 {
 	struct run *run = reader->run;
@@ -225,7 +257,9 @@ void finish_phases(struct phase_reader *reader)
 	FOR_EACH (pause, &run->gc_pauses)
 		map_put(&collectors, pause->process, pause->process);
 	FOR_EACH (phase, &run->phases) {
-		if (!phase->name)
+		if (!phase->name ||
+		    map_get(&reader->retracted,
+		            name_key(phase->process, phase->name)) != NONE)
 			continue;
 		/* If no pause was recorded, GC time is unknown, not zero. */
 		if (phase->summed &&

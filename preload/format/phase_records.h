@@ -23,6 +23,8 @@ enum pt_phase_kind {
 	PT_ATTACHMENT,
 	PT_REMARK,
 	PT_COUNTER,
+	PT_ALLOCATION = 49,
+	PT_RETRACTION,
 	PT_PRESET = 53, /* only a stamp: --phases has hooked this image */
 };
 
@@ -62,6 +64,18 @@ struct PT_PACKED pt_phase {
 	uint32_t rss_end_kib;
 	uint32_t thread;
 	uint8_t state;
+};
+
+/* Drops all of its process's phases of one name. Then: the name. */
+struct PT_PACKED pt_retraction {
+	struct pt_stamp stamp;
+};
+
+/* Follows the record of the closed phase `id`. */
+struct PT_PACKED pt_allocation {
+	struct pt_stamp stamp;
+	uint64_t id;
+	uint64_t bytes; /* that its thread allocated during it */
 };
 
 /*

@@ -4,6 +4,7 @@
 ifneq ($(and $(HAS_GLIBC),$(wildcard preload/arch/$(ARCH)/hook.S)),)
 
 MODULE_SOURCES := $(sort $(wildcard preload/markers/*.c preload/markers/*/*.c \
+	preload/markers/presets/*/*.c \
 	preload/markers/hook/$(ARCH)/*.c)) \
 	preload/sys/pages.c preload/sys/readable.c preload/arch/$(ARCH)/hook.S \
 	preload/arch/$(ARCH)/syscall.S

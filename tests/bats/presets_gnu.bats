@@ -50,7 +50,7 @@ load ../lib/presets
 	report_holds ".phases[] | select(.name == \"parsing\") |
 		(.total_ns / 1e9 - $seconds | fabs) < 0.1 + $seconds / 4"
 	export_holds 'any(.phases[]; .name == "compile function" and
-		.args == ["_Z8distinctPPc"] and .rss_end_bytes > 0)'
+		.args == ["distinct(char**)"] and .rss_end_bytes > 0)'
 }
 
 @test "link-time optimisation has phases" {

@@ -159,15 +159,15 @@ cc1plus_without() {
 		has_phases parsing InstantiateFunction
 	}
 	trace_without _Z11linemap_addP9line_maps9lc_reasonjPKcj
-	notes "could not time the headers in cc1plus"
+	notes "could not record the headers in cc1plus"
 	headers_hold '.headers == []'
 
 	trace_without _cpp_find_file
-	notes "could not see the #includes that a guard skipped"
+	notes "could not record the #includes that a guard skipped"
 	headers_hold '.includes | any(.line == 4)'
 
 	trace_without _Z18get_tree_code_name9tree_code
-	notes "could not name the templates"
+	notes "could not record the names of templates"
 	headers_hold '.includes | any(.line == 4)'
 }
 
@@ -175,6 +175,6 @@ cc1plus_without() {
 	need clang++
 	write_slow_headers
 	phasetrace run -q --phases clang++ -fmodules -fmodules-cache-path=. -fsyntax-only main.cc
-	notes "saw only the slow headers"
+	notes "could not record the fast headers"
 	headers_hold '.headers | any(.path | endswith("/slow.h"))'
 }

@@ -18,6 +18,7 @@
 #if defined __x86_64__
 #define MACHINE EM_X86_64
 #define PLT_RELOCATION R_X86_64_JUMP_SLOT
+#define GOT_RELOCATION R_X86_64_GLOB_DAT
 enum {
 	/* Indexes into the registers that the thunk saves. */
 	RESULT_REGISTER = 6,
@@ -27,6 +28,7 @@ enum {
 #elif defined __aarch64__
 #define MACHINE EM_AARCH64
 #define PLT_RELOCATION R_AARCH64_JUMP_SLOT
+#define GOT_RELOCATION R_AARCH64_GLOB_DAT
 enum {
 	RESULT_REGISTER = 0,
 	FRAME_POINTER = -2,

@@ -35,6 +35,7 @@ struct hook {
 	 */
 	bool entry_only;
 	bool frequent; /* see PHASE_FREQUENT */
+	bool *fired;   /* if not NULL, each call sets it */
 	/*
 	 * Like `leave`, but only if the call returned and its `phase` is long
 	 * enough for a record. `scratch` is that phase, to add arguments to.

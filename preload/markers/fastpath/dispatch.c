@@ -181,6 +181,8 @@ static void enter_use(struct thread *thread, const struct use *use,
 	bool needs_frame = tally || (hook && hook->leave);
 	bool needs_window = !(hook && hook->name_of_argument);
 
+	if (hook && hook->fired)
+		*hook->fired = true;
 	if (needs_frame && !entry->framed && needs_window)
 		entry->window =
 			window_size(thread, entry->registers, entry->stack,

@@ -83,7 +83,7 @@ struct frame *frame_push(struct thread *thread, struct tally *tally)
 	frame->children_ns = frame->summed_ns = 0;
 	frame->text_size = 0;
 	frame->recursive = tally && tally->open++ > 0;
-	frame->listed = frame->frequent = false;
+	frame->listed = frame->frequent = frame->tentative = false;
 	frame->written = frame->by_program = false;
 	__atomic_store_n(&thread->depth, thread->depth + 1, __ATOMIC_RELEASE);
 	return frame;

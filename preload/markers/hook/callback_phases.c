@@ -1,5 +1,8 @@
 #include "markers/hook/callback_phases.h"
 
+#include "format/phase_records.h"
+#include "markers/base/host.h"
+#include "markers/base/record_buffer.h"
 #include "markers/fastpath/phase_stack.h"
 #include "markers/phases/checkpoint.h"
 
@@ -19,6 +22,7 @@ phase_id phase_open(const char *text, size_t length, enum phase_listing listing)
 	}
 	frame->listed = listing == PHASE_LISTED;
 	frame->frequent = listing == PHASE_FREQUENT;
+	frame->tentative = listing == PHASE_TENTATIVE;
 	frame_start(thread, frame);
 	return frame->id;
 }
@@ -68,6 +72,38 @@ void phase_close(phase_id phase)
 
 	if (frame)
 		frame_close(thread, frame);
+}
+
+void phase_discard(phase_id phase)
+{
+	struct thread *thread = thread_current();
+	struct frame *frame = find_frame(thread, phase);
+
+	if (frame)
+		frame_discard(thread, frame);
+}
+
+void phase_retract(const char *name, size_t length)
+{
+	char space[256];
+	struct record_buffer buffer = BUFFER_IN(space);
+	struct pt_retraction record = { 0 };
+
+	buffer_begin(&buffer, PT_RETRACTION, host->now_ns(), &record,
+	             sizeof record);
+	buffer_text(&buffer, name, length);
+	buffer_flush(&buffer);
+}
+
+void phase_record_allocation(phase_id phase, uint64_t bytes)
+{
+	char space[sizeof(struct pt_header) + sizeof(struct pt_allocation)];
+	struct record_buffer buffer = BUFFER_IN(space);
+	struct pt_allocation record = { .id = phase, .bytes = bytes };
+
+	buffer_begin(&buffer, PT_ALLOCATION, host->now_ns(), &record,
+	             sizeof record);
+	buffer_flush(&buffer);
 }
 
 void phase_record(const char *name, size_t length, uint64_t start_ns,

@@ -15,6 +15,8 @@ enum phase_listing {
 	PHASE_LISTED,
 	/* One of thousands: uses older readings, and its record is buffered. */
 	PHASE_FREQUENT,
+	/* Its end may go unseen, so it is dropped if its thread ends first. */
+	PHASE_TENTATIVE,
 };
 
 /*
@@ -33,6 +35,15 @@ void phase_stop(phase_id phase);
 
 /* Phases may end in any order. */
 void phase_close(phase_id phase);
+
+/* Ends a phase without recording it. */
+void phase_discard(phase_id phase);
+
+/* Declares that all of this process's phases of that name may be wrong. */
+void phase_retract(const char *name, size_t length);
+
+/* Records the bytes that a closed PHASE_LISTED phase allocated. */
+void phase_record_allocation(phase_id phase, uint64_t bytes);
 
 /*
  * Records a phase that began at `start_ns`, ends now, and was never opened. It

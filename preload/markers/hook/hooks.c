@@ -158,14 +158,14 @@ static const char *use_symbol(const struct symbol *symbol, struct use use,
 	return add_use(site, use) ? NULL : NO_MEMORY;
 }
 
-const char *hook_symbol(const struct symbol *symbol, const struct hook *row)
+const char *hook_symbol(const struct symbol *symbol, const struct hook *row,
+                        const char **unpatched)
 {
 	struct use use = { .hook = row, .marker = NO_MARKER };
-	const char *unpatched;
 
 	if (row->phase)
 		use.name = name_of(row->phase, SIZE_MAX);
-	return use_symbol(symbol, use, &unpatched);
+	return use_symbol(symbol, use, unpatched);
 }
 
 const char *hook_marker(const struct symbol *symbol, size_t marker,
@@ -216,14 +216,15 @@ struct installation {
 static bool install_row(const struct symbol *symbol, size_t row, void *data)
 {
 	struct installation *installation = data;
+	const char *unpatched;
 
-	if (!hook_symbol(symbol, &installation->rows[row]))
+	if (!hook_symbol(symbol, &installation->rows[row], &unpatched))
 		installation->hooked |= UINT64_C(1) << row;
 	return !(installation->is_one_name && installation->hooked &&
 	         symbol->function->exported);
 }
 
-uint64_t hooks_try(const char *objects, const struct hook *rows, size_t count)
+bool hooks_install(const char *objects, const struct hook *rows, size_t count)
 {
 	struct installation installation = {
 		.rows = rows,
@@ -232,15 +233,9 @@ uint64_t hooks_try(const char *objects, const struct hook *rows, size_t count)
 	const char *patterns[MAX_ROWS];
 
 	if (count > MAX_ROWS)
-		return 0;
+		return false;
 	for (size_t row = 0; row < count; row++)
 		patterns[row] = rows[row].pattern;
 	hooks_search(objects, patterns, count, install_row, &installation);
-	return installation.hooked;
-}
-
-bool hooks_install(const char *objects, const struct hook *rows, size_t count)
-{
-	return (size_t)__builtin_popcountll(hooks_try(objects, rows, count)) ==
-	       count;
+	return (size_t)__builtin_popcountll(installation.hooked) == count;
 }

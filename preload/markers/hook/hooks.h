@@ -17,9 +17,6 @@
  */
 bool hooks_install(const char *objects, const struct hook *rows, size_t count);
 
-/* The same, but returns a bit for each row that hooked something. */
-uint64_t hooks_try(const char *objects, const struct hook *rows, size_t count);
-
 /*
  * symbols_each() for a visitor that calls hook_symbol() or hook_marker(). It
  * write-protects the patched code again when the search ends.
@@ -27,8 +24,12 @@ uint64_t hooks_try(const char *objects, const struct hook *rows, size_t count);
 void hooks_search(const char *objects, const char *const *patterns,
                   size_t count, symbol_visitor *visit, void *context);
 
-/* Hooks one function that a search found. Returns NULL, or why it cannot. */
-const char *hook_symbol(const struct symbol *symbol, const struct hook *row);
+/*
+ * Hooks one function that a search found. Returns NULL, or why it cannot. Sets
+ * `*unpatched` to site->unpatched.
+ */
+const char *hook_symbol(const struct symbol *symbol, const struct hook *row,
+                        const char **unpatched);
 
 /*
  * Hooks a function for a --marker. Its phase is `label`, or else the symbol.

@@ -31,7 +31,7 @@ static const void *dynamic_pointer(const struct object *object,
 	return (void *)(value < object->bias ? value + object->bias : value);
 }
 
-static struct imports imports_of(const struct object *object)
+static struct imports imports_of(const struct object *object, bool in_plt)
 {
 	const Elf64_Phdr *dynamic = object_segment(object, PT_DYNAMIC);
 	const Elf64_Dyn *entry =
@@ -41,9 +41,9 @@ static struct imports imports_of(const struct object *object)
 	for (; entry && entry->d_tag != DT_NULL; entry++) {
 		const void *pointer = dynamic_pointer(object, entry);
 
-		if (entry->d_tag == DT_JMPREL)
+		if (entry->d_tag == (in_plt ? DT_JMPREL : DT_RELA))
 			imports.relocations = pointer;
-		else if (entry->d_tag == DT_PLTRELSZ)
+		else if (entry->d_tag == (in_plt ? DT_PLTRELSZ : DT_RELASZ))
 			imports.count = entry->d_un.d_val / sizeof(Elf64_Rela);
 		else if (entry->d_tag == DT_SYMTAB)
 			imports.symbols = pointer;
@@ -130,10 +130,10 @@ static bool write_slot(const struct object *object, const void **slot,
 	return true;
 }
 
-static bool redirect_in(const struct object *object, const char *name,
-                        const void *target, const void *stub)
+static bool redirect_in(const struct object *object, bool in_plt,
+                        const char *name, const void *target, const void *stub)
 {
-	struct imports imports = imports_of(object);
+	struct imports imports = imports_of(object, in_plt);
 	bool redirected = false;
 
 	for (size_t i = 0; i < imports.count; i++) {
@@ -142,7 +142,8 @@ static bool redirect_in(const struct object *object, const char *name,
 		const void **slot =
 			(void *)(object->bias + relocation->r_offset);
 
-		if (ELF64_R_TYPE(relocation->r_info) != PLT_RELOCATION ||
+		if (ELF64_R_TYPE(relocation->r_info) !=
+		            (in_plt ? PLT_RELOCATION : GOT_RELOCATION) ||
 		    strcmp(imports.names + imports.symbols[symbol].st_name,
 		           name) != 0)
 			continue;
@@ -155,14 +156,26 @@ static bool redirect_in(const struct object *object, const char *name,
 	return redirected;
 }
 
-bool plt_redirect(const char *name, const void *target, const void *stub)
+static bool redirect(bool in_plt, const char *name, const void *target,
+                     const void *stub)
 {
 	bool redirected = false;
 
 	for (const struct object *object = loaded_objects; object;
 	     object = object->next) {
 		if (!object->is_ours)
-			redirected |= redirect_in(object, name, target, stub);
+			redirected |=
+				redirect_in(object, in_plt, name, target, stub);
 	}
 	return redirected;
+}
+
+bool plt_redirect(const char *name, const void *target, const void *stub)
+{
+	return redirect(true, name, target, stub);
+}
+
+bool got_redirect(const char *name, const void *target, const void *stub)
+{
+	return redirect(false, name, target, stub);
 }

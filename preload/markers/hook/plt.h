@@ -14,4 +14,7 @@ void *plt_target(const struct symbol *symbol);
 /* Redirects the slots for `name` from `target` to `stub`. False if none. */
 bool plt_redirect(const char *name, const void *target, const void *stub);
 
+/* The same for the other GOT slots, if the address is only ever jumped to. */
+bool got_redirect(const char *name, const void *target, const void *stub);
+
 #endif

@@ -290,15 +290,22 @@ void write_closed(struct thread *thread, void *data)
 	buffer_flush(&buffer);
 }
 
+static void add_withdrawal(struct record_buffer *buffer,
+                           const struct thread *thread,
+                           const struct frame *frame)
+{
+	struct pt_phase record =
+		unmeasured_phase(thread, frame->id, PT_WITHDRAWN);
+
+	buffer_begin(buffer, PT_PHASE, frame->start_ns, &record, sizeof record);
+}
+
 void write_withdrawal(struct thread *thread, void *data)
 {
 	const struct frame *frame = data;
 	struct record_buffer buffer = open_buffer(thread);
-	struct pt_phase record =
-		unmeasured_phase(thread, frame->id, PT_WITHDRAWN);
 
-	buffer_begin(&buffer, PT_PHASE, frame->start_ns, &record,
-	             sizeof record);
+	add_withdrawal(&buffer, thread, frame);
 	add_sum(&buffer, thread, frame->tally, frame->recursive);
 	add_calls(&buffer, thread);
 	buffer_flush(&buffer);
@@ -340,7 +347,10 @@ static void add_cut_off(struct record_buffer *buffer, struct thread *thread)
 		    frame.start_ns > end.time_ns)
 			continue;
 		thread->frames[depth].written = true;
-		add_ended(buffer, thread, &ending, &end, PT_CUT_OFF);
+		if (frame.tentative)
+			add_withdrawal(buffer, thread, &frame);
+		else
+			add_ended(buffer, thread, &ending, &end, PT_CUT_OFF);
 	}
 }
 

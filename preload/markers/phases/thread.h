@@ -86,6 +86,7 @@ struct frame {
 	bool recursive;
 	bool listed;     /* gets a record even if it is short */
 	bool frequent;   /* see PHASE_FREQUENT */
+	bool tentative;  /* see PHASE_TENTATIVE */
 	bool written;    /* the trace has it as PT_OPEN */
 	bool by_program; /* begun through phasetrace.h */
 };

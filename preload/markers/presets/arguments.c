@@ -7,10 +7,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum {
-	RESPONSE_LIMIT = 64 << 10
-};
-
 bool matches_any(const char *text, const char *const *globs)
 {
 	for (; *globs; globs++) {
@@ -30,9 +26,9 @@ static char *read_response_file(const char *path)
 	int file = open(path, O_RDONLY | O_CLOEXEC);
 	if (file < 0)
 		return NULL;
-	char *text = malloc(RESPONSE_LIMIT + 1);
+	char *text = malloc(status.st_size + 1);
 	if (text) {
-		ssize_t size = read(file, text, RESPONSE_LIMIT);
+		ssize_t size = read(file, text, status.st_size);
 		text[size > 0 ? size : 0] = '\0';
 	}
 	close(file);

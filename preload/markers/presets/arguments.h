@@ -8,7 +8,7 @@
 bool matches_any(const char *text, const char *const *globs);
 
 /*
- * Whether an argument matches `glob`, or a word in the first 64 KiB of a file
+ * Whether an argument matches `glob`, or a word in a file
  * that one names after `@`.
  */
 bool arguments_match(char *const *arguments, const char *glob);

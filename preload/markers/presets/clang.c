@@ -27,21 +27,27 @@ static void compile_left(struct call *call)
 }
 
 /* If the profiler were on outside this call, clang would write a file. */
-static const struct hook compile = {
-	.pattern =
-		"_ZN5clang25ExecuteCompilerInvocationEPNS_16CompilerInstanceE",
-	.enter = compile_entered,
-	.leave = compile_left,
+static struct part profile = {
+	.what = "the phases",
+	.hooks = HOOKS({ .pattern = "_ZN5clang25ExecuteCompilerInvocationEPNS_"
+	                            "16CompilerInstanceE",
+	                 .enter = compile_entered,
+	                 .leave = compile_left }),
 };
 
-static const char *start(void)
-{
-	const char *reason = llvm_profile_prepare();
+/* Every compile runs this inside that call. */
+static const struct hook action = {
+	.pattern = "_ZN5clang16CompilerInstance13ExecuteActionERNS_"
+		   "14FrontendActionE",
+	.entry_only = true,
+	.fired = &profile.is_expected,
+};
 
-	if (reason)
-		return reason;
-	return hooks_install(clang_object(), &compile, 1) ? NULL
-	                                                  : UNKNOWN_VERSION;
+static void start(void)
+{
+	llvm_profile_prepare(&profile);
+	if (parts_start(clang_object(), &profile, 1))
+		hooks_install(clang_object(), &action, 1);
 }
 
 const struct preset preset_clang = {

@@ -1,7 +1,6 @@
 #include "markers/presets/clang_source.h"
 
 #include "markers/base/host.h"
-#include "markers/base/output.h"
 #include "markers/base/table.h"
 #include "markers/presets/arguments.h"
 #include "markers/presets/include_tree.h"
@@ -25,8 +24,10 @@ static struct presumed_location (*locate)(const void *sources,
 static const void *sources; /* the SourceManager */
 static bool is_compiling, is_finished;
 
-/* Why the tree would be wrong, or NULL. Callbacks do nothing once it is set. */
-static const char *problem;
+/* LLVM's profile has the slow headers. Callbacks do nothing once this fails. */
+static struct part headers = {
+	.what = "the fast headers and the #includes that a guard skipped",
+};
 
 /* The #include that the preprocessor is handling. */
 static struct {
@@ -44,7 +45,7 @@ static unsigned open_files, open_instantiations;
 
 bool clang_sources_are_known(void)
 {
-	return sources && !problem;
+	return sources && !headers.has_failed;
 }
 
 struct source_line clang_source_line(uint32_t location)
@@ -58,19 +59,19 @@ struct source_line clang_source_line(uint32_t location)
 static void file_created(struct call *call)
 {
 	if (sources && sources != call_pointer(call, 0))
-		problem = USES_MODULES;
+		part_fail(&headers, USES_MODULES);
 	sources = call_pointer(call, 0);
 }
 
 static void directive_entered(struct call *call)
 {
-	if (problem || !sources)
+	if (headers.has_failed || !sources)
 		return;
 
 	struct presumed_location place =
 		locate(sources, (uint32_t)call->arguments[1], false);
 	if (table_get(&nodes, place.file_id) != include_current())
-		problem = UNKNOWN_VERSION;
+		part_fail(&headers, unknown_version);
 	directive.stage = SEARCHING;
 	directive.line = place.file && *place.file != '<' ? place.line : 0;
 	*directive.path = '\0';
@@ -87,7 +88,8 @@ static void file_sought(struct call *call)
 {
 	size_t length = call->arguments[3];
 
-	if (problem || directive.stage != SEARCHING || length >= PATH_MAX)
+	if (headers.has_failed || directive.stage != SEARCHING ||
+	    length >= PATH_MAX)
 		return;
 	memcpy(directive.path, call_pointer(call, 2), length);
 	directive.path[length] = '\0';
@@ -95,10 +97,10 @@ static void file_sought(struct call *call)
 
 static void guard_checked(struct call *call)
 {
-	if (problem || directive.stage != SEARCHING || !call->result)
+	if (headers.has_failed || directive.stage != SEARCHING || !call->result)
 		return;
 	if (!*directive.path)
-		problem = UNKNOWN_VERSION;
+		part_fail(&headers, unknown_version);
 	else if ((uint8_t)*call->result)
 		directive.stage = ENTERING;
 	else
@@ -107,7 +109,7 @@ static void guard_checked(struct call *call)
 
 static void file_entered(struct call *call)
 {
-	if (problem)
+	if (headers.has_failed)
 		return;
 	open_files++;
 	if (directive.stage != ENTERING)
@@ -116,28 +118,22 @@ static void file_entered(struct call *call)
 	table_put(&nodes, (uint32_t)call->arguments[1], include_current());
 }
 
-static void leave_file(bool is_macro)
+static void text_ended(struct call *call)
 {
-	if (is_macro || problem)
+	bool has_location = strstr(call->hook->pattern, "SourceLocation");
+	bool is_macro = (uint8_t)call->arguments[has_location ? 3 : 2];
+
+	if (is_macro || headers.has_failed)
 		return;
 	open_files -= open_files > 0;
 	include_leave();
 }
 
-static void text_ended(struct call *call)
-{
-	leave_file((uint8_t)call->arguments[2]);
-}
-
-static void text_ended_with_location(struct call *call)
-{
-	leave_file((uint8_t)call->arguments[3]);
-}
-
 /* After the last file, charges the header that asked for the function. */
 static void instantiation_entered(struct call *call)
 {
-	if (problem || !sources || open_instantiations++ > 0 || open_files > 0)
+	if (headers.has_failed || !sources || open_instantiations++ > 0 ||
+	    open_files > 0)
 		return;
 
 	struct presumed_location place =
@@ -149,7 +145,7 @@ static void instantiation_entered(struct call *call)
 static void instantiation_left(struct call *call)
 {
 	(void)call;
-	if (!problem && sources && --open_instantiations == 0 &&
+	if (!headers.has_failed && sources && --open_instantiations == 0 &&
 	    open_files == 0)
 		include_charge(MAIN_FILE);
 }
@@ -163,13 +159,13 @@ static void parser_entered(struct call *call)
 #define PREPROCESSOR "_ZN5clang12Preprocessor"
 
 /* A version has one of the first two rows. */
-static const struct hook hooks[] = {
+static struct hook hooks[] = {
 	{ .pattern = PREPROCESSOR "15HandleEndOfFileERNS_5TokenEb",
 	  .enter = text_ended,
 	  .entry_only = true },
 	{ .pattern = PREPROCESSOR
 	  "15HandleEndOfFileERNS_5TokenENS_14SourceLocationEb",
-	  .enter = text_ended_with_location,
+	  .enter = text_ended,
 	  .entry_only = true },
 	{ .pattern = PREPROCESSOR "15EnterSourceFileENS_6FileIDE*",
 	  .enter = file_entered,
@@ -193,41 +189,30 @@ static const struct hook hooks[] = {
 	{ .pattern = "_ZN5clang8ParseASTERNS_4SemaEbb",
 	  .enter = parser_entered,
 	  .entry_only = true },
+	{ 0 },
 };
-
-static const char *install(const char *object)
-{
-	/* The search for a header would then also look up module maps. */
-	if (arguments_match(host->argv, "-fmodules") ||
-	    arguments_match(host->argv, "-f*module-map*"))
-		return USES_MODULES;
-	locate = symbol_find(object, "_ZNK5clang13SourceManager14getPresumed"
-	                             "LocENS_14SourceLocationEb");
-	if (!locate ||
-	    __builtin_popcountll(hooks_try(object, hooks, COUNT_OF(hooks))) !=
-	            COUNT_OF(hooks) - 1)
-		return UNKNOWN_VERSION;
-	return NULL;
-}
 
 /* Only a process's first compile is recorded. */
 bool clang_headers_start(const char *object)
 {
 	if (is_finished)
 		return false;
-	problem = install(object);
-	is_compiling = problem != NULL;
-	return !problem;
+	includes_start(&headers);
+	headers.hooks = hooks;
+	/* The search for a header would then also look up module maps. */
+	if (arguments_match(host->argv, "-fmodules") ||
+	    arguments_match(host->argv, "-f*module-map*"))
+		part_fail(&headers, USES_MODULES);
+	locate = part_find(&headers, object,
+	                   "_ZNK5clang13SourceManager14getPresumedLocENS_"
+	                   "14SourceLocationEb");
+	return parts_start(object, &headers, 1);
 }
 
 /* With -E, the headers are read but not compiled. */
 void clang_headers_finish(void)
 {
-	if (is_compiling && !is_finished && problem)
-		note("--phases saw only the slow headers in %s, and none of "
-		     "the #includes that a guard skipped: %s.",
-		     preset_program(), problem);
-	else if (is_compiling && !is_finished)
+	if (is_compiling && !is_finished)
 		includes_write();
 	is_finished = true;
 }

@@ -2,10 +2,10 @@
 
 #include "format/include_records.h"
 #include "markers/base/host.h"
-#include "markers/base/output.h"
 #include "markers/base/record_buffer.h"
 #include "markers/phases/readings.h"
 #include "markers/presets/clang_source.h"
+#include "markers/presets/parts.h"
 #include "markers/presets/preset.h"
 
 #include <limits.h>
@@ -130,7 +130,7 @@ static void function_left(struct call *call)
 		      clang.function_range);
 }
 
-static const struct hook hooks[] = {
+static struct hook hooks[] = {
 	/* Later versions call InstantiateClassImpl directly. */
 	{ .pattern = "_ZN5clang4Sema??InstantiateClass*ENS_14SourceLocationEPNS"
 	             "_13CXXRecordDeclES3_*",
@@ -140,6 +140,7 @@ static const struct hook hooks[] = {
 	             "14SourceLocationEPNS_12FunctionDeclE*",
 	  .enter = function_entered,
 	  .leave = function_left },
+	{ 0 },
 };
 
 static bool take_function(const struct symbol *symbol, size_t index,
@@ -157,16 +158,16 @@ void clang_templates_start(const char *object)
 		"_ZNK5clang12FunctionDecl14getSourceRangeEv",
 		"_ZNK5clang7TagDecl14getSourceRangeEv",
 	};
+	static struct part places = { .what = "where templates are defined",
+		                      .hooks = hooks };
 	void *found[COUNT_OF(names)] = { 0 };
 
 	symbols_each(object, names, COUNT_OF(names), take_function, found);
 	clang = (typeof(clang)){ found[0], found[1], found[2], found[3] };
 	if (!clang.name || !clang.pattern || !clang.function_range ||
-	    !clang.class_range ||
-	    !hooks_install(object, hooks, COUNT_OF(hooks)))
-		note("--phases could not see where templates are defined in "
-		     "%s: %s.",
-		     preset_program(), UNKNOWN_VERSION);
+	    !clang.class_range)
+		part_fail(&places, missing_function);
+	parts_start(object, &places, 1);
 }
 
 void clang_templates_finish(void)

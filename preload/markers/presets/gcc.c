@@ -1,8 +1,9 @@
 /* GCC's compilers proper, which export their functions for plugins. */
 
-#include "markers/base/output.h"
 #include "markers/hook/callback_phases.h"
+#include "markers/presets/arguments.h"
 #include "markers/presets/gcc_source.h"
+#include "markers/presets/parts.h"
 #include "markers/presets/preset.h"
 #include "sys/readable.h"
 
@@ -14,6 +15,8 @@ struct pass {
 	int type;
 	const char *name;
 };
+
+typedef const struct pass *pass_maker(void *context);
 
 static const char *(*assembler_name)(const void *node);
 
@@ -40,44 +43,66 @@ static void function_left(struct call *call)
 	phase_close(call->scratch);
 }
 
-/* It returns false for a pass that is switched off. */
-static const struct hook each_pass = {
-	.pattern = "_Z16execute_one_passP8opt_pass",
-	.frequent = true,
-	.name_of_argument = name_of_pass,
+#define C_COMPILERS "cc1", "cc1obj"
+#define CXX_COMPILERS "cc1plus", "cc1objplus"
+#define OTHER_COMPILERS                                                        \
+	"f951", "gnat1", "go1", "d21", "cc1gm2", "crab1", "cobol1"
+
+enum {
+	PASSES,
+	FUNCTIONS,
+	OPTIMISATION,
 };
 
-static const struct hook each_function = {
-	.pattern = "_ZN11cgraph_node6expandEv",
-	.enter = function_entered,
-	.leave = function_left,
-};
-
-/* Each compiler has some of these. */
-static const struct hook stages[] = {
-	{ .pattern = "_Z15preprocess_fileP10cpp_reader",
-	  .phase = "preprocessing" },
-	{ .pattern = "_Z12c_parse_filev", .phase = "parsing" },
-	{ .pattern = "_Z14gfc_parse_filev", .phase = "parsing" },
-	{ .pattern = "_Z22c_parse_final_cleanupsv",
-	  .phase = "deferred definitions" },
-	{ .pattern = "_ZN12symbol_table25finalize_compilation_unitEv",
-	  .phase = "optimisation" },
-	{ .pattern = "_Z8lto_mainv", .phase = "link-time optimisation" },
-	{ .pattern = "_Z26execute_ipa_summary_passesP14ipa_opt_pass_d",
-	  .phase = "IPA summaries" },
-	{ .pattern = "_Z26execute_all_ipa_transformsb",
-	  .phase = "IPA transforms",
-	  .frequent = true },
+static struct part parts[] = {
+	/* It returns false for a pass that is switched off. */
+	[PASSES] = { .what = "the passes",
+	             .hooks = HOOKS(
+			     { .pattern = "_Z16execute_one_passP8opt_pass",
+	                       .frequent = true,
+	                       .name_of_argument = name_of_pass }),
+	             .implied_by = &parts[FUNCTIONS] },
+	[FUNCTIONS] = { .what = "`compile function`",
+	                .hooks = HOOKS({ .pattern = "_ZN11cgraph_node6expandEv",
+	                                 .enter = function_entered,
+	                                 .leave = function_left }) },
+	[OPTIMISATION] = { .hooks = HOOKS(STAGE("_ZN12symbol_table25finalize_"
+	                                        "compilation_unitEv",
+	                                        "optimisation")),
+	                   .programs = STRINGS(C_COMPILERS, CXX_COMPILERS,
+	                                       OTHER_COMPILERS),
+	                   .implied_by = &parts[FUNCTIONS] },
+	{ .hooks = HOOKS(STAGE("_Z12c_parse_filev", "parsing")),
+	  .programs = STRINGS(C_COMPILERS, CXX_COMPILERS),
+	  .implied_by = &parts[OPTIMISATION] },
+	{ .hooks = HOOKS(STAGE("_Z14gfc_parse_filev", "parsing"),
+	                 STAGE("_ada_gnat1drv", "parsing"),
+	                 STAGE("_Z20go_parse_input_filesPPKcjbb", "parsing")),
+	  .programs = STRINGS(OTHER_COMPILERS),
+	  .implied_by = &parts[OPTIMISATION] },
+	{ .hooks = HOOKS(
+		  STAGE("_Z15preprocess_fileP10cpp_reader", "preprocessing")),
+	  .programs = STRINGS(C_COMPILERS, CXX_COMPILERS) },
+	{ .hooks = HOOKS(
+		  STAGE("_Z22c_parse_final_cleanupsv", "deferred definitions")),
+	  .programs = STRINGS(CXX_COMPILERS),
+	  .implied_by = &parts[OPTIMISATION] },
+	{ .hooks = HOOKS(STAGE("_Z8lto_mainv", "link-time optimisation")),
+	  .programs = STRINGS("lto1"),
+	  .implied_by = &parts[FUNCTIONS] },
+	{ .hooks =
+	          HOOKS(STAGE("_Z26execute_ipa_summary_passesP14ipa_opt_pass_d",
+	                      "IPA summaries")) },
+	{ .hooks = HOOKS({ .pattern = "_Z26execute_all_ipa_transformsb",
+	                   .phase = "IPA transforms",
+	                   .frequent = true }) },
 };
 
 /* Checks struct pass by creating a known pass and comparing its name. */
-static bool pass_layout_is_known(void)
+static bool pass_layout_is_known(pass_maker *make_pass)
 {
 	static const char expected[] = "expand";
-	const struct pass *(*make_pass)(void *context) = symbol_find(
-		PROGRAM_OBJECT, "_Z16make_pass_expandPN3gcc7contextE");
-	const struct pass *pass = make_pass ? make_pass(NULL) : NULL;
+	const struct pass *pass = make_pass(NULL);
 
 	return pass && readable(pass, sizeof *pass) &&
 	       readable(pass->name, sizeof expected) &&
@@ -86,14 +111,13 @@ static bool pass_layout_is_known(void)
 
 static void start_source(void)
 {
-	bool is_cxx = strstr(preset_program(), "plus");
+	static struct part source = { .what = "the headers and templates" };
+	bool is_cxx = matches_any(preset_program(), STRINGS(CXX_COMPILERS));
 
-	if (strncmp(preset_program(), "cc1", 3) != 0)
+	if (!is_cxx && !matches_any(preset_program(), STRINGS(C_COMPILERS)))
 		return;
 	if (!gcc_locations_start()) {
-		note("--phases could not time the headers and templates in "
-		     "%s: %s.",
-		     preset_program(), UNKNOWN_VERSION);
+		part_fail(&source, unknown_version);
 		return;
 	}
 	gcc_headers_start(is_cxx);
@@ -101,24 +125,24 @@ static void start_source(void)
 		gcc_templates_start();
 }
 
-static const char *start(void)
+static void start(void)
 {
-	if (!pass_layout_is_known())
-		return UNKNOWN_VERSION;
-	if (!hooks_install(PROGRAM_OBJECT, &each_pass, 1))
-		return "its passes cannot be hooked";
-	hooks_install(PROGRAM_OBJECT, stages, COUNT_OF(stages));
-	assembler_name =
-		symbol_find(PROGRAM_OBJECT, "_ZNK11symtab_node8asm_nameEv");
-	if (assembler_name)
-		hooks_install(PROGRAM_OBJECT, &each_function, 1);
-	start_source();
-	return NULL;
+	pass_maker *make_pass =
+		part_find(&parts[PASSES], PROGRAM_OBJECT,
+	                  "_Z16make_pass_expandPN3gcc7contextE");
+
+	if (make_pass && !pass_layout_is_known(make_pass))
+		part_fail(&parts[PASSES], unknown_version);
+	assembler_name = part_find(&parts[FUNCTIONS], PROGRAM_OBJECT,
+	                           "_ZNK11symtab_node8asm_nameEv");
+	parts_start(PROGRAM_OBJECT, parts, COUNT_OF(parts));
+	if (make_pass)
+		start_source();
 }
 
 const struct preset preset_gcc = {
-	.programs = STRINGS("cc1", "cc1plus", "cc1obj", "cc1objplus", "f951",
-	                    "lto1"),
+	.programs =
+		STRINGS(C_COMPILERS, CXX_COMPILERS, OTHER_COMPILERS, "lto1"),
 	.start = start,
 	.finish = gcc_headers_finish,
 };

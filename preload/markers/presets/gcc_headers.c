@@ -5,7 +5,6 @@
  */
 
 #include "markers/base/arena.h"
-#include "markers/base/output.h"
 #include "markers/base/table.h"
 #include "markers/presets/gcc_source.h"
 #include "markers/presets/include_tree.h"
@@ -51,7 +50,6 @@ static unsigned map_reason;
 static const char *map_path;
 
 static bool in_precompiled_header;
-static uint64_t missing; /* the rows of `hooks` that failed */
 
 /* The include that first needed each template. The main file is `&arena`. */
 static struct table requesters;
@@ -241,66 +239,72 @@ static void parser_entered(struct call *call)
 	is_compiling = true;
 }
 
-/* Sets of the rows below. */
 enum {
-	TREE_HOOKS = 0x07,
-	DIRECTIVE_HOOKS = 0x18,
-	PARSER_HOOK = 0x20,
-	DEFERRED_HOOKS = 0xc0,
-	ROWS_FOR_C = 5,
+	TREE,
+	DIRECTIVES,
 };
 
-static const struct hook hooks[] = {
-	{ .pattern = "_Z11linemap_addP9line_maps9lc_reasonjPKcj",
-	  .enter = map_entered,
-	  .leave = map_left },
-	{ .pattern = "_Z17c_common_read_pchP10cpp_readerPKciS2_",
-	  .enter = precompiled_header_entered,
-	  .leave = precompiled_header_left },
-	{ .pattern = "_Z12c_parse_filev",
-	  .enter = parser_entered,
-	  .leave = parser_left },
-	{ .pattern = "_cpp_stack_include",
-	  .enter = directive_entered,
-	  .leave = directive_left },
-	{ .pattern = "_cpp_find_file", .leave = file_found },
-	{ .pattern = "_Z14grokdeclaratorPK13cp_declaratorP21cp_decl_specifier_"
-	             "seq12decl_contextiPP9tree_node",
-	  .enter = declarator_entered,
-	  .entry_only = true },
-	{ .pattern = "_Z16instantiate_declP9tree_nodebb",
-	  .enter = template_entered,
-	  .entry_only = true },
-	{ .pattern = "_Z29instantiate_pending_templatesi",
-	  .enter = deferred_templates_entered,
-	  .leave = deferred_templates_left },
+static struct part parts[] = {
+	[TREE] = { .what = "the headers",
+	           .hooks = HOOKS({ .pattern = "_Z11linemap_addP9line_maps9lc_"
+	                                       "reasonjPKcj",
+	                            .enter = map_entered,
+	                            .leave = map_left },
+	                          { .pattern = "_Z17c_common_read_pchP10cpp_"
+	                                       "readerPKciS2_",
+	                            .enter = precompiled_header_entered,
+	                            .leave = precompiled_header_left },
+	                          { .pattern = "_Z12c_parse_filev",
+	                            .enter = parser_entered,
+	                            .leave = parser_left }) },
+	[DIRECTIVES] = { .what = "the #includes that a guard skipped",
+	                 .hooks = HOOKS({ .pattern = "_cpp_stack_include",
+	                                  .enter = directive_entered,
+	                                  .leave = directive_left },
+	                                { .pattern = "_cpp_find_file",
+	                                  .leave = file_found }) },
+};
+
+/* Without this, C++ has no time for headers but that of reading their tokens.
+ */
+static struct part declarators = {
+	.what = "the headers",
+	.hooks = HOOKS(
+		{ .pattern = "_Z14grokdeclaratorPK13cp_declaratorP21cp_decl_"
+	                     "specifier_seq12decl_contextiPP9tree_node",
+	          .enter = declarator_entered,
+	          .entry_only = true }),
+};
+
+static struct part deferred = {
+	.what = "the headers' share of the templates at the end of a file",
+	.hooks = HOOKS({ .pattern = "_Z16instantiate_declP9tree_nodebb",
+	                 .enter = template_entered,
+	                 .entry_only = true },
+	               { .pattern = "_Z29instantiate_pending_templatesi",
+	                 .enter = deferred_templates_entered,
+	                 .leave = deferred_templates_left }),
 };
 
 void gcc_headers_start(bool is_cxx)
 {
-	size_t count = is_cxx ? COUNT_OF(hooks) : ROWS_FOR_C;
-
-	missing = ~hooks_try(PROGRAM_OBJECT, hooks, count) & ((1 << count) - 1);
+	includes_start(&parts[TREE]);
+	if (is_cxx && !parts_start(PROGRAM_OBJECT, &declarators, 1))
+		return;
 	path_of_file = gcc_export("_Z12cpp_get_pathP9_cpp_file");
 	if (!path_of_file)
-		path_of_file = gcc_export("_Z18_cpp_get_file_pathP9_cpp_file");
-	if (!path_of_file || missing & DIRECTIVE_HOOKS)
+		path_of_file = part_find(&parts[DIRECTIVES], PROGRAM_OBJECT,
+		                         "_Z18_cpp_get_file_pathP9_cpp_file");
+	if (!parts_start(PROGRAM_OBJECT, parts, COUNT_OF(parts)))
 		directives = DIRECTIVES_UNKNOWN;
-	if (missing & (TREE_HOOKS | PARSER_HOOK))
-		includes_abandon(UNKNOWN_VERSION);
+	if (is_cxx)
+		parts_start(PROGRAM_OBJECT, &deferred, 1);
 }
 
 /* With -E, the headers are read but not compiled. */
 void gcc_headers_finish(void)
 {
-	if (!(is_compiling || missing & TREE_HOOKS) || !includes_write())
-		return;
-	if (directives == DIRECTIVES_UNKNOWN)
-		note("--phases could not see the #includes that a guard "
-		     "skipped in %s: %s.",
-		     preset_program(), UNKNOWN_VERSION);
-	if (missing & DEFERRED_HOOKS)
-		note("The times of headers in %s leave out the templates that "
-		     "it instantiates at the end of a file: %s.",
-		     preset_program(), UNKNOWN_VERSION);
+	if (is_compiling && includes_write() &&
+	    directives == DIRECTIVES_UNKNOWN)
+		part_fail(&parts[DIRECTIVES], unknown_version);
 }

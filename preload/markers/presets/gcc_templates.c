@@ -1,8 +1,8 @@
 /* Makes GCC's template instantiations phases, named as clang names them. */
 
-#include "markers/base/output.h"
 #include "markers/hook/callback_phases.h"
 #include "markers/presets/gcc_source.h"
+#include "markers/presets/parts.h"
 #include "markers/presets/preset.h"
 
 #include <limits.h>
@@ -15,6 +15,7 @@ enum {
 
 static bool names_are_known(void)
 {
+	static struct part names = { .what = "the names of templates" };
 	static bool checked, known;
 
 	if (checked)
@@ -22,8 +23,7 @@ static bool names_are_known(void)
 	checked = true;
 	known = gcc_names_start();
 	if (!known)
-		note("--phases could not name the templates in %s: %s.",
-		     preset_program(), UNKNOWN_VERSION);
+		part_fail(&names, unknown_version);
 	return known;
 }
 
@@ -45,21 +45,19 @@ static void describe(struct call *call)
 	phase_add_argument(call->scratch, text, strlen(text));
 }
 
-static const struct hook instantiations[] = {
-	{ .pattern = "_Z26instantiate_class_templateP9tree_node",
-	  .phase = "InstantiateClass",
-	  .frequent = true,
-	  .describe = describe },
-	{ .pattern = "_Z16instantiate_declP9tree_nodebb",
-	  .phase = "InstantiateFunction",
-	  .frequent = true,
-	  .describe = describe },
+static struct part instantiations[] = {
+	{ .hooks = HOOKS(
+		  { .pattern = "_Z26instantiate_class_templateP9tree_node",
+	            .phase = "InstantiateClass",
+	            .frequent = true,
+	            .describe = describe }) },
+	{ .hooks = HOOKS({ .pattern = "_Z16instantiate_declP9tree_nodebb",
+	                   .phase = "InstantiateFunction",
+	                   .frequent = true,
+	                   .describe = describe }) },
 };
 
 void gcc_templates_start(void)
 {
-	if (!hooks_install(PROGRAM_OBJECT, instantiations,
-	                   COUNT_OF(instantiations)))
-		note("--phases could not time all the templates in %s: %s.",
-		     preset_program(), UNKNOWN_VERSION);
+	parts_start(PROGRAM_OBJECT, instantiations, COUNT_OF(instantiations));
 }

@@ -5,16 +5,21 @@
 #include "markers/base/host.h"
 #include "markers/hook/patch.h"
 #include "markers/presets/arguments.h"
+#include "markers/presets/parts.h"
 #include "markers/presets/preset.h"
 
+/* lld's own profile has a phase of the same name. */
+static struct part lto = {
+	.hooks = HOOKS({ .pattern = "_ZN4llvm3lto3LTO3runE*", .phase = "LTO" }),
+};
+
+/* The plugin is mapped first, and the LLVM that it needs after it. */
 static void hook_plugin(void)
 {
-	/* lld's own profile has a phase of the same name. */
-	static const struct hook lto = { .pattern = "_ZN4llvm3lto3LTO3runE*",
-		                         .phase = "LTO" };
-	static bool hooked;
-
-	hooked = hooked || hooks_install("*LLVM*", &lto, 1);
+	if (lto.is_started)
+		part_retry(&lto, "*LLVM*", lto.hooks);
+	else if (object_find("*LLVM*"))
+		parts_start("*LLVM*", &lto, 1);
 }
 
 void gold_plugin_watch(void)
@@ -23,16 +28,11 @@ void gold_plugin_watch(void)
 		return;
 	/* Load Zydis now, not later inside the linker's dlopen. */
 	patching_prepare();
-	dlopen_watch(hook_plugin);
-}
-
-static const char *start(void)
-{
-	gold_plugin_watch();
-	return NULL;
+	if (!dlopen_watch(hook_plugin))
+		part_fail(&lto, "the loading of its plugin cannot be watched");
 }
 
 const struct preset preset_gold = {
 	.programs = STRINGS("ld.gold", "*-ld.gold"),
-	.start = start,
+	.start = gold_plugin_watch,
 };

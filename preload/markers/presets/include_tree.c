@@ -1,7 +1,6 @@
 #include "markers/presets/include_tree.h"
 
 #include "format/include_records.h"
-#include "markers/base/output.h"
 #include "markers/base/record_buffer.h"
 #include "markers/fastpath/phase_stack.h"
 #include "markers/phases/readings.h"
@@ -35,7 +34,7 @@ static struct {
 	struct include_node *first, *last, *current, *charged;
 	uint64_t charged_since_ns;
 	size_t text_size, count;
-	const char *abandoned;
+	struct part *part;
 } tree;
 
 struct include_node *include_current(void)
@@ -60,10 +59,14 @@ void include_charge(struct include_node *node)
 	tree.charged_since_ns = now_ns;
 }
 
+void includes_start(struct part *part)
+{
+	tree.part = part;
+}
+
 void includes_abandon(const char *reason)
 {
-	if (!tree.abandoned)
-		tree.abandoned = reason;
+	part_fail(tree.part, reason);
 }
 
 static struct include_path *intern_path(const char *text)
@@ -85,7 +88,7 @@ static struct include_node *add_node(const char *path, uint32_t line)
 {
 	if (tree.count == PT_MAX_INCLUDES)
 		includes_abandon("a compile had more than 250,000 #includes");
-	if (tree.abandoned)
+	if (!part_works(tree.part))
 		return NULL;
 
 	struct include_node *node = arena_alloc(&tree.arena, sizeof *node);
@@ -176,10 +179,7 @@ static void write_tree(void)
 bool includes_write(void)
 {
 	include_charge(MAIN_FILE);
-	if (tree.first && !tree.abandoned)
+	if (tree.first && part_works(tree.part))
 		write_tree();
-	if (tree.abandoned)
-		note("--phases could not time the headers in %s: %s.",
-		     preset_program(), tree.abandoned);
-	return tree.first && !tree.abandoned;
+	return tree.first && part_works(tree.part);
 }

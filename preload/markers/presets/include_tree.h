@@ -6,6 +6,8 @@
  * builds the tree. Time goes to one include at a time, the charged one.
  */
 
+#include "markers/presets/parts.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -27,10 +29,13 @@ void include_skip(const char *path, uint32_t line);
 void include_charge(struct include_node *node);
 struct include_node *include_charged(void);
 
-/* Gives up the tree, since it would be wrong. The first `reason` is noted. */
+/* Call this first. The tree is kept only while `part` works. */
+void includes_start(struct part *part);
+
+/* Gives up the tree, since it would be wrong, and makes its part fail. */
 void includes_abandon(const char *reason);
 
-/* Writes the tree to the trace, or notes why not. False if it wrote none. */
+/* Writes the tree to the trace. False if it wrote none. */
 bool includes_write(void);
 
 #endif

@@ -3,9 +3,11 @@
 #include "markers/presets/arguments.h"
 #include "markers/presets/preset.h"
 
+#include <ctype.h>
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <glob.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -58,20 +60,84 @@ static bool jar_holds(const char *path, const char *entry)
 	return found;
 }
 
+struct jar_search {
+	const char *jars;
+	const char *entry;
+	const char *referrer; /* the jar whose manifest is being read */
+	bool found;
+};
+
+static void check_jar(struct jar_search *search, const char *path)
+{
+	search->found = search->found ||
+	                (fnmatch(search->jars, basename(path), 0) == 0 &&
+	                 jar_holds(path, search->entry));
+}
+
+static void decode_url(char *url)
+{
+	char *path = url;
+
+	while (*url) {
+		if (url[0] == '%' && isxdigit(url[1]) && isxdigit(url[2])) {
+			*path++ = (char)strtol((char[]){ url[1], url[2], 0 },
+			                       NULL, 16);
+			url += 3;
+		} else {
+			*path++ = *url++;
+		}
+	}
+	*path = '\0';
+}
+
+/* A manifest's Class-Path lists URLs, which may be relative to its jar. */
+static void check_attribute(const char *name, const char *value, void *context)
+{
+	struct jar_search *search = context;
+	char *copy = strcasecmp(name, "Class-Path") == 0 ? strdup(value) : NULL;
+	int directory = (int)(basename(search->referrer) - search->referrer);
+	char *rest = copy, *url, *path;
+
+	while ((url = strsep(&rest, " "))) {
+		if (strncmp(url, "file:", strlen("file:")) == 0)
+			url += strlen("file:");
+		decode_url(url);
+		if (asprintf(&path, "%.*s%s", *url == '/' ? 0 : directory,
+		             search->referrer, url) < 0)
+			break;
+		check_jar(search, path);
+		free(path);
+	}
+	free(copy);
+}
+
+/* The launcher's own library reads manifests, which are compressed. */
+static void check_manifest(struct jar_search *search, const char *jar)
+{
+	int (*each_attribute)(const char *jar, typeof(check_attribute) *visit,
+	                      void *context) =
+		symbol_find("libjli*", "JLI_ManifestIterate");
+
+	search->referrer = jar;
+	if (each_attribute && fnmatch("*.jar", jar, 0) == 0)
+		each_attribute(jar, check_attribute, search);
+}
+
 /* An element of a class path may end in a wildcard. */
 static bool element_holds(const char *element, const char *jars,
                           const char *entry)
 {
+	struct jar_search search = { .jars = jars, .entry = entry };
 	glob_t files;
-	bool found = false;
 
 	if (glob(element, GLOB_NOCHECK | GLOB_NOSORT, NULL, &files) != 0)
 		return false;
-	for (size_t i = 0; i < files.gl_pathc && !found; i++)
-		found = fnmatch(jars, basename(files.gl_pathv[i]), 0) == 0 &&
-		        jar_holds(files.gl_pathv[i], entry);
+	for (size_t i = 0; i < files.gl_pathc; i++)
+		check_jar(&search, files.gl_pathv[i]);
+	for (size_t i = 0; i < files.gl_pathc && !search.found; i++)
+		check_manifest(&search, files.gl_pathv[i]);
 	globfree(&files);
-	return found;
+	return search.found;
 }
 
 /* Accepts NULL. */

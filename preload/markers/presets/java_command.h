@@ -10,7 +10,8 @@ int java_main_class(int argc, char *const *argv);
 
 /*
  * Whether a jar whose name matches `jars`, on the class path that the first
- * `argc` arguments or the environment give, lists an entry of this name.
+ * `argc` arguments or the environment give, lists an entry of this name. That
+ * includes the jars that those jars' manifests name.
  */
 bool java_path_holds(int argc, char *const *argv, const char *jars,
                      const char *entry);

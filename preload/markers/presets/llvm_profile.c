@@ -13,6 +13,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#define INITIALIZE "_ZN4llvm27timeTraceProfilerInitializeEjNS_9StringRefE"
+
 struct string_ref {
 	const char *text;
 	size_t length;
@@ -25,8 +27,7 @@ struct llvm_error {
 };
 
 static struct {
-	bool usable;
-	const char *initializer;
+	struct part *part;
 	void (*initialize)(unsigned granularity_us, struct string_ref program,
 	                   bool verbose);
 	void *(*instance)(void);
@@ -56,12 +57,9 @@ const char *llvm_object(void)
 static bool find_profiler(const char *object)
 {
 	/* Later versions take `verbose`, which earlier ones never look at. */
-	llvm.initializer =
-		"_ZN4llvm27timeTraceProfilerInitializeEjNS_9StringRefEb";
-	if (!symbol_find(object, llvm.initializer))
-		llvm.initializer =
-			"_ZN4llvm27timeTraceProfilerInitializeEjNS_9StringRefE";
-	llvm.initialize = symbol_find(object, llvm.initializer);
+	llvm.initialize = symbol_find(object, INITIALIZE "b");
+	if (!llvm.initialize)
+		llvm.initialize = symbol_find(object, INITIALIZE);
 	llvm.instance =
 		symbol_find(object, "_ZN4llvm28getTimeTraceProfilerInstanceEv");
 	llvm.begin = symbol_find(
@@ -75,17 +73,17 @@ static bool find_profiler(const char *object)
 	       llvm.write && llvm.cleanup;
 }
 
-const char *llvm_profile_prepare(void)
+void llvm_profile_prepare(struct part *part)
 {
+	llvm.part = part;
 	if (!find_profiler(llvm_object()))
-		return "its LLVM exports no known time profiler";
+		part_fail(part, "its LLVM exports no known time profiler");
 	/* Such a build asserts that no scope is open when a link fails. */
-	if (dlsym(RTLD_DEFAULT, "_ZN4llvm23EnableABIBreakingChecksE"))
-		return "its LLVM was built with assertions";
-	if (!memory_file_has_room())
-		return "LLVM's profile might exceed the limit on file size";
-	llvm.usable = true;
-	return NULL;
+	else if (dlsym(RTLD_DEFAULT, "_ZN4llvm23EnableABIBreakingChecksE"))
+		part_fail(part, "its LLVM was built with assertions");
+	else if (!memory_file_has_room())
+		part_fail(part,
+		          "LLVM's profile might exceed the limit on file size");
 }
 
 static void note_own_profile(void)
@@ -102,7 +100,7 @@ bool llvm_profile_start(const char *scope)
 {
 	uint64_t granularity_us = granularity_ns / 1000;
 
-	if (!llvm.usable || state != NOT_PROFILING)
+	if (!llvm.part || !part_works(llvm.part) || state != NOT_PROFILING)
 		return false;
 	if (llvm.instance()) {
 		note_own_profile();
@@ -161,21 +159,12 @@ void llvm_profile_finish(void)
 	stop();
 }
 
-static void tool_starts_profiler(struct call *call)
+void llvm_profile_yield(struct call *call)
 {
 	(void)call;
 	if (state != NOT_PROFILING)
 		stop();
 	note_own_profile();
-}
-
-bool llvm_profile_yield(void)
-{
-	static struct hook hook = { .enter = tool_starts_profiler,
-		                    .entry_only = true };
-
-	hook.pattern = llvm.initializer;
-	return hooks_install(llvm_object(), &hook, 1);
 }
 
 void llvm_profile_enter(struct call *call)

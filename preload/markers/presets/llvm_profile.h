@@ -7,10 +7,13 @@
  * the tool switched on itself is left alone.
  */
 
-#include "markers/hook/hooks.h"
+#include "markers/presets/parts.h"
 
-/* Call this first. Returns NULL, or why the profiler cannot be used. */
-const char *llvm_profile_prepare(void);
+/*
+ * Call this before `part` is started. The part fails if the profiler cannot be
+ * used, and the profiler is used only while the part works.
+ */
+void llvm_profile_prepare(struct part *part);
 
 /* The glob for the loaded object that holds LLVM. */
 const char *llvm_object(void);
@@ -25,8 +28,14 @@ bool llvm_profile_start(const char *scope);
 /* Attaches this thread's profile, if it has one of ours. */
 void llvm_profile_finish(void);
 
-/* Installs a hook that drops our profile if the tool starts its own. */
-bool llvm_profile_yield(void);
+/* A hook that drops our profile if the tool starts its own. */
+#define LLVM_PROFILE_YIELD                                                     \
+	{                                                                      \
+		.pattern = "_ZN4llvm27timeTraceProfilerInitializeEj*",         \
+		.enter = llvm_profile_yield, .entry_only = true                \
+	}
+
+void llvm_profile_yield(struct call *call);
 
 /* A hook's callbacks, for a profile that covers one call. */
 void llvm_profile_enter(struct call *call);

@@ -12,8 +12,8 @@
 struct preset {
 	/* Globs for the name of the program's resolved file. */
 	const char *const *programs;
-	/* Runs before main. Returns NULL, or why the program is skipped. */
-	const char *(*start)(void);
+	/* Runs before main, and starts the preset's parts: see parts.h. */
+	void (*start)(void);
 	/* Optional. Runs at exit, possibly in a signal handler. */
 	void (*finish)(void);
 };
@@ -23,11 +23,11 @@ struct source_line {
 	unsigned line;
 };
 
-/* The usual reason to skip a program. */
-#define UNKNOWN_VERSION "this version or build of it is not known"
-
 /* The name of the program's file, for notes. */
 const char *preset_program(void);
+
+/* Names the tool that the program turns out to run. */
+void preset_rename(const char *tool);
 
 /* An integer argument of a call that is really a pointer. */
 static inline void *call_pointer(const struct call *call, size_t index)

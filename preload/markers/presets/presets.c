@@ -2,9 +2,9 @@
 
 #include "format/phase_records.h"
 #include "markers/base/host.h"
-#include "markers/base/output.h"
 #include "markers/base/record_buffer.h"
 #include "markers/presets/arguments.h"
+#include "markers/presets/parts.h"
 #include "markers/presets/preset.h"
 
 #include <limits.h>
@@ -23,11 +23,15 @@ static const struct preset *const presets[] = { PRESETS(ADDRESS) NULL };
 
 static char program[NAME_MAX + 1];
 static const struct preset *active;
-static const char *skip_reason;
 
 const char *preset_program(void)
 {
 	return program;
+}
+
+void preset_rename(const char *tool)
+{
+	snprintf(program, sizeof program, "%s", tool);
 }
 
 static void name_program(void)
@@ -41,7 +45,7 @@ static void name_program(void)
 		file = path;
 	}
 	if (file)
-		snprintf(program, sizeof program, "%s", basename(file));
+		preset_rename(basename(file));
 }
 
 /* Written at once, so that a crash can be laid to the hooks. */
@@ -61,9 +65,9 @@ void presets_start(void)
 	for (size_t i = 0; presets[i]; i++) {
 		if (!matches_any(program, presets[i]->programs))
 			continue;
-		skip_reason = presets[i]->start();
-		active = skip_reason ? NULL : presets[i];
-		if (active)
+		active = presets[i];
+		active->start();
+		if (!parts_have_all_failed())
 			record_preset();
 		return;
 	}
@@ -72,18 +76,15 @@ void presets_start(void)
 void presets_after_fork(void)
 {
 	active = NULL;
-	skip_reason = NULL;
 }
 
-/* The note waits for the exit, since a wrapper may exec the real tool. */
+/* The notes wait for the exit, since a wrapper may exec the real tool. */
 void presets_before_end(bool exiting)
 {
-	if (!exiting)
+	if (!exiting || !active)
 		return;
-	if (skip_reason)
-		note("--phases skipped %s: %s.", program, skip_reason);
-	if (active && active->finish)
+	if (active->finish)
 		active->finish();
+	parts_report(program);
 	active = NULL;
-	skip_reason = NULL;
 }

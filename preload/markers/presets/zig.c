@@ -26,45 +26,38 @@ static void emission_ends(struct call *call)
 /*
  * The function that optimises and emits a module has no symbol. But it creates
  * a PipelineTuningOptions before the first pass and destroys a PassManager
- * after the last. We hook the end first, so that every profile gets an end.
+ * after the last.
  */
-static const struct hook end = {
-	.pattern = "_ZN4llvm6legacy11PassManagerD1Ev",
-	.enter = emission_ends,
-	.entry_only = true,
+static struct part profile = {
+	.what = "LLVM's phases",
+	.hooks = HOOKS({ .pattern = "_ZN4llvm21PipelineTuningOptionsC1Ev",
+	                 .enter = emission_begins,
+	                 .entry_only = true },
+	               { .pattern = "_ZN4llvm6legacy11PassManagerD1Ev",
+	                 .enter = emission_ends,
+	                 .entry_only = true }),
 };
 
-static const struct hook beginning = {
-	.pattern = "_ZN4llvm21PipelineTuningOptionsC1Ev",
-	.enter = emission_begins,
-	.entry_only = true,
-};
-
-static const char *start_compiler(void)
+static void start_compiler(const char *command)
 {
-	const char *reason = llvm_profile_prepare();
-
-	if (reason)
-		return reason;
-	if (!hooks_install(llvm_object(), &end, 1) ||
-	    !hooks_install(llvm_object(), &beginning, 1))
-		return UNKNOWN_VERSION;
-	return NULL;
+	llvm_profile_prepare(&profile);
+	llvm_expected = parts_start(llvm_object(), &profile, 1) &&
+	                matches_any(command, STRINGS("build-*")) &&
+	                arguments_match(host->argv, "*.zig");
 }
 
-static const char *start(void)
+static void start(void)
 {
 	const char *command = host->argv[0] ? host->argv[1] : NULL;
 
 	if (!command)
-		return NULL;
+		return;
 	if (matches_any(command, STRINGS("clang", "-cc1")))
-		return preset_clang.start();
-	if (matches_any(command, STRINGS("ld.lld", "lld-link", "wasm-ld")))
-		return preset_lld.start();
-	llvm_expected = matches_any(command, STRINGS("build-*")) &&
-	                arguments_match(host->argv, "*.zig");
-	return start_compiler();
+		preset_clang.start();
+	else if (matches_any(command, STRINGS("ld.lld", "lld-link", "wasm-ld")))
+		preset_lld.start();
+	else
+		start_compiler(command);
 }
 
 static void finish(void)

@@ -1,33 +1,14 @@
-/* GHC: each garbage collection, and its waits for cc, as and the linker. */
+/* GHC's waits for cc, as and the linker, through its process library. */
 
 #include "markers/base/host.h"
-#include "markers/base/output.h"
 #include "markers/hook/callback_phases.h"
 #include "markers/presets/arguments.h"
+#include "markers/presets/ghc/ghc.h"
+#include "markers/presets/parts.h"
 #include "markers/presets/preset.h"
 
 #include <pthread.h>
 #include <string.h>
-
-/* The runtimes whose GCDetails and RtsConfig match the structs below. */
-#define KNOWN_RUNTIME "libHSrts*-ghc9.0.*"
-
-struct gc_details {
-	uint32_t generation;
-	uint32_t threads;
-	uint64_t sizes[9];
-	int64_t sync_elapsed_ns;
-	int64_t cpu_ns;
-	int64_t elapsed_ns;
-};
-
-typedef void gc_hook(const struct gc_details *details);
-
-struct rts_config {
-	void *settings[6];
-	void *other_hooks[5];
-	gc_hook *gc_done;
-};
 
 /* A tool that was started and is not yet reaped. */
 struct tool_run {
@@ -41,29 +22,10 @@ enum {
 	MAX_TOOL_RUNS = 256
 };
 
-static gc_hook *earlier_gc_hook;
-
 /* A Haskell thread may start a tool on one thread and reap it on another. */
 static struct tool_run tool_runs[MAX_TOOL_RUNS];
 static pthread_mutex_t tool_runs_lock = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local struct tool_run starting;
-
-static void collected(const struct gc_details *details)
-{
-	gc_record(host->now_ns() - details->elapsed_ns, details->elapsed_ns,
-	          details->generation == 0 ? "minor GC" : "major GC", NULL);
-	if (earlier_gc_hook)
-		earlier_gc_hook(details);
-}
-
-/* hs_main takes the configuration by value. */
-static void runtime_starts(struct call *call)
-{
-	struct rts_config *config = call->stack_arguments;
-
-	earlier_gc_hook = config->gc_done;
-	config->gc_done = collected;
-}
 
 /* The names are those of GHC's own timings. */
 static const char *tool_phase(char *const *argv)
@@ -141,32 +103,20 @@ static void wait_left(struct call *call)
 		             run.rss_kib);
 }
 
-static const struct hook runtime = {
-	.pattern = "hs_main",
-	.enter = runtime_starts,
-	.entry_only = true,
+static struct part waits = {
+	.what = "the waits for other tools",
+	.hooks = HOOKS({ .pattern = "runInteractiveProcess",
+	                 .enter = spawn_entered,
+	                 .leave = spawn_left },
+	               { .pattern = "waitForProcess",
+	                 .enter = wait_entered,
+	                 .leave = wait_left }),
 };
 
-static const struct hook waits[] = {
-	{ .pattern = "runInteractiveProcess",
-	  .enter = spawn_entered,
-	  .leave = spawn_left },
-	{ .pattern = "waitForProcess",
-	  .enter = wait_entered,
-	  .leave = wait_left },
-};
-
-static const char *start(void)
+bool ghc_tools_start(void)
 {
-	if (!hooks_install(KNOWN_RUNTIME, &runtime, 1))
-		return UNKNOWN_VERSION;
-	if (!hooks_install("libHSprocess-*", waits, COUNT_OF(waits)))
-		note("ghc's waits for other tools could not be timed.");
-	return NULL;
-}
+	const char *library = "libHSprocess-*";
 
-const struct preset preset_ghc = {
-	.programs = STRINGS("ghc", "ghc-[0-9]*", "ghc-stage[0-9]", "*-ghc",
-	                    "*-ghc-[0-9]*"),
-	.start = start,
-};
+	return parts_start(object_find(library) ? library : PROGRAM_OBJECT,
+	                   &waits, 1);
+}
