@@ -20,7 +20,8 @@ struct map {
 /* Returns NONE for a key that is absent. */
 uint32_t map_get(const struct map *map, uint64_t key);
 
-/* Adds or replaces. Storing NONE makes the key absent. */
+/* Adds or replaces. NONE makes the key absent, and NONE - 1 cannot be stored.
+ */
 void map_put(struct map *map, uint64_t key, uint32_t index);
 
 /* Returns the key's index. If the key is absent, stores and returns `fresh`. */

@@ -9,7 +9,8 @@ enum {
 	MAX_TAIL = 16 /* path components */
 };
 
-#define AMBIGUOUS (NONE - 1)
+/* A map cannot hold NONE - 1. */
+#define AMBIGUOUS (NONE - 2)
 
 struct match_side {
 	const struct metrics_table *metrics;

@@ -52,7 +52,8 @@ static struct rebuild rebuild_by(const struct process *process,
 static struct rebuild plan_rebuild(const struct recorded_link *link)
 {
 	const struct run *run = link->run;
-	const struct process *rustc = ancestor(run, link->command, "rustc");
+	const struct process *rustc =
+		ancestor(run, run_process(run, link->command->parent), "rustc");
 	const struct process *cargo = ancestor(run, rustc, "cargo");
 	struct rebuild rebuild = rebuild_by(cargo ?: rustc ?: link->command,
 	                                    rustc ? "-Clink-arg=-fuse-ld=" : "-fuse-ld=");

@@ -81,6 +81,8 @@ static void push_list(struct word_reader *reader, const char *list)
  */
 static void add_word(struct link_words *words, struct link_word word)
 {
+	VECTOR_RESERVE(&words->list, 1);
+
 	struct link_word *last =
 		words->list.count ? VECTOR_LAST(&words->list) : NULL;
 
