@@ -1,10 +1,11 @@
 /*
- * pairs [-n ROUNDS] [-p PREPARE] NAME=COMMAND...
+ * pairs [-c] [-n ROUNDS] [-p PREPARE] NAME=COMMAND...
  *
  * Times commands side by side, in a new order each round, so that a machine's
  * noise falls on all alike. Prints for each: its name, median seconds, the
  * median of its ratios to the first command of the same round with a 95%
- * confidence interval, and its peak RSS in bytes.
+ * confidence interval, and its peak RSS in bytes. With -c, the times are the
+ * CPU times of the command and the descendants that it waited for.
  *
  * A command is words between spaces, after any NAME=VALUE words, and runs with
  * no shell unless it holds a shell's special character. Its output is
@@ -14,6 +15,7 @@
 #include <fcntl.h>
 #include <math.h>
 #include <spawn.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,6 +39,7 @@ struct command {
 };
 
 static struct command commands[MOST_COMMANDS], prepare;
+static bool wants_cpu_time;
 
 static _Noreturn void die(const char *name, const char *problem)
 {
@@ -78,6 +81,11 @@ static double now(void)
 	return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
+static double seconds_of(struct timeval time)
+{
+	return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+}
+
 static double run(struct command *command)
 {
 	posix_spawn_file_actions_t quiet;
@@ -100,7 +108,9 @@ static double run(struct command *command)
 	posix_spawn_file_actions_destroy(&quiet);
 	if (usage.ru_maxrss > command->peak_kib)
 		command->peak_kib = usage.ru_maxrss;
-	return seconds;
+	return wants_cpu_time
+	               ? seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime)
+	               : seconds;
 }
 
 static void run_round(int count, int round)
@@ -153,8 +163,10 @@ int main(int argc, char **argv)
 {
 	int rounds = 11, count = 0;
 
-	for (int option; (option = getopt(argc, argv, "+n:p:")) != -1;) {
-		if (option == 'n')
+	for (int option; (option = getopt(argc, argv, "+cn:p:")) != -1;) {
+		if (option == 'c')
+			wants_cpu_time = true;
+		else if (option == 'n')
 			rounds = (int)strtol(optarg, NULL, 10);
 		else if (option == 'p')
 			parse(&prepare, "prepare", optarg);
@@ -163,7 +175,7 @@ int main(int argc, char **argv)
 	}
 	if (rounds < 1 || rounds > MOST_ROUNDS || optind == argc ||
 	    argc - optind > MOST_COMMANDS)
-		die("usage", "[-n ROUNDS] [-p PREPARE] NAME=COMMAND...");
+		die("usage", "[-c] [-n ROUNDS] [-p PREPARE] NAME=COMMAND...");
 
 	for (; optind < argc; optind++) {
 		char *equals = strchr(argv[optind], '=');
