@@ -132,7 +132,7 @@ const struct pt_module *phasetrace_module_start(const struct pt_host *library)
 		counter_start(setting(PT_COUNTER_VARIABLE));
 	if (setting(PT_MARKERS_VARIABLE))
 		markers_start(setting(PT_MARKERS_VARIABLE));
-	if (is_on(PT_PHASES_VARIABLE))
+	if (host->preset.program)
 		presets_start();
 	wants_stacks = is_on(PT_STACKS_VARIABLE);
 	if (wants_stacks)

@@ -61,6 +61,13 @@ void batch_add_start(struct batch *batch, const struct pt_start *start,
 		batch_add_response_files(batch, program->argv);
 }
 
+const char *batch_started_file(const struct batch *batch)
+{
+	size_t offset = sizeof(struct pt_header) + sizeof(struct pt_start);
+
+	return batch->size > offset ? batch->data + offset : "";
+}
+
 void batch_add_origin(struct batch *batch, struct pt_stamp stamp)
 {
 	struct cpu_time own = own_cpu_time(), children = children_cpu_time();

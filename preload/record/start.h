@@ -20,6 +20,9 @@ struct program {
 void batch_add_start(struct batch *batch, const struct pt_start *start,
                      const struct program *program);
 
+/* The resolved file in the START that begins the batch. */
+const char *batch_started_file(const struct batch *batch);
+
 /* Adds an ORIGIN that describes this process. */
 void batch_add_origin(struct batch *batch, struct pt_stamp stamp);
 

@@ -24,6 +24,11 @@ static char *permanent_join(const char *head, size_t length, const char *tail)
 	return joined;
 }
 
+char *permanent_text(const char *text)
+{
+	return permanent_join("", 0, text);
+}
+
 static __attribute__((noinline)) char *join_to_cwd(const char *prefix,
                                                    const char *path)
 {

@@ -43,4 +43,7 @@ size_t preload_size(const char *list, const char *path);
 /* `prefix` followed by `path` made absolute. Never freed. Start-up only. */
 char *permanent_path(const char *prefix, const char *path);
 
+/* A copy that is never freed, or NULL. */
+char *permanent_text(const char *text);
+
 #endif

@@ -11,6 +11,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* The preset that --phases has for a program. */
+struct pt_preset_match {
+	const char *program; /* the name of its file, or NULL if it has none */
+	unsigned row;        /* in format/presets.h */
+};
+
 /* What the library does for the module. All of it preserves errno. */
 struct pt_host {
 	/* Returns the process's id, after writing its START if it has none. */
@@ -25,6 +31,7 @@ struct pt_host {
 	const char *(*setting)(const char *name);
 	/* The process's arguments, as its main will get them. */
 	char **argv;
+	struct pt_preset_match preset;
 };
 
 /*

@@ -5,6 +5,7 @@
 #include "record/append.h"
 #include "session/identity.h"
 #include "session/library.h"
+#include "session/preset_match.h"
 #include "session/session.h"
 #include "sys/bytes.h"
 #include "sys/clock.h"
@@ -112,8 +113,9 @@ static void start_module(pt_module_start *start)
 				  "stacks or counters.");
 		return;
 	}
-	host = (struct pt_host){ process_id, append,  monotonic_ns,
-		                 rss_kib,    setting, startup.argv };
+	host = (struct pt_host){ process_id,    append,  monotonic_ns,
+		                 rss_kib,       setting, startup.argv,
+		                 matched_preset };
 	module = start(&host);
 }
 
@@ -147,10 +149,11 @@ const struct pt_module *module_get(void)
 
 void module_load_if_asked(void)
 {
-	static const enum setting wanting[] = { SETTING_MARKERS, SETTING_PHASES,
-		                                SETTING_STACKS,
+	static const enum setting wanting[] = { SETTING_MARKERS, SETTING_STACKS,
 		                                SETTING_COUNTER };
 
+	if (matched_preset.program)
+		module_get();
 	for (size_t i = 0; i < COUNT_OF(wanting); i++) {
 		if (entry_is_on(session.settings.entries[wanting[i]]))
 			module_get();

@@ -7,6 +7,7 @@
 #include "session/identity.h"
 #include "session/library.h"
 #include "session/module_loader.h"
+#include "session/preset_match.h"
 #include "session/root.h"
 #include "session/summary.h"
 #include "sys/clock.h"
@@ -50,12 +51,8 @@ static void keep_settings(const struct env_scan *scan)
 	session.settings = settings_of(scan);
 	for (enum setting each = 0; each < SETTING_COUNT; each++) {
 		const char **entry = &session.settings.entries[each];
-		char *copy =
-			*entry ? permanent_alloc(length_of(*entry) + 1) : NULL;
-		if (copy) {
-			put_text(copy, *entry);
-			*entry = copy;
-		}
+		if (*entry)
+			*entry = permanent_text(*entry) ?: *entry;
 	}
 	session.has_other_preloads =
 		scan->preload &&
@@ -86,6 +83,8 @@ static void record_start(const struct pt_start *start, bool hold)
 
 	batch_start(&batch);
 	batch_add_start(&batch, start, &program);
+	if (entry_is_on(session.settings.entries[SETTING_PHASES]))
+		preset_match(batch_started_file(&batch));
 	if (!start->parent || start->pid == 1)
 		batch_add_origin(&batch, start->stamp);
 	(hold ? trace_hold : trace_append)(batch.data, batch.size);

@@ -105,7 +105,6 @@ static void finish(void)
 }
 
 const struct preset preset_bfd = {
-	.programs = STRINGS("ld.bfd", "*-ld.bfd", "ld", "*-ld"),
 	.start = start,
 	.finish = finish,
 };

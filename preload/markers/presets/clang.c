@@ -51,8 +51,5 @@ static void start(void)
 }
 
 const struct preset preset_clang = {
-	.programs =
-		STRINGS("clang", "clang++", "clang-[0-9]*", "clang++-[0-9]*",
-	                "*-clang", "*-clang++", "*-clang-[0-9]*"),
 	.start = start,
 };

@@ -141,8 +141,6 @@ static void start(void)
 }
 
 const struct preset preset_gcc = {
-	.programs =
-		STRINGS(C_COMPILERS, CXX_COMPILERS, OTHER_COMPILERS, "lto1"),
 	.start = start,
 	.finish = gcc_headers_finish,
 };

@@ -33,6 +33,5 @@ void gold_plugin_watch(void)
 }
 
 const struct preset preset_gold = {
-	.programs = STRINGS("ld.gold", "*-ld.gold"),
 	.start = gold_plugin_watch,
 };

@@ -69,7 +69,5 @@ static void start(void)
 }
 
 const struct preset preset_lld = {
-	.programs =
-		STRINGS("lld", "lld-[0-9]*", "ld.lld", "*-ld.lld", "rust-lld"),
 	.start = start,
 };

@@ -1,7 +1,7 @@
 #ifndef PT_MARKERS_PRESETS_PRESET_H
 #define PT_MARKERS_PRESETS_PRESET_H
 
-/* A preset is one file that defines preset_NAME, and one row in presets.c. */
+/* A preset is a file that defines preset_NAME, and a row of PT_PRESETS. */
 
 #include "markers/hook/hooks.h"
 #include "sys/bytes.h"
@@ -10,8 +10,6 @@
 #define STRINGS(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
 struct preset {
-	/* Globs for the name of the program's resolved file. */
-	const char *const *programs;
 	/* Runs before main, and starts the preset's parts: see parts.h. */
 	void (*start)(void);
 	/* Optional. Runs at exit, possibly in a signal handler. */
@@ -26,7 +24,7 @@ struct source_line {
 /* The name of the program's file, for notes. */
 const char *preset_program(void);
 
-/* Names the tool that the program turns out to run. */
+/* Names the tool that the program turns out to run. Keeps the pointer. */
 void preset_rename(const char *tool);
 
 /* An integer argument of a call that is really a pointer. */

@@ -1,27 +1,18 @@
 #include "markers/presets/presets.h"
 
 #include "format/phase_records.h"
+#include "format/presets.h"
 #include "markers/base/host.h"
 #include "markers/base/record_buffer.h"
-#include "markers/presets/arguments.h"
 #include "markers/presets/parts.h"
 #include "markers/presets/preset.h"
 
-#include <limits.h>
-#include <stdio.h>
-#include <string.h>
-#include <unistd.h>
+#define DECLARE(name, programs) extern const struct preset preset_##name;
+#define ADDRESS(name, programs) &preset_##name,
+PT_PRESETS(DECLARE)
+static const struct preset *const presets[] = { PT_PRESETS(ADDRESS) };
 
-/* X(name) is preset_name, in name.c. The first preset that matches is used. */
-#define PRESETS(X)                                                             \
-	X(gcc) X(bfd) X(gold) X(clang) X(lld) X(rustc) X(zig) X(ghc) X(scalac)
-
-#define DECLARE(name) extern const struct preset preset_##name;
-#define ADDRESS(name) &preset_##name,
-PRESETS(DECLARE)
-static const struct preset *const presets[] = { PRESETS(ADDRESS) NULL };
-
-static char program[NAME_MAX + 1];
+static const char *program;
 static const struct preset *active;
 
 const char *preset_program(void)
@@ -31,21 +22,7 @@ const char *preset_program(void)
 
 void preset_rename(const char *tool)
 {
-	snprintf(program, sizeof program, "%s", tool);
-}
-
-static void name_program(void)
-{
-	char path[PATH_MAX];
-	ssize_t length = readlink("/proc/self/exe", path, sizeof path - 1);
-	const char *file = host->argv ? host->argv[0] : NULL;
-
-	if (length > 0) {
-		path[length] = '\0';
-		file = path;
-	}
-	if (file)
-		preset_rename(basename(file));
+	program = tool;
 }
 
 /* Written at once, so that a crash can be laid to the hooks. */
@@ -61,16 +38,11 @@ static void record_preset(void)
 
 void presets_start(void)
 {
-	name_program();
-	for (size_t i = 0; presets[i]; i++) {
-		if (!matches_any(program, presets[i]->programs))
-			continue;
-		active = presets[i];
-		active->start();
-		if (!parts_have_all_failed())
-			record_preset();
-		return;
-	}
+	program = host->preset.program;
+	active = presets[host->preset.row];
+	active->start();
+	if (!parts_have_all_failed())
+		record_preset();
 }
 
 void presets_after_fork(void)

@@ -1,7 +1,7 @@
 #ifndef PT_MARKERS_PRESETS_PRESETS_H
 #define PT_MARKERS_PRESETS_PRESETS_H
 
-/* --phases: finds the preset for this program, if there is one, and runs it. */
+/* --phases: runs the preset that the library found for this program. */
 
 #include <stdbool.h>
 

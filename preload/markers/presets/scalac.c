@@ -112,7 +112,6 @@ static void start(void)
 }
 
 const struct preset preset_scalac = {
-	.programs = STRINGS("java"),
 	.start = start,
 	.finish = capture_finish,
 };

@@ -68,7 +68,6 @@ static void finish(void)
 }
 
 const struct preset preset_zig = {
-	.programs = STRINGS("zig", "*-zig", "zig-[0-9]*"),
 	.start = start,
 	.finish = finish,
 };

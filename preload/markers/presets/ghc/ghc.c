@@ -110,7 +110,5 @@ static void start(void)
 }
 
 const struct preset preset_ghc = {
-	.programs = STRINGS("ghc", "ghc-[0-9]*", "ghc-stage[0-9]", "*-ghc",
-	                    "*-ghc-[0-9]*"),
 	.start = start,
 };

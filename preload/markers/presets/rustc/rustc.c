@@ -101,7 +101,6 @@ static void start(void)
 }
 
 const struct preset preset_rustc = {
-	.programs = STRINGS("rustc", "clippy-driver"),
 	.start = start,
 	.finish = rustc_passes_finish,
 };
