@@ -84,6 +84,19 @@ static void add_hint(struct buffer *records, const struct run *run,
 	}
 }
 
+static void add_output_size(struct buffer *records, const struct run *run,
+                            const struct process *linker)
+{
+	struct pt_output_size size = {
+		{ stamp_of(run, process_id(run, linker), linker->start_ns),
+		  (uint32_t)linker->pid },
+		(uint64_t)linker->extra->output_bytes,
+		(uint64_t)linker->extra->debug_bytes,
+	};
+
+	record_add(records, PT_OUTPUT_SIZE, &size, sizeof size);
+}
+
 static void append_tree(struct run *run, void *recording)
 {
 	size_t target = run->targets.count, job = run->jobs.count;
@@ -98,6 +111,10 @@ static void append_tree(struct run *run, void *recording)
 		add_job(&records, run, &run->jobs.items[job++]);
 	while (hint < run->hints.count)
 		add_hint(&records, run, &run->hints.items[hint++]);
+	FOR_EACH (process, &run->processes) {
+		if (process->extra && process->extra->output_bytes > 0)
+			add_output_size(&records, run, process);
+	}
 	record_add(&records, PT_TREE_READ, &(struct pt_tree_read){ 0 },
 	           sizeof(struct pt_tree_read));
 	recording_append(recording, &records);

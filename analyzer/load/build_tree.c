@@ -4,6 +4,7 @@
 #include "load/go_graph.h"
 #include "load/hints.h"
 #include "load/ninja/graph.h"
+#include "load/output_sizes.h"
 
 #include <stdio.h>
 
@@ -16,6 +17,7 @@ void read_build_tree(struct run *run)
 	disk_budget_add_processes(run->processes.count);
 	add_ninja_graphs(run, &tree);
 	add_hints(run, &tree);
+	add_output_sizes(run, &tree);
 	if (tree.over_budget)
 		fputs("phasetrace: warning: skipped some dependency files, "
 		      "which are too large for so small a trace\n",

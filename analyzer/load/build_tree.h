@@ -4,9 +4,10 @@
 #include "model/run.h"
 
 /*
- * Adds what the build left on disk to a classified run: ninja's graph, and
- * hints for the steps that no tool declared. It only appends to the run's
- * lists. Files that are missing or from another build are skipped silently.
+ * Adds what the build left on disk to a classified run: ninja's graph, hints
+ * for the steps that no tool declared, and the sizes of what links wrote. It
+ * only appends to the run's lists. Files that are missing or from another build
+ * are skipped silently.
  */
 void read_build_tree(struct run *run);
 

@@ -28,6 +28,9 @@ struct process_extra {
 	int64_t counter_start;
 	int64_t counter_end;
 	int64_t stopped_ns; /* by a signal, as far as we saw */
+	/* A linker's output, or 0. Its debug sections may be UNKNOWN. */
+	int64_t output_bytes;
+	int64_t debug_bytes;
 };
 
 /*

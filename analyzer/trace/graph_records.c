@@ -126,6 +126,20 @@ static void read_metadata(struct graph_reader *reader,
 	                                 (uint64_t)MEASURE_LIMIT) });
 }
 
+static void read_output_size(struct graph_reader *reader,
+                             struct graph_record record)
+{
+	const struct pt_output_size *fixed = record.fixed;
+	struct process_extra *extra =
+		run_process_extra(reader->run, record.process);
+
+	extra->output_bytes =
+		(int64_t)MIN(fixed->bytes, (uint64_t)MEASURE_LIMIT);
+	extra->debug_bytes = fixed->debug_bytes <= (uint64_t)extra->output_bytes
+	                             ? (int64_t)fixed->debug_bytes
+	                             : UNKNOWN;
+}
+
 static const struct {
 	size_t fixed_size;
 	void (*read)(struct graph_reader *reader, struct graph_record record);
@@ -134,6 +148,7 @@ static const struct {
 	[PT_JOB] = { sizeof(struct pt_job), read_job },
 	[PT_INPUTS] = { sizeof(struct pt_inputs), read_inputs },
 	[PT_METADATA] = { sizeof(struct pt_metadata), read_metadata },
+	[PT_OUTPUT_SIZE] = { sizeof(struct pt_output_size), read_output_size },
 };
 
 bool is_graph_record(unsigned kind)
@@ -178,7 +193,8 @@ static void read_record(struct graph_reader *reader,
 		stamp->process ? map_get(&ids->images, stamp->process) : NONE,
 	};
 	if (!stamp->process &&
-	    (raw.kind == PT_INPUTS || raw.kind == PT_METADATA))
+	    (raw.kind == PT_INPUTS || raw.kind == PT_METADATA ||
+	     raw.kind == PT_OUTPUT_SIZE))
 		record.process = find_pid(
 			reader->run, &reader->untraced,
 			((const struct pt_inputs *)record.fixed)->pid, *stamp);

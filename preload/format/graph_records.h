@@ -73,6 +73,13 @@ struct PT_PACKED pt_metadata {
 	uint32_t threads_percent; /* that its code generation could keep busy */
 };
 
+/* The file that a linker wrote. */
+struct PT_PACKED pt_output_size {
+	struct pt_inputs process;
+	uint64_t bytes;
+	uint64_t debug_bytes; /* more than `bytes` if unknown */
+};
+
 /* The run holds what its build tree showed, so a reader need not look there. */
 struct PT_PACKED pt_tree_read {
 	struct pt_stamp stamp;

@@ -47,6 +47,7 @@ enum pt_kind {
 	PT_INPUTS = 23,
 	PT_METADATA = 24,
 	PT_TREE_READ = 25,
+	PT_OUTPUT_SIZE = 28,
 
 	/* format/file_records.h */
 	PT_FILES = 13,

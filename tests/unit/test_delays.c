@@ -132,11 +132,11 @@ static void a_step_that_was_held_up_is_not_blamed(void **state)
 	struct run *stopped = long_compile_and_link(1);
 
 	(void)state;
-	assert_advice(long_compile_and_link(1), "dominant-unit, link-alone");
+	assert_advice(long_compile_and_link(1), "dominant-unit, slow-linker");
 	assert_advice(long_compile_and_link(0.25), "cpu-starved 7.5 s");
 	run_process(stopped, 1)->cpu_ns = SECOND;
 	run_process_extra(stopped, 1)->stopped_ns = 5 * SECOND;
-	assert_advice(stopped, "link-alone");
+	assert_advice(stopped, "slow-linker");
 }
 
 static void an_oom_kill_comes_first_if_it_hit_the_build(void **state)

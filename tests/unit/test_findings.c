@@ -3,27 +3,7 @@
 #include "unit/unit.h"
 
 #include "analysis/redact.h"
-#include "unit/sketch.h"
-
-/* Times count tenths of a second here, and each leaf computes all its time. */
-static struct run *build_of(int cores, const char *const *lines)
-{
-	struct run *run = sketch_of(lines);
-
-	run->cores = cores;
-	run->wall_ns *= SECOND / 10;
-	FOR_EACH (process, &run->processes) {
-		process->start_ns *= SECOND / 10;
-		process->end_ns *= SECOND / 10;
-		process->cpu_ns = process->first_child == NONE
-		                          ? process_wall_ns(process)
-		                          : 0;
-	}
-	return run;
-}
-
-#define BUILD(cores, ...)                                                      \
-	build_of(cores, (const char *const[]){ __VA_ARGS__, NULL })
+#include "unit/timed_sketch.h"
 
 /* `expected` has a line for each finding. */
 static void assert_sentences(const struct findings *findings,
@@ -73,16 +53,16 @@ static void a_link_that_runs_alone(void **state)
 	(void)state;
 	assert_findings(
 		BUILD(2, "0-100 make -j2", " 0-40 cc1 a.c -o a.o",
-	              " 0-40 cc1 b.c -o b.o", " 40-100 ld -o app a.o b.o"),
+	              " 0-40 cc1 b.c -o b.o", " 40-100 lld -o app a.o b.o"),
 		"The link of app ran alone for 6.00 s (60% of the build).");
 	assert_findings(BUILD(2, "0-45 make -j2", " 0-40 cc1 a.c -o a.o",
 	                      " 0-40 cc1 b.c -o b.o",
-	                      " 40-45 ld -o app a.o b.o"),
+	                      " 40-45 lld -o app a.o b.o"),
 	                "");
 	assert_findings(BUILD(2, "0-60 make -j2", " 0-60 cc1 a.c -o a.o",
 	                      " 0-60 ld -o app b.o"),
 	                "");
-	assert_findings(BUILD(2, "0-60 ld -o app b.o"), "");
+	assert_findings(BUILD(2, "0-60 lld -o app b.o"), "");
 	assert_findings(BUILD(2, "0-1 cc a.c", " 0-1 ld a.o"), "");
 }
 
@@ -107,20 +87,16 @@ static void idle_cores(void **state)
 	assert_findings(BUILD(8, "0-90 make", " 0-30 cc1 a.c", " 30-60 cc1 b.c",
 	                      " 60-90 cc1 c.c"),
 	                "The build was serial: 3 steps ran one at a time and "
-	                "kept 1.0 of 8 cores busy, so a higher -j could save "
-	                "up to 6.00 s (67% of the build).");
+	                "kept 1.0 of 8 cores busy.");
 	assert_findings(BUILD(8, "0-60 make -j2", " 0-30 cc1 a.c",
 	                      " 0-30 cc1 b.c", " 30-60 cc1 c.c",
 	                      " 30-60 cc1 d.c"),
 	                "The build ran its 4 steps 2 at a time and kept 2.0 of "
-	                "8 cores busy, so a higher -j could save up to 3.00 s "
-	                "(50% of the build).");
+	                "8 cores busy.");
 	assert_findings(BUILD(8, "0-90 make -j8", " 0-30 cp a b",
 	                      " 30-60 cp b c", " 60-90 cp c d"),
 	                "The build was serial: 3 steps waited for each other "
-	                "and kept 1.0 of 8 cores busy, so running them in "
-	                "parallel could "
-	                "save up to 6.00 s (67% of the build).");
+	                "and kept 1.0 of 8 cores busy.");
 	assert_findings(BUILD(1, "0-90 make", " 0-30 cc1 a.c", " 30-60 cc1 b.c",
 	                      " 60-90 cc1 c.c"),
 	                "");
@@ -206,7 +182,7 @@ static void redacted_findings_quote_no_argument(void **state)
 	                "login dominates the critical path, with 10.0 s of "
 	                "10.0 s, and ran alone for 8.00 s (80% of the build).");
 	assert_redacted(
-		BUILD(2, "0-100 make", " 0-100 ld -o /home/hunter2/app a.o"),
+		BUILD(2, "0-100 make", " 0-100 lld -o /home/hunter2/app a.o"),
 		"link-alone",
 		"The link of ~/app ran alone for 10.0 s (100% of the build).");
 }
@@ -216,7 +192,7 @@ static void all_findings_are_kept_and_three_are_shown(void **state)
 	struct run *run = BUILD(1, "0-100 make", " 0-22 cc --version",
 	                        " 22-34 ccache cc -c a.c", "  22-34 cc1 a.c",
 	                        " 34-46 ccache cc -c b.c", "  34-46 cc1 b.c",
-	                        " 46-74 ld -o app a.o b.o");
+	                        " 46-74 lld -o app a.o b.o");
 	static const char *const kinds[] = { "waiter-memory", "link-alone",
 		                             "cache-misses", "probes" };
 

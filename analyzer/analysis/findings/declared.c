@@ -1,27 +1,6 @@
 #include "analysis/findings/declared.h"
 
 #include "base/path.h"
-#include "base/text.h"
-
-enum build_language language_of(const struct analysis *analysis, uint32_t node)
-{
-	const struct step_graph *graph = &analysis->graph;
-	uint32_t group = node_launcher(graph, &graph->nodes.items[node]);
-	const struct process *tool =
-		group == NONE ? NULL
-			      : run_process(analysis->run,
-	                                    graph->groups.items[group].process);
-
-	FOR_EACH (file, &analysis->observed.files) {
-		if (strstr(file->path, "/CMakeFiles/"))
-			return LANGUAGE_CMAKE;
-	}
-	if (!tool || !tool->tool)
-		return LANGUAGE_OTHER;
-	return strstr(tool->tool, "make")    ? LANGUAGE_MAKE
-	       : strstr(tool->tool, "ninja") ? LANGUAGE_NINJA
-	                                     : LANGUAGE_OTHER;
-}
 
 const char *quote_file(struct finder *finder, const struct analysis *analysis,
                        uint32_t file)

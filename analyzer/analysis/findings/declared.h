@@ -3,17 +3,7 @@
 
 /* For the rules that compare the declared graph with the observed one. */
 
-#include "analysis/findings/rule.h"
-
-/* Where the user would change a dependency. */
-enum build_language {
-	LANGUAGE_OTHER,
-	LANGUAGE_MAKE,
-	LANGUAGE_NINJA,
-	LANGUAGE_CMAKE,
-};
-
-enum build_language language_of(const struct analysis *analysis, uint32_t node);
+#include "analysis/findings/build_system.h"
 
 /* An observed file, relative to the build's directory if it is inside. */
 const char *quote_file(struct finder *finder, const struct analysis *analysis,

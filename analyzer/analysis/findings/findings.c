@@ -8,7 +8,11 @@
 	X(out_of_memory)                                                       \
 	X(cpu_starved)                                                         \
 	X(cpu_quota)                                                           \
+	X(serial_lto)                                                          \
+	X(debug_info)                                                          \
+	X(slow_linker)                                                         \
 	X(link_alone)                                                          \
+	X(late_start)                                                          \
 	X(dominant_unit)                                                       \
 	X(costly_header)                                                       \
 	X(costly_template)                                                     \
@@ -16,6 +20,7 @@
 	X(needless_wait)                                                       \
 	X(rewritten_file)                                                      \
 	X(probes)                                                              \
+	X(compiled_twice)                                                      \
 	X(repeated_command)                                                    \
 	X(cache_misses)                                                        \
 	X(few_jobs)                                                            \
@@ -32,6 +37,8 @@ static const struct rule *const rules[] = { RULES(ADDRESS) NULL };
 /* A finding must concern this much time, and this share of the build. */
 #define MIN_STAKE_NS (200 * MILLISECOND)
 #define MIN_STAKE_SHARE 0.2
+/* A smaller share will do if we can predict the saving. */
+#define MIN_SAVING_SHARE 0.1
 
 static int64_t *subtree_times(const struct analysis *analysis)
 {
@@ -51,10 +58,13 @@ static int64_t *subtree_times(const struct analysis *analysis)
 struct findings findings_of(const struct analysis *analysis,
                             const struct redaction *redaction)
 {
-	double share_ns = MIN_STAKE_SHARE * (double)analysis->times.busy_ns;
+	double busy_ns = (double)analysis->times.busy_ns;
 	struct finder finder = {
 		.redaction = redaction,
-		.min_stake_ns = MAX(MIN_STAKE_NS, (int64_t)share_ns),
+		.min_stake_ns =
+			MAX(MIN_STAKE_NS, (int64_t)(MIN_STAKE_SHARE * busy_ns)),
+		.min_saving_ns = MAX(MIN_STAKE_NS,
+		                     (int64_t)(MIN_SAVING_SHARE * busy_ns)),
 		.subtree_ns = subtree_times(analysis),
 		.run = analysis->run,
 	};
@@ -65,6 +75,7 @@ struct findings findings_of(const struct analysis *analysis,
 			finder.rule->find(&finder, analysis);
 	}
 	free(finder.subtree_ns);
+	workload_release(&finder.workload);
 	return finder.found;
 }
 

@@ -18,11 +18,13 @@ struct finding {
 	const char *subject;  /* the file, unit or tool; or NULL */
 	const char *evidence; /* a sentence that says what we saw */
 	const char *fix;      /* a sentence that says what to do; or NULL */
+	const char *advice;   /* the fix, after what it saves; or NULL */
 	int64_t saving_ns; /* wall time that the fix would save, or UNKNOWN */
-	int64_t stake_ns;  /* wall time that the finding is about */
-	uint32_t process;  /* for the page to link to, or NONE */
-	bool urgent;       /* it comes first, however little time it costs */
-	bool leads; /* it is about the machine, and comes even before that */
+	int64_t max_saving_ns; /* failing that, an upper bound; or UNKNOWN */
+	int64_t stake_ns;      /* wall time that the finding is about */
+	uint32_t process;      /* for the page to link to, or NONE */
+	bool urgent; /* it comes first, however little time it costs */
+	bool leads;  /* it is about the machine, and comes even before that */
 };
 
 struct findings {

@@ -17,23 +17,49 @@ struct finding new_finding(const struct finder *finder, int64_t stake_ns)
 	return (struct finding){
 		.kind = finder->rule->kind,
 		.saving_ns = UNKNOWN,
+		.max_saving_ns = UNKNOWN,
 		.stake_ns = stake_ns,
 		.process = NONE,
 	};
+}
+
+/* UNKNOWN, which is less than any time, if it has neither. */
+static int64_t saving_or_bound(const struct finding *finding)
+{
+	return known_or(finding->saving_ns, finding->max_saving_ns);
 }
 
 static bool is_more_important(const struct finding *a, const struct finding *b)
 {
 	if (a->leads || b->leads)
 		return !b->leads;
-	return a->urgent != b->urgent ? a->urgent : a->stake_ns > b->stake_ns;
+	if (a->urgent != b->urgent)
+		return a->urgent;
+	if (saving_or_bound(a) != saving_or_bound(b))
+		return saving_or_bound(a) > saving_or_bound(b);
+	return a->stake_ns > b->stake_ns;
+}
+
+static const char *advice_of(struct finder *finder,
+                             const struct finding *finding)
+{
+	if (!finding->fix)
+		return NULL;
+	if (saving_or_bound(finding) < MILLISECOND)
+		return SENTENCE(finder, "Fix: %s", finding->fix);
+	return SENTENCE(finder, "To save %s %s: %s",
+	                known(finding->saving_ns) ? "about" : "up to",
+	                human_time(saving_or_bound(finding)).text,
+	                finding->fix);
 }
 
 void add_finding(struct finder *finder, struct finding finding)
 {
 	if (!finding.urgent && !finding.leads &&
-	    finding.stake_ns < finder->min_stake_ns)
+	    finding.stake_ns < finder->min_stake_ns &&
+	    finding.saving_ns < finder->min_saving_ns)
 		return;
+	finding.advice = advice_of(finder, &finding);
 	VECTOR_PUSH(&finder->found.list, finding);
 
 	struct finding *at = VECTOR_LAST(&finder->found.list);
@@ -52,6 +78,19 @@ const char *time_and_share(struct finder *finder, int64_t ns)
 		return SENTENCE(finder, "%s", human_time(ns).text);
 	return SENTENCE(finder, "%s (%s of the build)", human_time(ns).text,
 	                human_share(MIN(ns, wall_ns), wall_ns).text);
+}
+
+const char *time_of_steps(struct finder *finder, int64_t ns, int64_t steps)
+{
+	return steps == 1 ? time_and_share(finder, ns)
+	                  : SENTENCE(finder, "%s in all", human_time(ns).text);
+}
+
+const char *and_more(struct finder *finder, const char *name, int64_t others)
+{
+	return others > 0 ? SENTENCE(finder, "%s and %s more", name,
+	                             human_count(others).text)
+	                  : name;
 }
 
 static const char *quote(struct finder *finder, const char *raw)
@@ -90,6 +129,20 @@ const char *quote_link(struct finder *finder, const struct link *link)
 		run_process(finder->run, link->linker)->unit ?: link->output;
 
 	return name ? quote_name(finder, name, link->linker) : "its output";
+}
+
+bool is_explained(const struct finder *finder, const struct analysis *analysis,
+                  uint32_t process)
+{
+	const uint32_t *node_of = analysis->graph.node_of;
+
+	FOR_EACH (finding, &finder->found.list) {
+		if (analysis->graph.steps > 0 && finding->process != NONE &&
+		    saving_or_bound(finding) > 0 &&
+		    node_of[finding->process] == node_of[process])
+			return true;
+	}
+	return false;
 }
 
 const struct path_step *longest_step(const struct analysis *analysis)
@@ -138,16 +191,19 @@ bool was_held_up(const struct analysis *analysis, uint32_t process)
 	                     end_ns - top->start_ns);
 }
 
+bool could_use_more_cores(const struct analysis *analysis)
+{
+	const struct run *run = analysis->run;
+
+	return run_usable_cores(run) >= 2 && !is_starved(analysis) &&
+	       !is_long_delay(run->machine.stopped_ns, run->wall_ns);
+}
+
 /* Counts CPU time, not jobs: the threads of a few jobs may fill every core. */
 bool has_idle_cores(const struct analysis *analysis)
 {
-	const struct run *run = analysis->run;
-	double cores = run_usable_cores(run);
-
-	if (is_starved(analysis) ||
-	    is_long_delay(run->machine.stopped_ns, run->wall_ns))
-		return false;
-	return cores >= 2 && analysis->path.steps.count > 0 &&
+	return could_use_more_cores(analysis) &&
+	       analysis->path.steps.count > 0 &&
 	       analysis->graph.steps >= MIN_PARALLEL_STEPS &&
 	       shortest_on_all_cores(analysis) / 3 <=
 	               analysis->times.busy_ns / 4;

@@ -8,6 +8,7 @@
  */
 
 #include "analysis/analysis.h"
+#include "analysis/simulate/simulation.h"
 #include "base/numbers.h"
 
 /* What a rule is given to work with, and where its findings go. */
@@ -16,8 +17,12 @@ struct finder {
 	const struct rule *rule;           /* the one that is running */
 	const struct redaction *redaction; /* or NULL */
 	int64_t min_stake_ns;              /* less is not worth reporting */
+	int64_t min_saving_ns;             /* unless this much is predicted */
 	/* By process: its weighted time plus that of its descendants. */
 	int64_t *subtree_ns;
+	/* Filled when saving.h is first asked for a saving. */
+	struct workload workload;
+	int64_t replayed_ns;
 	struct findings found;
 };
 
@@ -47,6 +52,12 @@ void add_finding(struct finder *finder, struct finding finding);
 /* "6.00 s (60% of the build)" */
 const char *time_and_share(struct finder *finder, int64_t ns);
 
+/* The same for one step. Several may overlap, so they get "6.00 s in all". */
+const char *time_of_steps(struct finder *finder, int64_t ns, int64_t steps);
+
+/* "lua and 2 more", or just the name if there are no others. */
+const char *and_more(struct finder *finder, const char *name, int64_t others);
+
 /*
  * The name of a file, unit or tool: escaped, shortened and, if need be,
  * redacted. A name that is not safe to share becomes that of `process`.
@@ -59,6 +70,10 @@ const char *quote_command(struct finder *finder, uint32_t process);
 const char *quote_link(struct finder *finder, const struct link *link);
 
 /* Questions that several rules ask. */
+
+/* Whether an earlier finding gave a fix for the step that `process` is in. */
+bool is_explained(const struct finder *finder, const struct analysis *analysis,
+                  uint32_t process);
 
 /* The longest step of the critical path, or NULL if the path is empty. */
 const struct path_step *longest_step(const struct analysis *analysis);
@@ -76,9 +91,12 @@ bool is_starved(const struct analysis *analysis);
 bool was_held_up(const struct analysis *analysis, uint32_t process);
 
 /*
- * Whether a build of several steps left idle a quarter of the cores that it
- * could have used. Ask this before advising more parallel work.
+ * Whether the build had several cores, and nothing kept it from them. Ask this
+ * or has_idle_cores() before advising more parallel work.
  */
+bool could_use_more_cores(const struct analysis *analysis);
+
+/* The same, for a build of several steps that left a quarter of them idle. */
 bool has_idle_cores(const struct analysis *analysis);
 
 /* The CPU time, divided by the cores that the build could use. */

@@ -30,6 +30,7 @@ typedef VECTOR(uint32_t) index_stack;
 struct dispatcher {
 	const struct step_graph *graph;
 	uint32_t jobs;
+	uint32_t first;
 	uint32_t most_running;
 	uint32_t *priorities;
 	struct slot_use use;
@@ -40,13 +41,15 @@ struct dispatcher {
 	index_stack changed_groups, changed_pools;
 };
 
-struct dispatcher *dispatcher_new(const struct step_graph *graph, uint32_t jobs)
+struct dispatcher *dispatcher_new(const struct step_graph *graph, uint32_t jobs,
+                                  uint32_t first)
 {
 	struct dispatcher *dispatcher = ALLOCATE(struct dispatcher, 1);
 
 	*dispatcher = (struct dispatcher){
 		.graph = graph,
 		.jobs = jobs,
+		.first = first,
 		.most_running = 1,
 		.priorities = job_priorities(graph),
 		.use = slot_use_new(graph),
@@ -91,8 +94,11 @@ static void enqueue(struct dispatcher *dispatcher, uint32_t node)
 	                       : dispatcher->priorities[node];
 
 	/* A recipe keeps its slot from line to line. */
-	heap_push(&queue->ready, graph->nodes.items[node].continues ? -1 : rank,
-	          node);
+	if (graph->nodes.items[node].continues)
+		rank = -2;
+	else if (node == dispatcher->first)
+		rank = -1;
+	heap_push(&queue->ready, rank, node);
 	VECTOR_PUSH(&dispatcher->changed_groups, group);
 }
 

@@ -7,9 +7,12 @@
 
 struct dispatcher;
 
-/* `jobs` replaces the tools' own limits, unless it is 0. */
-struct dispatcher *dispatcher_new(const struct step_graph *graph,
-                                  uint32_t jobs);
+/*
+ * `jobs` replaces the tools' own limits, and step `first` jumps its queue. Each
+ * may be 0.
+ */
+struct dispatcher *dispatcher_new(const struct step_graph *graph, uint32_t jobs,
+                                  uint32_t first);
 void dispatcher_free(struct dispatcher *dispatcher);
 
 /* Queues a step or a NODE_OPEN whose dependencies are all met. */

@@ -38,21 +38,19 @@ struct simulation {
 	bool done;
 };
 
-static bool is_removed(const struct simulation *sim, uint32_t edge)
+static int64_t shorten(int64_t ns, double share)
 {
-	const bool *removed = sim->conditions.variation.edge_removed;
-
-	return removed && removed[edge];
+	return (int64_t)((double)ns * MIN(MAX(1 - share, 0), 1));
 }
 
 static struct task task_of(const struct simulation *sim, uint32_t index)
 {
-	const double *factor = sim->conditions.variation.time_factor;
+	const struct shortening *shares = sim->conditions.variation.shortened;
 	struct task task = sim->workload->tasks[index];
 
-	if (factor) {
-		task.wall_ns = (int64_t)((double)task.wall_ns * factor[index]);
-		task.cpu_ns = (int64_t)((double)task.cpu_ns * factor[index]);
+	if (shares) {
+		task.wall_ns = shorten(task.wall_ns, shares[index].wall);
+		task.cpu_ns = shorten(task.cpu_ns, shares[index].cpu);
 	}
 	return task;
 }
@@ -66,11 +64,9 @@ static void index_edges(struct simulation *sim)
 		nodes[i].first_edge = NONE;
 	for (uint32_t i = (uint32_t)graph->edges.count; i-- > 0;) {
 		const struct edge *edge = &graph->edges.items[i];
-		/* A removed edge is met as soon as the run has opened. */
-		uint32_t from = is_removed(sim, i) ? 0 : edge->from;
 
-		sim->next_edge[i] = nodes[from].first_edge;
-		nodes[from].first_edge = i;
+		sim->next_edge[i] = nodes[edge->from].first_edge;
+		nodes[edge->from].first_edge = i;
 		nodes[edge->to].unmet++;
 	}
 }
@@ -277,7 +273,8 @@ struct prediction simulate(const struct workload *workload,
 		.graph = graph,
 		.conditions = conditions,
 		.cores.count = conditions.cores,
-		.dispatcher = dispatcher_new(graph, conditions.jobs),
+		.dispatcher = dispatcher_new(graph, conditions.jobs,
+		                             conditions.variation.first),
 		.nodes = ALLOCATE(struct node_state, graph->nodes.count),
 		.next_edge = ALLOCATE(uint32_t, graph->edges.count),
 	};

@@ -5,10 +5,17 @@
 
 #include "analysis/simulate/workload.h"
 
+/* Shares of a node's time, from 0 to 1. */
+struct shortening {
+	double wall;
+	double cpu;
+};
+
 /* A change to the build itself. A zeroed one changes nothing. */
 struct variation {
-	const bool *edge_removed;  /* by edge of the graph, or NULL */
-	const double *time_factor; /* by node, for wall and CPU time; or NULL */
+	const struct shortening *shortened; /* by node, or NULL */
+	uint32_t
+		first; /* a step that starts before any other ready one, or 0 */
 };
 
 struct conditions {

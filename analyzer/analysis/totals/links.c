@@ -297,7 +297,12 @@ static void measure_links(struct links *links, const struct run *run)
 
 	FOR_EACH (link, &links->list) {
 		const struct process *linker = run_process(run, link->linker);
+		bool sized = linker->extra && linker->extra->output_bytes > 0;
 
+		link->output_bytes =
+			sized ? linker->extra->output_bytes : UNKNOWN;
+		link->debug_bytes =
+			sized ? linker->extra->debug_bytes : UNKNOWN;
 		split_wait(link, linker);
 		link->output =
 			pool_intern(&links->names, output_of(linker, &line));
@@ -359,4 +364,18 @@ void links_release(struct links *links)
 	pool_release(&links->names);
 	free(links->of);
 	links->of = NULL;
+}
+
+const char *linker_name(const struct process *linker)
+{
+	static const char *const names[] = { "bfd", "gold", "lld", "mold",
+		                             "wild" };
+	const char *file = path_name(linker->exe ?: "");
+
+	for (size_t i = 0; i < COUNT_OF(names); i++) {
+		if (strstr(file, names[i]))
+			return names[i];
+	}
+	/* Binutils installs its default linker as a hard link. */
+	return text_ends(file, "ld") ? "bfd" : NULL;
 }

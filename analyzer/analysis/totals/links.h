@@ -17,6 +17,8 @@ struct link {
 	int64_t lto_ns;    /* the part in LTO; UNKNOWN if linker_ns hides it */
 	int64_t max_rss_bytes;    /* of its largest process, or UNKNOWN */
 	int64_t waiter_rss_bytes; /* at the spawn, or UNKNOWN */
+	int64_t output_bytes;     /* or UNKNOWN */
+	int64_t debug_bytes;      /* the debug sections in it, or UNKNOWN */
 	bool rss_is_bound;
 	bool lto_in_linker; /* lto_ns is a phase of the linker, not a process */
 };
@@ -38,5 +40,8 @@ struct links {
 
 struct links links_find(const struct run *run);
 void links_release(struct links *links);
+
+/* A linker's name as for -fuse-ld=, or NULL if unknown. */
+const char *linker_name(const struct process *linker);
 
 #endif

@@ -97,20 +97,6 @@ static const struct process *command_of(const struct run *run,
 	return above && above->role == ROLE_DRIVER ? above : linker;
 }
 
-static const char *linker_name(const struct process *linker)
-{
-	static const char *const names[] = { "bfd", "gold", "lld", "mold",
-		                             "wild" };
-	const char *file = path_name(linker->exe ?: "");
-
-	for (size_t i = 0; i < COUNT_OF(names); i++) {
-		if (strstr(file, names[i]))
-			return names[i];
-	}
-	/* Binutils installs its default linker as a hard link. */
-	return text_ends(file, "ld") ? "bfd" : NULL;
-}
-
 static int choose_link(struct recorded_link *link, const char *output,
                        struct error *err)
 {

@@ -47,13 +47,13 @@ static const struct grant screen_grants[] = {
 	{ HEADLINE, 2 },     { WAITS, 2 },
 	{ CAVEATS, 5 },      { FAILURES, 1 },
 	{ KILLED, 2 },       { ROLES, 4 },
-	{ SLOWEST, 4 },      { FINDINGS, 2 },
+	{ SLOWEST, 4 },      { FINDINGS, 5 },
 	{ MARKERS, 1 },      { PHASES, 3 },
 	{ CORES, 1 },        { PATH, 2 },
 	{ MEMORY, 1 },       { HINT, 1 },
-	{ PHASES, 4 },       { FINDINGS, 4 },
+	{ PHASES, 4 },       { FINDINGS, 8 },
 	{ MARKERS, 4 },      { ROLES, 5 },
-	{ FINDINGS, 6 },     { FAILURES, 3 },
+	{ FINDINGS, 12 },    { FAILURES, 3 },
 	{ CAVEATS, 7 },      { PHASES, 6 },
 	{ ROLES, 7 },        { SLOWEST, 6 },
 	{ PHASES, 9 },       { ROLES, ANY },
@@ -64,7 +64,7 @@ static const struct grant screen_grants[] = {
 
 static const struct grant summary_grants[] = {
 	{ HEADLINE, 2 }, { WAITS, 2 },   { CAVEATS, 5 }, { FAILURES, 2 },
-	{ KILLED, 2 },   { SLOWEST, 4 }, { MARKERS, 2 }, { FINDINGS, 2 },
+	{ KILLED, 2 },   { SLOWEST, 4 }, { MARKERS, 2 }, { FINDINGS, 5 },
 	{ PHASES, 4 },   { ROLES, 5 },   { SLOWEST, 6 }, { MARKERS, 4 },
 	{ PHASES, 6 },   { 0 },
 };

@@ -10,6 +10,7 @@
 #include "output/text/distinct.h"
 
 #define APART "   "
+#define ADVICE_LEAD "  "
 
 enum {
 	SHORTEST_TITLE = 12,
@@ -153,14 +154,26 @@ void print_failures(const struct screen *screen,
 	buffer_release(&text);
 }
 
-/* A finding may need two lines. */
+/* Shows whole findings, in order. Only the first may lose its advice. */
 void print_findings(const struct screen *screen,
                     const struct analysis *analysis, int lines)
 {
 	const struct findings *findings = &analysis->findings;
+	struct screen indented = *screen;
 
-	for (size_t i = 0; i < MIN(findings_shown(findings), (size_t)lines / 2);
-	     i++)
-		screen_paragraph(screen, STYLE_STRONG, "%s",
-		                 findings->list.items[i].evidence);
+	indented.columns -= (int)strlen(ADVICE_LEAD);
+	for (size_t i = 0; i < findings_shown(findings); i++) {
+		const struct finding *finding = &findings->list.items[i];
+		int evidence =
+			screen_paragraph_lines(screen, finding->evidence);
+		int advice = screen_paragraph_lines(&indented,
+		                                    finding->advice ?: "");
+
+		if (evidence + (i > 0 ? advice : 0) > lines)
+			return;
+		screen_paragraph(screen, STYLE_STRONG, "%s", finding->evidence);
+		lines -= evidence + advice;
+		if (lines >= 0 && finding->advice)
+			screen_indented(screen, ADVICE_LEAD, finding->advice);
+	}
 }

@@ -66,6 +66,8 @@ static void write_links(struct json_writer *json,
 		json_integer(json, "linker_ns", link->linker_ns);
 		json_integer(json, "lto_ns", link->lto_ns);
 		json_integer(json, "waiter_rss_bytes", link->waiter_rss_bytes);
+		json_integer(json, "output_bytes", link->output_bytes);
+		json_integer(json, "debug_bytes", link->debug_bytes);
 		json_end_object(json);
 	}
 	json_end_array(json);
@@ -225,6 +227,7 @@ static void write_findings(struct json_writer *json,
 		json_string(json, "evidence", finding->evidence);
 		json_string(json, "fix", finding->fix);
 		json_integer(json, "saving_ns", finding->saving_ns);
+		json_integer(json, "max_saving_ns", finding->max_saving_ns);
 		json_end_object(json);
 	}
 	json_end_array(json);

@@ -179,13 +179,19 @@ int screen_paragraph(const struct screen *screen, enum style style,
 	return lines;
 }
 
-void screen_item(const struct screen *screen, const char *text)
+void screen_indented(const struct screen *screen, const char *lead,
+                     const char *text)
 {
 	struct buffer escaped = { 0 };
 
 	add_escaped(&escaped, text);
-	put_wrapped(screen, STYLE_PLAIN, "- ", buffer_text(&escaped));
+	put_wrapped(screen, STYLE_PLAIN, lead, buffer_text(&escaped));
 	buffer_release(&escaped);
+}
+
+void screen_item(const struct screen *screen, const char *text)
+{
+	screen_indented(screen, "- ", text);
 }
 
 int screen_paragraph_lines(const struct screen *screen, const char *text)

@@ -56,6 +56,10 @@ PRINTF_LIKE(3)
 int screen_paragraph(const struct screen *screen, enum style style,
                      const char *format, ...);
 
+/* Prints wrapped text after `lead`, and indents its other lines to match. */
+void screen_indented(const struct screen *screen, const char *lead,
+                     const char *text);
+
 /* Prints a list item: "- " and wrapped text. */
 void screen_item(const struct screen *screen, const char *text);
 

@@ -44,8 +44,9 @@ static void find(struct finder *finder, const struct analysis *analysis)
 	                            finding.subject, human_count(misses).text,
 	                            human_count(lookups).text,
 	                            time_and_share(finder, missed_ns));
-	finding.fix = "Read the cache's statistics, such as `ccache -sv`. "
-		      "Misses are normal in a first build.";
+	finding.max_saving_ns = missed_ns;
+	finding.fix = "Keep the cache's directory between builds. If you do, "
+		      "`ccache -sv` shows why it misses.";
 	add_finding(finder, finding);
 }
 

@@ -1,6 +1,6 @@
 /* One header takes much of the compile time, in many files. */
 
-#include "analysis/findings/rule.h"
+#include "analysis/findings/build_system.h"
 #include "base/text.h"
 
 enum {
@@ -50,6 +50,19 @@ static int64_t saving_ns(const struct analysis *analysis,
 	                                  (double)header->count));
 }
 
+static const char *how_to_precompile(const struct analysis *analysis)
+{
+	uint32_t compiler = analysis->run->includes.items[0].process;
+
+	if (compiler != NONE &&
+	    language_around(analysis, compiler) == LANGUAGE_CMAKE)
+		return "Precompile it with target_precompile_headers(). Or "
+		       "drop the #include lines that `report --by header` "
+		       "lists.";
+	return "Precompile it to a .gch file, and name it with -include. Or "
+	       "drop the #include lines that `report --by header` lists.";
+}
+
 static void find(struct finder *finder, const struct analysis *analysis)
 {
 	const struct code_costs *code = &analysis->code;
@@ -62,28 +75,22 @@ static void find(struct finder *finder, const struct analysis *analysis)
 	struct finding finding =
 		new_finding(finder, known_or(stake_ns, header->total_ns));
 	int64_t saved_ns = saving_ns(analysis, header);
-	const char *outcome = "";
 
-	if (saved_ns > 0) {
+	if (saved_ns > 0)
 		finding.saving_ns = saved_ns;
-		outcome = SENTENCE(finder,
-		                   " Precompiling it would save about %s.",
-		                   human_time(saved_ns).text);
-	}
 	finding.subject = quote_name(
 		finder, header_name(analysis->run, header->path), NONE);
 	finding.evidence = SENTENCE(
-		finder, "%s took %s of compile time, in %s of %s files.%s",
+		finder, "%s took %s of compile time, in %s of %s files.",
 		finding.subject,
 		human_share(header->total_ns, code->compile_ns).text,
 		human_count(header->count).text,
-		human_count(code->headers.compiles).text, outcome);
-	finding.fix = SENTENCE(
-		finder,
-		"%s it in fewer files. `report --by header` lists the #include "
-		"lines that cost most.",
-		known_or(saved_ns, 1) > 0 ? "Precompile it, or include"
-					  : "Include");
+		human_count(code->headers.compiles).text);
+	finding.fix =
+		known_or(saved_ns, 1) > 0
+			? how_to_precompile(analysis)
+			: "Include it in fewer files. `report --by header` "
+			  "lists the #include lines that cost most.";
 	add_finding(finder, finding);
 }
 

@@ -16,7 +16,6 @@ static void find(struct finder *finder, const struct analysis *analysis)
 	int64_t stake_ns = code_wall_ns(code, group->total_ns);
 	struct finding finding =
 		new_finding(finder, known_or(stake_ns, group->total_ns));
-	const char *outcome = "";
 
 	if (group->repeated_ns >= group->total_ns / 3) {
 		finding.saving_ns = code_wall_ns(code, group->repeated_ns);
@@ -28,18 +27,13 @@ static void find(struct finder *finder, const struct analysis *analysis)
 			      "the code that does not depend on them out of "
 			      "it. See `report --by template`.";
 	}
-	if (known(finding.saving_ns))
-		outcome = SENTENCE(finder,
-		                   " Compiling each only once could save %s.",
-		                   human_time(finding.saving_ns).text);
 	finding.subject = quote_name(finder, group->name, NONE);
 	finding.evidence = SENTENCE(
-		finder, "Template %s took %s of compile time, in %s %s.%s",
+		finder, "Template %s took %s of compile time, in %s %s.",
 		finding.subject,
 		human_share(group->total_ns, code->compile_ns).text,
 		human_count(group->count).text,
-		group->count == 1 ? "instantiation" : "instantiations",
-		outcome);
+		group->count == 1 ? "instantiation" : "instantiations");
 	add_finding(finder, finding);
 }
 

@@ -1,6 +1,6 @@
 /* One step is at least half of the critical path. */
 
-#include "analysis/findings/rule.h"
+#include "analysis/findings/build_system.h"
 #include "model/walk.h"
 
 /* Whether the step takes at least 1.5 times as long as any other. */
@@ -46,6 +46,19 @@ static int64_t time_alone(const struct analysis *analysis,
 	return alone_ns;
 }
 
+static const char *fix_for(const struct analysis *analysis,
+                           const struct path_step *step)
+{
+	if (step->role != ROLE_COMPILE)
+		return "Make this step faster, or split it into steps that can "
+		       "run at once.";
+	if (language_of(analysis, step->node) == LANGUAGE_CARGO)
+		return "Split the crate, so that its parts compile at once. "
+		       "`run --phases` shows why it is slow.";
+	return "Split it into files that can compile at once. `run --phases` "
+	       "shows why it is slow.";
+}
+
 static void find(struct finder *finder, const struct analysis *analysis)
 {
 	const struct path_step *step = longest_step(analysis);
@@ -53,6 +66,7 @@ static void find(struct finder *finder, const struct analysis *analysis)
 	if (!step || 2 * step->wall_ns < analysis->path.wall_ns ||
 	    !stands_out(analysis, step) ||
 	    is_configure(run_process(analysis->run, step->process)) ||
+	    is_explained(finder, analysis, step->process) ||
 	    was_held_up(analysis,
 	                analysis->graph.nodes.items[step->node].process))
 		return;
@@ -68,8 +82,8 @@ static void find(struct finder *finder, const struct analysis *analysis)
 		finding.subject, human_time(step->wall_ns).text,
 		human_time(analysis->path.wall_ns).text,
 		time_and_share(finder, finding.stake_ns));
-	finding.fix = "Split the step, or start it earlier. `run --phases` "
-		      "shows why a compile is slow.";
+	finding.max_saving_ns = finding.stake_ns;
+	finding.fix = fix_for(analysis, step);
 	add_finding(finder, finding);
 }
 

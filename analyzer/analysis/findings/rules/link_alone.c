@@ -15,6 +15,26 @@ static int64_t time_alone(const struct analysis *analysis,
 	return alone_ns;
 }
 
+/* A linker with threads may run alone and still fill the cores. */
+static bool fills_cores(const struct analysis *analysis,
+                        const struct link *link)
+{
+	const struct run *run = analysis->run;
+	double cpu_ns = (double)run_process(run, link->linker)->cpu_ns;
+
+	return cpu_ns >=
+	       0.75 * MAX(run_usable_cores(run), 2) * (double)link->wait_ns;
+}
+
+static const char *fix_for(const struct link *link)
+{
+	if (!known(link->lto_ns) || link->lto_ns > link->wait_ns / 2)
+		return "Leave out -flto while you develop, and keep it for "
+		       "releases.";
+	return "Link less: make shared libraries of the parts that rarely "
+	       "change. `phasetrace relink` times each installed linker.";
+}
+
 static void find(struct finder *finder, const struct analysis *analysis)
 {
 	const struct link *longest = NULL;
@@ -26,7 +46,9 @@ static void find(struct finder *finder, const struct analysis *analysis)
 		/* If the traced command is the link, of course it ran alone. */
 		if (alone_ns == 0 || link->waiter == NONE)
 			continue;
-		if (was_held_up(analysis, link->process))
+		if (was_held_up(analysis, link->process) ||
+		    fills_cores(analysis, link) ||
+		    is_explained(finder, analysis, link->linker))
 			continue;
 		count++;
 		total_ns = measure_add(total_ns, alone_ns);
@@ -52,9 +74,8 @@ static void find(struct finder *finder, const struct analysis *analysis)
 			human_count(count).text, finding.subject,
 			human_time(longest_ns).text,
 			time_and_share(finder, total_ns));
-	finding.fix =
-		"Use a faster linker, or run LTO in parallel. `phasetrace "
-		"simulate --speedup link=4` predicts the gain.";
+	finding.max_saving_ns = total_ns;
+	finding.fix = fix_for(longest);
 	add_finding(finder, finding);
 }
 

@@ -118,11 +118,10 @@ static void report(struct finder *finder, const struct analysis *analysis,
                    const struct observed_read *read, size_t readers)
 {
 	struct finding finding = new_finding(finder, 0);
-	const char *steps = quote_node(finder, analysis, read->step);
+	const char *steps =
+		and_more(finder, quote_node(finder, analysis, read->step),
+	                 (int64_t)readers - 1);
 
-	if (readers > 1)
-		steps = SENTENCE(finder, "%s and %s more", steps,
-		                 human_count((int64_t)readers - 1).text);
 	finding.urgent = true;
 	finding.process = analysis->graph.nodes.items[read->step].process;
 	finding.subject = quote_file(finder, analysis, read->file);

@@ -1,8 +1,8 @@
 /* A step on the critical path waited for steps from which it read nothing. */
 
 #include "analysis/findings/declared.h"
+#include "analysis/findings/saving.h"
 #include "analysis/rebuilds/waits.h"
-#include "analysis/simulate/simulation.h"
 #include "base/heap.h"
 
 /* The fix is one line, so a small share of the path is enough. */
@@ -14,25 +14,6 @@ enum {
 	 * steps. */
 	MAX_CANDIDATES = 16,
 };
-
-static int64_t simulated_saving(const struct analysis *analysis,
-                                const struct step_graph *fixed)
-{
-	struct conditions conditions = { .cores = run_usable_cores(
-						 analysis->run) };
-	double speedups[ROLE_COUNT];
-
-	for (size_t role = 0; role < ROLE_COUNT; role++)
-		speedups[role] = 1;
-
-	struct workload workload =
-		workload_of(analysis->run, &analysis->graph, speedups);
-	int64_t saving_ns = simulate(&workload, conditions).wall_ns;
-	workload.graph = fixed;
-	saving_ns -= simulate(&workload, conditions).wall_ns;
-	workload_release(&workload);
-	return MAX(saving_ns, 0);
-}
 
 static const char *fix_for(struct finder *finder, enum build_language language,
                            bool compiles, const char *first, const char *then)
@@ -66,7 +47,7 @@ static void price(struct finder *finder, const struct analysis *analysis,
 
 	if (gain_ns >= MIN_GAIN_NS &&
 	    (double)gain_ns >= MIN_SHARE * (double)analysis->path.wall_ns) {
-		int64_t saving_ns = simulated_saving(analysis, &fixed);
+		int64_t saving_ns = saving_with_graph(finder, analysis, &fixed);
 		struct finding finding = new_finding(
 			finder, MAX(saving_ns, finder->min_stake_ns));
 		const char *first = quote_node(finder, analysis, wait.first);
@@ -78,13 +59,11 @@ static void price(struct finder *finder, const struct analysis *analysis,
 		finding.evidence = SENTENCE(
 			finder,
 			"%s waited for %s, but read nothing that it wrote. "
-			"Without the wait, the critical path is %s shorter, "
-			"and %s.",
+			"Without the wait, the critical path is %s shorter%s.",
 			finding.subject, first, human_time(gain_ns).text,
-			saving_ns < gain_ns / 20
-				? "only a build with more jobs or cores gains"
-				: SENTENCE(finder, "this build about %s",
-		                           human_time(saving_ns).text));
+			saving_ns < gain_ns / 20 ? ", but only a build with "
+						   "more jobs or cores gains"
+						 : "");
 		finding.fix =
 			fix_for(finder, language_of(analysis, wait.then),
 		                analysis->observed.steps[wait.then].compiles,

@@ -8,6 +8,7 @@ static void find(struct finder *finder, const struct analysis *analysis)
 	const struct run *run = analysis->run;
 	bool *in_probe = ALLOCATE(bool, run->processes.count);
 	int64_t programs = 0, total_ns = 0;
+	bool has_script = false;
 
 	for (uint32_t id = 0; id < run->processes.count; id++) {
 		const struct process *process = run_process(run, id);
@@ -16,6 +17,7 @@ static void find(struct finder *finder, const struct analysis *analysis)
 		                in_probe[process->parent]) ||
 		               process->role == ROLE_PROBE ||
 		               is_configure(process);
+		has_script |= is_configure(process);
 		if (in_probe[id]) {
 			programs += !process->forked;
 			total_ns += analysis->times.of[id].weighted_ns;
@@ -29,8 +31,12 @@ static void find(struct finder *finder, const struct analysis *analysis)
 	                            "programs and took %s.",
 	                            human_count(programs).text,
 	                            time_and_share(finder, total_ns));
-	finding.fix = "Cache their results, as with `configure -C`, or keep "
-		      "the configured build directory.";
+	finding.max_saving_ns = total_ns;
+	finding.fix = has_script
+	                      ? "Run `configure -C`, and keep config.cache "
+	                        "between builds."
+	                      : "Keep the configured build directory between "
+	                        "builds, or store what the probes found.";
 	add_finding(finder, finding);
 }
 

@@ -1,6 +1,7 @@
 /* A command ran many times, with the same arguments in the same directory. */
 
-#include "analysis/findings/rule.h"
+#include "analysis/findings/build_system.h"
+#include "analysis/findings/saving.h"
 #include "base/hash.h"
 
 enum {
@@ -81,6 +82,22 @@ static struct repeat costliest_repeat(const struct finder *finder)
 	return best;
 }
 
+static int64_t saving_of(struct finder *finder, const struct analysis *analysis,
+                         uint32_t first)
+{
+	const struct run *run = analysis->run;
+	uint64_t key = command_key(run_process(run, first));
+	struct cuts cuts = { 0 };
+
+	for (uint32_t id = first + 1; id < run->processes.count; id++) {
+		const struct process *process = run_process(run, id);
+
+		if (is_new_run(run, process) && command_key(process) == key)
+			cut_subtree(&cuts, analysis, id);
+	}
+	return saving_of_cuts(finder, analysis, &cuts);
+}
+
 static void find(struct finder *finder, const struct analysis *analysis)
 {
 	struct repeat repeat = costliest_repeat(finder);
@@ -92,6 +109,9 @@ static void find(struct finder *finder, const struct analysis *analysis)
 	/* The build needed one of the runs. */
 	struct finding finding = new_finding(
 		finder, repeat.total_ns - repeat.total_ns / repeat.runs);
+	if (finding.stake_ns < finder->min_stake_ns)
+		return;
+	finding.saving_ns = saving_of(finder, analysis, repeat.process);
 	finding.process = repeat.process;
 	finding.subject = quote_name(
 		finder, run_process(analysis->run, repeat.process)->tool,
@@ -102,8 +122,11 @@ static void find(struct finder *finder, const struct analysis *analysis)
 	                            quote_command(finder, repeat.process),
 	                            human_count(repeat.runs).text,
 	                            time_and_share(finder, finding.stake_ns));
-	finding.fix = "Run it once. In a Makefile, change `X = $(shell ...)` "
-		      "to `X := $(shell ...)`.";
+	finding.fix = language_around(analysis, repeat.process) == LANGUAGE_MAKE
+	                      ? "Run it once. If it is in `X = $(shell ...)`, "
+	                        "change the `=` to `:=`."
+	                      : "Run it once, and keep its result in a file or "
+	                        "a variable.";
 	add_finding(finder, finding);
 }
 

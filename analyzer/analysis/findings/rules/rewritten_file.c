@@ -7,7 +7,7 @@
 /* Such a rebuild is all waste, so a small share of the build is enough. */
 #define MIN_SHARE 0.05
 
-static const char *const fixes[] = {
+static const char *const fixes[LANGUAGE_COUNT] = {
 	[LANGUAGE_OTHER] = "Write it under another name, and replace it only "
 			   "if `cmp` finds a difference.",
 	[LANGUAGE_MAKE] = "Have its recipe write $@.tmp, and end with `cmp -s "
@@ -65,7 +65,8 @@ static void find(struct finder *finder, const struct analysis *analysis)
 		                 "which made %s run and cost about %s.",
 		                 finding.subject, buffer_text(&steps),
 		                 time_and_share(finder, saving_ns));
-		finding.fix = fixes[language_of(analysis, file->writer)];
+		finding.fix = fixes[language_of(analysis, file->writer)]
+		                      ?: fixes[LANGUAGE_OTHER];
 		add_finding(finder, finding);
 		buffer_release(&steps);
 	}

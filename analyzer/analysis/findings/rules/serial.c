@@ -28,13 +28,15 @@ static void find(struct finder *finder, const struct analysis *analysis)
 	finding.evidence = SENTENCE(
 		finder,
 		"The build was serial: %s steps waited for each other and kept "
-		"%.1f of %g cores busy, so running them in parallel could save "
-		"up to %s.",
+		"%.1f of %g cores busy.",
 		human_count((int64_t)analysis->graph.steps).text,
-		busy_cores(analysis), cores,
-		time_and_share(finder, finding.stake_ns));
-	finding.fix = "Look in `report --critical-path` for steps that wait "
-		      "for each other without need.";
+		busy_cores(analysis), cores);
+	finding.max_saving_ns = finding.stake_ns;
+	finding.fix = has_build_tool(analysis)
+	                      ? "Remove the dependencies that no step needs. "
+	                        "`run --files` finds them."
+	                      : "Run the steps that do not need each other at "
+	                        "once, as make -j would.";
 	add_finding(finder, finding);
 }
 
