@@ -26,6 +26,7 @@ enum {
 	X(scalac_format) \
 	X(gcc_time_report_format) \
 	X(mold_perf_format) \
+	X(ld_stats_format) \
 	X(ninja_log_format)
 /* clang-format on */
 

@@ -3,11 +3,30 @@
 load ../lib/common
 load ../lib/presets
 
-@test "gcc and ld.bfd have their stages and write what they would have" {
+# bats test_tags=gcc
+@test "gcc has its stages and writes what it would have" {
+	need gcc
+	unchanged 0 gcc -O2 -g -c words.c
+	has_phases parsing optimisation expand ira final "compile function"
+	has_no_gaps
+}
+
+# bats test_tags=ld
+@test "ld.bfd has its stages, or else those of LD_STATS, and writes what it would have" {
 	need gcc ld.bfd
-	unchanged 0 gcc -O2 -g -fuse-ld=bfd -Wl,--gc-sections words.c -o words
-	has_phases parsing optimisation expand ira final "add symbols" \
-		"remove unused sections" "size dynamic sections" "final link"
+	local link=(gcc -fuse-ld=bfd '-Wl,--gc-sections' words.c -o words)
+	unchanged 0 "${link[@]}"
+	has_no_gaps
+	if ldd "$(command -v ld.bfd)" | grep -q libbfd; then
+		has_phases "add symbols" "remove unused sections" "size dynamic sections" "final link"
+		return
+	fi
+	LD_STATS=$PWD/own.txt in_copy own "${link[@]}"
+	local stages
+	mapfile -t stages < <(sed -nE 's/^Stats: ([A-Za-z ]*[A-Za-z]) +[0-9]+ +[0-9].*/\1/p' own.txt)
+	has_phases write "${stages[@]}"
+	unchanged 0 sh -c 'gcc -c words.c && gcc -fuse-ld=bfd -Wl,-Map=map words.o'
+	notes "would change the link map"
 }
 
 @test "g++ is unchanged, also when it fails" {
@@ -41,12 +60,15 @@ load ../lib/presets
 	report_holds 'all(.phases[]; .name != "tsan" and .name != "graphite")'
 }
 
+# bats test_tags=gcc
 @test "gcc's parsing takes as long as -ftime-report says, and functions are named" {
 	need g++
-	GRANULARITY=0 traced_in_copy g++ -O1 -ftime-report -c words.cc
+	GRANULARITY=50 traced_in_copy g++ -O1 -ftime-report -c words.cc
 	local seconds
+	# The wall time is the last before the memory. GCC 15 prints no other.
 	seconds=$(sed -n 's/^ phase parsing//p' traced/stderr |
-		sed 's/([^)]*)//g' | awk '{ print $4 }')
+		sed 's/([^)]*)//g' | awk '{ print $(NF - 1) }')
+	has_no_gaps
 	report_holds ".phases[] | select(.name == \"parsing\") |
 		(.total_ns / 1e9 - $seconds | fabs) < 0.1 + $seconds / 4"
 	export_holds 'any(.phases[]; .name == "compile function" and
@@ -63,6 +85,24 @@ load ../lib/presets
 	need gfortran
 	unchanged 0 sh -c 'echo end >empty.f90 && gfortran -c empty.f90'
 	has_phases parsing optimisation
+}
+
+@test "GCC's compilers of Ada, Go and D have phases" {
+	echo 'procedure Tiny is begin null; end Tiny;' >tiny.adb
+	printf 'package tiny\nfunc F() {}\n' >tiny.go
+	echo 'void f() {}' >tiny.d
+	local pair tested=0
+	for pair in gnat1:tiny.adb go1:tiny.go d21:tiny.d; do
+		[[ $(gcc -print-prog-name="${pair%:*}") == /* ]] || continue
+		gcc -c "${pair#*:}"
+		mv tiny.o plain.o
+		phasetrace run -q --phases gcc -c "${pair#*:}"
+		cmp plain.o tiny.o
+		has_phases optimisation expand "compile function"
+		KNOWN_GAPS='parsing. in d21' has_no_gaps
+		tested=$((tested + 1))
+	done
+	((tested)) || skip 'none is installed'
 }
 
 @test "ccache still hits" {

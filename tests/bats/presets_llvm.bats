@@ -9,16 +9,18 @@ need_zig() {
 	export ZIG_GLOBAL_CACHE_DIR=$PWD/cache ZIG_LOCAL_CACHE_DIR=$PWD/cache
 }
 
+# bats test_tags=clang,lld
 @test "clang and lld have their phases and write what they would have" {
 	need clang ld.lld
 	GRANULARITY=0 unchanged 0 clang -O2 -g -fuse-ld=lld words.c -o words
 	has_phases Frontend Backend LinkerDriver::link elf::writeResult \
-		"Parse input files" "Write output file"
+		elf::parseFile elf::markLive "Parse input files" "Write output file"
+	has_no_gaps
 	export_holds '.processes as $all | [.phases[] |
 		select(.name == "Frontend" or .name == "Write output file") |
 		$all[.process] as $in | select(.start_ns >= $in.start_ns and
 		.start_ns + .wall_ns <= $in.start_ns + $in.wall_ns) |
-		[.name, $in.tool]] | unique ==
+		[.name, ($in.tool | ltrimstr("ld."))]] | unique ==
 		[["Frontend", "clang"], ["Write output file", "lld"]]'
 }
 
@@ -36,6 +38,18 @@ need_zig() {
 	in_copy own clang -O1 -c words.c -ftime-trace -ftime-trace-granularity=0
 	GRANULARITY=0 traced_in_copy clang -O1 -c words.c
 	same_events_as own/words.json
+}
+
+# bats test_tags=clang,lld
+@test "clang and lld have every event of their own time traces" {
+	need clang ld.lld
+	in_copy own sh -c 'clang -O1 -c words.c -ftime-trace -ftime-trace-granularity=0 &&
+		clang -fuse-ld=lld words.o -o words \
+			-Wl,--threads=1,--time-trace,--time-trace-granularity=0'
+	GRANULARITY=0 traced_in_copy sh -c 'clang -O1 -c words.c &&
+		clang -fuse-ld=lld -Wl,--threads=1 words.o -o words'
+	has_events_of own/words.json clang
+	has_events_of own/words.time-trace lld
 }
 
 @test "the granularity reaches LLVM" {
@@ -77,6 +91,7 @@ need_zig() {
 	ccache --print-stats | grep -xP 'direct_cache_hit\t1'
 }
 
+# bats test_tags=zig
 @test "zig's phases are those of its own time trace, and its output is unchanged" {
 	need_zig
 	local build=(zig build-obj -OReleaseFast -fstrip sum.zig)
@@ -84,6 +99,7 @@ need_zig() {
 	ZIG_LLVM_TIME_TRACE_FILE=own.json ZIG_LLVM_TIME_TRACE_GRANULARITY=0 \
 		in_copy own "${build[@]}"
 	same_events_as own/own.json
+	KNOWN_GAPS='markLive. in .*zig' has_no_gaps
 	unchanged 1 sh -c 'echo "const broken" >>sum.zig && "$@"' - "${build[@]}"
 	notes "only where it runs LLVM"
 }

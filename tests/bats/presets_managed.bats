@@ -4,14 +4,17 @@
 load ../lib/common
 load ../lib/presets
 
+# bats test_tags=ghc
 @test "ghc is unchanged, also when it fails, and its waits are phases" {
 	need ghc
 	unchanged 0 ghc -dynamic Main.hs
 	has_phases systool:as systool:cc systool:linker
+	has_no_gaps
 	unchanged 1 sh -c 'echo "wrong = main + True" >>Main.hs && ghc -c Main.hs'
 	export_holds '.gc != []'
 }
 
+# bats test_tags=ghc
 @test "ghc's collections are those of +RTS -s" {
 	need ghc
 	traced_in_copy ghc -c Main.hs +RTS -s -RTS
@@ -20,6 +23,26 @@ load ../lib/presets
 		END { print n, s }' traced/stderr)
 	export_holds "(.gc | length == $count and $count > 0) and
 		((.gc | map(.wall_ns) | add) / 1e9 - $seconds | fabs) < 0.003"
+}
+
+# bats test_tags=ghc
+@test "with -ddump-timings, ghc's passes and tools are in one table, and count once" {
+	need ghc
+	traced_in_copy ghc -dynamic -ddump-timings Main.hs
+	has_no_gaps
+	# GHC announces more passes than it prints.
+	sed -nE 's/( \[.*\])?: alloc=.*//p' traced/stdout | sort | uniq -c |
+		awk '{ $1 = $1; print }' >printed
+	phasetrace report --json | jq -r '.phases[] | "\(.count) \(.name)"' >recorded
+	grep -x '1 Desugar' printed
+	run -1 grep -vxFf recorded printed
+	report_holds '.phases | (.[] | select(.name == "systool:linker") | .count == 1) and
+		any(.name == "Renamer/typechecker" and .gc_ns != null)'
+	# The total is that of ghc's phases alone, without those of cc1 and ld.
+	local total
+	total=$(phasetrace report --by phase | awk '$1 == "total" { print $2 * ($3 == "s" ? 1e9 : 1e6) }')
+	export_holds ".processes as \$all | [.phases[] | select(\$all[.process].tool |
+		test(\"^ghc\")) | .self_ns] | add / $total | 0.97 < . and . < 1.03"
 }
 
 @test "a collection during ghc's wait for a tool is corrected for" {
@@ -31,6 +54,7 @@ load ../lib/presets
 		.gc_ns > 0 and .total_ns > 5e8 and .gc_ns < .total_ns'
 }
 
+# bats test_tags=scalac
 @test "scalac's phases are those of its own profile, and its classes the same" {
 	need scalac java
 	export JAVA_OPTS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmn8m"
@@ -44,6 +68,10 @@ load ../lib/presets
 		.idle_ns >= 0 and .allocated_bytes > 0 and .heap_bytes > 0 and
 		.start_ns > $all[.process].start_ns'
 	export_holds '.gc != [] and all(.gc[]; .cause != null)'
+	has_no_gaps
+	phasetrace report --by phase --top 100 >table
+	grep 'HEAP AFTER' table
+	lacks MegaPhase <table
 }
 
 # A scalac that prints its arguments, in old/ without a profiler and in new/ with.
@@ -70,6 +98,13 @@ build_mock_scalac() {
 	run -0 "${traced[@]}" -cp old/scala-compiler.jar "$main" A.scala
 	[[ $output == A.scala ]]
 	notes "phases skipped scalac"
+
+	# From Scala 3.6, the class path is a jar whose manifest names the others.
+	cp -R new 'new jars'
+	echo 'Class-Path: missing.jar ../new%20jars/scala-compiler.jar' >manifest
+	jar -cfm old/scala.jar manifest
+	run -0 "${traced[@]}" -cp old/scala.jar "$main" A.scala
+	[[ $output == "-Yprofile-enabled "* ]]
 
 	echo -Yprofile-enabled >options
 	run -0 "${traced[@]}" -cp new/scala-compiler.jar "$main" A.scala @options

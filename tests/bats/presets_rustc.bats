@@ -27,19 +27,45 @@ load ../lib/presets
 			$function.start_ns <= .start_ns + .wall_ns))'
 }
 
+# bats test_tags=rustc
 @test "rustc's passes are those of -Z time-passes in the same run" {
 	need rustc
-	RUSTC_BOOTSTRAP=1 traced_in_copy rustc -Z time-passes \
-		-Z time-passes-format=json -C incremental=state units.rs
-	# Two of its lines are sums. The bound allows for a preemption.
-	sed -n 's/^time: //p' traced/stderr | jq -s 'group_by(.pass) |
+	local format=(-Z time-passes-format=json)
+	RUSTC_BOOTSTRAP=1 rustc -Z help | grep -q time-passes-format || format=()
+	RUSTC_BOOTSTRAP=1 traced_in_copy rustc -Z time-passes "${format[@]}" \
+		-C incremental=state --crate-type lib lopsided.rs
+	has_no_gaps
+	# Two lines are sums.
+	sed -nE 's/^time: +([0-9.]+);.*\t(\w+)$/{"pass":"\2","time":\1}/p; s/^time: \{/{/p' \
+		traced/std{out,err} | jq -s 'group_by(.pass) |
 		map({ name: .[0].pass, count: length, seconds: map(.time) | add } |
-		select(.name != "total" and .name != "codegen_to_LLVM_IR"))' >own.json
-	phasetrace report --json | holds '.phases as $ours | $own[0] |
-		length > 40 and all(. as $pass | any($ours[];
-			.name == $pass.name and .count == $pass.count and
-			(.total_ns / 1e9 - $pass.seconds | fabs) < 0.25))' \
-		--slurpfile own own.json
+		select(.name | IN("total", "codegen_to_LLVM_IR") | not))' >own.json
+	# A pass is right, or the report says that some are missing. The bound allows
+	# for a preemption. A stripped 1.63 hides the name of LLVM_passes.
+	phasetrace report --json | jq -c --slurpfile own own.json '. as $report |
+		{ admits: any(.notes[]; test("the passes in rustc")), count: $own[0] | length,
+		missing: ([$own[0][].name] - [.phases[].name, "LLVM_passes"]),
+		wrong: [$own[0][] as $pass | .phases[] | select(.name == $pass.name and
+			(.count != $pass.count or (.total_ns / 1e9 - $pass.seconds | fabs) > 0.25))] }' |
+		holds '.count > 40 and .wrong == [] and (.admits or .missing == [])'
+}
+
+# bats test_tags=rustc
+@test "the largest unit ranks first by memory, with its module, or none is ranked" {
+	need rustc
+	unchanged 0 rustc --crate-type lib lopsided.rs
+	# An incremental build names its units by hashes.
+	rm -r traced
+	traced_in_copy rustc -C incremental=state --crate-type lib lopsided.rs
+	has_no_gaps
+	phasetrace report --by unit --top 100 | sed '/^FUNCTION/,$d' | tee report
+	grep -E '^[0-9a-z]+ +lopsided::big ' report
+	if phasetrace export --format json | holds 'any(.phases[]; .allocated_bytes > 0)' 2>/dev/null; then
+		grep -A1 'UNIT, BY ALLOCATION' report | grep -F lopsided::big
+	elif ! grep -q 'not ranked by memory' report; then
+		export_holds '[.phases[] | select(.name | test("^LLVM_module"))] | sort_by(.start_ns) |
+			[.[:-1], .[1:]] | transpose | all(.[0].start_ns + .[0].wall_ns <= .[1].start_ns)'
+	fi
 }
 
 @test "a failed compile is unchanged" {

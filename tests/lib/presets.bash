@@ -55,3 +55,20 @@ same_events_as() {
 		<(phasetrace export --format json | jq -r '.phases[] |
 			select(.start_ns and .process == 0) | "\(.name) \(.args[0] // "")"' | sort)
 }
+
+# has_no_gaps: no preset stood aside, but for the parts that KNOWN_GAPS matches.
+has_no_gaps() {
+	phasetrace report --json | jq -c .notes | holds 'all(.[] | select(startswith("--phases"));
+		$gaps != "" and test($gaps))' --arg gaps "${KNOWN_GAPS:-}"
+}
+
+# has_events_of FILE TOOL: TOOL has each event of that LLVM time trace as often
+# as the file does.
+has_events_of() {
+	phasetrace export --format json | jq -c --arg tool "$2" --slurpfile own "$1" '
+		.processes as $all | def counted: group_by(.) | map([.[0], length]);
+		($own[0].traceEvents | map(select(.ph == "X" and (.name | test("^Total ") | not)) | .name) | counted) as $wanted |
+		{ wanted: $wanted | length, missing: ($wanted -
+			([.phases[] | select($all[.process].tool | endswith($tool)) | .name] | counted)) }' |
+		holds '.wanted > 5 and .missing == []'
+}

@@ -1,5 +1,6 @@
 #include "analysis/totals/phase_totals.h"
 
+#include "analysis/totals/codegen_units.h"
 #include "base/hash.h"
 #include "base/memory.h"
 #include "model/nesting.h"
@@ -17,6 +18,7 @@ const struct phase_total blank_phase_total = {
 	.allocated_bytes = UNKNOWN,
 	.rss_growth_bytes = UNKNOWN,
 	.max_rss_bytes = UNKNOWN,
+	.max_heap_bytes = UNKNOWN,
 	.counted = UNKNOWN,
 };
 
@@ -37,6 +39,7 @@ void phase_total_add(struct phase_total *row, const struct phase *phase,
 	row->max_rss_bytes =
 		MAX(row->max_rss_bytes,
 	            MAX(detail->rss_start_bytes, detail->rss_end_bytes));
+	row->max_heap_bytes = MAX(row->max_heap_bytes, detail->heap_bytes);
 	if (counted_already)
 		return;
 
@@ -125,9 +128,12 @@ struct phase_totals phase_totals_by_unit(const struct run *run)
 
 	bool *inside = phases_inside_own_group(run, rows, totals.rows.count);
 	for (size_t id = 0; id < run->phases.count; id++) {
-		if (rows[id] < totals.rows.count)
-			phase_total_add(&totals.rows.items[rows[id]],
-			                &phases[id], inside[id]);
+		if (rows[id] >= totals.rows.count)
+			continue;
+
+		struct phase_total *row = &totals.rows.items[rows[id]];
+		phase_total_add(row, &phases[id], inside[id]);
+		row->function = row->function ?: unit_function(&phases[id]);
 	}
 	VECTOR_SORT(&totals.rows, compare_totals);
 	map_release(&ids);

@@ -12,7 +12,8 @@
 struct phase_total {
 	const char *name;
 	const char *tool; /* set only by phase_totals_by_tool(); may be NULL */
-	uint32_t process; /* of its first phase, or NONE */
+	const char *function; /* see unit_function(); may be NULL */
+	uint32_t process;     /* of its first phase, or NONE */
 	int64_t count;
 	int64_t total_ns;
 	int64_t self_ns;
@@ -23,6 +24,7 @@ struct phase_total {
 	int64_t allocated_bytes;
 	int64_t rss_growth_bytes; /* signed */
 	int64_t max_rss_bytes;    /* at any start or end */
+	int64_t max_heap_bytes;   /* at any end */
 	int64_t counted;          /* by the run's counter */
 	bool has_sums; /* includes summed calls, which lack CPU and RSS */
 };
@@ -64,7 +66,8 @@ struct thread_totals thread_totals(const struct run *run);
 
 /*
  * The total of all phases on all threads. To count nothing twice, it leaves out
- * phases whose nesting is unknown. Its count, self time and RSS growth are
+ * phases whose nesting is unknown, and those of tools that a compiler has a
+ * phase of waiting for. Its count, self time and RSS growth are
  * UNKNOWN.
  */
 struct phase_total phases_overall(const struct run *run);

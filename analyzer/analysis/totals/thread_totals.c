@@ -2,6 +2,7 @@
 
 #include "analysis/totals/phase_totals.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "model/gc_pauses.h"
 #include "model/nesting.h"
 
@@ -139,21 +140,53 @@ struct thread_totals thread_totals(const struct run *run)
 	return totals;
 }
 
+/* Marks the descendants of each process that has a phase for its tools. */
+static bool *find_awaited(const struct run *run)
+{
+	bool *waits = ALLOCATE(bool, run->processes.count);
+	bool *awaited = ALLOCATE(bool, run->processes.count);
+
+	FOR_EACH (phase, &run->phases) {
+		if (phase->process != NONE && known(phase->wall_ns) &&
+		    (text_starts(phase->name, "systool:") ||
+		     text_equal(phase->name, "run_linker")))
+			waits[phase->process] = true;
+	}
+	for (uint32_t id = 0; id < run->processes.count; id++) {
+		uint32_t parent = run->processes.items[id].parent;
+
+		awaited[id] =
+			parent != NONE && (waits[parent] || awaited[parent]);
+	}
+	free(waits);
+	return awaited;
+}
+
 struct phase_total phases_overall(const struct run *run)
 {
 	struct phase_total sum = blank_phase_total;
 	uint32_t *threads = threads_identify(run);
 	struct thread_times times = time_threads(run, threads);
+	bool *awaited = find_awaited(run);
 
 	FOR_EACH (phase, &run->phases)
 		phase_total_add(&sum, phase,
 		                phase->parent != NONE || phase->overlaps ||
-		                        is_unplaced_sum(run, phase));
+		                        is_unplaced_sum(run, phase) ||
+		                        (phase->process != NONE &&
+		                         awaited[phase->process]));
 	sum.name = "total";
 	sum.count = sum.total_ns = sum.self_ns = sum.rss_growth_bytes = UNKNOWN;
+	sum.max_heap_bytes = UNKNOWN;
 	sum.gc_ns = measure_subtract(sum.gc_ns, times.repeated_gc_ns);
-	for (size_t id = 0; id <= run->threads.count; id++)
-		add(&sum.total_ns, times.of[id]);
+	add(&sum.total_ns, times.of[run->threads.count]);
+	for (size_t id = 0; id < run->threads.count; id++) {
+		uint32_t process = run->threads.items[id].process;
+
+		if (process == NONE || !awaited[process])
+			add(&sum.total_ns, times.of[id]);
+	}
+	free(awaited);
 	free(times.of);
 	free(threads);
 	return sum;

@@ -8,6 +8,8 @@
 #include "output/report/sections.h"
 #include "output/text/table.h"
 
+#include <string.h>
+
 enum {
 	/* From this width on, there is room for user and idle time. */
 	WIDE_SCREEN = 120
@@ -27,6 +29,31 @@ static void time_cell(struct table *table, int64_t ns)
 	table_cell(table, human_time(ns).text);
 }
 
+/* Scala 3 names a fused phase by all its parts: MegaPhase{a  b  c}. */
+static void name_cell(struct table *table, enum style style, const char *name)
+{
+	static const char prefix[] = "MegaPhase{";
+	struct buffer label = { 0 };
+
+	if (text_starts(name, prefix)) {
+		const char *first = name + strlen(prefix), *last = first;
+		size_t count = 1;
+
+		for (const char *at = first; *at; at++) {
+			if (text_starts(at, "  ") || text_starts(at, ", ")) {
+				last = ++at + 1;
+				count++;
+			}
+		}
+		buffer_format(&label, "%.*s..%.*s (%zu fused)",
+		              (int)strcspn(first, " ,}"), first,
+		              (int)strcspn(last, "}"), last, count);
+		name = count > 1 ? buffer_text(&label) : name;
+	}
+	table_styled_cell(table, style, name);
+	buffer_release(&label);
+}
+
 static struct phase_total gc_row(const struct run *run)
 {
 	struct phase_total row = blank_phase_total;
@@ -40,7 +67,7 @@ static struct phase_total gc_row(const struct run *run)
 static void add_top_row(struct table *table, const struct phase_total *row,
                         int64_t longest_ns)
 {
-	table_cell(table, row->name);
+	name_cell(table, STYLE_PLAIN, row->name);
 	table_cell(table, row->tool);
 	table_cell(table, human_count(row->count).text);
 	time_cell(table, row->total_ns);
@@ -133,7 +160,7 @@ static void add_phase_row(struct phase_table *phases,
 	struct table *table = phases->table;
 	bool counted = phases->counts_cpu && known(row->counted);
 
-	table_styled_cell(table, style, row->name);
+	name_cell(table, style, row->name);
 	table_cell(table, row->tool);
 	table_cell(table, human_count(row->count).text);
 	table_styled_cell(table, style, human_time(row->total_ns).text);
@@ -148,6 +175,7 @@ static void add_phase_row(struct phase_table *phases,
 	           row->has_sums);
 	table_cell(table, counted ? NULL : human_count(row->counted).text);
 	table_cell(table, human_size(row->allocated_bytes).text);
+	table_cell(table, human_size(row->max_heap_bytes).text);
 	table_cell(table, human_growth(row->rss_growth_bytes).text);
 }
 
@@ -167,6 +195,7 @@ void print_by_phase(const struct screen *screen, const struct run *run,
 		{ "idle", COLUMN_NUMBER },
 		{ run->counter ?: "", COLUMN_NUMBER },
 		{ "allocated", COLUMN_NUMBER },
+		{ "heap after", COLUMN_NUMBER },
 		{ "RSS growth", COLUMN_NUMBER },
 	};
 	struct phase_totals totals = phase_totals_by_tool(run);

@@ -24,7 +24,7 @@ void print_passes(const struct screen *screen, const struct run *run);
 bool has_phase_units(const struct analysis *analysis);
 
 /*
- * The units that phases name, such as codegen units, by time and RSS growth,
+ * The units that phases name, such as codegen units, by time and by memory,
  * and then the costliest headers, templates and functions.
  */
 void print_phase_units(const struct screen *screen,

@@ -48,6 +48,7 @@ phase_id pair_end(struct part *part, uint64_t key)
 	}
 	phase_stop(pairs.phases[depth - 1]);
 	discard_deeper(depth);
+	part->has_paired = true;
 	__atomic_sub_fetch(&part->unpaired, 1, __ATOMIC_RELAXED);
 	return pairs.phases[--pairs.depth];
 }

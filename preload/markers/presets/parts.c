@@ -180,6 +180,15 @@ static void check_fired(struct part *part)
 		part_fail(part, part->refusal ? refused : silent);
 }
 
+static void check_pairs(struct part *part)
+{
+	if (part->unpaired > 0)
+		part_lose(part, part->why_unpaired);
+	if (part->problem && part->problem == part->why_unpaired &&
+	    !part->has_paired)
+		part_fail(part, part->why_unpaired);
+}
+
 static const char *detail_of(const struct part *part)
 {
 	return part->problem == refused ? part->refusal : NULL;
@@ -254,8 +263,7 @@ void parts_report(const char *tool)
 
 	for (struct part *part = all; part; part = part->next) {
 		check_fired(part);
-		if (part->unpaired > 0)
-			part_lose(part, part->why_unpaired);
+		check_pairs(part);
 		/* The oldest part's cause, unless another's says more. */
 		if (part->problem != missing_function)
 			main_cause = part;

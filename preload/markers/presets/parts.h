@@ -48,6 +48,7 @@ struct part {
 	bool is_expected;
 	bool has_failed;
 	bool has_fired;
+	bool has_paired;
 };
 
 /* The cause for a structure or a call that is not as the preset expects. */

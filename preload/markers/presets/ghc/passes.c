@@ -7,7 +7,6 @@
  */
 
 #include "markers/base/host.h"
-#include "markers/elf/objects.h"
 #include "markers/fastpath/phase_stack.h"
 #include "markers/hook/plt.h"
 #include "markers/presets/arguments.h"
@@ -18,8 +17,6 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <string.h>
-
-#define PRIMITIVE "stg_traceEventzh"
 
 static struct part passes = {
 	.what = "the passes",
@@ -105,9 +102,12 @@ __attribute__((naked)) static void listener(void)
 
 static const char *listen(void)
 {
-	primitive = dlsym(RTLD_DEFAULT, PRIMITIVE);
-	objects_refresh();
-	if (!primitive || !got_redirect(PRIMITIVE, primitive, listener))
+	/* GHC 8 announces each start as an end. Its markers are right. */
+	const char *name = object_find("libHSrts*-ghc8.*") ? "stg_traceMarkerzh"
+	                                                   : "stg_traceEventzh";
+
+	primitive = dlsym(RTLD_DEFAULT, name);
+	if (!primitive || !got_redirect(name, primitive, listener))
 		return "its runtime is not a shared library";
 	return NULL;
 }

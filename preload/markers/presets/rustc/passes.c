@@ -15,6 +15,7 @@
 #include "sys/readable.h"
 
 #include <pthread.h>
+#include <string.h>
 
 #define PASSES (&rustc_parts[RUSTC_PASSES])
 
@@ -98,18 +99,13 @@ void rustc_pass_begins(struct call *call)
 	if (is_beginning || !part_works(PASSES))
 		return;
 	is_beginning = true;
-	if (is_name(site.name, site.length) && count_begin(site))
+	/* All that a stripped rustc shows of the generic ways to begin. */
+	if (strcmp(call->hook->pattern, GUARD_CONSTRUCTOR) == 0)
+		pair_begin(PASSES, UNNAMED, NULL, 0);
+	else if (is_name(site.name, site.length) && count_begin(site))
 		pair_begin(PASSES, site.frame, site.name, site.length);
 	else
 		part_fail(PASSES, unknown_version);
-}
-
-/* A stripped rustc has no symbols for the generic ways to begin a pass. */
-void rustc_guard_created(struct call *call)
-{
-	(void)call;
-	if (!is_beginning && part_works(PASSES))
-		pair_begin(PASSES, UNNAMED, NULL, 0);
 }
 
 void rustc_pass_begun(struct call *call)
@@ -156,6 +152,6 @@ void rustc_passes_finish(void)
 			retracted++;
 		}
 	}
-	if (retracted > 0 && retracted == site_count)
+	if (PASSES->has_fired && retracted == site_count)
 		part_fail(PASSES, PASSES->why_unpaired);
 }

@@ -32,9 +32,7 @@ static struct hook passes[] = {
 	{ .pattern =
 	          "_RINvM*15SelfProfilerRef30extra_verbose_generic_activity*",
 	  BEGIN },
-	{ .pattern = "_RNvM*18VerboseTimingGuard5start",
-	  .enter = rustc_guard_created,
-	  .entry_only = true },
+	{ .pattern = GUARD_CONSTRUCTOR, BEGIN },
 	{ .pattern = "_RNvM*7session7Session5timer", BEGIN },
 	{ .pattern = "_RINvNt*3ptr13drop_in_placeNt*"
 	             "9profiling18VerboseTimingGuardE*",
@@ -43,14 +41,6 @@ static struct hook passes[] = {
 	          "_RINvNt*3ptr9drop_glueNt*9profiling18VerboseTimingGuardE*",
 	  END },
 	{ .pattern = "_RNvX*18VerboseTimingGuardNt*4Drop4drop", END },
-	{ 0 },
-};
-
-static struct hook generation[] = {
-	{ .pattern = "_RNvNv*4base20compile_codegen_unit14module_codegen",
-	  GENERATE },
-	{ .pattern = "_RNvX*19ExtraBackendMethods20compile_codegen_unit",
-	  GENERATE },
 	{ 0 },
 };
 
@@ -67,7 +57,11 @@ struct part rustc_parts[RUSTC_PARTS] = {
 	                   .why_unpaired = "this build has inlined the calls "
 	                                   "that begin or end them" },
 	[RUSTC_GENERATION] = { .what = "`codegen_module`",
-	                       .hooks = generation },
+	                       .hooks = HOOKS(
+				       { .pattern =
+	                                         "_RNvNv*4base20compile_"
+	                                         "codegen_unit14module_codegen",
+	                                 GENERATE }) },
 	[RUSTC_OPTIMISATION] = { .what = "`LLVM_module_optimize`",
 	                         .hooks = optimisation },
 	[RUSTC_EMISSION] = { .what = "`LLVM_module_codegen`",

@@ -5,6 +5,8 @@
 
 #include "markers/presets/parts.h"
 
+#define GUARD_CONSTRUCTOR "_RNvM*18VerboseTimingGuard5start"
+
 enum rustc_part {
 	RUSTC_PASSES,
 	RUSTC_GENERATION,
@@ -16,7 +18,6 @@ enum rustc_part {
 extern struct part rustc_parts[RUSTC_PARTS];
 
 /* passes.c */
-void rustc_guard_created(struct call *call);
 void rustc_pass_begins(struct call *call);
 void rustc_pass_begun(struct call *call);
 void rustc_pass_ends(struct call *call);

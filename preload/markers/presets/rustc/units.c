@@ -89,18 +89,24 @@ static void name_stage(const char *name)
 	stage.is_unnamed = false;
 }
 
-static void name_stage_by_arguments(const struct call *call)
+/* Returns the first argument that is a module, or NULL. */
+static void *name_stage_by_arguments(const struct call *call)
 {
+	void *found = NULL;
+
 	pthread_mutex_lock(&modules_lock);
-	for (size_t i = 0; i < ARGUMENT_REGISTERS && stage.is_unnamed; i++) {
+	for (size_t i = 0; i < ARGUMENT_REGISTERS && !found; i++) {
 		const struct llvm_module *module = modules;
 
 		while (module && module->address != call->arguments[i])
 			module = module->next;
-		if (module)
+		if (module) {
+			found = call_pointer(call, i);
 			name_stage(module->name);
+		}
 	}
 	pthread_mutex_unlock(&modules_lock);
+	return found;
 }
 
 /* Arguments: the module, its name and the name's length. */
@@ -192,6 +198,20 @@ static void *main_function(void *module)
 	return best;
 }
 
+/* Call this only with a module that is known to be one, and is this thread's.
+ */
+static void add_main_function(void *module)
+{
+	void *function = part_works(&contents) ? main_function(module) : NULL;
+	size_t length;
+
+	if (function) {
+		const char *symbol = functions.name(function, &length);
+
+		phase_add_argument(stage.phase, symbol, length);
+	}
+}
+
 void rustc_generation_entered(struct call *call)
 {
 	stage_begin(call, "codegen_module");
@@ -202,18 +222,9 @@ void rustc_generation_left(struct call *call)
 	if (!call->scratch)
 		return;
 	phase_stop(stage.phase);
-
-	/* A panic has freed the module. */
-	void *function =
-		call->result && stage.generated && part_works(&contents)
-			? main_function(stage.generated)
-			: NULL;
-	if (function) {
-		size_t length;
-		const char *symbol = functions.name(function, &length);
-
-		phase_add_argument(stage.phase, symbol, length);
-	}
+	/* Without a result, a panic has freed the module. */
+	if (call->result && stage.generated)
+		add_main_function(stage.generated);
 	stage_end();
 }
 
@@ -221,7 +232,12 @@ static void back_end_entered(struct call *call, const char *phase)
 {
 	if (!stage_begin(call, phase))
 		return;
-	name_stage_by_arguments(call);
+
+	void *module = name_stage_by_arguments(call);
+	/* A stripped rustc has no phase for generating the unit. */
+	if (module && part_works(&names) &&
+	    !part_works(&rustc_parts[RUSTC_GENERATION]))
+		add_main_function(module);
 	llvm_profile_start(NULL);
 }
 
