@@ -14,7 +14,7 @@ export function launchBrowser() {
 }
 
 /** Returns the page, and a growing list of its errors, dialogs and requests for anything but itself. */
-export async function openPage(browser, file, options = {}) {
+export async function openPage(browser, file, options = {}, hash = "") {
   const page = await browser.newPage({ viewport: { width: 1280, height: 1400 }, offline: true, ...options });
   const url = pathToFileURL(file).href;
   const trouble = [];
@@ -24,7 +24,7 @@ export async function openPage(browser, file, options = {}) {
   page.on("console", (message) => trouble.push(`${message.type()}: ${message.text()}`));
   page.on("dialog", (dialog) => trouble.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
   page.on("request", (request) => request.url() === url || trouble.push(`request: ${request.url()}`));
-  await page.goto(url);
+  await page.goto(url + hash);
   await nextFrame(page);
   return { page, trouble };
 }

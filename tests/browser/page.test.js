@@ -1,62 +1,16 @@
 // Uses the pages that page.bats put in the current folder, as a reader would.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { after, test } from "node:test";
 import { formatSize, formatTime } from "../../analyzer/output/html/viewer/format.js";
-import { findBar, launchBrowser, nextFrame, openPage } from "./browser.js";
+import { clickBar, fact, pixelsOf, readJson, testPage, viewOf } from "./reader.js";
 
-const model = JSON.parse(readFileSync("build.json", "utf8"));
-const browser = await launchBrowser();
-after(() => browser.close());
-
-/** A test of one page, which must raise no error and make no request. */
-function testPage(title, file, use, options) {
-  test(title, async () => {
-    const { page, trouble } = await openPage(browser, file, options);
-    await use(page);
-    await nextFrame(page);
-    assert.deepEqual(trouble, []);
-    await page.close();
-  });
-}
-
-function fact(page, term) {
-  return page.locator(`#facts dt:text-is("${term}") + dd`).textContent();
-}
-
-async function clickBar(page, chart, title) {
-  await page.mouse.click(...await findBar(page, chart, title));
-  await nextFrame(page);
-}
-
-/** The stretch of time in view, in nanoseconds. */
-async function viewOf(page) {
-  await nextFrame(page);
-  const [start, end] = (await page.textContent("#range")).split(" to ").map((moment) =>
-    parseFloat(moment) * ({ s: 1e9, ms: 1e6, µs: 1e3 }[moment.split(" ")[1]] ?? 1));
-  return { start, length: end - start };
-}
-
-/** How many pixels of the timeline have a colour of the theme. */
-async function pixelsOf(page, colour) {
-  await nextFrame(page);
-  return page.locator("#overview canvas").evaluate((canvas, name) => {
-    const [red, green, blue] = getComputedStyle(canvas).getPropertyValue(`--${name}`).match(/\w\w/g)
-      .map((hex) => parseInt(hex, 16));
-    const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
-    copy.drawImage(canvas, 0, 0);
-    const pixels = new Uint32Array(copy.getImageData(0, 0, canvas.width, canvas.height).data.buffer);
-    const [wanted] = new Uint32Array(Uint8Array.of(red, green, blue, 255).buffer);
-    return pixels.filter((pixel) => pixel === wanted).length;
-  }, colour);
-}
+const model = readJson("build.json");
 
 testPage("it opens on the findings and the timeline, in the reader's theme", "build.html", async (page) => {
   assert.match(await page.textContent("h1"), /^make -s -j3/);
   assert.ok(await page.locator("#findings .finding").first().isVisible());
   assert.match(await page.textContent("#legend"), /compile.*link.*critical path/);
-  assert.ok(await pixelsOf(page, "compile") > 100);
+  assert.ok((await pixelsOf(page, "compile")).length > 100);
 
   const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor.match(/\d+/)[0]);
   assert.ok(await background() < 50);
@@ -90,7 +44,7 @@ testPage("a click opens a job, down to its phases and pauses", "build.html", asy
 });
 
 testPage("a search dims the rest, and Enter visits each match", "build.html", async (page) => {
-  const lit = await pixelsOf(page, "compile");
+  const lit = (await pixelsOf(page, "compile")).length;
   await page.keyboard.press("/");
   await page.keyboard.type("CC1 hunter2");
   assert.equal(await page.textContent("#matches"), "3 matches in 3 jobs");
@@ -103,7 +57,7 @@ testPage("a search dims the rest, and Enter visits each match", "build.html", as
 
   await page.fill("#search", "no such thing");
   assert.equal(await page.textContent("#matches"), "No match in the timeline");
-  assert.ok(await pixelsOf(page, "compile") < lit / 10);
+  assert.ok((await pixelsOf(page, "compile")).length < lit / 10);
 });
 
 testPage("the wheel, a drag and the keys zoom and pan", "build.html", async (page) => {

@@ -12,6 +12,9 @@ import { themed } from "./theme.js";
 const MOST_ARROWS = 40;
 const HEAD_PIXELS = 6;
 
+/** The labels of jobs stay readable under a bundle of lines. */
+const LINE_OPACITY = 0.45;
+
 /**
  * @param {Job} job
  * @param {Neighbours} neighbours
@@ -44,7 +47,9 @@ export function paintArrow({ context, view }, { from, to, colour, inferred }, mi
   context.beginPath();
   context.moveTo(x0, y0);
   context.bezierCurveTo(x0 + bend, y0 + lift, x1 - bend - HEAD_PIXELS, y1 + lift, x1 - HEAD_PIXELS, y1);
+  context.globalAlpha = LINE_OPACITY;
   context.stroke();
+  context.globalAlpha = 1;
   context.setLineDash([]);
 
   context.beginPath();

@@ -41,9 +41,10 @@ function column(parts, className = "") {
  * @param {Process | Inner} subject
  * @param {string} title
  * @param {[term: string, value: string][]} figures
+ * @param {HTMLElement[]} more entries after the figures
  */
-function headed(subject, title, figures) {
-  return [element("h3", {}, swatch(colourOf(subject)), title), element("dl", {}, ...definitions(figures))];
+function headed(subject, title, figures, more = []) {
+  return [element("h3", {}, swatch(colourOf(subject)), title), element("dl", {}, ...definitions(figures), ...more)];
 }
 
 /**
@@ -68,8 +69,8 @@ function parentage(process, { processes }, onPick) {
   if (!parent) return [];
   const relation = process.flags & FLAGS.parentUnlisted ? "Nearest listed ancestor"
     : process.flags & FLAGS.inPlace ? "Parent, which it replaced by exec" : "Parent";
-  return [element("dl", { className: "parent" },
-    ...definitions([[relation, link(() => onPick(parent), titleOf(parent))]]))];
+  return definitions([[relation, link(() => onPick(parent), titleOf(parent))]])
+    .map((entry) => Object.assign(entry, { className: "parent" }));
 }
 
 /**
@@ -103,10 +104,10 @@ function processFacts(process, build, onPick) {
     ["Started at", formatTime(process.start)],
     ["Ended with", process.ending ?? ""],
     ["Pid", process.pid ? String(process.pid) : ""],
-  ]);
+  ], parentage(process, build, onPick));
   const caveats = CAVEATS.filter(([flag]) => process.flags & flag).map(([, sentence]) => element("p", {}, sentence));
   return [
-    ...column([...figures, ...parentage(process, build, onPick), ...caveats, ...remarks(process, build)]),
+    ...column([...figures, ...caveats, ...remarks(process, build)]),
     ...column([
       ...listing(build.run.redacted ? "Program" : "Command", process.words.join(" ")),
       ...listing("Directory", process.cwd),

@@ -10,6 +10,9 @@ export const MEMORY_MEANING = "Memory is the sum over all processes at one momen
 
 const HOLDERS_IN_TOOLTIP = 5;
 
+/** A moment that lasts longer may have begun well to the left of the pointer. */
+const BRIEF_SLICES = 24;
+
 /**
  * The first holders, and then one that stands for all the others.
  * @param {Moment} moment
@@ -31,7 +34,8 @@ function momentTitle({ memory, kill }, moment) {
   const what = moment === memory.peakMoment ? "Peak memory" : "Memory";
   const estimate = memory.estimated ? " (estimated)" : "";
   const occasion = moment === kill?.moment ? ", just before the kill" : "";
-  return `${what} ${formatSize(moment.total)}${estimate} at ${formatTime(moment.time)}${occasion}`;
+  const when = moment.slices > BRIEF_SLICES && moment !== memory.peakMoment ? "since" : "at";
+  return `${what} ${formatSize(moment.total)}${estimate} ${when} ${formatTime(moment.time)}${occasion}`;
 }
 
 /**

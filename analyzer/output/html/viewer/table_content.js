@@ -155,16 +155,14 @@ function pathTable({ path, jobs }) {
 }
 
 /**
- * In a full build every output was missing, which is no news.
  * @param {Build} build
  * @returns {Partial<Table>}
  */
 function causeTable({ causes, jobs, strings }) {
-  const lines = causes.every((cause) => cause.reason === "missing") ? [] : causes;
   return {
     title: "Why steps ran", note: "A step with several causes counts for each.", unlinked: "",
     columns: [["Steps", formatCount], ["CPU", formatTime], ["Reason", (index) => strings[Number(index)]]],
-    lines: lines.map(({ file, steps, cpu, reasonIndex, job }) => [file ?? "(redacted)", steps, cpu, reasonIndex, job]),
+    lines: causes.map(({ file, steps, cpu, reasonIndex, job }) => [file ?? "(redacted)", steps, cpu, reasonIndex, job]),
     linkOf: (line) => jobs[Number(line[JOB_OF_LINE] ?? -1)],
   };
 }

@@ -9,7 +9,7 @@ import { counted } from "./format.js";
 function describeCause({ file, reason }) {
   if (reason === "changed") return `${file ?? "A file"} changed`;
   if (reason === "rewritten") return `The build wrote ${file ?? "a file"} again with the same bytes`;
-  if (reason === "missing") return `${file ?? "An output"} was missing`;
+  if (reason === "missing") return file ? `The output ${file} was missing` : "An output was missing";
   return `The build tool remade ${file ?? "an output"} although nothing that it read had changed`;
 }
 
