@@ -21,9 +21,10 @@ TEST_PACKAGES=(
 # Without one of these, the tests that need it are skipped.
 OPTIONAL_PACKAGES=(
 	autoconf cabal-install ccache chromium cmake dpkg-dev fakeroot faketime
-	fish gcc-multilib gfortran gnat ghc golang-go libc6-dev-arm64-cross
-	libcap2-bin libclang-rt-dev libgcc-12-dev-arm64-cross lld meson mold musl-tools
-	nasm ninja-build pkg-config qemu-user scdoc sqlite3 tmux valgrind yasm zsh
+	firefox-esr fish gcc-multilib gfortran ghc gnat golang-go
+	libc6-dev-arm64-cross libcap2-bin libclang-rt-dev
+	libgcc-12-dev-arm64-cross lld meson mold musl-tools nasm ninja-build
+	pkg-config qemu-user scdoc sqlite3 tmux valgrind yasm zsh
 )
 
 as_root() {
