@@ -6,6 +6,7 @@
 #include "markers/base/output.h"
 #include "markers/fastpath/guard.h"
 #include "markers/fastpath/program_phases.h"
+#include "markers/hook/hooks.h"
 #include "markers/phases/checkpoint.h"
 #include "markers/phases/readings.h"
 #include "markers/presets/presets.h"
@@ -133,7 +134,7 @@ const struct pt_module *phasetrace_module_start(const struct pt_host *library)
 	if (setting(PT_MARKERS_VARIABLE))
 		markers_start(setting(PT_MARKERS_VARIABLE));
 	if (host->preset.program)
-		presets_start();
+		hooks_batch(presets_start);
 	wants_stacks = is_on(PT_STACKS_VARIABLE);
 	if (wants_stacks)
 		stacks_start();

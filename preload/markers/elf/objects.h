@@ -13,7 +13,7 @@ struct object {
 	uintptr_t bias;   /* what loading added to its addresses */
 	const Elf64_Phdr *segments;
 	size_t segment_count;
-	const struct elf_file *file; /* during a search */
+	struct elf_file file; /* its data is NULL except during a search */
 
 	bool is_program;
 	bool is_ours;    /* ours, ld.so or the vDSO: not searched */

@@ -12,6 +12,8 @@ struct symbol_search {
 	bool stopped;
 };
 
+static bool keeps_files;
+
 static bool is_wrapper(const struct elf_function *function)
 {
 	return function->exported && !strstr(function->name, "phasetrace") &&
@@ -35,23 +37,39 @@ static bool take_function(const struct elf_function *function, size_t pattern,
 	return !search->stopped;
 }
 
+static void close_file(struct object *object)
+{
+	if (object->file.data)
+		elf_file_close(&object->file);
+	object->file.data = NULL;
+}
+
+void symbols_keep_files(bool keep)
+{
+	keeps_files = keep;
+	for (struct object *object = loaded_objects; object && !keep;
+	     object = object->next)
+		close_file(object);
+}
+
 /* A visitor may start another search, of the same object too. */
 static void search_object(struct symbol_search *search,
                           const char *const *patterns, size_t count)
 {
 	struct object *object = search->object;
-	const struct elf_file *outer_file = object->file;
-	struct elf_file file;
-	const char *problem = object_open(object, &file);
+	bool was_open = object->file.data;
+	const char *problem =
+		was_open ? NULL : object_open(object, &object->file);
 
 	if (problem) {
+		object->file.data = NULL;
 		note("Nothing in %s was hooked: %s.", object->name, problem);
 		return;
 	}
-	object->file = &file;
-	elf_functions_each(&file, patterns, count, take_function, search);
-	object->file = outer_file;
-	elf_file_close(&file);
+	elf_functions_each(&object->file, patterns, count, take_function,
+	                   search);
+	if (!was_open && !keeps_files)
+		close_file(object);
 }
 
 void symbols_each(const char *objects, const char *const *patterns,

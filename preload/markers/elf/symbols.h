@@ -34,6 +34,9 @@ typedef bool symbol_visitor(const struct symbol *symbol, size_t pattern,
 void symbols_each(const char *objects, const char *const *patterns,
                   size_t count, symbol_visitor *visit, void *context);
 
+/* While this is on, files stay mapped from one search to the next. */
+void symbols_keep_files(bool keep);
+
 /* The first function that matches, or NULL. */
 void *symbol_find(const char *objects, const char *pattern);
 

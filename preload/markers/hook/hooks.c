@@ -19,6 +19,7 @@ enum {
 
 static struct arena arena;
 static struct table sites; /* by the function's address */
+static bool is_batching;
 
 static int protection_of(const Elf64_Phdr *segment)
 {
@@ -63,7 +64,7 @@ static const char *patch_entry(struct site *site, const struct symbol *symbol)
 	if (!slot)
 		return "no memory near it can hold a hook";
 
-	const char *reason = why_unpatchable(object->file, symbol->function,
+	const char *reason = why_unpatchable(&object->file, symbol->function,
 	                                     entry, (uintptr_t)slot, &patch);
 	if (reason && reason == patching_prepare())
 		note("%s, so most phases and markers are missing.", reason);
@@ -71,7 +72,7 @@ static const char *patch_entry(struct site *site, const struct symbol *symbol)
 		return reason;
 
 	const Elf64_Phdr *segment =
-		elf_code_segment(object->file, symbol->function->address);
+		elf_code_segment(&object->file, symbol->function->address);
 	if (!code_unprotect(object->bias + segment->p_vaddr, segment->p_filesz,
 	                    protection_of(segment)))
 		return NOT_WRITABLE;
@@ -144,7 +145,7 @@ static const char *use_symbol(const struct symbol *symbol, struct use use,
 {
 	const char *reason = use.hook && use.hook->entry_only
 	                             ? NULL
-	                             : why_unhookable(symbol->object->file,
+	                             : why_unhookable(&symbol->object->file,
 	                                              symbol->function);
 	if (reason)
 		return reason;
@@ -203,6 +204,17 @@ void hooks_search(const char *objects, const char *const *patterns,
                   size_t count, symbol_visitor *visit, void *context)
 {
 	symbols_each(objects, patterns, count, visit, context);
+	if (!is_batching)
+		code_protect();
+}
+
+void hooks_batch(void (*install)(void))
+{
+	is_batching = true;
+	symbols_keep_files(true);
+	install();
+	symbols_keep_files(false);
+	is_batching = false;
 	code_protect();
 }
 

@@ -24,6 +24,9 @@ bool hooks_install(const char *objects, const struct hook *rows, size_t count);
 void hooks_search(const char *objects, const char *const *patterns,
                   size_t count, symbol_visitor *visit, void *context);
 
+/* Calls `install`, mapping each file and unprotecting its code only once. */
+void hooks_batch(void (*install)(void));
+
 /*
  * Hooks one function that a search found. Returns NULL, or why it cannot. Sets
  * `*unpatched` to site->unpatched.

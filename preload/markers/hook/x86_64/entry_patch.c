@@ -158,12 +158,35 @@ static const char *move_entry(const struct code *code, uintptr_t trampoline,
 	return out.failed ? UNMOVABLE : NULL;
 }
 
+/*
+ * A branch ends with its distance, of one byte or four. Decoding is slow, so
+ * this finds where the last bytes end that would lead into the entry if they
+ * were such a distance.
+ */
+static size_t last_possible_branch(const struct code *code, size_t displaced)
+{
+	size_t end = code->size;
+
+	for (; end > 0; end--) {
+		int32_t far = INT32_MAX;
+
+		if (end >= sizeof far)
+			memcpy(&far, code->bytes + end - sizeof far,
+			       sizeof far);
+		if (end + (size_t)far < displaced ||
+		    end + (size_t)(int8_t)code->bytes[end - 1] < displaced)
+			break;
+	}
+	return end;
+}
+
 /* No branch may target the overwritten bytes, except a recursive call. */
 static const char *check_branches(const struct code *code, size_t displaced)
 {
 	struct x86_instruction instruction;
+	size_t end = last_possible_branch(code, displaced);
 
-	for (size_t at = 0; at < code->size;) {
+	for (size_t at = 0; at < end;) {
 		if (!decode(code->bytes + at, code->size - at, &instruction))
 			return UNDECODABLE;
 		at += instruction.length;
