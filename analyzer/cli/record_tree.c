@@ -97,13 +97,12 @@ static void add_output_size(struct buffer *records, const struct run *run,
 	record_add(records, PT_OUTPUT_SIZE, &size, sizeof size);
 }
 
-static void append_tree(struct run *run, void *recording)
+void record_tree_of(struct run *run, void *recording)
 {
 	size_t target = run->targets.count, job = run->jobs.count;
 	size_t hint = run->hints.count;
 	struct buffer records = { 0 };
 
-	classify_run(run, NULL);
 	read_build_tree(run);
 	while (target < run->targets.count)
 		add_target(&records, run, (uint32_t)target++);
@@ -119,6 +118,13 @@ static void append_tree(struct run *run, void *recording)
 	           sizeof(struct pt_tree_read));
 	recording_append(recording, &records);
 	buffer_release(&records);
+	run->tree_read = true;
+}
+
+static void append_tree(struct run *run, void *recording)
+{
+	classify_run(run, NULL);
+	record_tree_of(run, recording);
 	run_free(run);
 }
 

@@ -112,6 +112,20 @@ static bool wants_summary(const struct run_settings *settings)
 	       !text_equal(getenv(PT_SUMMARY_VARIABLE), "0");
 }
 
+/* That saves loading the trace twice. */
+static bool summary_can_record_tree(const struct run_settings *settings)
+{
+	return settings->repeat == 1 && wants_summary(settings) &&
+	       settings->rules.list.count == 0;
+}
+
+/* A staged trace is copied to its place before the summary. */
+static void record_tree_if_staged(struct recording *recording)
+{
+	if (recording->staged)
+		record_build_tree(recording);
+}
+
 static void deliver(struct series *series, const struct run_settings *settings)
 {
 	const struct destination *destination = series->recording.destination;
@@ -120,7 +134,9 @@ static void deliver(struct series *series, const struct run_settings *settings)
 	if (recording_deliver(&series->recording, &err) < 0)
 		run_say("%s", err.message);
 	if (wants_summary(settings))
-		run_summarize(series, &settings->rules);
+		run_summarize(series, &settings->rules,
+		              summary_can_record_tree(settings) &&
+		                      !series->recording.staged);
 	else if (destination->renumbered)
 		run_say("another run is writing %s; this one is in %s",
 		        destination->name, path_name(destination->path));
@@ -165,7 +181,9 @@ static int launch(struct launcher *launcher,
 		.warmups = settings->warmup,
 		.runs = settings->repeat,
 		.announce = shows_progress ? run_announce : NULL,
-		.after_run = record_build_tree,
+		.after_run = summary_can_record_tree(settings)
+		                     ? record_tree_if_staged
+		                     : record_build_tree,
 	};
 	const char *output = text_equal(settings->output, "-")
 	                             ? "/dev/stdout"

@@ -5,6 +5,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "cli/isolate.h"
+#include "cli/record_tree.h"
 #include "io/git_ignore.h"
 #include "load/load.h"
 #include "output/report/report.h"
@@ -135,15 +136,16 @@ static void warn_if_git_lists(const struct recording *recording)
 }
 
 struct summary_request {
-	const struct series *series;
+	struct series *series;
 	const struct role_rules *rules;
+	bool records_tree;
 };
 
 static void summarize(void *context)
 {
 	const struct summary_request *wanted = context;
-	const struct series *series = wanted->series;
-	const struct recording *recording = &series->recording;
+	struct series *series = wanted->series;
+	struct recording *recording = &series->recording;
 	const char *path = recording->path, *loss = recording_loss(recording);
 	struct load_request request = { .paths = &path,
 		                        .count = 1,
@@ -153,6 +155,9 @@ static void summarize(void *context)
 	struct error err;
 	size_t runs;
 
+	if (wanted->records_tree)
+		request.tree_reader =
+			(struct run_sink){ record_tree_of, recording };
 	print_spreads(&screen, series);
 	struct run *run = load_merged(&request, &runs, &err);
 	if (run)
@@ -165,10 +170,12 @@ static void summarize(void *context)
 	run_free(run);
 }
 
-void run_summarize(const struct series *series, const struct role_rules *rules)
+void run_summarize(struct series *series, const struct role_rules *rules,
+                   bool records_tree)
 {
 	const char *failure =
-		isolate(summarize, &(struct summary_request){ series, rules });
+		isolate(summarize, &(struct summary_request){ series, rules,
+	                                                      records_tree });
 	const char *path = shown_path(&series->recording);
 
 	if (failure)

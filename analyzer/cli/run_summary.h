@@ -14,7 +14,8 @@ void run_announce(struct series_progress progress);
 void run_explain_ending(const struct series *series,
                         const struct series_plan *plan);
 
-/* For a series that has recorded a run. */
-void run_summarize(const struct series *series, const struct role_rules *rules);
+/* For a series that has recorded a run. See record_tree.h for the tree. */
+void run_summarize(struct series *series, const struct role_rules *rules,
+                   bool records_tree);
 
 #endif

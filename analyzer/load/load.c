@@ -96,6 +96,8 @@ static bool is_new_profile(struct map *seen, const struct file *file,
 static void finish_trace(struct run *run, const struct load_request *request)
 {
 	classify_run(run, request->rules);
+	if (request->tree_reader.take)
+		request->tree_reader.take(run, request->tree_reader.context);
 	complete_dependencies(run);
 	phases_demangle(run);
 	attachments_import(run, request->totals_suffice);

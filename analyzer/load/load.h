@@ -18,6 +18,8 @@ struct load_request {
 	const struct role_rules *rules; /* or NULL */
 	/* A very large trace may have its shortest phases replaced by sums. */
 	bool totals_suffice;
+	/* If set, it may read a classified run's build tree in our place. */
+	struct run_sink tree_reader;
 };
 
 /*

@@ -210,6 +210,18 @@ END
 	phasetrace export --format json | holds '.steps[2].needs == [1]'
 }
 
+@test "a run with a summary keeps the tree too, wherever it writes the trace" {
+	echo '#include "used.h"' >a.c
+	echo 'sleep "$1"; echo "int x;" >"$3"' >gen.sh
+	printf '%s\n' 'sh gen.sh 0.01 -o unused.h' 'sh gen.sh 0.01 -o used.h' 'cc -MD -c a.c' >commands
+	for output in phasetrace.data -; do
+		phasetrace run -o "$output" -- xargs -a commands -d '\n' -n1 sh -c | cat >piped
+		rm a.d
+		[[ $output != - ]] || mv piped phasetrace.data
+		phasetrace export --format json | holds '.steps[2].needs == [1]'
+	done
+}
+
 @test "an inferred graph has precompiled headers that no command names" {
 	echo 'int x;' >all.h
 	echo '#include "all.h"' >main.c
