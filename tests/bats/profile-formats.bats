@@ -30,6 +30,13 @@ load ../lib/profiles
 		report --by unit "$file"
 }
 
+@test "ld's statistics: each stage has its CPU time, and the total counts it once" {
+	local file=$PROFILES/ld_stats/hello.txt
+	totals_hold 'the("processing files").cpu_ns == 25522000 and (.phases | length == 7)' "$file"
+	cat "$file" "$file" >two
+	shows 'ALL 2 56.8 ms*total 56.8 ms' report --by phase two
+}
+
 @test "time-passes: a log of several crates has no wall time" {
 	cat "$PROFILES"/rustc_time_passes/{text,json}.txt >log
 	totals_hold '.wall_ns == null and the("total").count == 2' log

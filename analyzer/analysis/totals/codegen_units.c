@@ -85,7 +85,8 @@ void add_rust_module(struct buffer *out, const char *function)
 	for (end = path; is_name_character(*end);) {
 		while (is_name_character(*end))
 			end++;
-		if (!text_starts(end, "::") || end[2] == '{')
+		if (!text_starts(end, "::") || end[2] == '{' ||
+		    (end[2] == '<' && !text_starts(end + 2, "<impl ")))
 			break;
 		last = end;
 		end += 2;

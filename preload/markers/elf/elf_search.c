@@ -18,6 +18,7 @@ struct filter {
 	size_t prefix_length;
 	uint64_t head, head_mask; /* the first bytes of that prefix */
 	char needle[32]; /* the longest literal part after the prefix */
+	size_t anchor;   /* the needle's first capital letter, or 0 */
 };
 
 struct symbol_table {
@@ -56,7 +57,28 @@ static struct filter filter_of(const char *pattern)
 			*(char *)mempcpy(filter.needle, part, kept) = '\0';
 		part += length;
 	}
+	filter.anchor = strcspn(filter.needle, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+	if (!filter.needle[filter.anchor])
+		filter.anchor = 0;
 	return filter;
+}
+
+/* Capitals are rare in symbols. On so short a text, strstr's set-up costs most.
+ */
+static bool has_needle(const struct filter *filter, const char *text)
+{
+	const char *needle = filter->needle;
+	size_t anchor = filter->anchor;
+
+	if (anchor == 0)
+		return strstr(text, needle);
+	for (const char *at = text; (at = strchr(at, needle[anchor])); at++) {
+		if ((size_t)(at - text) >= anchor &&
+		    at[-1] == needle[anchor - 1] &&
+		    strncmp(at - anchor, needle, strlen(needle)) == 0)
+			return true;
+	}
+	return false;
 }
 
 static bool passes(const struct filter *filter, const char *name)
@@ -67,7 +89,7 @@ static bool passes(const struct filter *filter, const char *name)
 		return false;
 	if (!filter->pattern[prefix])
 		return !name[prefix];
-	return strstr(name + prefix, filter->needle) &&
+	return has_needle(filter, name + prefix) &&
 	       fnmatch(filter->pattern, name, FNM_NOESCAPE) == 0;
 }
 

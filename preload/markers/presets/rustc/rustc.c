@@ -26,21 +26,22 @@
 static struct hook passes[] = {
 	{ .pattern = "_RNvM*15SelfProfilerRef24verbose_generic_activity",
 	  BEGIN },
-	{ .pattern = "_RINvM*15SelfProfilerRef33verbose_generic_activity_with_"
-	             "arg*",
-	  BEGIN },
 	{ .pattern =
-	          "_RINvM*15SelfProfilerRef30extra_verbose_generic_activity*",
+	          "_RINvMNtC*15SelfProfilerRef33verbose_generic_activity_with_"
+	          "arg*",
+	  BEGIN },
+	{ .pattern = "_RINvMNtC*15SelfProfilerRef30extra_verbose_generic_"
+	             "activity*",
 	  BEGIN },
 	{ .pattern = GUARD_CONSTRUCTOR, BEGIN },
-	{ .pattern = "_RNvM*7session7Session5timer", BEGIN },
+	{ .pattern = "_RNvMNtC*7session7Session5timer", BEGIN },
 	{ .pattern = "_RINvNt*3ptr13drop_in_placeNt*"
 	             "9profiling18VerboseTimingGuardE*",
 	  END },
 	{ .pattern =
 	          "_RINvNt*3ptr9drop_glueNt*9profiling18VerboseTimingGuardE*",
 	  END },
-	{ .pattern = "_RNvX*18VerboseTimingGuardNt*4Drop4drop", END },
+	{ .pattern = "_RNvXs*18VerboseTimingGuardNt*4Drop4drop", END },
 	{ 0 },
 };
 
@@ -70,6 +71,14 @@ struct part rustc_parts[RUSTC_PARTS] = {
 	                               EMIT }) },
 };
 
+static void finish(void)
+{
+	if (rustc_parts[RUSTC_GENERATION].has_fired &&
+	    rustc_parts[RUSTC_EMISSION].has_fired)
+		part_expect(&rustc_parts[RUSTC_OPTIMISATION]);
+	rustc_passes_finish();
+}
+
 static bool uses_other_back_end(void)
 {
 	return arguments_match(host->argv, "*codegen[-_]backend=*") &&
@@ -96,5 +105,5 @@ static void start(void)
 
 const struct preset preset_rustc = {
 	.start = start,
-	.finish = rustc_passes_finish,
+	.finish = finish,
 };

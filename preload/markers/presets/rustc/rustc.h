@@ -5,7 +5,7 @@
 
 #include "markers/presets/parts.h"
 
-#define GUARD_CONSTRUCTOR "_RNvM*18VerboseTimingGuard5start"
+#define GUARD_CONSTRUCTOR "_RNvMs*18VerboseTimingGuard5start"
 
 enum rustc_part {
 	RUSTC_PASSES,

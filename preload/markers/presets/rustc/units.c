@@ -10,6 +10,7 @@
 #include "markers/presets/rustc/rustc.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -129,10 +130,14 @@ static void creation_entered(struct call *call)
 /* The constructor may be inlined in this function. */
 static void creation_left(struct call *call)
 {
+	static atomic_uint created;
 	const char *name = (const char *)call->scratch;
 
 	if (!call->result)
 		return;
+	/* Only one module, the allocator shim, is not a codegen unit. */
+	if (++created > 1)
+		part_expect(&rustc_parts[RUSTC_GENERATION]);
 	remember_module(*call->result, name, strlen(name));
 	if (stage.is_unnamed) {
 		stage.generated = (void *)*call->result;
