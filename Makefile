@@ -32,7 +32,7 @@ clean: ## Remove build/
 
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | \
-		expand -t 14
+		expand -t 18
 	@echo 'Variables: CC, CPPFLAGS, CFLAGS, LDFLAGS, PREFIX, DESTDIR, BUILD'
 
 -include $(shell find $(BUILD) -type f -name '*.d' 2>/dev/null)

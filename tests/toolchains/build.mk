@@ -1,4 +1,4 @@
 .PHONY: check-toolchains
 
-check-toolchains: all ## Test --phases with many compilers; CELLS picks some
+check-toolchains: all ## Test --phases with many compilers
 	BUILD=$(BUILD) tests/toolchains/run $(CELLS)

@@ -177,7 +177,7 @@ static void check_fired(struct part *part)
 	                   (part->implied_by && part->implied_by->has_fired);
 
 	if (is_expected && !part->has_fired)
-		part_fail(part, part->refusal ? refused : silent);
+		part_fail(part, part->refusal ? refused : part->why_silent ?: silent);
 }
 
 static void check_pairs(struct part *part)

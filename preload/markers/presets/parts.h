@@ -38,6 +38,8 @@ struct part {
 	const struct part *implied_by;
 	/* If it uses pairs.h: the likely cause of a phase with only one end. */
 	const char *why_unpaired;
+	/* The likely cause if it is expected and never runs. NULL: inlining. */
+	const char *why_silent;
 
 	/* The rest starts zeroed. */
 	struct part *next;

@@ -20,6 +20,8 @@
 
 static struct part passes = {
 	.what = "the passes",
+	.why_silent = "it announced none. The newest versions do so only with "
+		      "`+RTS -l`",
 	.why_unpaired = "they ended in an error, or moved between threads as "
 			"they do under -j",
 };
