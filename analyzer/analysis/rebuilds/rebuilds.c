@@ -131,7 +131,7 @@ static void add_follower(struct explainer *explainer, uint32_t step,
 /* A step whose output was missing would have run anyway, so it follows none. */
 static bool can_follow(const struct explainer *explainer, uint32_t step)
 {
-	return !explainer->found.steps || known(last_built_ns(explainer, step));
+	return known(last_built_ns(explainer, step));
 }
 
 static void start(struct explainer *explainer)
@@ -147,8 +147,7 @@ static void start(struct explainer *explainer)
 		uint32_t source = read_source(observed, read);
 
 		if (source != NONE && can_follow(explainer, read->step) &&
-		    !(explainer->is_rewritten &&
-		      explainer->is_rewritten[read->file]))
+		    !explainer->is_rewritten[read->file])
 			add_follower(explainer, source, read->step);
 	}
 }
@@ -197,8 +196,6 @@ static bool triggers(const struct explainer *explainer,
 		return false;
 	if (cause->reason == REBUILD_REWRITTEN)
 		return read_source(explainer->observed, read) != NONE;
-	if (!explainer->found.steps)
-		return true;
 
 	/* A time within the build is that of a write that we did not see. */
 	bool during = known(run->unix_ns) &&
@@ -251,11 +248,11 @@ static void try_cause(struct explainer *explainer, uint32_t file,
 	if (cause.steps == 0)
 		return;
 	VECTOR_PUSH(&explainer->found.causes, cause);
-	for (size_t i = 0; explainer->found.steps && i < cause.steps; i++)
+	for (size_t i = 0; i < cause.steps; i++)
 		explainer->found.steps[explainer->reached.items[i]].causes++;
 }
 
-static int compare_causes(const void *left, const void *right)
+int compare_causes(const void *left, const void *right)
 {
 	const struct rebuild_cause *a = left, *b = right;
 
@@ -348,48 +345,6 @@ void rebuilds_release(struct rebuilds *rebuilds)
 {
 	VECTOR_RELEASE(&rebuilds->causes);
 	free(rebuilds->steps);
-}
-
-static bool is_system_file(const char *path)
-{
-	static const char *const dirs[] = {
-		"/usr/include/",
-		"/usr/lib",
-		"/usr/share/",
-		"/usr/bin/",
-		"/usr/local/include/",
-		"/usr/local/lib",
-		"/lib/",
-		"/lib64/",
-		"/bin/",
-		"/etc/",
-		"/nix/store/",
-	};
-
-	for (size_t i = 0; i < COUNT_OF(dirs); i++) {
-		if (text_starts(path, dirs[i]))
-			return true;
-	}
-	return false;
-}
-
-struct rebuilds touch_costs_of(const struct step_graph *graph,
-                               const struct observed *observed)
-{
-	struct explainer explainer = { .graph = graph, .observed = observed };
-
-	if (!observed->steps)
-		return explainer.found;
-
-	start(&explainer);
-	for (uint32_t id = 0; id < observed->files.count; id++) {
-		const struct observed_file *file = file_at(&explainer, id);
-
-		if (!file->written && !is_system_file(file->path))
-			try_cause(&explainer, id, REBUILD_CHANGED);
-	}
-	VECTOR_SORT(&explainer.found.causes, compare_causes);
-	return finish(&explainer);
 }
 
 const char *rebuild_reason_name(enum rebuild_reason reason)

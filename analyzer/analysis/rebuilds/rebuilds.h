@@ -42,12 +42,8 @@ struct rebuilds rebuilds_of(const struct run *run,
 
 void rebuilds_release(struct rebuilds *rebuilds);
 
-/*
- * What touching each of the build's sources and headers would rebuild, as
- * causes of REBUILD_CHANGED. Only `causes` is filled.
- */
-struct rebuilds touch_costs_of(const struct step_graph *graph,
-                               const struct observed *observed);
+/* For sorting: the costliest first. */
+int compare_causes(const void *left, const void *right);
 
 /* As in the JSON. */
 const char *rebuild_reason_name(enum rebuild_reason reason);

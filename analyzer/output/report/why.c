@@ -1,5 +1,6 @@
 #include "output/report/why.h"
 
+#include "analysis/rebuilds/touch_costs.h"
 #include "base/buffer.h"
 #include "base/numbers.h"
 #include "base/path.h"
