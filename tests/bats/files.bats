@@ -114,3 +114,25 @@ age() {
 	[[ -z $output ]]
 	export_holds 'any(.files[]; (.path | endswith("/out")) and .access == "write")'
 }
+
+@test "a needless wait names its phony prerequisite, and a chain cut twice is one finding" {
+	printf '%s\n' 'last: | gen; sleep 1; echo >$@' 'gen: | lib; echo >$@' '.PHONY: lib' 'lib: a b' \
+		'a b: ; sleep 1; echo >$@' >Makefile
+	phasetrace run -q --files -- make -sj2
+	report_holds '[.advice[] | select(.kind == "needless-wait")] | length == 1'
+
+	rm a b gen last
+	sed -i '1s/.*/last: gen; sleep 1; cat gen >$@/' Makefile
+	phasetrace run -q --files -- make -sj2
+	report_holds 'any(.advice[]; .kind == "needless-wait" and
+		(.evidence | contains("gen waited for all of lib (2 steps)")) and (.fix | contains("Remove lib,")))'
+}
+
+@test "touching a file costs each step below it once" {
+	touch s{1..5}
+	printf '%s\n' 'e: c d s5; cat $^ >$@' 'd: b s4; cat $^ >$@' 'c: b s3; cat $^ >$@' \
+		'b: a s2; cat $^ >$@' 'a: s1; cat $^ >$@' >Makefile
+	phasetrace run -q --files -- make -s
+	phasetrace report --json --why | holds '[.touch_costs[] | select(.path | test("/s.$"))] |
+		sort_by(.path) | map(.steps) == [5, 4, 2, 2, 1]'
+}

@@ -143,6 +143,75 @@ static bool must_stay(const struct step_graph *graph,
 	       (step->blind || step->first_output == NONE);
 }
 
+static uint32_t prerequisite_leading_to(const struct run *run,
+                                        const struct step_graph *graph,
+                                        struct member_wait wait)
+{
+	uint32_t target = graph->nodes.items[wait.then].target, found = NONE;
+	uint32_t first = exit_of(graph, wait.first);
+
+	if (target == NONE)
+		return NONE;
+
+	bool *leads = ALLOCATE(bool, graph->nodes.count);
+	leads[first] = true;
+	FOR_EACH (edge, &graph->edges)
+		leads[edge->to] |=
+			leads[edge->from] &&
+			graph->nodes.items[edge->to].kind == NODE_JOIN;
+	FOR_EACH_PREREQUISITE (each, run, &run->targets.items[target]) {
+		uint32_t node = graph->node_of_target[each->target];
+
+		if (node == first) {
+			found = NONE;
+			break;
+		}
+		if (found == NONE && node != NONE && leads[node])
+			found = each->target;
+	}
+	free(leads);
+	return found;
+}
+
+struct indirect_wait wait_through(const struct run *run,
+                                  const struct step_graph *graph,
+                                  const struct observed *observed,
+                                  struct member_wait wait)
+{
+	struct indirect_wait through = {
+		prerequisite_leading_to(run, graph, wait), .unread = true
+	};
+	const struct node *nodes = graph->nodes.items;
+
+	if (through.target == NONE)
+		return through;
+
+	bool *behind = ALLOCATE(bool, graph->nodes.count);
+	behind[graph->node_of_target[through.target]] = true;
+	for (size_t i = graph->edges.count; i-- > 0;) {
+		const struct edge *edge = &graph->edges.items[i];
+
+		if (!behind[edge->to] || nodes[edge->to].kind != NODE_JOIN ||
+		    behind[edge->from])
+			continue;
+		behind[edge->from] = true;
+		through.members += nodes[edge->from].kind != NODE_JOIN;
+		through.unread &= !must_stay(graph, observed, edge);
+	}
+	FOR_EACH (read, &observed->reads) {
+		uint32_t writer = observed->files.items[read->file].writer;
+
+		if (writer == NONE || !is_within(graph, read->step, wait.then))
+			continue;
+
+		uint32_t member = wait_between(graph, writer, read->step).first;
+		through.unread &=
+			member == NONE || !behind[exit_of(graph, member)];
+	}
+	free(behind);
+	return through;
+}
+
 struct step_graph graph_without_waits(const struct step_graph *graph,
                                       const struct observed *observed,
                                       uint32_t member)

@@ -19,6 +19,20 @@ struct member_wait wait_between(const struct step_graph *graph, uint32_t first,
 bool wait_is_needless(const struct run *run, const struct step_graph *graph,
                       const struct observed *observed, struct member_wait wait);
 
+/* A prerequisite that runs nothing, such as a phony one, but stands for steps.
+ */
+struct indirect_wait {
+	uint32_t target; /* NONE if there is no such prerequisite */
+	size_t members;  /* that it stands for */
+	bool unread;     /* `then` read nothing from any of them */
+};
+
+/* The prerequisite of `then` through which it waits for `first`. */
+struct indirect_wait wait_through(const struct run *run,
+                                  const struct step_graph *graph,
+                                  const struct observed *observed,
+                                  struct member_wait wait);
+
 /*
  * A copy of the graph in which `member` waits only for what it may need. Each
  * read keeps its order by an edge of its own. Release only the copy's `edges`.
