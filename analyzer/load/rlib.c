@@ -2,6 +2,7 @@
 
 #include "base/macros.h"
 #include "base/text.h"
+#include "io/disk_budget.h"
 
 #include <ar.h>
 #include <ctype.h>
@@ -14,6 +15,8 @@
 enum {
 	/* Incremental builds have up to 256 codegen units. */
 	MAX_MEMBERS = 1024,
+	/* The disk reads this much for each member's header. */
+	BLOCK_BYTES = 4096,
 };
 
 /* False for the archive's symbol and name tables, and the crate's metadata. */
@@ -29,7 +32,8 @@ static float parallelism_of(int file)
 	struct ar_hdr header;
 
 	for (int members = 0; members < MAX_MEMBERS; members++) {
-		if (pread(file, &header, sizeof header, at) != sizeof header ||
+		if (!disk_budget_take(BLOCK_BYTES) ||
+		    pread(file, &header, sizeof header, at) != sizeof header ||
 		    memcmp(header.ar_fmag, ARFMAG, sizeof header.ar_fmag) != 0)
 			break;
 

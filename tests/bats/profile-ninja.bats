@@ -83,3 +83,9 @@ steps_are() {
 	[[ $stderr == *'line 3'*skipped* ]]
 	holds '[.phases[].name] | sort == ["a.o", "app"]' <<<"$output"
 }
+
+@test "a row whose start is not a number is skipped with a warning" {
+	printf '# ninja log v5\n0\t5\t0\ta.o\t1\nx5\t9\t0\tb.o\t2\n9\t12\t0\tc.o\t3\n' >damaged
+	run -0 --separate-stderr phasetrace report --json damaged
+	[[ $stderr == *'line 3: '*'skipped that line'* ]]
+}

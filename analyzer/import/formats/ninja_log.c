@@ -36,6 +36,7 @@ enum {
 	/* From this version on, the mtime is when the command started. */
 	MTIME_IS_START_VERSION = 6,
 	HASH_DIGITS = 16,
+	TABS_PER_ROW = 4,
 };
 
 struct ninja_parser {
@@ -95,13 +96,21 @@ static bool split_output(struct bytes rest, struct bytes *output,
 	       bytes_trim(*output).size > 0;
 }
 
+/* It starts as a row does, or it has all of a row's cells. */
+static bool resembles_row(struct bytes line)
+{
+	size_t tabs = 0;
+
+	for (size_t i = 0; i < line.size; i++)
+		tabs += line.data[i] == '\t';
+	return tabs >= TABS_PER_ROW || (tabs > 0 && is_digit(line.data[0]));
+}
+
 static enum line_kind read_row(struct ninja_parser *parser,
                                struct profile *profile, struct bytes *line)
 {
 	enum line_kind if_bad =
-		bytes_contain(*line, "\t") && is_digit(line->data[0])
-			? LINE_MALFORMED
-			: LINE_UNRECOGNIZED;
+		resembles_row(*line) ? LINE_MALFORMED : LINE_UNRECOGNIZED;
 	struct bytes output, command;
 	struct ninja_row row = { 0 };
 	int64_t mtime;
