@@ -16,6 +16,13 @@ MODULE_ELF := $(shell find preload/markers -name elf_file.c -o -name elf_search.
 $(BUILD)/replay/elf_functions: $(MODULE_ELF:%.c=$(BUILD)/sanitized/%.o)
 $(BUILD)/fuzz/elf_functions: $(MODULE_ELF:%.c=$(BUILD)/fuzzing/%.o)
 
+# Nor is the library's reader of cgroups.
+CGROUP_READER := $(addprefix preload/sys/,cgroup.o bytes.o pages.o)
+$(BUILD)/replay/cgroup $(BUILD)/fuzz/cgroup: $(patsubst %,$(BUILD)/$(ARCH)/%.o, \
+	$(basename $(wildcard preload/arch/$(ARCH)/syscall.*)))
+$(BUILD)/replay/cgroup: $(addprefix $(BUILD)/sanitized/,$(CGROUP_READER))
+$(BUILD)/fuzz/cgroup: $(addprefix $(BUILD)/fuzzing/,$(CGROUP_READER))
+
 .PHONY: fuzz
 fuzz: $(FUZZ:%=fuzz-%) ## Fuzz each reader in FUZZ for FUZZ_SECONDS
 
