@@ -186,7 +186,8 @@ static struct phase safe_phase(struct redaction *redaction,
 static struct include safe_include(struct redaction *redaction,
                                    const struct include *from)
 {
-	return (struct include){ SAFE(self_ns),
+	return (struct include){ SAFE(self_us),
+		                 SAFE(deferred),
 		                 SAFE(process),
 		                 SAFE(includer),
 		                 SAFE(line),
@@ -224,6 +225,7 @@ struct redaction redact_run(const struct run *run, const char *home)
 		SAFE(damaged_bytes), SAFE(cores), SAFE(exit_code), SAFE(signal),
 		SAFE(trace_parent),
 		SAFE(traced), SAFE(launched), SAFE(unfinished), SAFE(machine),
+		SAFE(seeks_phases),
 		/* clang-format on */
 	};
 	const char *program = safe_program(&redaction, run->command[0]);

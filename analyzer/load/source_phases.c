@@ -39,18 +39,21 @@ void includes_from_phases(struct run *run)
 	VECTOR_SORT(&spans, compare_spans);
 	FOR_EACH (span, &spans) {
 		int64_t wall_ns = span->end_ns - span->start_ns;
+		uint32_t wall_us =
+			(uint32_t)MIN((wall_ns + MICROSECOND / 2) / MICROSECOND,
+		                      (int64_t)UINT32_MAX);
 
 		/* Times are rounded, so we go by the middle of the span. */
 		while (outer != NONE && spans.items[outer - first].end_ns <=
 		                                span->start_ns + wall_ns / 2)
 			outer = run->includes.items[outer].includer;
 		if (outer != NONE) {
-			int64_t *self_ns = &run->includes.items[outer].self_ns;
-			*self_ns = MAX(*self_ns - wall_ns, 0);
+			uint32_t *self_us = &run->includes.items[outer].self_us;
+			*self_us -= MIN(wall_us, *self_us);
 		}
 		VECTOR_PUSH(&run->includes,
 		            (struct include){ .path = span->path,
-		                              .self_ns = wall_ns,
+		                              .self_us = wall_us,
 		                              .process = NONE,
 		                              .includer = outer,
 		                              .starts_compile =

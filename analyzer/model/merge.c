@@ -151,6 +151,7 @@ static void move_items(const struct merge *merge)
 	struct run *into = merge->into;
 	const struct run *from = merge->from;
 
+	into->seeks_phases |= from->seeks_phases;
 	FOR_EACH (process, &from->processes)
 		move_process(merge, *process);
 	FOR_EACH (phase, &from->phases)

@@ -84,6 +84,7 @@ struct process {
 	bool rss_is_bound : 1; /* the true peak is at most max_rss_bytes */
 	bool approximate : 1;  /* its start or end is an estimate */
 	bool notes_files : 1;  /* it was traced with --files */
+	bool cargo_links : 1;  /* in a build script that has a `links` key */
 	bool truncated : 1;    /* the end of argv was not recorded */
 };
 

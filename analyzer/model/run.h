@@ -60,11 +60,12 @@ struct run {
 	int exit_code; /* or -1 */
 	int signal;    /* or 0 */
 
-	bool traced;     /* some of it comes from a trace */
-	bool launched;   /* by `phasetrace run` */
-	bool unfinished; /* its launcher was killed, or is still running */
-	bool unrelated;  /* merged from the traces of separate builds */
-	bool tree_read;  /* it has what its build tree showed */
+	bool traced;       /* some of it comes from a trace */
+	bool launched;     /* by `phasetrace run` */
+	bool unfinished;   /* its launcher was killed, or is still running */
+	bool unrelated;    /* merged from the traces of separate builds */
+	bool seeks_phases; /* it was recorded with --phases */
+	bool tree_read;    /* it has what its build tree showed */
 
 	/* By process, its id in the trace. NULL unless it is one trace's run.
 	 */

@@ -102,6 +102,8 @@ static void collect_start(struct trace_state *state, struct record_body body)
 	process->forked = start->flags & PT_FORKED;
 	process->in_place = start->flags & PT_IN_PLACE;
 	process->notes_files = start->flags & PT_NOTES_FILES;
+	process->cargo_links = start->flags & PT_CARGO_LINKS;
+	state->run->seeks_phases |= (start->flags & PT_SEEKS_PHASES) != 0;
 	process->truncated = start->flags & PT_TRUNCATED;
 	process->opaque = start->opaque_cause;
 	process->opaque_cause = (uint8_t)opaque_cause_of(start->opaque_cause);

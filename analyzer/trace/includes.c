@@ -58,18 +58,18 @@ static bool take_include(struct include_reader *reader)
 {
 	struct run *run = reader->run;
 	struct include include = { .process = reader->process };
-	uint32_t place, own_us = 0;
+	uint32_t place, line;
 
-	if (!take_number(reader, &place) || !take_number(reader, &include.line))
+	if (!take_number(reader, &place) || !take_number(reader, &line))
 		return false;
 
 	uint32_t depth = place / 2;
 	include.skipped = place % 2;
 	if (depth > reader->includers.count ||
-	    (!include.skipped && !take_number(reader, &own_us)) ||
+	    (!include.skipped && !take_number(reader, &include.self_us)) ||
 	    !(include.path = take_path(reader)))
 		return false;
-	include.self_ns = (int64_t)own_us * 1000;
+	include.line = line <= MAX_INCLUDE_LINE ? line : 0;
 	include.includer = depth ? reader->includers.items[depth - 1] : NONE;
 	reader->includers.count = depth;
 	if (!include.skipped)
@@ -88,7 +88,7 @@ void handle_includes(struct phase_reader *phases, struct record_cursor *cursor)
 
 	if (map_get(&phases->compiles, cursor->process) != NONE)
 		return;
-	map_put(&phases->compiles, cursor->process, cursor->process);
+	map_put(&phases->compiles, cursor->process, (uint32_t)first);
 	while (reader.rest.size > 0) {
 		if (reader.run->includes.count - first == PT_MAX_INCLUDES ||
 		    !take_include(&reader)) {
@@ -99,6 +99,26 @@ void handle_includes(struct phase_reader *phases, struct record_cursor *cursor)
 	buffer_release(&reader.spelled);
 	VECTOR_RELEASE(&reader.paths);
 	VECTOR_RELEASE(&reader.includers);
+}
+
+void handle_deferred(struct phase_reader *phases, struct record_cursor *cursor)
+{
+	struct run *run = phases->run;
+	struct include_reader reader = { .run = run, .rest = cursor->rest };
+	size_t first = map_get(&phases->compiles, cursor->process);
+	uint32_t position, deferred_us;
+
+	while (first != NONE && take_number(&reader, &position) &&
+	       take_number(&reader, &deferred_us) &&
+	       position < run->includes.count - first) {
+		struct include *include =
+			&run->includes.items[first + position];
+
+		if (include->process == cursor->process && include->self_us > 0)
+			include->deferred =
+				(uint64_t)MIN(deferred_us, include->self_us) *
+				ALL_DEFERRED / include->self_us;
+	}
 }
 
 void handle_templates(struct phase_reader *phases, struct record_cursor *cursor)

@@ -41,6 +41,7 @@ static void note_crash(struct run *run, uint32_t process, const char *option)
 
 void handle_preset(struct phase_reader *reader, struct record_cursor *cursor)
 {
+	reader->run->seeks_phases = true;
 	note_crash(reader->run, cursor->process, "--phases");
 }
 

@@ -46,7 +46,7 @@ struct phase_reader {
 	struct map callers; /* into `calls`, by image, thread and pattern */
 	VECTOR(int64_t) calls;
 
-	struct map compiles; /* the processes whose includes were read */
+	struct map compiles; /* by process: its first include */
 
 	struct map pieces; /* into `profiles`, by stamp */
 	VECTOR(struct partial_profile) profiles;
@@ -74,7 +74,7 @@ record_handler handle_allocation, handle_retraction;
 void finish_phases(struct phase_reader *reader);
 
 /* includes.c */
-record_handler handle_includes, handle_templates;
+record_handler handle_includes, handle_deferred, handle_templates;
 
 /* markers.c */
 record_handler handle_marker, handle_marker_calls, handle_preset;

@@ -88,6 +88,7 @@ static const struct {
 	[PT_ALLOCATION] = { sizeof(struct pt_allocation), handle_allocation },
 	[PT_RETRACTION] = { sizeof(struct pt_retraction), handle_retraction },
 	[PT_INCLUDES] = { sizeof(struct pt_includes), handle_includes },
+	[PT_DEFERRED] = { sizeof(struct pt_deferred), handle_deferred },
 	[PT_TEMPLATES] = { sizeof(struct pt_templates), handle_templates },
 };
 

@@ -10,6 +10,7 @@
 enum {
 	PT_INCLUDES = 41,
 	PT_TEMPLATES = 43,
+	PT_DEFERRED = 44,
 	PT_MAX_INCLUDES = 250 * 1000,
 };
 
@@ -23,6 +24,14 @@ enum {
  *   bytes it shares with the last new path, and the rest as a string.
  */
 struct PT_PACKED pt_includes {
+	struct pt_stamp stamp;
+};
+
+/*
+ * Follows an INCLUDES. Then two varints for each #include whose templates were
+ * left for the end of the file: its position, and their time in microseconds.
+ */
+struct PT_PACKED pt_deferred {
 	struct pt_stamp stamp;
 };
 

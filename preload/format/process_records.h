@@ -19,10 +19,12 @@ static inline uint64_t pt_child_id(uint64_t parent, uint64_t spawn_ns)
 }
 
 enum pt_start_flag {
-	PT_FORKED = 1 << 0,      /* a copy of its parent; has no strings */
-	PT_IN_PLACE = 1 << 1,    /* replaced `parent` by exec */
-	PT_TRUNCATED = 1 << 2,   /* some arguments did not fit */
-	PT_NOTES_FILES = 1 << 4, /* it writes FILES records, as do its forks */
+	PT_FORKED = 1 << 0,       /* a copy of its parent; has no strings */
+	PT_IN_PLACE = 1 << 1,     /* replaced `parent` by exec */
+	PT_TRUNCATED = 1 << 2,    /* some arguments did not fit */
+	PT_NOTES_FILES = 1 << 4,  /* it writes FILES records, as do its forks */
+	PT_SEEKS_PHASES = 1 << 5, /* --phases is on */
+	PT_CARGO_LINKS = 1 << 6,  /* in a build script that has a `links` key */
 };
 
 /* Why a program cannot be traced. Its parent then writes its START. */

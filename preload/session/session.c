@@ -113,6 +113,10 @@ static bool start_recording(void)
 		library_choose_files();
 		start.flags |= PT_NOTES_FILES;
 	}
+	if (entry_is_on(session.settings.entries[SETTING_PHASES]))
+		start.flags |= PT_SEEKS_PHASES;
+	if (scan.cargo_links)
+		start.flags |= PT_CARGO_LINKS;
 	identity_set(&start);
 	record_start(&start,
 	             !handoff.parent && handoff.flags & OUTPUT_IS_TEMPORARY);

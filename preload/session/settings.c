@@ -49,6 +49,8 @@ struct env_scan scan_environment(char *const *envp)
 			scan_our_entry(&scan, slot);
 		else if (after_prefix(*slot, PRELOAD_PREFIX))
 			scan.preload = slot;
+		else if (after_prefix(*slot, "CARGO_MANIFEST_LINKS="))
+			scan.cargo_links = true;
 	}
 	return scan;
 }

@@ -30,6 +30,7 @@ struct env_scan {
 	char **summary;
 	char **handoff;
 	char **saved_preload;
+	bool cargo_links;    /* CARGO_MANIFEST_LINKS is set */
 	unsigned long count; /* of all entries */
 };
 

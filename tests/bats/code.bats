@@ -118,9 +118,9 @@ time_trace() {
 @test "a costly header and a costly template are findings, and cheap ones are not" {
 	for i in 1 2 3; do
 		time_trace "costly$i.json" Source:0:400:/src/common.h \
-			'InstantiateClass:400:300:a::Parser<int>' ExecuteCompiler:0:1000:
+			'InstantiateClass:400:300:a::Parser<int>' "ExecuteCompiler:0:100$i:"
 		time_trace "cheap$i.json" Source:0:100:/src/common.h \
-			'InstantiateClass:400:100:a::Parser<int>' ExecuteCompiler:0:1000:
+			'InstantiateClass:400:100:a::Parser<int>' "ExecuteCompiler:0:100$i:"
 	done
 	report_holds '.advice | map([.kind, .subject]) ==
 		[["costly-header", "/src/common.h"], ["costly-template", "a::Parser"]] and
@@ -167,4 +167,35 @@ time_trace() {
 	phasetrace run -q --phases --granularity 50 -- clang++ -c map.cc
 	(($(stat -c %s phasetrace.data) * 2 < $(stat -c %s map.json)))
 	report_holds 'any(.phases[]; .name == "Source")'
+}
+
+@test "no view of a run that used --phases says to use it" {
+	phasetrace run -q --phases -- true
+	for by in phase header template function; do
+		phasetrace report --by "$by" | lacks -e 'run --phases'
+	done
+}
+
+@test "a redacted page keeps both findings, but not the template's name" {
+	for i in 1 2 3; do
+		time_trace "$i.json" Source:0:400:/secret/common.h \
+			'InstantiateClass:400:300:a::Secret<int>' "ExecuteCompiler:0:100$i:"
+	done
+	phasetrace export --redact -o page.html ?.json
+	grep -q 'common.h took 40%' page.html
+	grep -q 'One template took 30%' page.html
+	lacks -e /secret -e a::Secret <page.html
+}
+
+@test "precompiling is not said to save the templates that gcc defers" {
+	need g++
+	mkdir src
+	cat >common.h <<-'END'
+		template <int N, int M> struct Sum { static int of() { return Sum<N - 1, 2 * M>::of() + Sum<N - 1, 2 * M + 1>::of(); } };
+		template <int M> struct Sum<0, M> { static int of() { return M; } };
+		inline int total() { return Sum<11, 1>::of(); }
+	END
+	echo '#include "common.h"' | tee src/{1,2,3}.cc >src/4.cc
+	build g++ 0 -fsyntax-only
+	report_holds '.wall_ns as $wall | .advice[] | select(.kind == "costly-header") | .saving_ns < $wall / 20'
 }

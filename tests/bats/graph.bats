@@ -246,3 +246,30 @@ END
 	run -0 "$SANITIZED" report --by dir
 	[[ ${lines[0]} == DIRECTORY* && $output == *src* ]]
 }
+
+@test "the reader of make's output is not on the critical path" {
+	printf '%s\n' 'all: a b' 'a b: ; sleep 0.5' >Makefile
+	phasetrace run -q -- sh -c 'make -s | tee log'
+	report_holds '.critical_path | length == 1 and (.[0].unit | test("^[ab]$"))'
+}
+
+# shellcheck disable=SC2016 # make expands them
+@test "a subshell of a recursive recipe is named after what it runs" {
+	printf '%s\n' 'all: ; goal=`echo all-am | sed s/all-//`; $(MAKE) $$goal; : a script of many words' 'am: ; true' >Makefile
+	phasetrace run -q -- make -s
+	report_holds '[.critical_path[].unit] | any(startswith("sed ")) and all(contains("many words") | not)'
+}
+
+# shellcheck disable=SC2016 # jq expands them
+@test "cargo: a build script waits for that of a dependency with a links key" {
+	need cargo
+	mkdir -p src sys/src
+	printf '[package]\nname = "top"\nversion = "0.1.0"\n[dependencies]\nsys = { path = "sys" }\n' >Cargo.toml
+	printf '[package]\nname = "sys"\nversion = "0.1.0"\nlinks = "z"\n' >sys/Cargo.toml
+	touch src/lib.rs sys/src/lib.rs
+	echo 'fn main() {}' | tee build.rs >sys/build.rs
+	phasetrace run -q -- cargo check -q --offline -j1
+	export_holds '[.processes[] | select(.tool | startswith("build-script")) | .id] as [$sys, $top] |
+		.steps as $steps | def below: ., ($steps[.needs[]] | below);
+		any($steps[] | select(.process == $top) | below; .process == $sys)'
+}

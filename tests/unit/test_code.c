@@ -34,14 +34,14 @@ static int64_t preprocess(struct made_up_project *project, unsigned file,
 			&run->includes,
 			(struct include){ .path = pool_format(&run->strings,
 		                                              "%u", header),
-		                          .self_ns = skipped ? 0 : 1 << header,
+		                          .self_us = skipped ? 0 : 1 << header,
 		                          .process = NONE,
 		                          .includer = includer,
 		                          .line = line + 1,
 		                          .skipped = skipped });
 		project->parsed[header] = true;
 		if (!skipped)
-			total_ns += (1 << header) +
+			total_ns += (1 << header) * MICROSECOND +
 			            preprocess(project, header, run, id);
 	}
 	return total_ns;

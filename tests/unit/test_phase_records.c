@@ -148,7 +148,7 @@ static void includes_form_a_tree(void **state)
 	const struct include *includes = run->includes.items;
 	assert_int_equal(run->includes.count, 3);
 	assert_int_equal(includes[0].line, 7);
-	assert_int_equal(includes[0].self_ns, 200000);
+	assert_int_equal(includes[0].self_us, 200);
 	assert_int_equal(includes[1].includer, 0);
 	assert_string_equal(includes[1].path, "a/y.h");
 	assert_ptr_equal(includes[2].path, includes[1].path);

@@ -76,7 +76,8 @@ static void count_header(struct header_counter *counter,
 		state->end = 0;
 		header->count++;
 	}
-	header->self_ns = measure_add(header->self_ns, node->include->self_ns);
+	header->self_ns =
+		measure_add(header->self_ns, include_self_ns(node->include));
 	/* A header may include itself. */
 	if (position >= state->end) {
 		header->total_ns =

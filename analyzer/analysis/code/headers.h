@@ -49,7 +49,7 @@ struct headers {
 /* Borrows the run's strings. Release the result with headers_release(). */
 struct headers headers_of(const struct run *run);
 
-/* The time of a header and of all that it needs, over all compiles. */
+/* The time to parse a header and all that it needs, over all compiles. */
 int64_t header_reach_ns(const struct run *run, const char *path);
 
 /* The path as people write it: from the build's directory, if it is inside. */

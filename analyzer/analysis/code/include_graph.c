@@ -77,14 +77,13 @@ static void read_compile(struct include_graph *graph, struct map *parsed)
 		}
 		node_of[id - first] = fresh;
 		map_get_or_put(parsed, path, fresh);
-		VECTOR_PUSH(
-			&graph->nodes,
-			(struct include_node){
-				.include = include,
-				.parent = parent,
-				.end = fresh + 1,
-				.dominator = parent,
-				.total_ns = known_or(include->self_ns, 0) });
+		VECTOR_PUSH(&graph->nodes,
+		            (struct include_node){
+				    .include = include,
+				    .parent = parent,
+				    .end = fresh + 1,
+				    .dominator = parent,
+				    .total_ns = include_self_ns(include) });
 	}
 	graph->next = end;
 	free(node_of);
@@ -167,8 +166,9 @@ static void find_savings(struct include_graph *graph)
 	for (size_t id = graph->nodes.count; id-- > 1;) {
 		int64_t *above = &nodes[nodes[id].dominator].saving_ns;
 
-		nodes[id].saving_ns = measure_add(nodes[id].saving_ns,
-		                                  nodes[id].include->self_ns);
+		nodes[id].saving_ns =
+			measure_add(nodes[id].saving_ns,
+		                    include_self_ns(nodes[id].include));
 		*above = measure_add(*above, nodes[id].saving_ns);
 	}
 	/* Nothing is saved if a file that stays includes the header too. */
@@ -194,6 +194,12 @@ bool include_graph_next(struct include_graph *graph)
 	return true;
 }
 
+static int64_t parsing_ns(const struct include *include)
+{
+	return include_self_ns(include) * (ALL_DEFERRED - include->deferred) /
+	       ALL_DEFERRED;
+}
+
 int64_t include_graph_reach_ns(const struct include_graph *graph,
                                const char *path)
 {
@@ -216,7 +222,7 @@ int64_t include_graph_reach_ns(const struct include_graph *graph,
 	for (size_t id = 1; id < graph->nodes.count; id++) {
 		if (reached[id])
 			reach_ns = measure_add(reach_ns,
-			                       nodes[id].include->self_ns);
+			                       parsing_ns(nodes[id].include));
 	}
 	free(reached);
 	return reach_ns;

@@ -49,7 +49,10 @@ struct include_graph include_graph_open(const struct run *run);
 /* Moves to the next compile. Returns false after the last. */
 bool include_graph_next(struct include_graph *graph);
 
-/* The time of a header and of all that it needs, whoever was billed for it. */
+/*
+ * The time to parse a header and all that it needs, whoever was billed for it.
+ * It leaves out deferred templates, which a precompiled header does not hold.
+ */
 int64_t include_graph_reach_ns(const struct include_graph *graph,
                                const char *path);
 

@@ -123,6 +123,18 @@ const char *quote_command(struct finder *finder, uint32_t process)
 	return quoted;
 }
 
+const char *quote_header(struct finder *finder, const char *path)
+{
+	const struct run *run = finder->run;
+	size_t id = 0;
+
+	if (!finder->redaction)
+		return quote(finder, header_name(run, path));
+	while (run->includes.items[id].path != path)
+		id++;
+	return quote(finder, finder->redaction->copy->includes.items[id].path);
+}
+
 const char *quote_link(struct finder *finder, const struct link *link)
 {
 	const char *name =

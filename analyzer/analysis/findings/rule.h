@@ -67,6 +67,9 @@ const char *quote_name(struct finder *finder, const char *name,
 
 /* The same for a process's command, and for what a link writes. */
 const char *quote_command(struct finder *finder, uint32_t process);
+
+/* `path` is that of one of the run's includes. */
+const char *quote_header(struct finder *finder, const char *path);
 const char *quote_link(struct finder *finder, const struct link *link);
 
 /* Questions that several rules ask. */

@@ -229,11 +229,13 @@ static void match_step(struct matcher *matcher, uint32_t step)
 		     process = walk_below(run, head, process)) {
 			facts->compiles |= process->role == ROLE_COMPILE;
 			facts->links |= process->role == ROLE_LINK;
+			facts->cargo_links |= process->cargo_links;
 			if (process->role == ROLE_COMPILE)
 				note_module_options(facts, process);
 			add_listed_inputs(matcher, step, process);
 		}
 	}
+	facts->build_script = matcher->refs.runs_build_script;
 	facts->names_inputs = matcher->refs.names_inputs;
 	facts->precompiles =
 		text_ends(buffer_text(&matcher->refs.product), ".gch");
@@ -241,6 +243,36 @@ static void match_step(struct matcher *matcher, uint32_t step)
 		text_ends(buffer_text(&matcher->refs.product), ".pcm");
 	facts->writes_header = matcher->refs.writes_header;
 	match_refs(matcher, step);
+}
+
+/*
+ * cargo runs a package's build script after the scripts of its direct
+ * dependencies that have a `links` key. The package's crates name those.
+ */
+static void order_build_scripts(struct matcher *matcher)
+{
+	const struct node *nodes = matcher->graph->nodes.items;
+	size_t count = matcher->candidates.count;
+	struct map script_of = { 0 }; /* by crate */
+
+	FOR_EACH (edge, &matcher->candidates) {
+		if (matcher->facts[edge->from].build_script)
+			map_put(&script_of, edge->to, edge->from);
+	}
+	for (size_t i = 0; i < count; i++) {
+		struct file_edge edge = matcher->candidates.items[i];
+		uint32_t first = map_get(&script_of, edge.from),
+			 then = map_get(&script_of, edge.to);
+
+		if (first != NONE && then != NONE && first < then &&
+		    matcher->facts[first].cargo_links &&
+		    nodes[first].end_ns <= nodes[then].start_ns)
+			VECTOR_PUSH(
+				&matcher->candidates,
+				(struct file_edge){
+					first, then, { NONE, NONE }, false });
+	}
+	map_release(&script_of);
 }
 
 /*
@@ -346,6 +378,7 @@ struct file_dependencies find_file_dependencies(const struct step_graph *graph,
 	map_release(&matcher.position_ids);
 	VECTOR_RELEASE(&matcher.files);
 
+	order_build_scripts(&matcher);
 	keep_credible(&matcher, &dependencies);
 	VECTOR_RELEASE(&matcher.positions);
 	VECTOR_RELEASE(&matcher.candidates);

@@ -25,6 +25,25 @@ static const struct process *longest_with_unit(const struct run *run,
 	return best;
 }
 
+/* A subshell has its parent's whole script, so we go by what it ran. */
+static void add_subshell_name(struct buffer *text, const struct run *run,
+                              const struct process *shell)
+{
+	const struct process *longest = NULL;
+
+	for (const struct process *process = shell; process;
+	     process = walk_below(run, shell, process)) {
+		if (!process->forked &&
+		    (!longest ||
+		     process_wall_ns(process) > process_wall_ns(longest)))
+			longest = process;
+	}
+	if (longest)
+		add_short_command(text, longest);
+	else
+		buffer_format(text, "%s (subshell)", shell->tool);
+}
+
 struct step_name step_name_of(const struct run *run, const struct node *step,
                               struct file_refs *scratch)
 {
@@ -45,7 +64,9 @@ struct step_name step_name_of(const struct run *run, const struct node *step,
 		return (struct step_name){ head->tool, head->role };
 
 	file_refs_clear(scratch);
-	if (command->role != ROLE_PROBE && !is_generator(command))
+	if (command->forked && command->role == ROLE_SHELL)
+		add_subshell_name(&scratch->product, run, command);
+	else if (command->role != ROLE_PROBE && !is_generator(command))
 		file_refs_add_step(scratch, run, head);
 	if (scratch->product.size == 0)
 		add_process_command(&scratch->product, command);

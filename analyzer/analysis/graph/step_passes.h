@@ -15,6 +15,8 @@ struct step_facts {
 	bool precompiles : 1; /* a header */
 	bool makes_module : 1;
 	bool finds_modules : 1; /* without naming their files */
+	bool build_script : 1;  /* it runs one of cargo's */
+	bool cargo_links : 1;   /* and its package has a `links` key */
 	bool consumed : 1;      /* a member of its group reads its output */
 };
 

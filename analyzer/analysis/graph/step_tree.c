@@ -7,6 +7,7 @@
 
 #include "analysis/graph/recipes.h"
 #include "analysis/graph/step_passes.h"
+#include "analysis/totals/slowest.h"
 #include "base/memory.h"
 #include "base/sort.h"
 #include "model/chain.h"
@@ -15,6 +16,7 @@ struct tree_split {
 	struct step_graph *graph;
 	const struct run *run;
 	bool *leads_to_jobs; /* by process */
+	bool *idle_readers;  /* the same */
 	struct recipes recipes;
 };
 
@@ -276,6 +278,11 @@ static void add_member(struct tree_split *split, const struct process *head,
 		MAX(members->last_ns,
 	            node.end_ns <= open->end_ns ? node.end_ns : node.start_ns);
 	node.kind = is_group(split, head, member_of) ? NODE_OPEN : NODE_STEP;
+	/* The `tee` of `make | tee` would end sooner if make did. */
+	if (split->idle_readers[node.process])
+		node.end_ns = MIN(node.end_ns,
+		                  node.start_ns +
+		                          chain_tail(split->run, head)->cpu_ns);
 	if (add_to_recipe(&split->recipes, &node))
 		return;
 	if (node.kind == NODE_OPEN) {
@@ -370,10 +377,12 @@ static void index_nodes(struct step_graph *graph, const struct run *run)
 void find_steps(struct step_graph *graph, const struct run *run)
 {
 	struct tree_split split = { graph, run, mark_job_ancestors(run),
+		                    find_idle_readers(run),
 		                    recipes_new(graph, run) };
 
 	add_roots(&split);
 	free(split.leads_to_jobs);
+	free(split.idle_readers);
 	recipes_release(&split.recipes);
 	sort_nodes(graph);
 	index_nodes(graph, run);

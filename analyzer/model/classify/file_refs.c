@@ -136,7 +136,7 @@ static void add_program(struct file_refs *refs, const char *path)
 	    text_starts(path_name(path), "build_script_")) {
 		add_dir(refs, REF_READ, KEY_SCRIPT_DIR, path, dir_length(path));
 		add_dir(refs, REF_WRITE, KEY_PACKAGE, "", 0);
-		refs->names_inputs = true;
+		refs->names_inputs = refs->runs_build_script = true;
 	}
 }
 
@@ -253,7 +253,8 @@ void file_refs_clear(struct file_refs *refs)
 {
 	refs->list.count = 0;
 	buffer_truncate(&refs->product, 0);
-	refs->names_inputs = refs->writes_header = false;
+	refs->names_inputs = refs->writes_header = refs->runs_build_script =
+		false;
 }
 
 void file_refs_release(struct file_refs *refs)

@@ -38,6 +38,7 @@ struct file_refs {
 	/* The first output that is not a log or a temporary file, or empty. */
 	struct buffer product;
 	bool names_inputs;
+	bool runs_build_script; /* one of cargo's */
 	bool writes_header;
 
 	struct dir dir; /* where relative paths start */

@@ -90,10 +90,15 @@ void print_by_definition(const struct screen *screen,
 	const struct definition_groups *groups = &analysis->code.groups[kind];
 
 	if (groups->list.count == 0) {
-		screen_paragraph(screen, STYLE_PLAIN,
-		                 "This run has no %s. Record them from %s with "
-		                 "`phasetrace run --phases`.",
-		                 words[kind].key, words[kind].compilers);
+		screen_paragraph(
+			screen, STYLE_PLAIN,
+			analysis->run->seeks_phases
+				? "This run has no %s. They come from %s, and "
+				  "only if they are slow enough."
+				: "This run has no %s. Record them from %s "
+				  "with "
+				  "`phasetrace run --phases`.",
+			words[kind].key, words[kind].compilers);
 		return;
 	}
 	print_definition_table(screen, analysis, kind, top);

@@ -157,10 +157,12 @@ void print_by_header(const struct screen *screen,
                      const struct analysis *analysis, size_t top, bool all)
 {
 	if (analysis->code.headers.list.count == 0) {
-		screen_paragraph(
-			screen, STYLE_PLAIN,
-			"This run has no headers. Record them from "
-			"gcc or clang with `phasetrace run --phases`.");
+		screen_paragraph(screen, STYLE_PLAIN,
+		                 "This run has no headers. %s",
+		                 analysis->run->seeks_phases
+		                         ? "They come only from gcc and clang."
+		                         : "Record them from gcc or clang with "
+		                           "`phasetrace run --phases`.");
 		return;
 	}
 	print_header_table(screen, analysis, top, all);

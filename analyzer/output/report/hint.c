@@ -17,14 +17,14 @@ static bool has_preset(const struct process *process)
 	return false;
 }
 
-/* A preset that stood aside has said why. */
+/* An old trace does not tell, but a preset that stood aside has said why. */
 static bool tried_phases(const struct run *run)
 {
 	FOR_EACH (note, &run->notes) {
 		if (strcasestr(*note, "phases"))
 			return true;
 	}
-	return run->phases.count > 0;
+	return run->seeks_phases || run->phases.count > 0;
 }
 
 void print_phases_hint(const struct screen *screen,

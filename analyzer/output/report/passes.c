@@ -110,7 +110,7 @@ void print_passes(const struct screen *screen, const struct run *run)
 		                        : NULL,
 		           &label);
 	if (endings.count == 0)
-		print_no_phases(screen);
+		print_no_phases(screen, run);
 	buffer_release(&label);
 	VECTOR_RELEASE(&endings);
 }

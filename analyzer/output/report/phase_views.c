@@ -15,13 +15,14 @@ enum {
 	WIDE_SCREEN = 120
 };
 
-void print_no_phases(const struct screen *screen)
+void print_no_phases(const struct screen *screen, const struct run *run)
 {
-	screen_paragraph(
-		screen, STYLE_PLAIN,
-		"This run has no phases. `run --phases` finds them only in "
-		"the compilers and linkers that it knows, and "
-		"`--marker PATTERN` in any program.");
+	screen_paragraph(screen, STYLE_PLAIN,
+	                 "This run has no phases. %s them only in the "
+	                 "compilers and linkers that it knows, and `--marker "
+	                 "PATTERN` in any program.",
+	                 run->seeks_phases ? "It used --phases, which finds"
+	                                   : "`run --phases` finds");
 }
 
 static void time_cell(struct table *table, int64_t ns)
@@ -221,7 +222,7 @@ void print_by_phase(const struct screen *screen, const struct run *run,
 		                 "> Calls under the granularity add no CPU "
 		                 "time or RSS growth.");
 	if (totals.rows.count == 0 && gc.count == 0)
-		print_no_phases(screen);
+		print_no_phases(screen, run);
 	VECTOR_RELEASE(&totals.rows);
 }
 
@@ -263,6 +264,6 @@ void print_by_thread(const struct screen *screen, const struct run *run,
 		screen_line(screen, STYLE_PLAIN,
 		            "This profile does not tell threads apart.");
 	else if (totals.rows.count == 0)
-		print_no_phases(screen);
+		print_no_phases(screen, run);
 	VECTOR_RELEASE(&totals.rows);
 }

@@ -31,6 +31,6 @@ void print_phase_units(const struct screen *screen,
                        const struct analysis *analysis, size_t top);
 
 /* What the views share. */
-void print_no_phases(const struct screen *screen);
+void print_no_phases(const struct screen *screen, const struct run *run);
 
 #endif

@@ -73,13 +73,13 @@ static void assume_times(struct assumptions *assumptions,
 	if (what_if->workload->hidden_lto_links > 0)
 		ASSUME(assumptions,
 		       "Where the linker does LTO itself (%s in all), that "
-		       "time "
-		       "cannot be told from linking, and counts as linking. A "
-		       "faster linker does not speed up LTO; a run with "
-		       "--phases "
-		       "can split it off.",
+		       "time cannot be told from linking, and counts as "
+		       "linking. A faster linker does not speed up LTO%s.",
 		       human_count((int64_t)what_if->workload->hidden_lto_links)
-		               .text);
+		               .text,
+		       what_if->run->seeks_phases
+		               ? ""
+		               : "; a run with --phases can split it off");
 	if (cores > 0)
 		ASSUME(assumptions,
 		       "The steps have %g core%s to themselves. When they need "

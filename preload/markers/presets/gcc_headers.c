@@ -222,6 +222,7 @@ static void template_entered(struct call *call)
 static void deferred_templates_entered(struct call *call)
 {
 	(void)call;
+	includes_begin_deferred();
 	in_deferred_templates = true;
 	outermost_stack = 0;
 }

@@ -23,6 +23,7 @@ struct include_node {
 	struct include_node *includer;
 	struct include_path *path;
 	uint64_t self_ns;
+	uint64_t deferred_ns; /* a part of `self_ns` */
 	uint32_t depth;
 	uint32_t line;
 	bool skipped;
@@ -35,6 +36,7 @@ static struct {
 	uint64_t charged_since_ns;
 	size_t text_size, count;
 	struct part *part;
+	bool deferring;
 } tree;
 
 struct include_node *include_current(void)
@@ -55,8 +57,16 @@ void include_charge(struct include_node *node)
 	uint64_t now_ns = clock_now();
 	if (tree.charged)
 		tree.charged->self_ns += now_ns - tree.charged_since_ns;
+	if (tree.charged && tree.deferring)
+		tree.charged->deferred_ns += now_ns - tree.charged_since_ns;
 	tree.charged = node;
 	tree.charged_since_ns = now_ns;
+}
+
+void includes_begin_deferred(void)
+{
+	include_charge(MAIN_FILE);
+	tree.deferring = true;
 }
 
 void includes_start(struct part *part)
@@ -154,6 +164,23 @@ static void add_nodes(struct record_buffer *buffer)
 	}
 }
 
+/* This is smaller than the tree's record, so it fits the same buffer. */
+static void write_deferred(struct record_buffer *buffer)
+{
+	struct pt_deferred record = { 0 };
+	size_t position = 0;
+
+	buffer_begin(buffer, PT_DEFERRED, clock_now(), &record, sizeof record);
+	for (struct include_node *node = tree.first; node;
+	     node = node->next, position++) {
+		if (node->deferred_ns < 1000)
+			continue;
+		buffer_varint(buffer, position);
+		buffer_varint(buffer, node->deferred_ns / 1000);
+	}
+	buffer_flush(buffer);
+}
+
 static void write_tree(void)
 {
 	struct pt_includes record = { 0 };
@@ -173,6 +200,8 @@ static void write_tree(void)
 		buffer_flush(&buffer);
 	else
 		includes_abandon("a compile's paths took more than 16 MB");
+	if (tree.deferring && part_works(tree.part))
+		write_deferred(&buffer);
 	pages_unmap(&space);
 }
 

@@ -32,6 +32,9 @@ struct include_node *include_charged(void);
 /* Call this first. The tree is kept only while `part` works. */
 void includes_start(struct part *part);
 
+/* Time that is charged from now on is for deferred templates. */
+void includes_begin_deferred(void);
+
 /* Gives up the tree, since it would be wrong, and makes its part fail. */
 void includes_abandon(const char *reason);
 

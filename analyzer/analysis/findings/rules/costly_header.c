@@ -78,8 +78,7 @@ static void find(struct finder *finder, const struct analysis *analysis)
 
 	if (saved_ns > 0)
 		finding.saving_ns = saved_ns;
-	finding.subject = quote_name(
-		finder, header_name(analysis->run, header->path), NONE);
+	finding.subject = quote_header(finder, header->path);
 	finding.evidence = SENTENCE(
 		finder, "%s took %s of compile time, in %s of %s files.",
 		finding.subject,
@@ -97,4 +96,5 @@ static void find(struct finder *finder, const struct analysis *analysis)
 const struct rule rule_costly_header = {
 	.kind = "costly-header",
 	.find = find,
+	.safe_to_share = true,
 };

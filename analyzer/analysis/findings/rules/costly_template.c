@@ -27,10 +27,15 @@ static void find(struct finder *finder, const struct analysis *analysis)
 			      "the code that does not depend on them out of "
 			      "it. See `report --by template`.";
 	}
-	finding.subject = quote_name(finder, group->name, NONE);
+	/* A redacted export has no names from the source code. */
+	finding.subject = finder->redaction
+	                          ? "a template"
+	                          : quote_name(finder, group->name, NONE);
 	finding.evidence = SENTENCE(
-		finder, "Template %s took %s of compile time, in %s %s.",
-		finding.subject,
+		finder, "%s took %s of compile time, in %s %s.",
+		finder->redaction
+			? "One template"
+			: SENTENCE(finder, "Template %s", finding.subject),
 		human_share(group->total_ns, code->compile_ns).text,
 		human_count(group->count).text,
 		group->count == 1 ? "instantiation" : "instantiations");
@@ -40,4 +45,5 @@ static void find(struct finder *finder, const struct analysis *analysis)
 const struct rule rule_costly_template = {
 	.kind = "costly-template",
 	.find = find,
+	.safe_to_share = true,
 };

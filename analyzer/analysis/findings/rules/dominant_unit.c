@@ -46,17 +46,26 @@ static int64_t time_alone(const struct analysis *analysis,
 	return alone_ns;
 }
 
-static const char *fix_for(const struct analysis *analysis,
+static const char *where_to_look(const struct run *run)
+{
+	if (run->phases.count > 0)
+		return " `report --by phase` shows why it is slow.";
+	return run->seeks_phases ? "" : " `run --phases` shows why it is slow.";
+}
+
+static const char *fix_for(struct finder *finder,
+                           const struct analysis *analysis,
                            const struct path_step *step)
 {
 	if (step->role != ROLE_COMPILE)
 		return "Make this step faster, or split it into steps that can "
 		       "run at once.";
-	if (language_of(analysis, step->node) == LANGUAGE_CARGO)
-		return "Split the crate, so that its parts compile at once. "
-		       "`run --phases` shows why it is slow.";
-	return "Split it into files that can compile at once. `run --phases` "
-	       "shows why it is slow.";
+	return SENTENCE(
+		finder, "%s%s",
+		language_of(analysis, step->node) == LANGUAGE_CARGO
+			? "Split the crate, so that its parts compile at once."
+			: "Split it into files that can compile at once.",
+		where_to_look(analysis->run));
 }
 
 static void find(struct finder *finder, const struct analysis *analysis)
@@ -83,7 +92,7 @@ static void find(struct finder *finder, const struct analysis *analysis)
 		human_time(analysis->path.wall_ns).text,
 		time_and_share(finder, finding.stake_ns));
 	finding.max_saving_ns = finding.stake_ns;
-	finding.fix = fix_for(analysis, step);
+	finding.fix = fix_for(finder, analysis, step);
 	add_finding(finder, finding);
 }
 
