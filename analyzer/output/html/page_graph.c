@@ -64,11 +64,9 @@ void page_write_edges(struct html_page *page, const uint32_t *job_of_node,
 
 		if (!from->follows_job || !to->precedes_job)
 			continue;
-		json_begin_array(json, NULL);
 		json_id(json, NULL, id_of(from, &next_id));
 		json_id(json, NULL, id_of(to, &next_id));
 		json_integer(json, NULL, is_inferred(edge));
-		json_end_array(json);
 	}
 	json_end_array(json);
 	free(nodes);

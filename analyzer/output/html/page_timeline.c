@@ -4,6 +4,7 @@
 #include "output/export/lanes.h"
 #include "output/export/thread_labels.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* The bits of a process's flags, as in viewer/data.js. */
@@ -175,12 +176,20 @@ static void write_texts(struct html_page *page, const char *const *texts)
 	json_end_array(&page->json);
 }
 
+/*
+ * A browser opens the page in a time that follows its size. So the start is
+ * written from the job's start, and the self time as the rest of the wall time,
+ * since both are then often 0.
+ */
 static void write_process(struct html_page *page, const struct process *process,
-                          uint32_t parent, uint32_t job)
+                          uint32_t parent, const struct page_jobs *jobs)
 {
 	struct json_writer *json = &page->json;
 	uint32_t id = process_id(page->run, process);
+	uint32_t job = jobs->of_node[page->analysis->graph.node_of[id]];
+	int64_t wall_ns = process_wall_ns(process);
 
+	assert(jobs->list.items); /* a listed process has a job */
 	json_begin_array(json, NULL);
 	json_id(json, NULL, id);
 	json_id(json, NULL, parent);
@@ -191,9 +200,11 @@ static void write_process(struct html_page *page, const struct process *process,
 	page_text(page, NULL, process->cwd);
 	page_words(page, NULL, process->argv);
 	write_texts(page, process->extra ? process->extra->spawn_stack : NULL);
-	json_integer(json, NULL, process->start_ns);
-	json_integer(json, NULL, process_wall_ns(process));
-	json_integer(json, NULL, page->analysis->times.of[id].self_ns);
+	json_integer(json, NULL,
+	             process->start_ns - jobs->list.items[job].start_ns);
+	json_integer(json, NULL, wall_ns);
+	json_integer(json, NULL,
+	             wall_ns - page->analysis->times.of[id].self_ns);
 	json_integer(json, NULL, process->cpu_ns);
 	json_integer(json, NULL, process->cpu_wait_ns);
 	json_integer(json, NULL, process->max_rss_bytes);
@@ -208,7 +219,6 @@ static void write_processes(struct html_page *page,
                             const struct page_jobs *jobs)
 {
 	const struct run *run = page->run;
-	const uint32_t *node_of = page->analysis->graph.node_of;
 	uint32_t *parents = export_parents(page->job);
 
 	json_begin_array(&page->json, "processes");
@@ -216,8 +226,7 @@ static void write_processes(struct html_page *page,
 		uint32_t id = process_id(run, process);
 
 		if (is_listed(page, process))
-			write_process(page, process, parents[id],
-			              jobs->of_node[node_of[id]]);
+			write_process(page, process, parents[id], jobs);
 	}
 	json_end_array(&page->json);
 	free(parents);

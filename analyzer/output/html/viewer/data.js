@@ -75,9 +75,12 @@ function readJob([name, host, launches, lane, start, wall], index) {
 /**
  * @param {[number, Figure, number, number, number, Figure, Figure, number[], number[], number, number, number,
  *   Figure, Figure, Figure, Figure, number, Figure, number]} row
+ * @param {Job[]} jobs
  */
-function readProcess([id, parent, job, tool, role, unit, cwd, argv, stack, start, wall, self, cpu, cpuWait, rss,
-  parentRss, pid, ending, flags]) {
+function readProcess([id, parent, job, tool, role, unit, cwd, argv, stack, delay, wall, inChildren, cpu, cpuWait, rss,
+  parentRss, pid, ending, flags], jobs) {
+  const start = jobs[job].start + delay;
+  const self = wall - inChildren;
   return {
     kind: /** @type {const} */ ("process"),
     id, parent, job, name: text(tool), role: text(role), unit: optionalText(unit), cwd: optionalText(cwd),
@@ -163,7 +166,7 @@ function readMemory(memory) {
  * @property {Parameters<typeof readJob>[0][]} jobs
  * @property {Figure} pathWall
  * @property {Parameters<typeof readPathStep>[0][]} path
- * @property {[from: number, to: number, inferred: number][]} edges between jobs, and junctions with higher numbers
+ * @property {number[]} edges from, to and inferred, for each edge between jobs or junctions, which have higher numbers
  * @property {Parameters<typeof readCause>[0][]} causes
  * @property {[job: number, cause: number, causes: number, previousName: Figure, previous: Figure][]} rebuilt
  * @property {Parameters<typeof readProcess>[0][]} processes
@@ -203,7 +206,14 @@ function strayJob(strays, name, index) {
  * @param {number} count
  */
 export function longest(spans, count) {
-  return [...spans].sort((a, b) => b.end - b.start - (a.end - a.start)).slice(0, count);
+  /** @type {Span[]} */
+  let best = [];
+  for (const span of spans) {
+    const least = best[count - 1];
+    if (least && span.end - span.start <= least.end - least.start) continue;
+    best = [...best, span].sort((a, b) => b.end - b.start - (a.end - a.start)).slice(0, count);
+  }
+  return best;
 }
 
 /**
@@ -247,7 +257,8 @@ export function readBuild(data) {
 
   /** @type {Map<Figure, Process>} */
   const processes = new Map();
-  for (const process of data.processes.map(readProcess)) {
+  for (const row of data.processes) {
+    const process = readProcess(row, jobs);
     processes.set(process.id, process);
     joinJob(jobs[process.job], process);
   }
@@ -273,7 +284,7 @@ export function readBuild(data) {
     memory: readMemory(data.memory),
     kill: kill && { ...kill, moment: readMoment(kill.moment) },
     totals: new Map(Object.entries(data.totals).map(([key, rows]) => [key, rows.map(readTotal)])),
-    hosts: [...new Set(jobs.flatMap((job) => job.host ?? []))],
+    hosts: [...new Set(jobs.map((job) => job.host))].filter((host) => host !== null),
     seen: data.seen, findingsShown: data.findingsShown, cores: data.cores, pathWall: data.pathWall, edges: data.edges,
     causes: explainJobs(data, jobs), jobs, path, processes, phases, failures, strings,
   };

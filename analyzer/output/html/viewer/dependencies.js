@@ -4,10 +4,12 @@
 
 /** @typedef {{job: Job, inferred: boolean}} Neighbour */
 /** @typedef {{needs: Neighbour[], neededBy: Neighbour[]}} Neighbours each list has the nearest in time first */
-/** @typedef {Map<number, Build["edges"]>} EdgeIndex */
+/** @typedef {Map<number, number[]>} EdgeIndex for each node, where its edges start in the build's list */
 
 const FROM = 0;
 const TO = 1;
+const INFERRED = 2;
+const EDGE_LENGTH = 3;
 
 /**
  * @param {Build["edges"]} edges
@@ -16,7 +18,9 @@ const TO = 1;
 function indexBy(edges, end) {
   /** @type {EdgeIndex} */
   const index = new Map();
-  for (const edge of edges) if (!index.get(edge[end])?.push(edge)) index.set(edge[end], [edge]);
+  for (let edge = 0; edge < edges.length; edge += EDGE_LENGTH) {
+    if (!index.get(edges[edge + end])?.push(edge)) index.set(edges[edge + end], [edge]);
+  }
   return index;
 }
 
@@ -42,8 +46,8 @@ export class Dependencies {
     for (const pending = [job.index]; pending.length > 0;) {
       const node = /** @type {number} */ (pending.pop());
       for (const edge of index.get(node) ?? []) {
-        const far = edge[1 - near];
-        const inferred = edge[2] === 1 || reached.get(node) === true;
+        const far = edges[edge + (near === FROM ? TO : FROM)];
+        const inferred = edges[edge + INFERRED] === 1 || reached.get(node) === true;
         if (reached.get(far) === false || reached.get(far) === inferred) continue;
         reached.set(far, inferred);
         if (!jobs[far]?.busiest) pending.push(far);

@@ -53,7 +53,7 @@ export class Painter {
     if (width <= room) {
       context.fillText(label, x, y);
     } else if (/^[^ ]*\/[^ /]+$/.test(label.slice(0, 400))) {
-      this.write(colour, label.slice(label.lastIndexOf("/") + 1), x, y, room);
+      this.write(colour, label.slice(label.lastIndexOf("/") + 1).replace(/^([^(]*)\)$/, "$1"), x, y, room);
     } else {
       const kept = Math.floor((Math.min(label.length, 400) * (room - 9)) / width);
       if (kept > 2) context.fillText(`${label.slice(0, kept)}…`, x, y, room);

@@ -128,18 +128,18 @@ function phaseTables({ totals, processes, phases, strings, run }) {
 }
 
 /**
- * A name leads to the phases that have it as an argument.
+ * A header or a function leads to the phases that have it as an argument. A template's phases have longer names.
  * @param {Build} build
  * @returns {Partial<Table>[]}
  */
 function codeTables({ totals, phases }) {
   const linkOf = linker(() => phases.flatMap((phase) => phase.words), (name) => termFor(null, name));
   return [
-    { title: "Header", columns: HEADER_COLUMNS, lines: totals.get("header") },
+    { title: "Header", columns: HEADER_COLUMNS, lines: totals.get("header"), linkOf },
     { title: "#include", columns: INCLUDE_COLUMNS, lines: totals.get("include"), sortedBy: 3 },
     { title: "Template", columns: PHASE_COLUMNS.slice(0, 3), lines: totals.get("template"), colour: "phase-0" },
-    { title: "Function", columns: PHASE_COLUMNS.slice(0, 2), lines: totals.get("function"), colour: "phase-0" },
-  ].map((table) => ({ ...table, linkOf, unlinked: "" }));
+    { title: "Function", columns: PHASE_COLUMNS.slice(0, 2), lines: totals.get("function"), colour: "phase-0", linkOf },
+  ].map((table) => ({ ...table, unlinked: "" }));
 }
 
 /**
