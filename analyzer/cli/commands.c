@@ -4,6 +4,7 @@
 /* In the order of --help. cli/NAME.c defines `command_NAME`. */
 #define COMMANDS(X) \
 	X(run) \
+	X(watch) \
 	X(report) \
 	X(aggregate) \
 	X(diff) \

@@ -1,10 +1,14 @@
 #include "output/report/report.h"
 #include "base/text.h"
 #include "cli/options.h"
+#include "cli/run_summary.h"
+#include "load/files.h"
 #include "load/load.h"
+#include "load/temporary_trace.h"
 #include "output/report/code.h"
 #include "output/report/phase_views.h"
 #include "output/report/why.h"
+#include "output/text/shell_word.h"
 
 enum {
 	/* Rows of a table on a terminal. A pipe gets them all. */
@@ -145,6 +149,21 @@ static struct analysis analyze_for(const struct report_settings *settings,
 	return analyze(run, runs);
 }
 
+/* The library alone does not write the default trace, as a user may expect. */
+static void mention_temporary_trace(void)
+{
+	struct buffer path = { 0 }, word = { 0 };
+
+	if (find_temporary_trace(&path, file_named(DEFAULT_TRACE).written_ns)) {
+		shell_word_add(&word, path.data);
+		run_say("the latest trace from this directory was recorded by "
+		        "the library alone. To see it: phasetrace report %s",
+		        word.data);
+	}
+	buffer_release(&path);
+	buffer_release(&word);
+}
+
 static int run_report(void *data, struct operands files, struct error *err)
 {
 	const struct report_settings *settings = data;
@@ -152,6 +171,8 @@ static int run_report(void *data, struct operands files, struct error *err)
 	size_t runs;
 
 	request.totals_suffice = !settings->passes;
+	if (files.count == 0)
+		mention_temporary_trace();
 
 	struct run *run = load_merged(&request, &runs, err);
 	if (!run)

@@ -28,6 +28,9 @@ phasetrace export -o build.html
 *run*
 	Run a build, record it and print a summary. See *phasetrace-run*(1).
 
+*watch*
+	Show the jobs, cores and memory of a running build. See *phasetrace-watch*(1).
+
 *report*
 	Show where a build's time and memory went. See *phasetrace-report*(1).
 

@@ -32,7 +32,7 @@ static uint32_t usable_cores(void)
 	return sysconf(_SC_NPROCESSORS_ONLN);
 }
 
-static uint64_t pid_namespace(void)
+uint64_t own_pid_namespace(void)
 {
 	struct stat space;
 
@@ -79,7 +79,7 @@ struct pt_stamp record_run_begin(struct buffer *records,
 {
 	struct pt_run_begin begin = {
 		.stamp.process = random_id(),
-		.pid_namespace = pid_namespace(),
+		.pid_namespace = own_pid_namespace(),
 		.pid = getpid(),
 		.cores = usable_cores(),
 	};

@@ -9,6 +9,9 @@
 #include <sys/resource.h>
 #include <sys/types.h>
 
+/* As RUN_BEGIN has it: an inode number, or 0. */
+uint64_t own_pid_namespace(void);
+
 /* Returns its stamp: the current time, and a new random id for the launcher. */
 struct pt_stamp record_run_begin(struct buffer *records,
                                  const char *const *argv);
