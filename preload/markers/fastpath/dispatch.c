@@ -167,7 +167,7 @@ static struct tally *tally_for(struct thread *thread, const struct use *use,
 	if (!use->hook || !use->hook->name_of_argument)
 		return use->name.text ? tally_of(thread, &use->name) : NULL;
 	if (!table_get(&thread->tallies_by_argument, call->arguments[0]))
-		slow_path(thread, name_argument, call);
+		slow_path_unblocked(thread, name_argument, call);
 	return table_get(&thread->tallies_by_argument, call->arguments[0]);
 }
 
