@@ -1,6 +1,7 @@
 #include "launch/launch.h"
 
 #include "base/clock.h"
+#include "format/phase_records.h"
 #include "format/view.h"
 #include "launch/machine.h"
 #include "launch/sampler/sampler.h"
@@ -11,6 +12,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -315,6 +317,17 @@ struct outcome launch_untraced(struct launcher *launcher,
 	return launch.outcome;
 }
 
+/* A build of static programs would not say itself that --phases was on. */
+static void record_phases_option(struct launch *launch)
+{
+	const char *value = environment_get(&launch->launcher->environment,
+	                                    PT_PHASES_VARIABLE);
+
+	if (value && *value && strcmp(value, "0") != 0)
+		record_add(&launch->records, (enum pt_kind)PT_PRESET,
+		           &launch->begin, sizeof launch->begin);
+}
+
 struct outcome launch_traced(struct launcher *launcher, const char *const *argv,
                              struct recording *recording)
 {
@@ -330,6 +343,7 @@ struct outcome launch_traced(struct launcher *launcher, const char *const *argv,
 	record_markers(
 		&launch.records, launch.begin,
 		environment_get(&launcher->environment, PT_MARKERS_VARIABLE));
+	record_phases_option(&launch);
 	recording_begin_run(recording, &launch.records);
 
 	if (start(&launch, argv)) {

@@ -116,8 +116,9 @@ static void read_record(const struct raw_record *record, void *context)
 		.image = stamp->process,
 		.process = map_get(&reader->ids->images, stamp->process),
 	};
-	/* The launcher writes MARKERs too, and is not among the processes. */
-	if (cursor.process != NONE || record->kind == PT_MARKER)
+	/* The launcher writes two kinds, and is not among the processes. */
+	if (cursor.process != NONE || record->kind == PT_MARKER ||
+	    record->kind == PT_PRESET)
 		kinds[record->kind].read(reader, &cursor);
 }
 

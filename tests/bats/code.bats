@@ -199,3 +199,10 @@ time_trace() {
 	build g++ 0 -fsyntax-only
 	report_holds '.wall_ns as $wall | .advice[] | select(.kind == "costly-header") | .saving_ns < $wall / 20'
 }
+
+@test "a run of a static program knows that it used --phases" {
+	echo 'int main(void) { return 0; }' >static.c
+	cc -static -o static static.c || skip 'cannot link statically'
+	phasetrace run -q --phases -- ./static
+	phasetrace report --by header | lacks -e 'run --phases'
+}
