@@ -1,6 +1,7 @@
 #include "analysis/redact.h"
 
 #include "base/hash.h"
+#include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
 
@@ -293,10 +294,12 @@ static struct observed safe_causes(struct redaction *redaction,
                                    const struct analysis *analysis)
 {
 	const struct observed *observed = &analysis->observed;
-	struct observed safe = { 0 };
+	size_t count = observed->files.count;
+	struct observed safe = {
+		.files.items = ALLOCATE(struct observed_file, count),
+		.files.count = count,
+	};
 
-	for (size_t id = 0; id < observed->files.count; id++)
-		VECTOR_PUSH(&safe.files, (struct observed_file){ 0 });
 	FOR_EACH (cause, &analysis->rebuilds.causes) {
 		const struct observed_file *file =
 			&observed->files.items[cause->file];
