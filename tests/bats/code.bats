@@ -181,7 +181,7 @@ time_trace() {
 		time_trace "$i.json" Source:0:400:/secret/common.h \
 			'InstantiateClass:400:300:a::Secret<int>' "ExecuteCompiler:0:100$i:"
 	done
-	phasetrace export --redact -o page.html ?.json
+	phasetrace export --redact -o page.html ./?.json
 	grep -q 'common.h took 40%' page.html
 	grep -q 'One template took 30%' page.html
 	lacks -e /secret -e a::Secret <page.html

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # The dependency graph that build tools declare, and the fallback for the others.
 # The tests look at edges, so a loaded machine does not matter.
+# shellcheck disable=SC2016 # the build tools and jq expand them
 
 load ../lib/common
 load ../lib/graphs
@@ -253,14 +254,12 @@ END
 	report_holds '.critical_path | length == 1 and (.[0].unit | test("^[ab]$"))'
 }
 
-# shellcheck disable=SC2016 # make expands them
 @test "a subshell of a recursive recipe is named after what it runs" {
 	printf '%s\n' 'all: ; goal=`echo all-am | sed s/all-//`; $(MAKE) $$goal; : a script of many words' 'am: ; true' >Makefile
 	phasetrace run -q -- make -s
 	report_holds '[.critical_path[].unit] | any(startswith("sed ")) and all(contains("many words") | not)'
 }
 
-# shellcheck disable=SC2016 # jq expands them
 @test "cargo: a build script waits for that of a dependency with a links key" {
 	need cargo
 	mkdir -p src sys/src
