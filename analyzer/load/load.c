@@ -58,41 +58,6 @@ static uint64_t run_identity(const struct run *run)
 	return hash_combine(identity, (uint64_t)run->wall_ns);
 }
 
-/* A profile may have no clock, but no two real runs agree in every time. */
-static uint64_t content_identity(uint64_t identity, const struct run *run)
-{
-	identity = hash_combine(identity, (uint64_t)run->unix_ns);
-	identity = hash_combine(identity, (uint64_t)run->wall_ns);
-	FOR_EACH (process, &run->processes)
-		identity = hash_combine(identity, (uint64_t)process->end_ns);
-	FOR_EACH (phase, &run->phases) {
-		identity = hash_string(identity, phase->name);
-		identity = hash_combine(identity, (uint64_t)phase->start_ns);
-		identity = hash_combine(identity, (uint64_t)phase->wall_ns);
-		identity =
-			hash_combine(identity, (uint64_t)phase->detail->cpu_ns);
-	}
-	return identity;
-}
-
-/* Within a directory, two units can have profiles with the same coarse times.
- */
-static bool is_new_profile(struct map *seen, const struct file *file,
-                           const struct profiles *profiles)
-{
-	uint64_t identity = 0;
-
-	if (!is_new(seen, file->identity))
-		return false;
-	if (file->dir)
-		return true;
-	FOR_EACH (profile, &profiles->list)
-		identity = content_identity(
-			hash_string(identity, profile->producer.unit),
-			profile->run);
-	return is_new(seen, identity);
-}
-
 static void finish_trace(struct run *run, const struct load_request *request)
 {
 	classify_run(run, request->rules);
@@ -260,7 +225,7 @@ static bool merge_file(size_t job, void *result, void *context)
 			                 content->runs.items[0]);
 			content->runs.count = 0;
 		}
-		if (is_new_profile(&loader->seen, file, &content->profiles))
+		if (is_new(&loader->seen, file->identity))
 			merge_profiles(loader, &content->profiles, file);
 		loader->most_runs = MAX(loader->most_runs, content->run_count);
 		map_put(&loader->used_dirs, (uintptr_t)file->dir, true);
@@ -341,14 +306,6 @@ static void finish_and_forward(struct run *run, void *context)
 	finisher->sink.take(run, finisher->sink.context);
 }
 
-static void forward_merged(struct run *run, struct finishing_sink *finisher)
-{
-	if (is_new(&finisher->seen, content_identity(0, run)))
-		finisher->sink.take(run, finisher->sink.context);
-	else
-		run_free(run);
-}
-
 static int load_file(const char *path, struct finishing_sink *finisher,
                      struct error *err)
 {
@@ -365,7 +322,7 @@ static int load_file(const char *path, struct finishing_sink *finisher,
 
 	struct run *run = merger_finish(&loader.merger);
 	if (run)
-		forward_merged(run, finisher);
+		finisher->sink.take(run, finisher->sink.context);
 	return 0;
 }
 
@@ -383,7 +340,7 @@ static int load_paths(struct finishing_sink *finisher, struct error *err)
 			struct run *run = load_merged(&dir, NULL, err);
 			if (!run)
 				return -1;
-			forward_merged(run, finisher);
+			finisher->sink.take(run, finisher->sink.context);
 		} else if (load_file(path, finisher, err) < 0) {
 			return -1;
 		}

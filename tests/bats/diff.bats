@@ -99,11 +99,9 @@ side() {
 }
 
 @test "profiles that have only CPU time are compared by it" {
-	for i in 1 2 3 4; do
-		echo "Parser [Main]: alloc=100 time=2.00$i" >"before.$i"
-		echo "Parser [Main]: alloc=100 time=3.00$i" >"after.$i"
-	done
-	run -1 "$SANITIZED" diff --fail-above 5 before.? vs after.?
+	echo 'Parser [Main]: alloc=100 time=2.000' >before
+	echo 'Parser [Main]: alloc=100 time=3.000' >after
+	run -1 "$SANITIZED" diff --fail-above 5 before{,,,} vs after{,,,}
 	[[ $output == 'Slower: CPU time 2.00 ms'* ]]
 }
 

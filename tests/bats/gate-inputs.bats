@@ -53,11 +53,8 @@ load ../lib/common
 	cmp baseline phasetrace.data.old
 }
 
-@test "a profile counts once, whether named again or copied" {
-	echo 'Parser [Main]: alloc=100 time=2.000' >one
-	cp one copy
-	gzip -k copy
-	phasetrace diff --json one one copy copy.gz vs one | holds '.runs_before == 1'
-	run -2 phasetrace diff --fail-above 5 one one copy copy.gz vs one one one one
-	export_holds '.phases | length == 1' one copy one
+@test "profiles with equal times are separate runs" {
+	echo 'Parser [Main]: alloc=100 time=2.000' | tee one >two
+	phasetrace diff --json one two vs one | holds '.runs_before == 2'
+	export_holds '.phases | length == 2' one two one
 }

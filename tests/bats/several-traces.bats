@@ -14,18 +14,23 @@ load ../lib/common
 	[[ $output == *'separate builds'* ]]
 }
 
+# With the library alone, it is `report` that reads the build tree.
+trace_alone() {
+	LD_PRELOAD=$LIBRARY PHASETRACE_OUTPUT=$PWD/phasetrace.data "$@"
+}
+
 @test "a dependency file that many commands name is read once" {
 	need strace
 	printf '#!/bin/sh\n' >cc && chmod +x cc
 	ln -s . here
-	phasetrace run -q sh -c 'for dir in . here here/here; do ./cc -c a.c -MD -MF $dir/a.d; done; echo "a.o: a.c" >a.d'
+	trace_alone sh -c 'for dir in . here here/here; do ./cc -c a.c -MD -MF $dir/a.d; done; echo "a.o: a.c" >a.d'
 	strace -f -o calls -e trace=open,openat phasetrace report >/dev/null
 	[[ $(grep -c 'a\.d"' calls) == 1 ]]
 }
 
 @test "a small trace cannot ask for hundreds of megabytes of dependency files" {
 	printf '#!/bin/sh\n' >cc && chmod +x cc
-	phasetrace run -q sh -c 'for n in $(seq 100); do ./cc -c a.c -MD -MF $n.d; done'
+	trace_alone sh -c 'for n in $(seq 100); do ./cc -c a.c -MD -MF $n.d; done'
 	truncate -s 4M {1..100}.d
 	run -0 --separate-stderr phasetrace report
 	[[ $stderr == *'skipped some dependency files'* ]]
