@@ -17,6 +17,7 @@ enum {
 
 struct report_settings {
 	bool json;
+	bool markdown;
 	const char *by;
 	bool all_headers;
 	bool tree;
@@ -32,6 +33,9 @@ struct report_settings {
 static const struct option options[] = {
 	{ "json", 0, NULL, option_flag, offsetof(struct report_settings, json),
 	  "print everything as one JSON object" },
+	{ "markdown", 0, NULL, option_flag,
+	  offsetof(struct report_settings, markdown),
+	  "print the first screen as Markdown, for a CI job's summary" },
 	{ "by", 0, "role|tool|unit|dir|phase|thread|header|template|function",
 	  option_text, offsetof(struct report_settings, by),
 	  "print a table of totals" },
@@ -164,12 +168,22 @@ static void mention_temporary_trace(void)
 	buffer_release(&word);
 }
 
+static bool names_a_view(const struct report_settings *settings)
+{
+	return settings->by || settings->tree || settings->passes ||
+	       settings->critical_path || settings->memory || settings->why ||
+	       settings->chain;
+}
+
 static int run_report(void *data, struct operands files, struct error *err)
 {
 	const struct report_settings *settings = data;
 	struct load_request request = request_for(files, &settings->rules);
 	size_t runs;
 
+	if (settings->markdown && (settings->json || names_a_view(settings)))
+		return fail(err, "--markdown prints only the first screen, so "
+		                 "it takes no other view");
 	request.totals_suffice = !settings->passes;
 	if (files.count == 0)
 		mention_temporary_trace();
@@ -183,6 +197,8 @@ static int run_report(void *data, struct operands files, struct error *err)
 		analysis_add_directories(&analysis);
 	if (settings->json)
 		report_json(stdout, &analysis, settings->by, settings->why);
+	else if (settings->markdown)
+		report_markdown(stdout, &analysis, (size_t)settings->top);
 	else
 		print_views(settings, &analysis);
 	analysis_release(&analysis);

@@ -24,6 +24,10 @@ _phasetrace.data_. A trace may still be growing. If it holds several runs,
 	Print everything as one JSON object, with complete lists. Times are
 	nanoseconds, sizes are bytes, and what was not measured is *null*.
 
+*--markdown*
+	Print the first screen as GitHub's Markdown, for a CI job's summary. Only
+	*--top* and *--role* go with it.
+
 *--by* role|tool|unit|dir|phase|thread|header|template|function
 	Print a table of totals. The last five need phases, as from *run --phases*.
 

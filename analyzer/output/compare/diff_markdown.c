@@ -1,37 +1,7 @@
 /* A comparison in GitHub's Markdown. Names from the build are escaped. */
 
-#include "base/escape.h"
 #include "output/compare/diff_content.h"
-
-#include <ctype.h>
-#include <string.h>
-
-/* An underscore between letters or digits is not markup. */
-static bool needs_escape(const char *text, const char *at)
-{
-	if (*at == '_')
-		return at == text || !isalnum((unsigned char)at[-1]) ||
-		       !isalnum((unsigned char)at[1]);
-	return strchr("\\`*[]|~$#!@", *at) != NULL;
-}
-
-static void write_text(FILE *out, const char *text)
-{
-	struct buffer escaped = { 0 };
-
-	add_escaped(&escaped, text);
-	text = buffer_text(&escaped);
-	for (const char *at = text; *at; at++) {
-		if (*at == '<')
-			fputs("&lt;", out);
-		else if (*at == '&')
-			fputs("&amp;", out);
-		else
-			fprintf(out, "%s%c", needs_escape(text, at) ? "\\" : "",
-			        *at);
-	}
-	buffer_release(&escaped);
-}
+#include "output/text/markdown.h"
 
 static void write_line(FILE *out, const struct diff_table *table,
                        const struct diff_line *line)
@@ -43,7 +13,7 @@ static void write_line(FILE *out, const struct diff_table *table,
 		if (!table->titles[i])
 			continue;
 		fprintf(out, "| %s", emphasis);
-		write_text(out, cell->text ?: "");
+		write_markdown_text(out, cell->text ?: "");
 		fprintf(out, "%s ", emphasis);
 	}
 	fputs("|\n", out);
@@ -70,7 +40,7 @@ static void write_table(FILE *out, const struct diff_table *table)
 static void write_block(FILE *out, const char *lead, const char *text)
 {
 	fputs(lead, out);
-	write_text(out, text);
+	write_markdown_text(out, text);
 	fputc('\n', out);
 }
 

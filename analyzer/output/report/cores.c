@@ -25,13 +25,13 @@ void print_busy_cores(const struct screen *screen,
 	if (mean <= 0)
 		return;
 
+	double full = cores > 0 ? cores : most;
 	for (size_t i = 0; i < SPARKLINE_COLUMNS; i++)
-		shares[i] = slices[i].cores / (cores > 0 ? cores : most);
+		shares[i] = slices[i].cores / full;
 	add_sparkline(&line, screen, shares);
-	buffer_format(&line, " %.1f", mean);
-	if (cores > 0)
-		buffer_format(&line, " of %g", cores);
-	screen_line(screen, STYLE_PLAIN, "Cores busy: %s; running alone %s",
-	            buffer_text(&line), human_time(analysis->alone_ns).text);
+	screen_line(screen, STYLE_PLAIN,
+	            "Cores busy over time: %s mean %.1f (%s 0, %s %.3g)",
+	            buffer_text(&line), mean, sparkline_mark(screen, 0),
+	            sparkline_mark(screen, 1), full);
 	buffer_release(&line);
 }

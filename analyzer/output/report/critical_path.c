@@ -45,26 +45,24 @@ static bool add_chain(struct buffer *line, const struct critical_path *path,
 		path->steps.count > count ? path->wall_ns / 100 : 0);
 	const char *names[MOST_STEPS_IN_A_LINE];
 	size_t named = 0;
-	bool any = false;
 
 	for (size_t i = 0; i < path->steps.count; i++) {
 		if (shown[i] && named < COUNT_OF(names))
 			names[named++] = path->steps.items[i].unit;
 	}
-	for (size_t i = 0; i < path->steps.count; i++) {
-		if (!shown[i] && i > 0 && !shown[i - 1])
-			continue;
-		if (shown[i] && i > 0 && shown[i - 1] &&
-		    text_equal(path->steps.items[i].unit,
-		               path->steps.items[i - 1].unit))
-			continue;
-		any |= shown[i];
-		buffer_add_text(line, i > 0 ? " > " : "");
-		add_distinct(line, shown[i] ? path->steps.items[i].unit : "...",
-		             name_columns, names, named);
-	}
 	free(shown);
-	return any;
+	for (size_t i = 0; i < named; i++) {
+		if (i > 0 && text_equal(names[i], names[i - 1]))
+			continue;
+		buffer_add_text(line, i > 0 ? " > " : "");
+		add_distinct(line, names[i], name_columns, names, named);
+	}
+	if (named < path->steps.count) {
+		buffer_add_text(line, ", and ");
+		add_counted(line, (int64_t)(path->steps.count - named),
+		            "shorter step", "s");
+	}
+	return named > 0;
 }
 
 /*

@@ -10,10 +10,13 @@
 #include "output/text/distinct.h"
 
 #define APART "   "
+/* Markdown would make one space of three. */
+#define MARKDOWN_APART " · "
 #define ADVICE_LEAD "  "
 
 enum {
 	SHORTEST_TITLE = 12,
+	MOST_COMMAND_LINES = 10,
 };
 
 static void add_title(struct buffer *title, const struct run *run)
@@ -34,18 +37,19 @@ static void add_title(struct buffer *title, const struct run *run)
 		buffer_add_text(title, run->source ?: "");
 }
 
-static void add_values(struct buffer *text, const struct analysis *analysis)
+static void add_values(struct buffer *text, const struct analysis *analysis,
+                       const char *apart)
 {
 	const struct run *run = analysis->run;
 	int64_t phases = 0;
 
 	if (known(run->wall_ns))
-		buffer_format(text, APART "wall %s",
+		buffer_format(text, "%swall %s", apart,
 		              human_time(run->wall_ns).text);
 	if (known(analysis->cpu_ns))
-		buffer_format(text, APART "cpu %s",
+		buffer_format(text, "%scpu %s", apart,
 		              human_time(analysis->cpu_ns).text);
-	buffer_add_text(text, APART);
+	buffer_add_text(text, apart);
 	if (run->processes.count > 0 || run->traced) {
 		add_counted(text, (int64_t)run->processes.count, "process",
 		            "es");
@@ -68,28 +72,70 @@ static void print_title(const struct screen *screen, const struct run *run,
 	buffer_release(&fitted);
 }
 
+static struct formatted ending_of(const struct run *run)
+{
+	return run->unfinished ? (struct formatted){ "unfinished" }
+	                       : human_ending(run->exit_code, run->signal);
+}
+
+/* What the first line has for the title and the values together. */
+static int room_beside(const struct screen *screen, struct formatted ending)
+{
+	return screen->columns - (*ending.text ? (int)strlen(APART) : 0) -
+	       (int)strlen(ending.text);
+}
+
+/* The part that the first line cuts may be all that tells two runs apart. */
+void print_command(const struct screen *screen, const struct analysis *analysis,
+                   int lines)
+{
+	struct buffer title = { 0 }, values = { 0 }, fitted = { 0 };
+	int room = room_beside(screen, ending_of(analysis->run));
+
+	add_title(&title, analysis->run);
+	add_values(&values, analysis, APART);
+	add_escaped(&fitted, buffer_text(&title));
+	if (analysis->run->traced &&
+	    escaped_width(buffer_text(&fitted)) >
+	            MAX(room - (int)values.size, SHORTEST_TITLE)) {
+		/* Wrapping at spaces wastes some of each line. */
+		int columns = MIN(lines, MOST_COMMAND_LINES) * screen->columns;
+
+		do {
+			buffer_truncate(&fitted, 0);
+			buffer_add_text(&fitted, "Command: ");
+			add_fitted(&fitted, buffer_text(&title), columns);
+			columns -= SHORTEST_TITLE;
+		} while (screen_paragraph_lines(screen, fitted.data) > lines &&
+		         columns > SHORTEST_TITLE);
+		screen_paragraph(screen, STYLE_PLAIN, "%s", fitted.data);
+	}
+	buffer_release(&title);
+	buffer_release(&values);
+	buffer_release(&fitted);
+}
+
 void print_headline(const struct screen *screen,
                     const struct analysis *analysis, int lines)
 {
 	const struct run *run = analysis->run;
-	struct formatted ending =
-		run->unfinished ? (struct formatted){ "unfinished" }
-				: human_ending(run->exit_code, run->signal);
+	const char *apart = screen->markdown ? MARKDOWN_APART : APART;
+	struct formatted ending = ending_of(run);
 	struct buffer values = { 0 };
 
-	add_values(&values, analysis);
+	add_values(&values, analysis, apart);
 
-	int room = screen->columns - (*ending.text ? (int)strlen(APART) : 0) -
-	           (int)strlen(ending.text);
-	int wanted = room - (int)values.size;
-	int title = MAX(wanted, SHORTEST_TITLE);
+	int room = room_beside(screen, ending);
+	int title = MAX(room - (int)values.size, SHORTEST_TITLE);
 
 	print_title(screen, run, title);
-	if (*ending.text)
-		screen_print(screen,
-		             text_equal(ending.text, "exit 0") ? STYLE_GOOD
-		                                               : STYLE_BAD,
-		             APART "%s", ending.text);
+	if (*ending.text) {
+		screen_put(screen, STYLE_PLAIN, apart);
+		screen_put(screen,
+		           text_equal(ending.text, "exit 0") ? STYLE_GOOD
+		                                             : STYLE_BAD,
+		           ending.text);
+	}
 	/* On a narrow screen, drop values from the end. */
 	while ((int)values.size > room - title && values.size > 0) {
 		const char *last = values.data;

@@ -24,6 +24,9 @@ void report_first_screen(const struct screen *screen,
 void report_summary(const struct screen *screen, const struct run *run,
                     size_t runs, const char *path);
 
+/* The first screen with room for everything. `top` may be 0. */
+void report_markdown(FILE *out, const struct analysis *analysis, size_t top);
+
 /* `by` is the value of --by, or NULL. Some values add a list. */
 void report_json(FILE *out, const struct analysis *analysis, const char *by,
                  bool why);

@@ -13,6 +13,7 @@ typedef void section_printer(const struct screen *screen,
                              const struct analysis *analysis, int lines);
 
 section_printer print_headline;    /* headline.c */
+section_printer print_command;     /* headline.c */
 section_printer print_waits;       /* waits.c */
 section_printer print_failures;    /* headline.c */
 section_printer print_kills;       /* memory.c */

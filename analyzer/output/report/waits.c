@@ -6,6 +6,8 @@
 
 enum {
 	NAMED_LINKERS = 2,
+	/* Assemblers get a line if they ran for this part of the wall time. */
+	ASSEMBLER_DIVISOR = 200,
 };
 
 struct wait_share {
@@ -143,7 +145,9 @@ void print_waits(const struct screen *screen, const struct analysis *analysis,
 		            "%s", text.data);
 		lines--;
 	}
-	if (links->assembler_wait_ns > 0 && lines > 0) {
+	if (links->assembler_wait_ns > 0 && lines > 0 &&
+	    links->assembling_ns >=
+	            analysis->run->wall_ns / ASSEMBLER_DIVISOR) {
 		buffer_truncate(&text, 0);
 		add_wait(&text, links->assembler_wait_ns, links->assembling_ns,
 		         analysis->run->wall_ns);

@@ -3,6 +3,7 @@
 #include "base/escape.h"
 #include "base/numbers.h"
 #include "base/text.h"
+#include "output/text/markdown.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -63,11 +64,29 @@ struct screen screen_unbounded(const struct screen *screen)
 	return unbounded;
 }
 
+static void put_markdown(FILE *out, enum style style, const char *escaped,
+                         size_t size)
+{
+	const char *emphasis =
+		style == STYLE_STRONG || style == STYLE_BAD ? "**" : "";
+	struct buffer text = { 0 };
+
+	buffer_add(&text, escaped, size);
+	fputs(emphasis, out);
+	write_markdown_text(out, buffer_text(&text));
+	fputs(emphasis, out);
+	buffer_release(&text);
+}
+
 static void put_bytes(const struct screen *screen, enum style style,
                       const char *escaped, size_t size)
 {
 	bool styled = screen->colour && style != STYLE_PLAIN && size > 0;
 
+	if (screen->markdown && size > 0) {
+		put_markdown(screen->out, style, escaped, size);
+		return;
+	}
 	if (styled)
 		fputs(escapes[style], screen->out);
 	fwrite(escaped, 1, size, screen->out);
@@ -83,7 +102,7 @@ void screen_put(const struct screen *screen, enum style style,
 
 void screen_newline(const struct screen *screen)
 {
-	putc('\n', screen->out);
+	fputs(screen->markdown ? "\n\n" : "\n", screen->out);
 }
 
 __attribute__((format(printf, 1, 0))) static struct buffer

@@ -28,6 +28,7 @@ struct screen {
 	bool colour;    /* a terminal, and NO_COLOR is not set */
 	bool unicode;   /* a terminal, in a UTF-8 locale */
 	bool unbounded; /* nothing is shortened */
+	bool markdown;  /* each line, paragraph and table is a Markdown block */
 };
 
 struct screen screen_open(FILE *out);

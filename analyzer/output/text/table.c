@@ -272,11 +272,50 @@ static void print_rows(struct table_printer *printer, const struct table *table)
 	}
 }
 
+static void print_markdown_titles(const struct table *table, FILE *out)
+{
+	for (size_t i = 0; i < table->column_count; i++) {
+		if (table->widths[i] > 0)
+			fprintf(out, "| %s ", table->columns[i].title ?: "");
+	}
+	fputs("|\n", out);
+	for (size_t i = 0; i < table->column_count; i++) {
+		if (table->widths[i] > 0)
+			fputs(table->columns[i].kind == COLUMN_NUMBER
+			              ? "| ---: "
+			              : "| --- ",
+			      out);
+	}
+	fputs("|\n", out);
+}
+
+static void print_markdown(struct table *table, const struct screen *screen)
+{
+	size_t column = 0;
+
+	hide_bars(table);
+	print_markdown_titles(table, screen->out);
+	FOR_EACH (cell, &table->cells) {
+		if (table->widths[column] > 0) {
+			fputs("| ", screen->out);
+			screen_put(screen, cell->style,
+			           table->texts.data + cell->offset);
+			fputc(' ', screen->out);
+		}
+		column = (column + 1) % table->column_count;
+		if (column == 0 || cell == VECTOR_LAST(&table->cells))
+			fputs("|\n", screen->out);
+	}
+	fputc('\n', screen->out);
+}
+
 void table_finish(struct table *table, const struct screen *screen)
 {
 	struct table_printer printer = { .screen = screen };
 
-	if (table->cells.count > 0) {
+	if (table->cells.count > 0 && screen->markdown) {
+		print_markdown(table, screen);
+	} else if (table->cells.count > 0) {
 		fit(table, screen);
 		print_titles(&printer, table);
 		print_rows(&printer, table);
