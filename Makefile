@@ -10,6 +10,10 @@ CFLAGS ?= -O2 -g
 LANGUAGE := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
 	$(WERROR)
+# After a nested initializer, older gccs forget that the fields were named.
+ifneq ($(filter 8 9 10,$(firstword $(subst ., ,$(shell $(CC) -dumpversion)))),)
+WARNINGS += -Wno-missing-field-initializers
+endif
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -MMD -MP $(CPPFLAGS) $(CFLAGS)
 
 MAKEFLAGS += --no-builtin-rules

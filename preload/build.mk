@@ -27,6 +27,8 @@ ifdef HAS_GLIBC
 LIBRARY_LINK += -Wl,-z,defs
 else
 LIBRARY_LINK += -nostdlib
+# The command opens the library, which musl refuses with initial-exec TLS.
+LIBRARY_FLAGS += -ftls-model=global-dynamic
 endif
 
 # $(call library,SUFFIX,ARCH,FLAGS). The library for --files is the same, but

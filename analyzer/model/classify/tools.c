@@ -50,9 +50,6 @@ static const struct known_tool java_variants[] = {
 	{ 0 },
 };
 
-/* After a nested initializer, gcc 8 forgets that a row names its fields. */
-#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
-
 #define SCHEDULER(...) .scheduler = (&(const struct scheduler){ __VA_ARGS__ })
 
 /* Names have no directory, target prefix or version: see tool_name.h. */

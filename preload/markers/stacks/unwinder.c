@@ -108,7 +108,7 @@ size_t unwinder_walk(uintptr_t *calls, size_t capacity)
 	static ucontext_t context;
 	static unw_cursor_t cursor;
 	unw_word_t resumes_at;
-	size_t count = 0;
+	volatile size_t count = 0; /* to gcc, getcontext returns twice */
 
 	walker = pthread_self();
 	checked_page = 0;
