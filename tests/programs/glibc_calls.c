@@ -39,8 +39,10 @@ int __sprintf_chk(char *to, int flag, size_t room, const char *format, ...)
 	return length;
 }
 
-void *rawmemchr(const char *text, int wanted)
+void *rawmemchr(const void *start, int wanted)
 {
+	const char *text = start;
+
 	while (*text != (char)wanted)
 		text++;
 	return (void *)text;
