@@ -39,8 +39,8 @@ for (const file of ["chain.html", "chain.redacted.html", "chain.long.html"]) {
   });
 
   testPage(`${file} shows the advice, and the time spent waiting for a CPU`, file, async (page) => {
-    const advice = report.advice.find(({ kind }) => kind === "link-alone");
-    const card = await page.textContent(".finding:has-text('link of app')");
+    const advice = report.advice.find(({ subject }) => subject === "app");
+    const card = await page.textContent(`.finding:has-text("${advice.evidence}")`);
     assert.ok(card.includes(advice.fix), card);
     assert.ok(card.includes(advice.saving_ns ? `~${formatTime(advice.saving_ns)}to save` : "at stake"), card);
     const waited = report.machine.cpu_wait_ns;

@@ -7,7 +7,8 @@ import {
 } from "./reader.js";
 
 const model = readJson("chain.json");
-const LINK_FINDING = ".findings button:has-text('link of app')";
+const { evidence } = readJson("chain.report.json").advice.find(({ subject }) => subject === "app");
+const LINK_FINDING = `.findings button:has-text("${evidence}")`;
 
 async function describeView(page) {
   await nextFrame(page);
