@@ -42,7 +42,7 @@ for (const file of ["chain.html", "chain.redacted.html", "chain.long.html"]) {
     const advice = report.advice.find(({ subject }) => subject === "app");
     const card = await page.textContent(`.finding:has-text("${advice.evidence}")`);
     assert.ok(card.includes(advice.fix), card);
-    assert.ok(card.includes(advice.saving_ns ? `~${formatTime(advice.saving_ns)}to save` : "at stake"), card);
+    assert.ok(card.includes(`${formatTime(advice.saving_ns ?? advice.max_saving_ns)}to save`), card);
     const waited = report.machine.cpu_wait_ns;
     assert.equal((await page.textContent("#figures")).includes(`CPU wait${formatTime(waited)}`), waited > 0);
   });

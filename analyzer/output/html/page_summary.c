@@ -79,6 +79,7 @@ static void write_findings(struct html_page *page)
 		page_text(page, "text", finding->evidence);
 		page_text(page, "fix", finding->fix);
 		json_integer(json, "saving", finding->saving_ns);
+		json_integer(json, "maxSaving", finding->max_saving_ns);
 		json_integer(json, "stake", finding->stake_ns);
 		json_id(json, "process", finding->process);
 		json_end_object(json);

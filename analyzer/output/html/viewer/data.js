@@ -158,7 +158,8 @@ function readMemory(memory) {
  * @property {number[]} notes
  * @property {[process: number, name: number][]} failures where the build went wrong
  * @property {{process: number, count: number, moment: Parameters<typeof readMoment>[0]} | null} kill the first
- * @property {{kind: string, text: number, fix: Figure, saving: Figure, stake: number, process: Figure}[]} findings
+ * @property {{kind: string, text: number, fix: Figure, saving: Figure, maxSaving: Figure, stake: number,
+ *   process: Figure}[]} findings
  * @property {number} findingsShown before the reader asks for more
  * @property {number[]} cores busy in equal slices of the run's span
  * @property {{peak: Figure, limit: Figure, estimated: boolean, moments: Parameters<typeof readMoment>[0][]}} memory

@@ -74,6 +74,20 @@ function parentage(process, { processes }, onPick) {
 }
 
 /**
+ * After an exec, the stack is that of the image which was spawned.
+ * @param {Process} process
+ * @param {Build} build
+ */
+function spawnStack(process, { processes }) {
+  while (process.stack.length === 0 && (process.flags & (FLAGS.inPlace | FLAGS.parentUnlisted)) === FLAGS.inPlace) {
+    const replaced = processes.get(process.parent);
+    if (!replaced) break;
+    process = replaced;
+  }
+  return process.stack;
+}
+
+/**
  * Explains the figures that seem to contradict each other.
  * @param {Process} process
  * @param {Build} build
@@ -112,7 +126,7 @@ function processFacts(process, build, onPick) {
       ...listing(build.run.redacted ? "Program" : "Command", process.words.join(" ")),
       ...listing("Directory", process.cwd),
     ], "broad"),
-    ...column(listing("Spawn stack", process.stack.join("\n"))),
+    ...column(listing("Spawn stack", spawnStack(process, build).join("\n"))),
   ];
 }
 
