@@ -158,5 +158,5 @@ makefile() {
 	run -2 trace make
 	phasetrace export --min-duration 100s -o page.html
 	sed -n '/id="data"/,/<\/script>/p' page.html | grep '^{' | sed 's,</script>.*,,' |
-		holds '.failures == [.processes[][0]] and (.failures | length) == 1'
+		holds '[.failures[][0]] == [.processes[][0]] and (.failures | length) == 1'
 }

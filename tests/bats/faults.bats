@@ -127,7 +127,9 @@ on_small_disk() {
 	need_unshare --pid --fork --mount-proc
 	"${unshare[@]}" sh -c 'echo 99 >/proc/sys/kernel/ns_last_pid' ||
 		skip 'cannot choose the next pid'
-	"${unshare[@]}" phasetrace run -q sh -c 'for status in 1 2 3 4; do
+	# The sampler's thread needs an id too, so it has to start first.
+	"${unshare[@]}" phasetrace run -q sh -c 'until set -- /proc/$PPID/task/*; [ $# -gt 1 ]; do :; done
+		for status in 1 2 3 4; do
 		echo 99 >/proc/sys/kernel/ns_last_pid
 		sh -c "sleep 0.03; exit $status"; done; :'
 	export_holds '[.processes[] | select(.pid == 100).exit_code] == [1, 2, 3, 4]

@@ -24,6 +24,9 @@ enum {
 	RESULT_REGISTER = 6,
 	FRAME_POINTER = 9,
 	RETURN_ADDRESS = 11,
+
+	/* Arguments that a result in memory takes up. AArch64 uses x8. */
+	RESULT_POINTERS = 1,
 };
 #elif defined __aarch64__
 #define MACHINE EM_AARCH64
@@ -33,6 +36,7 @@ enum {
 	RESULT_REGISTER = 0,
 	FRAME_POINTER = -2,
 	RETURN_ADDRESS = -1,
+	RESULT_POINTERS = 0,
 };
 #else
 #error "hooks are written for x86-64 and AArch64"

@@ -9,6 +9,7 @@
  * we retract all of its passes, and all that rest on that assumption.
  */
 
+#include "markers/base/machine.h"
 #include "markers/presets/pairs.h"
 #include "markers/presets/preset.h"
 #include "markers/presets/rustc/rustc.h"
@@ -89,12 +90,14 @@ static bool is_name(const char *name, size_t length)
 	return length == 0;
 }
 
-/* Arguments: where the guard goes, the profiler, the name and its length. */
+/* It returns a guard, and takes the profiler, the name and its length. */
 void rustc_pass_begins(struct call *call)
 {
-	struct pass_site site = { .frame = (uintptr_t)call->stack_arguments,
-		                  .name = call_pointer(call, 2),
-		                  .length = call->arguments[3] };
+	struct pass_site site = {
+		.frame = (uintptr_t)call->stack_arguments,
+		.name = call_pointer(call, RESULT_POINTERS + 1),
+		.length = call->arguments[RESULT_POINTERS + 2]
+	};
 
 	if (is_beginning || !part_works(PASSES))
 		return;
