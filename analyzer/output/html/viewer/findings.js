@@ -90,7 +90,8 @@ function adviceCards({ findings, processes }, go) {
   return findings.map(({ kind, text: evidence, fix, saving, maxSaving, stake, process: id }) => {
     const [process, table] = [processes.get(id), TABLE_OF_KIND.get(kind)];
     const lead = saving ? badge("stake", `~${formatTime(saving)}`, "to save")
-      : maxSaving ? badge("stake", `≤ ${formatTime(maxSaving)}`, "to save") : badge("stake", formatTime(stake), "at stake");
+      : maxSaving ? badge("stake", `≤ ${formatTime(maxSaving)}`, "to save")
+        : badge("stake", formatTime(stake), "at stake");
     return card(lead, evidence, fix, table ? () => go.table(table) : process && (() => go.process(process)));
   });
 }
