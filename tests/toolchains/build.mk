@@ -1,4 +1,5 @@
 .PHONY: check-toolchains
 
-check-toolchains: all ## Test --phases with many compilers
+check-toolchains: all ## Test with many compilers and C libraries
 	BUILD=$(BUILD) tests/toolchains/run $(CELLS)
+	$(if $(CELLS),,BUILD=$(BUILD) tests/toolchains/systems)
