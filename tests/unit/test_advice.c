@@ -206,6 +206,17 @@ static void more_jobs_are_a_bound_unless_the_graph_is_declared(void **state)
 	                                  "Give make a higher -j: -j8.");
 }
 
+static void repeats_under_a_parallel_make_are_a_bound(void **state)
+{
+	(void)state;
+	assert_advice(
+		BUILD(1, "0-50 make -j2", " 0-10 git describe",
+	              " 10-20 git describe", " 20-30 git describe",
+	              " 30-40 git describe", " 40-50 git describe"),
+		"repeated-command git. To save up to 4.00 s: Run it once. If "
+		"it is in `X = $(shell ...)`, change the `=` to `:=`.");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -213,6 +224,7 @@ int main(void)
 		cmocka_unit_test(full_lto_and_one_codegen_unit),
 		cmocka_unit_test(a_slow_linker_and_debug_info),
 		cmocka_unit_test(a_late_start),
+		cmocka_unit_test(repeats_under_a_parallel_make_are_a_bound),
 		cmocka_unit_test(a_source_compiled_twice),
 		cmocka_unit_test(
 			more_jobs_are_a_bound_unless_the_graph_is_declared),

@@ -82,8 +82,8 @@ static struct repeat costliest_repeat(const struct finder *finder)
 	return best;
 }
 
-static int64_t saving_of(struct finder *finder, const struct analysis *analysis,
-                         uint32_t first)
+static void price(struct finder *finder, const struct analysis *analysis,
+                  struct finding *finding, uint32_t first)
 {
 	const struct run *run = analysis->run;
 	uint64_t key = command_key(run_process(run, first));
@@ -95,7 +95,15 @@ static int64_t saving_of(struct finder *finder, const struct analysis *analysis,
 		if (is_new_run(run, process) && command_key(process) == key)
 			cut_subtree(&cuts, analysis, id);
 	}
-	return saving_of_cuts(finder, analysis, &cuts);
+
+	int64_t saving_ns = saving_of_cuts(finder, analysis, &cuts);
+	/* make starts no job during a $(shell), which the simulator ignores. */
+	if (language_around(analysis, first) == LANGUAGE_MAKE &&
+	    recorded_jobs(&analysis->graph) > 1)
+		finding->max_saving_ns =
+			MIN(cuts.wall_ns, analysis->times.busy_ns);
+	else
+		finding->saving_ns = saving_ns;
 }
 
 static void find(struct finder *finder, const struct analysis *analysis)
@@ -111,7 +119,7 @@ static void find(struct finder *finder, const struct analysis *analysis)
 		finder, repeat.total_ns - repeat.total_ns / repeat.runs);
 	if (finding.stake_ns < finder->min_stake_ns)
 		return;
-	finding.saving_ns = saving_of(finder, analysis, repeat.process);
+	price(finder, analysis, &finding, repeat.process);
 	finding.process = repeat.process;
 	finding.subject = quote_name(
 		finder, run_process(analysis->run, repeat.process)->tool,
