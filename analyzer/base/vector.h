@@ -30,6 +30,8 @@
 	({                                                                     \
 		typeof(*(vector)->items) pushed_ = __VA_ARGS__;                \
 		VECTOR_RESERVE(vector, 1);                                     \
+		if (!(vector)->items) /* for static analysers */               \
+			__builtin_unreachable();                               \
 		(vector)->items[(vector)->count] = pushed_;                    \
 		&(vector)->items[(vector)->count++];                           \
 	})

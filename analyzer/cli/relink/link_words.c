@@ -11,7 +11,7 @@ enum {
 };
 
 struct word_reader {
-	struct link_words *words;
+	struct link_words words;
 	VECTOR(struct link_word) pending; /* the next one is the last */
 	int files;
 };
@@ -33,11 +33,10 @@ static void reverse_pending(struct word_reader *reader, size_t first)
 static void push(struct word_reader *reader, const char *text, size_t length,
                  bool for_linker)
 {
-	VECTOR_PUSH(
-		&reader->pending,
-		(struct link_word){
-			pool_intern_bytes(reader->words->strings, text, length),
-			for_linker });
+	VECTOR_PUSH(&reader->pending,
+	            (struct link_word){ pool_intern_bytes(reader->words.strings,
+	                                                  text, length),
+	                                for_linker });
 }
 
 static void push_response_file(struct word_reader *reader,
@@ -55,7 +54,7 @@ static void push_response_file(struct word_reader *reader,
 	size_t size = 0;
 
 	if (!file) {
-		reader->words->unread = path;
+		reader->words.unread = path;
 		return;
 	}
 	for (const char *rest = getdelim(&text, &size, '\0', file) > 0 ? text
@@ -112,27 +111,27 @@ static void read_word(struct word_reader *reader, struct link_word word)
 	                       text_equal(option, "--for-linker")))
 		VECTOR_LAST(&reader->pending)->for_linker = true;
 	else
-		add_word(reader->words, word);
+		add_word(&reader->words, word);
 	reverse_pending(reader, first);
 }
 
 struct link_words link_words_of(const struct process *process,
                                 struct pool *strings)
 {
-	struct link_words words = { .by_driver = process->role != ROLE_LINK,
-		                    .strings = strings };
-	struct word_reader reader = { .words = &words };
+	struct word_reader reader = { .words = { .by_driver = process->role !=
+		                                              ROLE_LINK,
+		                                 .strings = strings } };
 
 	for (size_t i = 1; process->args[0] && process->args[i]; i++)
 		VECTOR_PUSH(&reader.pending,
 		            (struct link_word){ process->args[i],
-		                                !words.by_driver });
+		                                !reader.words.by_driver });
 	reverse_pending(&reader, 0);
 	while (reader.pending.count > 0)
 		read_word(&reader,
 		          reader.pending.items[--reader.pending.count]);
 	VECTOR_RELEASE(&reader.pending);
-	return words;
+	return reader.words;
 }
 
 static bool chooses_linker(const struct link_word *word)
