@@ -86,6 +86,13 @@ age() {
 	why_is '[["a.h", "forced", 4]]'
 }
 
+@test "a step that ran only for a rewritten file is not called dominant" {
+	printf '%s\n' 'slow: stamp; cat stamp >$@; sleep 1' 'stamp: FORCE; echo 1 >$@' 'FORCE:' >Makefile
+	make -s && age
+	phasetrace run -q --files -- make -s
+	report_holds '[.advice[].kind] | index("rewritten-file") and (index("dominant-unit") | not)'
+}
+
 @test "a read with no declared path from its writer is a missing dependency" {
 	printf '%s\n' 'all: one two' 'one: ; echo 1 >$@' 'two: ; cat one >$@' >Makefile
 	phasetrace run -q --files -- make -s

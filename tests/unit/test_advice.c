@@ -217,9 +217,52 @@ static void repeats_under_a_parallel_make_are_a_bound(void **state)
 		"it is in `X = $(shell ...)`, change the `=` to `:=`.");
 }
 
+static void assert_fix(struct run *run, const char *start)
+{
+	struct analysis analysis = analyze(run, 1);
+
+	assert_true(analysis.findings.list.count > 0);
+	assert_memory_equal(analysis.findings.list.items->fix, start,
+	                    strlen(start));
+	analysis_release(&analysis);
+	run_free(run);
+}
+
+/* Like declared(), but each target needs the one before it. */
+static struct run *chained(struct run *run)
+{
+	declared(run);
+	for (uint32_t id = 1; id < run->targets.count; id++) {
+		VECTOR_PUSH(&run->prerequisites,
+		            (struct prerequisite){ .target = id - 1 });
+		run->targets.items[id].first_prerequisite = id - 1;
+		run->targets.items[id].prerequisite_count = 1;
+	}
+	return run;
+}
+
+static void a_fix_is_one_that_the_tool_allows(void **state)
+{
+	(void)state;
+	assert_fix(BUILD(1, "0-50 configure", " 0-50 cc conftest.c"),
+	           "Run `configure -C`");
+	assert_fix(BUILD(1, "0-50 configure", " 0-50 cc ztest1.c"),
+	           "Keep the configured");
+	assert_fix(BUILD(2, "0-100 go build", " 0-90 compile -p big a.go",
+	                 " 90-95 compile -p b b.go",
+	                 " 95-100 compile -p c c.go"),
+	           "Split the package");
+	assert_fix(chained(BUILD(2, "0-90 cargo build -j2",
+	                         " 0-30 rustc --crate-name a a.rs",
+	                         " 30-60 rustc --crate-name b b.rs",
+	                         " 60-90 rustc --crate-name c c.rs")),
+	           "Depend on fewer");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_fix_is_one_that_the_tool_allows),
 		cmocka_unit_test(gcc_partitions),
 		cmocka_unit_test(full_lto_and_one_codegen_unit),
 		cmocka_unit_test(a_slow_linker_and_debug_info),

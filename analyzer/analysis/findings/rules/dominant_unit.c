@@ -1,6 +1,7 @@
 /* One step is at least half of the critical path. */
 
 #include "analysis/findings/build_system.h"
+#include "base/text.h"
 #include "model/walk.h"
 
 /* Whether the step takes at least 1.5 times as long as any other. */
@@ -46,6 +47,14 @@ static int64_t time_alone(const struct analysis *analysis,
 	return alone_ns;
 }
 
+/* Such a step should not run at all, as rewritten-file says. */
+static bool ran_for_nothing(const struct rebuilds *rebuilds, uint32_t node)
+{
+	return rebuilds->steps && rebuilds->steps[node].causes == 1 &&
+	       rebuilds->causes.items[rebuilds->steps[node].cause].reason ==
+	               REBUILD_REWRITTEN;
+}
+
 static const char *where_to_look(const struct run *run)
 {
 	if (run->phases.count > 0)
@@ -57,9 +66,15 @@ static const char *fix_for(struct finder *finder,
                            const struct analysis *analysis,
                            const struct path_step *step)
 {
+	const struct process *tool =
+		build_tool_above(analysis->run, step->process);
+
 	if (step->role != ROLE_COMPILE)
 		return "Make this step faster, or split it into steps that can "
 		       "run at once.";
+	/* Its files compile as one, and --phases cannot enter its compiler. */
+	if (tool && text_equal(tool->tool, "go"))
+		return "Split the package, so that its parts compile at once.";
 	return SENTENCE(
 		finder, "%s%s",
 		language_of(analysis, step->node) == LANGUAGE_CARGO
@@ -76,6 +91,7 @@ static void find(struct finder *finder, const struct analysis *analysis)
 	    !stands_out(analysis, step) ||
 	    is_configure(run_process(analysis->run, step->process)) ||
 	    is_explained(finder, analysis, step->process) ||
+	    ran_for_nothing(&analysis->rebuilds, step->node) ||
 	    was_held_up(analysis,
 	                analysis->graph.nodes.items[step->node].process))
 		return;

@@ -1,6 +1,6 @@
 /* Configure checks and other probes took much of the build. */
 
-#include "analysis/findings/rule.h"
+#include "analysis/findings/build_system.h"
 #include "base/memory.h"
 
 static void find(struct finder *finder, const struct analysis *analysis)
@@ -8,7 +8,7 @@ static void find(struct finder *finder, const struct analysis *analysis)
 	const struct run *run = analysis->run;
 	bool *in_probe = ALLOCATE(bool, run->processes.count);
 	int64_t programs = 0, total_ns = 0;
-	bool has_script = false;
+	bool by_autoconf = false;
 
 	for (uint32_t id = 0; id < run->processes.count; id++) {
 		const struct process *process = run_process(run, id);
@@ -17,8 +17,10 @@ static void find(struct finder *finder, const struct analysis *analysis)
 		                in_probe[process->parent]) ||
 		               process->role == ROLE_PROBE ||
 		               is_configure(process);
-		has_script |= is_configure(process);
 		if (in_probe[id]) {
+			/* Other configure scripts do not know -C. */
+			by_autoconf |=
+				find_argument(process, "conftest") != NULL;
 			programs += !process->forked;
 			total_ns += analysis->times.of[id].weighted_ns;
 		}
@@ -32,7 +34,7 @@ static void find(struct finder *finder, const struct analysis *analysis)
 	                            human_count(programs).text,
 	                            time_and_share(finder, total_ns));
 	finding.max_saving_ns = total_ns;
-	finding.fix = has_script
+	finding.fix = by_autoconf
 	                      ? "Run `configure -C`, and keep config.cache "
 	                        "between builds."
 	                      : "Keep the configured build directory between "

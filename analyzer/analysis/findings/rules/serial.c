@@ -1,11 +1,24 @@
 /* The steps ran one after another, and no earlier rule has found out why. */
 
-#include "analysis/findings/rule.h"
+#include "analysis/findings/build_system.h"
 
 enum {
 	/* A compiler's driver runs up to so many: compile, assemble, link. */
 	DRIVER_STEPS = 3,
 };
+
+static const char *fix_for(const struct analysis *analysis)
+{
+	if (language_of(analysis, longest_step(analysis)->node) ==
+	    LANGUAGE_CARGO)
+		return "Depend on fewer of the crates on the critical path, or "
+		       "turn off the features that chain them.";
+	if (has_build_tool(analysis))
+		return "Remove the dependencies that no step needs. `run "
+		       "--files` finds them.";
+	return "Run the steps that do not need each other at once, as make -j "
+	       "would.";
+}
 
 static void find(struct finder *finder, const struct analysis *analysis)
 {
@@ -32,11 +45,7 @@ static void find(struct finder *finder, const struct analysis *analysis)
 		human_count((int64_t)analysis->graph.steps).text,
 		busy_cores(analysis), cores);
 	finding.max_saving_ns = finding.stake_ns;
-	finding.fix = has_build_tool(analysis)
-	                      ? "Remove the dependencies that no step needs. "
-	                        "`run --files` finds them."
-	                      : "Run the steps that do not need each other at "
-	                        "once, as make -j would.";
+	finding.fix = fix_for(analysis);
 	add_finding(finder, finding);
 }
 
