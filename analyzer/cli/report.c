@@ -1,7 +1,7 @@
 #include "output/report/report.h"
 #include "base/text.h"
 #include "cli/options.h"
-#include "cli/run_summary.h"
+#include "cli/run/summary.h"
 #include "load/files.h"
 #include "load/load.h"
 #include "load/temporary_trace.h"

@@ -8,7 +8,7 @@
 #include "load/template_places.h"
 #include "model/nesting.h"
 #include "model/short_phases.h"
-#include "trace/symbols.h"
+#include "trace/phases/symbols.h"
 
 #include <zstd.h>
 

@@ -5,13 +5,13 @@
 #include "base/parallel.h"
 #include "import/import.h"
 #include "load/attachments.h"
-#include "load/build_tree.h"
 #include "load/files.h"
 #include "load/merger.h"
 #include "load/progress.h"
 #include "load/source_phases.h"
+#include "load/tree/build_tree.h"
 #include "model/nesting.h"
-#include "trace/symbols.h"
+#include "trace/phases/symbols.h"
 #include "trace/trace.h"
 
 #include <ctype.h>

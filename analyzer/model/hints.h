@@ -3,7 +3,7 @@
 
 /*
  * Dependency hints: what we learn from files that the build left on disk. A
- * hint has either `input` or `metadata_ns`. load/hints.c gathers them.
+ * hint has either `input` or `metadata_ns`. load/tree/hints.c gathers them.
  */
 
 #include <stddef.h>

@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "trace/graph_records.h"
-#include "trace/large_compiles.h"
 #include "trace/machine.h"
+#include "trace/phases/large_compiles.h"
 #include "trace/response.h"
 #include "trace/state.h"
 

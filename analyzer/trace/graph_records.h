@@ -3,7 +3,7 @@
 
 /* Reads the records of format/graph_records.h. */
 
-#include "trace/phase_records.h"
+#include "trace/phases/phase_records.h"
 
 bool is_graph_record(unsigned kind);
 

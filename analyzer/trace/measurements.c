@@ -65,6 +65,17 @@ static int64_t teardown_cpu(const struct image_facts *facts)
 	return MAX(total - own_cpu(counts) - counts.children_ns, 0);
 }
 
+/* The last image of its parent's pid, or NONE. */
+static uint32_t last_of_parent(const struct trace_state *state,
+                               const struct image_facts *facts)
+{
+	uint32_t parent = process_at(state, facts->lifetime->first)->parent;
+
+	if (parent == NONE)
+		return NONE;
+	return lifetime_at(state, image_at(state, parent)->lifetime)->last;
+}
+
 /*
  * Whether its parent ended before it was reaped. Until then it was a zombie
  * that the reaper could not see, however long the reaper had been waiting.
@@ -72,13 +83,11 @@ static int64_t teardown_cpu(const struct image_facts *facts)
 static bool reaped_as_orphan(const struct trace_state *state,
                              const struct image_facts *facts)
 {
-	uint32_t parent = process_at(state, facts->lifetime->first)->parent;
+	uint32_t parent = last_of_parent(state, facts);
 	if (parent == NONE)
 		return false;
 
-	const struct pid_lifetime *above =
-		lifetime_at(state, image_at(state, parent)->lifetime);
-	int64_t parent_end_ns = image_at(state, above->last)->end_ns;
+	int64_t parent_end_ns = image_at(state, parent)->end_ns;
 	return is_launcher(state, facts->reap->stamp.process) ||
 	       (known(parent_end_ns) &&
 	        parent_end_ns < bounded(facts->reap->stamp.time_ns));
@@ -288,13 +297,11 @@ static int64_t resolve_cpu(const struct trace_state *state,
 static bool is_orphan(const struct trace_state *state,
                       const struct image_facts *facts)
 {
-	uint32_t parent = process_at(state, facts->lifetime->first)->parent;
+	uint32_t parent = last_of_parent(state, facts);
 	if (parent == NONE)
 		return false;
 
-	const struct pid_lifetime *above =
-		lifetime_at(state, image_at(state, parent)->lifetime);
-	const struct process *last_above = process_at(state, above->last);
+	const struct process *last_above = process_at(state, parent);
 	return adopted(state, facts->lifetime) ||
 	       (facts->lifetime->reap == NONE && !last_above->unfinished &&
 	        process_at(state, facts->lifetime->last)->end_ns >

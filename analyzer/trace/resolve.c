@@ -2,10 +2,10 @@
 
 #include "trace/file_records.h"
 #include "trace/graph_records.h"
-#include "trace/large_compiles.h"
 #include "trace/machine.h"
 #include "trace/measurements.h"
 #include "trace/order.h"
+#include "trace/phases/large_compiles.h"
 #include "trace/response.h"
 
 #include <sys/wait.h>

@@ -1,6 +1,6 @@
 #include "trace/state.h"
 
-#include "trace/large_compiles.h"
+#include "trace/phases/large_compiles.h"
 
 void state_init(struct trace_state *state, const char *path)
 {

@@ -19,7 +19,7 @@
 #include "format/launch_records.h"
 #include "format/machine_records.h"
 #include "model/run.h"
-#include "trace/phase_records.h"
+#include "trace/phases/phase_records.h"
 #include "trace/reader.h"
 
 /* The kernel's counts for one pid, which carry across exec. */

@@ -38,11 +38,11 @@ static pid_t traced_wait4(pid_t pid, int *status, int options,
 /* It is in newer glibcs only. This symbol came with 2.32. */
 static bool wait4_is_cancellable(void)
 {
-	static void *_Atomic witness;
+	static void *_Atomic newer_symbol;
 
-	if (!witness)
-		witness = symbol_anywhere("__libc_single_threaded");
-	return witness != NULL;
+	if (!newer_symbol)
+		newer_symbol = symbol_anywhere("__libc_single_threaded");
+	return newer_symbol != NULL;
 }
 
 static pid_t traced_waitpid(pid_t pid, int *status, int options)

@@ -1,4 +1,4 @@
-#include "load/dependency_file.h"
+#include "load/tree/dependency_file.h"
 #include "fuzz/target.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 #include "fuzz/target.h"
-#include "load/ninja/deps_log.h"
+#include "load/tree/ninja/deps_log.h"
 
 #include <string.h>
 

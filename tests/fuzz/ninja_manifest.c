@@ -1,5 +1,5 @@
 #include "fuzz/target.h"
-#include "load/ninja/history.h"
+#include "load/tree/ninja/history.h"
 
 /* Every file that the manifest names has half the text of the one before. */
 static bool read_input(void *input, const char *path, struct buffer *content)

@@ -1,4 +1,4 @@
-#include "load/rlib.h"
+#include "load/tree/rlib.h"
 #include "fuzz/target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

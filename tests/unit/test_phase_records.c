@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "format/bundle_records.h"
 #include "format/include_records.h"
-#include "trace/phase_records.h"
+#include "trace/phases/phase_records.h"
 
 #include <string.h>
 

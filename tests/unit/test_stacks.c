@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "format/stack_records.h"
 #include "io/demangle.h"
-#include "trace/stacks.h"
+#include "trace/phases/stacks.h"
 
 enum {
 	SPAWNER = 7,

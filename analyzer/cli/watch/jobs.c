@@ -110,7 +110,7 @@ static int compare_births(const void *left, const void *right)
 	               ?: COMPARE(a->pid, b->pid);
 }
 
-/* A fork of the launcher is its signal witness, and no part of the build. */
+/* A fork of the launcher is its group listener, and no part of the build. */
 static bool is_ours(const struct live_tree *tree,
                     const struct live_process *live)
 {
