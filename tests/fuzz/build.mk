@@ -8,6 +8,7 @@ FUZZ ?= $(FUZZ_TARGETS)
 
 # A target's seeds are the fixtures in tests/fixtures/*/NAME/, or else these.
 FUZZ_SEEDS_trace = $(wildcard tests/fixtures/traces/*.data tests/golden/traces/*)
+FUZZ_SEEDS_trace_tail = $(FUZZ_SEEDS_trace)
 FUZZ_SEEDS_any_profile = $(wildcard tests/fixtures/profiles/*/*)
 FUZZ_SEEDS_elf_functions = $(BUILD)/libphasetrace.so $(BUILD)/can_count
 

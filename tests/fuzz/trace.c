@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/options.h"
-#include "format/record.h"
+#include "fuzz/reseal.h"
 #include "fuzz/target.h"
 
 static const char *const command_lines[][5] = {
@@ -16,12 +16,18 @@ static const char *const command_lines[][5] = {
 	{ "report", "--by", "unit" },
 	{ "report", "--by", "phase" },
 	{ "report", "--by", "thread" },
+	{ "report", "--by", "header" },
+	{ "report", "--by", "template" },
+	{ "report", "--by", "dir" },
+	{ "report", "--why" },
+	{ "report", "--markdown" },
 	{ "aggregate" },
 	{ "simulate", "--jobs", "2" },
 	{ "export", "--format", "json" },
 	{ "export", "--format", "chrome" },
 	{ "export", "--format", "html" },
 	{ "export", "--format", "folded" },
+	{ "export", "--format", "otlp" },
 	{ "export", "--format", "csv", "--redact" },
 };
 
@@ -49,19 +55,6 @@ static bool is_readable(const char *data, size_t size)
 	assert(status == 0 || text_starts(err.message, "input"));
 	input_close(in);
 	return status == 0;
-}
-
-/* Mutated records would otherwise never get past their checksums. */
-static void reseal(char *data, size_t size)
-{
-	while (size >= sizeof(struct pt_header)) {
-		struct pt_header *header = (struct pt_header *)data;
-		size_t body = MIN(pt_body_size(header), size - sizeof *header);
-
-		pt_seal(header, pt_header_kind(header), body);
-		data += sizeof *header + body;
-		size -= sizeof *header + body;
-	}
 }
 
 static void run_command(const char *const *line, char *path)
