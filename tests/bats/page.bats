@@ -75,6 +75,7 @@ record_chain() {
 	run -2 phasetrace run -o failures.data -- make -k -f failing.mk
 	export_pages failures
 	phasetrace report failures.data >failures.txt
+	phasetrace export -o inferred.html "$ROOT/tests/golden/traces/parallel.data.gz"
 	node "$ROOT/tests/browser/explanations.test.js"
 }
 

@@ -48,6 +48,12 @@ for (const file of ["chain.html", "chain.redacted.html", "chain.long.html"]) {
   });
 }
 
+for (const [file, label] of [["chain.html", "Critical path"], ["inferred.html", "Critical path (at least)"]]) {
+  testPage(`${file} says whether its critical path is only a lower bound`, file, async (page) => {
+    assert.ok((await cells(page, "#figures dt")).includes(label));
+  });
+}
+
 testPage("another moment has other holders, which lead to their processes", "chain.html", async (page) => {
   const staged = model.processes.find((process) => process.tool === "staged");
   const { width } = await page.locator("#overview canvas").boundingBox();

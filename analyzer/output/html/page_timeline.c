@@ -141,6 +141,7 @@ static void write_path(struct html_page *page, const struct page_jobs *jobs)
 
 	json_integer(json, "pathWall",
 	             path->steps.count ? path->wall_ns : UNKNOWN);
+	json_boolean(json, "pathExact", graph_is_exact(&page->analysis->graph));
 	json_begin_array(json, "path");
 	FOR_EACH (step, &path->steps) {
 		json_begin_array(json, NULL);

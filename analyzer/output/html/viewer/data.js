@@ -166,6 +166,7 @@ function readMemory(memory) {
  * @property {Record<string, Parameters<typeof readTotal>[0][]>} totals
  * @property {Parameters<typeof readJob>[0][]} jobs
  * @property {Figure} pathWall
+ * @property {boolean} pathExact no dependency was guessed
  * @property {Parameters<typeof readPathStep>[0][]} path
  * @property {number[]} edges from, to and inferred, for each edge between jobs or junctions, which have higher numbers
  * @property {Parameters<typeof readCause>[0][]} causes
@@ -286,7 +287,8 @@ export function readBuild(data) {
     kill: kill && { ...kill, moment: readMoment(kill.moment) },
     totals: new Map(Object.entries(data.totals).map(([key, rows]) => [key, rows.map(readTotal)])),
     hosts: [...new Set(jobs.map((job) => job.host))].filter((host) => host !== null),
-    seen: data.seen, findingsShown: data.findingsShown, cores: data.cores, pathWall: data.pathWall, edges: data.edges,
+    seen: data.seen, findingsShown: data.findingsShown, cores: data.cores, edges: data.edges,
+    pathWall: data.pathWall, pathExact: data.pathExact,
     causes: explainJobs(data, jobs), jobs, path, processes, phases, failures, strings,
   };
 }

@@ -46,13 +46,13 @@ function peakFigure(build, onPick) {
  * @param {(moment: Moment) => void} onPick
  */
 function showFigures(build, onPick) {
-  const { run, seen, memory, pathWall } = build;
+  const { run, seen, memory, pathWall, pathExact } = build;
   const busy = seen.cpu && run.wall ? `${(seen.cpu / run.wall).toFixed(1)} cores` : "";
   byId("figures").append(...definitions([
     ["Wall", formatTime(run.wall)],
     ["CPU", formatTime(seen.cpu), busy],
     ["CPU wait", formatTime(seen.cpuWait || null), "summed"],
-    ["Critical path", formatTime(pathWall), formatShare(pathWall, run.wall)],
+    [pathExact ? "Critical path" : "Critical path (at least)", formatTime(pathWall), formatShare(pathWall, run.wall)],
     ["Linker wait", formatTime(seen.linkerWait || null), formatShare(seen.linking, run.wall)],
     ["GC", formatTime(run.gc)],
     [memory.estimated ? "Peak memory (est.)" : "Peak memory", peakFigure(build, onPick)],
