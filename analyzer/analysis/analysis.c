@@ -22,6 +22,7 @@ struct analysis analyze_totals(const struct run *run, size_t runs)
 		.times = times_measure(run),
 		.failures = failures_of(run),
 		.coverage = coverage_measure(run),
+		.delays = delays_of(run),
 	};
 
 	for (size_t id = 0; id < run->processes.count; id++)
@@ -67,7 +68,6 @@ struct analysis analyze(const struct run *run, size_t runs)
 	slowest_prune(&analysis.slowest, run);
 	analysis.memory = memory_use_of(run);
 	analysis.kills = find_kills(run);
-	analysis.delays = delays_of(run);
 	analysis.graph = step_graph_of(run);
 	analysis_add_longest_job(&analysis);
 	analysis.path = critical_path_of(run, &analysis.graph);

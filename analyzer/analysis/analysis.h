@@ -37,6 +37,7 @@ struct analysis {
 	struct failures failures;
 	struct coverage coverage;
 	struct caveats caveats;
+	struct delays delays;
 
 	/* Filled by analyze() and analysis_add_code(). */
 	struct code_costs code;
@@ -46,7 +47,6 @@ struct analysis {
 	struct slowest slowest; /* enough for a screen, without duplicates */
 	struct memory_use memory;
 	struct kills kills;
-	struct delays delays;
 	struct step_graph graph;
 	struct critical_path path;
 	struct observed observed;

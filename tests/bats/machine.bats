@@ -2,6 +2,7 @@
 # What the machine does to a build: other work, limits and stops.
 # shellcheck disable=SC2016,SC2154
 
+load ../lib/cgroup
 load ../lib/common
 load ../lib/launch
 
@@ -39,13 +40,10 @@ start_hogs() {
 # limit, and sets `limited` to a command that runs in a child of that child.
 limit() {
 	local group
-	group=/sys/fs/cgroup/$1$(sed -n "s/^[0-9]*:$1\(,cpuacct\)\?://p" /proc/self/cgroup)/phasetrace-test-$$
-	[[ -e ${group%/*}/$2 ]] || skip "no $1 cgroup of version 1"
-	mkdir "$group" 2>/dev/null || skip "cannot make a $1 cgroup"
+	group=$(limited_cgroup "$@") || skip "cannot make a $1 cgroup of version 1"
 	mkdir "$group/inner"
 	groups=("$group/inner" "$group")
-	echo "$3" >"$group/$2"
-	limited=(sh -c 'echo $$ >"$0/cgroup.procs" && exec "$@"' "$group/inner")
+	limited=("${IN_CGROUP[@]}" "$group/inner")
 }
 
 alone() {
@@ -61,6 +59,7 @@ ACCOUNTED='(.cpu_ns + .cpu_wait_ns) / .wall_ns | . > 0.7 and . < 1.1'
 	report_holds '.machine.cpu_wait_ns > 0.5 * .wall_ns and (.advice | length == 1 and (.[0]
 		| .kind == "cpu-starved" and .saving_ns > 0 and (.fix | length > 0)))'
 	says 'starved of CPU, as other work kept' "$(phasetrace report)"
+	says 'Processes waited' "$(phasetrace report --by tool)"
 	export_holds "[.processes[] | select(.tool == \"act\")] | length == 4 and all($ACCOUNTED)"
 	phasetrace simulate --json | holds '.wall_ns > 240e6 and .wall_ns < 450e6'
 }

@@ -105,12 +105,40 @@ void print_caveats(const struct screen *screen, const struct analysis *analysis,
 		list_warnings(screen, caveats, lines);
 }
 
+/* The build's own jobs count too: they also lengthen each other's phases. */
+static bool has_long_cpu_wait(const struct analysis *analysis)
+{
+	int64_t wait_ns = analysis->delays.cpu_wait_ns;
+
+	return known(wait_ns) && known(analysis->cpu_ns) &&
+	       is_long_delay(wait_ns, analysis->cpu_ns + wait_ns);
+}
+
+static void print_cpu_wait(const struct screen *screen,
+                           const struct analysis *analysis)
+{
+	int64_t wait_ns = analysis->delays.cpu_wait_ns;
+	struct buffer sentence = { 0 };
+
+	buffer_format(&sentence,
+	              "Processes waited %s for a CPU and ran on one for %s. "
+	              "The wall times here include that wait.",
+	              human_time(wait_ns).text,
+	              human_time(analysis->cpu_ns).text);
+	print_within(screen, STYLE_WARNING, sentence.data, INT_MAX);
+	buffer_release(&sentence);
+}
+
 void report_footnotes(const struct screen *screen,
                       const struct analysis *analysis)
 {
-	if (analysis->run->markers.count > 0 ||
+	bool waited = has_long_cpu_wait(analysis);
+
+	if (waited || analysis->run->markers.count > 0 ||
 	    analysis->caveats.warnings.count > 0)
 		screen_newline(screen);
 	print_markers(screen, analysis, INT_MAX);
+	if (waited)
+		print_cpu_wait(screen, analysis);
 	list_warnings(screen, &analysis->caveats, INT_MAX);
 }
