@@ -12,7 +12,7 @@ enum {
  * measured these on libstdc++'s headers, with gcc 12 and clang 14.
  */
 #define LOAD_COST 0.15
-#define GCC_BUILD_COST 3.0
+#define GCC_BUILD_COST 2.7
 #define CLANG_BUILD_COST 1.4
 
 static double build_cost(const struct run *run)

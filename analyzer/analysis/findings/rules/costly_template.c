@@ -21,7 +21,8 @@ static void find(struct finder *finder, const struct analysis *analysis)
 		finding.saving_ns = code_wall_ns(code, group->repeated_ns);
 		finding.fix = "Several files repeat the same instantiations. "
 			      "Move their uses into one source file, or "
-			      "declare them `extern template`.";
+			      "declare those that are not inline `extern "
+			      "template`.";
 	} else {
 		finding.fix = "Use it with fewer distinct arguments, or move "
 			      "the code that does not depend on them out of "
