@@ -10,8 +10,12 @@
 
 #include <cmocka.h>
 
-/* base/error.h has a function of this name. */
+/* base/error.h has a function of this name, and fail_msg() would call it. */
 #undef fail
+#undef fail_msg
+#define fail_msg(format, ...)                                                  \
+	(print_error("ERROR: " format "\n", __VA_ARGS__),                      \
+	 _fail(__FILE__, __LINE__))
 
 #include "base/hash.h"
 
