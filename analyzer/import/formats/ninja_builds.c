@@ -211,6 +211,22 @@ static bool lacks_first_step(const struct build_search *search)
 	return true;
 }
 
+/* `earliest_ns` is a whole step too early if dates are the starts of steps. */
+static int64_t likely_beginning(const struct ninja_log *log,
+                                int64_t earliest_ns)
+{
+	int64_t latest_ns = INT64_MAX;
+
+	if (!log->dates_at_start || !known(earliest_ns))
+		return earliest_ns;
+	FOR_EACH (row, &log->rows) {
+		if (known(row->date_ns))
+			latest_ns = MIN(latest_ns, began_by(row));
+	}
+	return latest_ns == INT64_MAX ? earliest_ns
+	                              : MAX(earliest_ns, latest_ns);
+}
+
 struct ninja_build ninja_keep_last_build(struct ninja_log *log)
 {
 	struct build_search search = { .log = log };
@@ -228,5 +244,6 @@ struct ninja_build ninja_keep_last_build(struct ninja_log *log)
 	if (lacks_first_step(&search))
 		search.doubt =
 			"the first steps of the last build seem to be missing";
-	return (struct ninja_build){ began_ns, search.doubt };
+	return (struct ninja_build){ likely_beginning(log, began_ns),
+		                     search.doubt };
 }
