@@ -20,8 +20,8 @@ TEST_PACKAGES=(
 
 # Without one of these, the tests that need it are skipped.
 OPTIONAL_PACKAGES=(
-	autoconf cabal-install ccache chromium cmake dpkg-dev fakeroot faketime
-	firefox-esr fish gcc-multilib gfortran ghc gnat golang-go
+	autoconf binutils-gold cabal-install ccache chromium cmake dpkg-dev
+	fakeroot faketime firefox-esr fish gcc-multilib gfortran ghc gnat golang-go
 	libc6-dev-arm64-cross libcap2-bin libclang-rt-dev
 	libgcc-12-dev-arm64-cross lld meson mold musl-tools nasm ninja-build
 	pkg-config qemu-user scdoc sqlite3 tmux valgrind yasm zsh
@@ -64,6 +64,8 @@ unpack_packages() (
 	for package in ./*.deb; do
 		dpkg-deb -x "$package" root || exit
 	done
+	# From Debian 13, the loader's usual path is a link that no such package has.
+	[[ -e root/lib ]] || ln -s usr/lib root/lib
 	mkdir -p "${2%/*}" && mv root "$2"
 )
 

@@ -23,12 +23,11 @@ option_parser option_role_name; /* enum role */
 option_parser option_role;      /* struct role_rules */
 
 /* The row of --role, for every command that reads processes. */
-#define ROLE_OPTION(settings, field)                                           \
-	{                                                                      \
-		"role", 0, "GLOB=ROLE", option_role,                           \
-			offsetof(settings, field),                             \
-			"give ROLE to the tools that match GLOB"               \
-	}
+/* clang-format off */
+#define ROLE_OPTION(settings, field) \
+	{ "role", 0, "GLOB=ROLE", option_role, offsetof(settings, field), \
+	  "give ROLE to the tools that match GLOB" }
+/* clang-format on */
 
 enum parse_outcome {
 	PARSE_FAILED = -1,

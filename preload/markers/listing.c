@@ -66,8 +66,8 @@ static const char *why_untraceable(const struct elf_file *file)
 	return NULL;
 }
 
-__attribute__((visibility("default")))
-pt_list_functions phasetrace_list_functions;
+pt_list_functions phasetrace_list_functions
+	__attribute__((visibility("default")));
 
 const char *phasetrace_list_functions(const char *path,
                                       const struct pt_listing *listing)

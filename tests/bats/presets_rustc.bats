@@ -4,11 +4,20 @@
 load ../lib/common
 load ../lib/presets
 
+# A stripped rustc, such as Debian's, has no phase for generating a unit.
+setup_file() {
+	need rustc
+	export FIRST_STAGE=codegen_module
+	readelf -SW "$(rustc --print sysroot)"/lib/{,*/}librustc_driver*.so 2>/dev/null |
+		grep -qF .symtab && return
+	export FIRST_STAGE=LLVM_module_optimize KNOWN_GAPS='`codegen_module` in rustc'
+}
+
 @test "rustc's output is unchanged, and each codegen unit has a name and its RSS" {
 	need rustc
 	unchanged 0 rustc -C codegen-units=4 units.rs
 	export_holds '. as $all |
-		[.phases[] | select(.name == "codegen_module")] as $units |
+		[.phases[] | select(.name == env.FIRST_STAGE)] as $units |
 		($units | map(.args[0]) | unique) as $names |
 		($names | length == 4 and all(test("^units.*cgu"))) and
 		all($units[]; .rss_start_bytes > 1e7 and .rss_end_bytes > 1e7) and
@@ -79,7 +88,7 @@ load ../lib/presets
 	need cargo
 	cargo init -q --vcs none --name demo
 	phasetrace run -q --phases cargo build -q --offline
-	has_phases codegen_module run_linker
+	has_phases "$FIRST_STAGE" run_linker
 	cp target/debug/demo traced
 	cargo build -v --offline 2>&1 | grep -w Fresh
 	cargo clean -q

@@ -49,7 +49,7 @@ notes() {
 # same_events_as FILE: the root lists each event of that LLVM time trace, with
 # its detail, as often as the file does, and nothing else.
 same_events_as() {
-	diff <(jq -r '.traceEvents[] | select(.ph == "X") |
+	diff <(jq -r '.traceEvents[] | select(.ph | IN("X", "b")) |
 			select(.name | startswith("Total ") | not) |
 			"\(.name) \(.args.detail // "")"' "$1" | sort) \
 		<(phasetrace export --format json | jq -r '.phases[] |

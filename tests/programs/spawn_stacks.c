@@ -42,7 +42,10 @@ static void by_system(void)
 
 static void by_popen(void)
 {
-	pclose(popen(*command, "r"));
+	FILE *pipe = popen(*command, "r");
+
+	if (!pipe || pclose(pipe) < 0)
+		exit(1);
 }
 
 static void *start_all(void *result)

@@ -92,8 +92,10 @@ static int run(const char *starting, const char *waiting, char **argv)
 	snprintf(command, sizeof command, "exec '%s' %s", argv[0], argv[1]);
 	if (is(starting, "system"))
 		return system(command);
-	if (is(starting, "popen"))
-		return pclose(popen(command, "w"));
+	if (is(starting, "popen")) {
+		FILE *pipe = popen(command, "w");
+		return pipe ? pclose(pipe) : -1;
+	}
 	return finish(waiting, start(starting, argv));
 }
 
@@ -102,6 +104,8 @@ static void print_peak(void)
 	FILE *status = fopen("/proc/self/status", "r");
 	char line[256];
 
+	if (!status)
+		exit(1);
 	while (fgets(line, sizeof line, status)) {
 		if (strncmp(line, "VmHWM:", 6) == 0)
 			printf("%lld\n", strtoll(line + 6, NULL, 10) * 1024);

@@ -58,8 +58,9 @@ uint32_t cores_expired_timer(struct simulated_cores *cores)
 {
 	for (size_t i = 0; i < SPEED_CLASSES; i++) {
 		struct speed_class *class = &cores->classes[i];
+		double now_ns = class->clock_ns;
 
-		if (heap_due(&class->timers, (int64_t) class->clock_ns))
+		if (heap_due(&class->timers, (int64_t)now_ns))
 			return heap_pop(&class->timers).index;
 	}
 	return NONE;

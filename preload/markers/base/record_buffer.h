@@ -14,10 +14,9 @@ struct record_buffer {
 	unsigned kind;
 };
 
-#define BUFFER_IN(array)                                                       \
-	{                                                                      \
-		.data = (array), .capacity = sizeof(array)                     \
-	}
+/* clang-format off */
+#define BUFFER_IN(array) { .data = (array), .capacity = sizeof(array) }
+/* clang-format on */
 
 /* Starts a record with its fixed part, whose stamp it fills in. */
 void buffer_begin(struct record_buffer *buffer, unsigned kind, uint64_t time_ns,

@@ -12,11 +12,10 @@
 #define CAPTURE_PATH "/dev/../dev/./null"
 
 /* A hook for a function of libc that opens the path in its first argument. */
-#define CAPTURE_HOOK(function)                                                 \
-	{                                                                      \
-		.pattern = (function), .enter = capture_enter,                 \
-		.leave = capture_leave                                         \
-	}
+/* clang-format off */
+#define CAPTURE_HOOK(function) \
+	{ .pattern = (function), .enter = capture_enter, .leave = capture_leave }
+/* clang-format on */
 
 void capture_enter(struct call *call);
 void capture_leave(struct call *call);

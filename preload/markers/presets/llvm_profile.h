@@ -29,11 +29,11 @@ bool llvm_profile_start(const char *scope);
 void llvm_profile_finish(void);
 
 /* A hook that drops our profile if the tool starts its own. */
-#define LLVM_PROFILE_YIELD                                                     \
-	{                                                                      \
-		.pattern = "_ZN4llvm27timeTraceProfilerInitializeEj*",         \
-		.enter = llvm_profile_yield, .entry_only = true                \
-	}
+/* clang-format off */
+#define LLVM_PROFILE_YIELD \
+	{ .pattern = "_ZN4llvm27timeTraceProfilerInitializeEj*", \
+	  .enter = llvm_profile_yield, .entry_only = true }
+/* clang-format on */
 
 void llvm_profile_yield(struct call *call);
 

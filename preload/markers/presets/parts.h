@@ -19,10 +19,9 @@
 #define HOOKS(...) ((struct hook[]){ __VA_ARGS__, { 0 } })
 
 /* A hook that makes each call of a function a phase. */
-#define STAGE(function, name)                                                  \
-	{                                                                      \
-		.pattern = (function), .phase = (name)                         \
-	}
+/* clang-format off */
+#define STAGE(function, name) { .pattern = (function), .phase = (name) }
+/* clang-format on */
 
 struct part {
 	/* For notes, as in "the passes". NULL: the phase of its first hook. */

@@ -27,7 +27,10 @@ int main(void)
 	SHOW(symlink("absent", "link"));
 	SHOW(mkfifo("fifo", 0600));
 	SHOW(rename("fifo", "link"));
-	SHOW(fileno(fopen("new", "r+")));
+	FILE *stream = fopen("new", "r+");
+	if (!stream)
+		return 1;
+	SHOW(fileno(stream));
 	SHOW(remove("new"));
-	return 0;
+	return fclose(stream);
 }

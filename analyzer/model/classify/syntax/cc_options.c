@@ -27,7 +27,7 @@ static const char gcc_and_clang[] =
 	"-opt-record-passes -serialize-diagnostics -split-dwarf-file "
 	"-split-dwarf-output -arcmt-migrate-report-output -ccc-arcmt-migrate "
 	"-ccc-objcmt-migrate --analyzer-output --dump --dumpbase "
-	"--dumpbase-ext --dumpdir --serialize-diagnostics "
+	"--dumpbase-ext --dumpdir --output-pch --serialize-diagnostics "
 	/* Targets and settings */
 	"-arch -ccc-gcc-name -darwin-target-variant "
 	"-darwin-target-variant-triple -fdebug-compilation-dir "

@@ -86,10 +86,13 @@ static bool step(struct interpreter *in)
 		in->address += byte & OPERAND_MASK;
 		return true;
 	case DW_CFA_advance_loc1:
+		in->address += take_fixed(in, 1);
+		return true;
 	case DW_CFA_advance_loc2:
+		in->address += take_fixed(in, 2);
+		return true;
 	case DW_CFA_advance_loc4:
-		in->address +=
-			take_fixed(in, 1U << (byte - DW_CFA_advance_loc1));
+		in->address += take_fixed(in, 4);
 		return true;
 	case DW_CFA_def_cfa:
 		in->rule.base = take_uleb128(in);
