@@ -108,8 +108,8 @@ placed() {
 	# From version 6 a row has the date of its step's start, not of its end.
 	grep -q 'log v5' .ninja_log || return 0
 	echo '# ninja log v6' >v6.log
-	sed 1d .ninja_log | while read -r start end date output hash; do
-		printf '%s\t' "$start" "$end" $((date - (end - start) * 1000000)) "$output"
+	sed 1d .ninja_log | while read -r start end date name hash; do
+		printf '%s\t' "$start" "$end" $((date - (end - start) * 1000000)) "$name"
 		echo "$hash"
 	done >>v6.log
 	placed b ninja v6.log
