@@ -10,6 +10,8 @@ ARM64_ROOT=${XDG_CACHE_HOME:-$HOME/.cache}/phasetrace/arm64
 setup_file() {
 	need clang ld.lld qemu-aarch64
 	export QEMU_LD_PREFIX=/usr/aarch64-linux-gnu ARM=$BATS_FILE_TMPDIR
+	# Otherwise qemu's own mappings can fill the space within a branch's reach.
+	export QEMU_RESERVED_VA=16G
 	[[ -e $QEMU_LD_PREFIX/lib/libc.so.6 ]] || skip 'no aarch64 libc'
 	make -s -C "$ROOT" BUILD="$ARM" CC="clang --target=aarch64-linux-gnu" \
 		CFLAGS=-O0 LDFLAGS=-fuse-ld=lld WERROR=-Werror "$ARM"/libphasetrace{,-markers}.so

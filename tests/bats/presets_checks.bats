@@ -70,5 +70,8 @@ passes_are() {
 	write_hello
 	LD_LIBRARY_PATH=$PWD phasetrace run -q --phases gcc hello.c
 	notes Zydis
+	# ld calls this one through a pointer, past the hook in its PLT.
+	# shellcheck disable=SC2016 # not a command
+	notes '`final link`'
 	phasetrace report | tr -s ' \n' ' ' | lacks -E 'not known|inlined|stripped'
 }

@@ -11,7 +11,7 @@ enum {
 	/* Half a jump's range. The other half is for the object's own size. */
 	NEAR = 1 << (JUMP_RANGE_BITS - 1),
 	FINE_STEPS = 64,
-	COARSE_STEP = 16 << 20,
+	COARSE_STEP = NEAR / 1024,
 };
 
 struct chunk {
@@ -83,7 +83,7 @@ static uintptr_t map_at(uintptr_t hint, uintptr_t address)
 	return 0;
 }
 
-/* Looks below first, since a program's heap grows above it. */
+/* Looks below first, and then from far above: a program's heap grows up. */
 static uintptr_t map_near(uintptr_t address)
 {
 	uintptr_t origin = address & -(uintptr_t)CHUNK_SIZE;
@@ -97,8 +97,8 @@ static uintptr_t map_near(uintptr_t address)
 		                    ? COARSE_STEP
 		                    : CHUNK_SIZE;
 	}
-	for (distance = NEAR - CHUNK_SIZE;
-	     !start && distance > NEAR - COARSE_STEP; distance -= CHUNK_SIZE)
+	for (distance = NEAR - CHUNK_SIZE; !start && distance > COARSE_STEP;
+	     distance -= COARSE_STEP)
 		start = map_at(origin + distance, address);
 	return start;
 }

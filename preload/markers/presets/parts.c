@@ -87,6 +87,7 @@ static bool hook_row(const struct symbol *symbol, size_t index, void *context)
 
 	row->is_found = true;
 	row->is_hooked |= !refusal;
+	row->part->is_in_plt_only |= !refusal && unpatched;
 	if (refusal || unpatched)
 		row->part->refusal = refusal ? refusal : unpatched;
 	/* Once every row is a name that is exported, .symtab adds nothing. */
@@ -166,14 +167,14 @@ void part_retry(struct part *part, const char *objects, struct hook *hooks)
 		return;
 	part->hooks = hooks;
 	part->problem = part->refusal = NULL;
-	part->has_failed = false;
+	part->has_failed = part->is_in_plt_only = false;
 	parts_start(objects, part, 1);
 }
 
-/* A hook in the PLT alone misses most calls, so that is the likely cause. */
+/* A hook in the PLT alone misses most calls, so its silence proves nothing. */
 static void check_fired(struct part *part)
 {
-	bool is_expected = part->is_expected ||
+	bool is_expected = part->is_expected || part->is_in_plt_only ||
 	                   (part->implied_by && part->implied_by->has_fired);
 
 	if (is_expected && !part->has_fired)

@@ -47,6 +47,7 @@ struct part {
 	size_t unpaired;     /* phases that began and have not ended */
 	bool is_started;
 	bool is_expected;
+	bool is_in_plt_only;
 	bool has_failed;
 	bool has_fired;
 	bool has_paired;
