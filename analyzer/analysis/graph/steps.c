@@ -78,7 +78,7 @@ uint32_t join_nodes(struct step_graph *graph, const uint32_t *nodes,
 void find_ready_times(const struct step_graph *graph, int64_t *ready_ns)
 {
 	for (size_t i = 0; i < graph->nodes.count; i++)
-		ready_ns[i] = INT64_MIN;
+		ready_ns[i] = 0;
 	FOR_EACH (edge, &graph->edges)
 		ready_ns[edge->to] =
 			MAX(ready_ns[edge->to],

@@ -123,7 +123,7 @@ struct step_graph step_graph_of(const struct run *run);
 
 void step_graph_release(struct step_graph *graph);
 
-/* Fills in, by node, when its last dependency was met in the recorded run. */
+/* Fills in, by node, when its last dependency was met, or 0 if it has none. */
 void find_ready_times(const struct step_graph *graph, int64_t *ready_ns);
 
 typedef void node_visitor(void *context, uint32_t node, bool starts);
