@@ -122,7 +122,9 @@ makefile() {
 
 @test "a crash is a failure, and Ctrl-C is not" {
 	write_script crash 'kill -SEGV $$'
-	makefile 'crashes:; ./crash' 'waits:; touch started; sleep 20'
+	# If its job dies before make handles the signal, make may exit with 2.
+	write_script linger 'trap "sleep 0.5; trap - INT; kill -INT $$" INT; touch started; sleep 20'
+	makefile 'crashes:; ./crash' 'waits:; ./linger'
 	run -2 trace make crashes
 	blames 'crash signal 11'
 
